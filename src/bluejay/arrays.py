@@ -1,0 +1,29 @@
+"""Array types, and the index arithmetic of ragged rows kept in one flat array."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Tables: TypeAlias = dict[str, Floats]
+"""A model's arrays by name. Scores, factors, counts and output costs all have this shape."""
+
+
+def offsets_of(lengths: ArrayLike) -> Ints:
+    """Where each row starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
+def row_of_each(offsets: Ints) -> Ints:
+    """The row that each item belongs to."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def take_rows(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """The items of the chosen rows, in that order, and the offsets of the rows among them."""
+    lengths = offsets[rows + 1] - offsets[rows]
+    taken = offsets_of(lengths)
+    return np.arange(taken[-1]) + np.repeat(offsets[rows] - taken[:-1], lengths), taken

@@ -1,0 +1,1 @@
+"""Hard word classes under the class-bigram likelihood."""

@@ -1,0 +1,1 @@
+"""Compiled loops on flat arrays. Only this package imports numba."""

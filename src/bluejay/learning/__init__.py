@@ -1,0 +1,1 @@
+"""Objectives and optimizers. They know the Model protocol and no concrete model."""

@@ -1,0 +1,1 @@
+"""Taggers and parsers, their features, and their files."""

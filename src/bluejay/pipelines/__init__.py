@@ -1,0 +1,1 @@
+"""From settings to a trained model to an annotated corpus."""

@@ -1,0 +1,1 @@
+"""What other languages teach: fitting it, applying it, and the shipped weights."""

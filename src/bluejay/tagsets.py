@@ -1,0 +1,16 @@
+"""The 17 tags of Universal Dependencies, and the 12 of Petrov, Das & McDonald (2012)."""
+
+UPOS = (
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
+    "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
+)  # fmt: skip
+TWELVE = ("NOUN", ".", "VERB", "ADP", "ADJ", "DET", "PRON", "CONJ", "ADV", "PRT", "NUM", "X")
+_MERGED = {
+    "PROPN": "NOUN", "AUX": "VERB", "CCONJ": "CONJ", "SCONJ": "CONJ",
+    "PART": "PRT", "PUNCT": ".", "INTJ": "X", "SYM": "X",
+}  # fmt: skip
+
+
+def to_twelve(tag: str) -> str:
+    """The coarse tag of a UPOS tag. Any other name stays as it is."""
+    return _MERGED.get(tag, tag)

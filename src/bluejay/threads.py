@@ -1,0 +1,79 @@
+"""Running kernels, which release the GIL, on several cores.
+
+Callers cut their work into pieces that depend on the data alone and combine the results in order,
+so a result has the same bits at any thread count.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import TypeVar
+
+from bluejay.errors import UsageError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Pool threads start from the default, so work that is already spread does not spread again.
+_threads: ContextVar[int] = ContextVar("threads", default=1)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count() -> int:
+    return _threads.get()
+
+
+@contextmanager
+def using_threads(count: int | None) -> Iterator[None]:
+    """Let `map_threads` use this many threads inside the block; None means one for each core."""
+    if count is not None and count < 1:
+        raise UsageError(f"threads must be at least 1, not {count}")
+    token = _threads.set(count or available_cores())
+    try:
+        yield
+    finally:
+        _threads.reset(token)
+
+
+@cache
+def _pool(workers: int, process: int) -> ThreadPoolExecutor:
+    """Keyed by process, because a forked child inherits a pool without its threads."""
+    return ThreadPoolExecutor(workers, thread_name_prefix="bluejay")
+
+
+def map_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """``[function(item) for item in items]``, shared between this thread and its helpers."""
+    threads = thread_count()
+    if min(threads, len(items)) < 2:
+        return [function(item) for item in items]
+    results: dict[int, Result] = {}
+    waiting = list(range(len(items)))[::-1]
+
+    def work() -> None:
+        try:
+            while True:
+                try:
+                    index = waiting.pop()
+                except IndexError:
+                    return
+                results[index] = function(items[index])
+        finally:
+            waiting.clear()  # after an error or a Ctrl-C, the others stop too
+
+    pool = _pool(threads - 1, os.getpid())
+    helpers = [pool.submit(work) for _ in range(min(threads, len(items)) - 1)]
+    try:
+        with using_threads(1):
+            work()
+    finally:
+        started = [helper for helper in helpers if not helper.cancel()]
+        wait(started)
+    for helper in started:
+        helper.result()
+    return [results[index] for index in range(len(items))]
