@@ -1,0 +1,57 @@
+"""The arguments that several commands share, declared once."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from bluejay.options import CorpusFormat, LexiconOptions, ReadOptions
+
+if TYPE_CHECKING:
+    from bluejay.formats.source import Source
+    from bluejay.lexicon import Lexicon
+
+
+def _refuse_flags(_: object, paths: list[Path] | Path | None) -> None:
+    """A path may be a hyphen, which would otherwise let a mistyped flag pass for a file."""
+    for path in paths if isinstance(paths, list) else [paths]:
+        if str(path).startswith("-") and str(path) != "-" and not Path(str(path)).exists():
+            raise ValueError(f"{path} is neither a file nor a known option.")
+
+
+PATH_OR_HYPHEN = Parameter(allow_leading_hyphen=True, validator=_refuse_flags)
+
+CorpusPaths = Annotated[
+    list[Path], PATH_OR_HYPHEN, Parameter(help="Files or folders of text; `-` is standard input.")
+]
+Output = Annotated[
+    Path | None,
+    PATH_OR_HYPHEN,
+    Parameter(name=["--output", "-o"], help="Where to write. Standard output by default."),
+]
+OutputFormat = Annotated[
+    CorpusFormat | None,
+    Parameter(help="CoNLL-U by default, or what a name in `.conllx`, `.tagged` or `.tok` says."),
+]
+Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
+Threads = Annotated[int | None, Parameter(help="How many cores to use. All by default.")]
+LexiconPath = Annotated[
+    Path | None,
+    Parameter(help="Words and their tags: TSV, CSV, xlsx, LIFT, Toolbox, UniMorph or kaikki."),
+]
+Reading = Annotated[ReadOptions | None, Parameter(name="*", group="Reading the corpus")]
+LexiconReading = Annotated[
+    LexiconOptions | None, Parameter(name="*", group="Reading the lexicon", negative_bool=())
+]
+
+
+def open_corpus(paths: list[Path], options: ReadOptions | None) -> "Source":
+    from bluejay.formats.source import Source
+
+    return Source.of(paths, options)
+
+
+def open_lexicon(path: Path | None, options: LexiconOptions | None) -> "Lexicon | None":
+    from bluejay.formats.lexicons import lexicon_of
+
+    return None if path is None else lexicon_of(path, options)
