@@ -1,0 +1,53 @@
+"""Brown clustering (Brown et al. 1992): greedy merging, which also gives a hierarchy."""
+
+import numpy as np
+
+from bluejay import progress
+from bluejay.clustering.bigrams import Bigrams
+from bluejay.clustering.classes import Clustering, check_class_count
+from bluejay.clustering.graph import FIXED_NODES, Graph
+from bluejay.kernels.brown import Window, admit_words, empty_window, merge_best
+from bluejay.text import Text
+
+WORDS_A_STEP = 200
+
+
+def brown(text: Text | Bigrams, classes: int, *, min_count: int = 1) -> Clustering:
+    """Admit the words by falling frequency, and after each merge the two classes that lose least.
+
+    Classes are numbered in the order of their paths. With fewer words than classes, each word is a
+    class.
+    """
+    check_class_count(classes)
+    bigrams = Bigrams.of(text)
+    graph = Graph.of(bigrams, min_count)
+    words = len(graph.words)
+    waiting = min(classes, words) + 1
+    slots = np.full(words + FIXED_NODES, waiting, np.int64)
+    slots[-1] += 1
+    pairs = graph.class_bigrams(slots, waiting + FIXED_NODES)
+    window = empty_window(waiting, pairs, int(graph.sizes.sum()))
+    with progress.stage(f"Merging words into {waiting - 1:,} Brown classes", words) as advance:
+        for start in range(0, words, WORDS_A_STEP):
+            end = min(start + WORDS_A_STEP, words)
+            admit_words(window, graph.arrays, slots, start, end)
+            advance(end - start)
+    paths = _merge_to_one(window)
+    numbers = np.zeros(waiting, np.int32)
+    numbers[sorted(paths, key=paths.__getitem__)] = np.arange(len(paths))
+    labels = graph.word_classes(numbers[slots[:words]])
+    return Clustering(
+        bigrams.vocabulary, bigrams.word_counts, labels, tuple(sorted(paths.values()))
+    )
+
+
+def _merge_to_one(window: Window) -> dict[int, str]:
+    """The path from the root to each slot's class. The commoner branch is 0."""
+    leaves = np.flatnonzero(window.sizes).tolist()
+    if len(leaves) < 2:
+        return dict.fromkeys(leaves, "0")
+    merges = [merge_best(window) for _ in leaves[1:]]
+    paths = {merges[-1][0]: ""}
+    for kept, freed in reversed(merges):
+        paths[kept], paths[freed] = paths[kept] + "0", paths[kept] + "1"
+    return paths

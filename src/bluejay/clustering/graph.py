@@ -1,0 +1,62 @@
+"""Bigram counts as the kernels read them: each word's neighbors, commonest word first."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bluejay.arrays import Ints, offsets_of
+from bluejay.clustering.bigrams import Bigrams
+
+UNCLASSED = -1
+FIXED_NODES = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Node i is the i-th commonest word. Two fixed nodes follow: all rare words, and the boundary.
+
+    Row ``2 * i`` of the offsets lists the nodes that follow node i, and the next row those that
+    precede it. A word's bigram with itself is in ``repeats`` and in neither row.
+    """
+
+    words: Ints
+    node_of_word: Ints
+    offsets: Ints
+    neighbors: Ints
+    counts: Ints
+    repeats: Ints
+    sizes: Ints
+
+    @classmethod
+    def of(cls, bigrams: Bigrams, min_count: int) -> "Graph":
+        kept = int((bigrams.word_counts >= max(min_count, 1)).sum())
+        words = np.argsort(-bigrams.word_counts, kind="stable")[:kept]
+        nodes = np.full(len(bigrams.vocabulary) + 1, kept, np.int32)
+        nodes[words], nodes[-1] = np.arange(kept), kept + 1
+        first, second, counts = nodes[bigrams.first], nodes[bigrams.second], bigrams.counts
+        size, apart = kept + FIXED_NODES, first != second
+        repeats = np.bincount(first[~apart], counts[~apart], size).astype(np.int64)
+        sizes = np.bincount(first, counts, size).astype(np.int64)
+        first, second, counts = first[apart], second[apart], counts[apart]
+        rows = np.concatenate([2 * first, 2 * second + 1])
+        order = np.argsort(rows)
+        offsets = offsets_of(np.bincount(rows, minlength=2 * size))
+        neighbors = np.concatenate([second, first])[order]
+        return cls(words, nodes[:-1], offsets, neighbors, np.tile(counts, 2)[order], repeats, sizes)
+
+    @property
+    def arrays(self) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+        return self.offsets, self.neighbors, self.counts, self.repeats, self.sizes
+
+    def class_bigrams(self, labels: Ints, classes: int) -> Ints:
+        """``[0, a, b]`` counts class a followed by class b, and ``[1]`` is its transpose."""
+        rows = np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+        forward = rows % 2 == 0
+        keys = labels[rows[forward] // 2] * classes + labels[self.neighbors[forward]]
+        table = np.bincount(keys, self.counts[forward], classes**2).reshape(classes, classes)
+        table = table + np.diag(np.bincount(labels, self.repeats, classes))
+        return np.ascontiguousarray([table, table.T], np.int64)
+
+    def word_classes(self, labels: Ints) -> Ints:
+        """The class of each word of the vocabulary, from the class of each node."""
+        return np.append(labels[: len(self.words)], UNCLASSED).astype(np.int32)[self.node_of_word]
