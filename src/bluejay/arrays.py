@@ -27,3 +27,9 @@ def take_rows(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
     lengths = offsets[rows + 1] - offsets[rows]
     taken = offsets_of(lengths)
     return np.arange(taken[-1]) + np.repeat(offsets[rows] - taken[:-1], lengths), taken
+
+
+def find(ascending: Ints, wanted: Ints) -> Ints:
+    """The position of each wanted value in a sorted array, or -1."""
+    position = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
+    return np.where(ascending[position] == wanted, position, -1)

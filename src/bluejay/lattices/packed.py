@@ -35,6 +35,8 @@ class Lattices:
     """By arc: a log weight."""
     multiplicity: Floats
     """By state: how many times an end state's log Z counts; 0 for the other states."""
+    new_words: tuple[str, ...] = ()
+    """The words whose ids follow those of the text's vocabulary."""
 
     @classmethod
     def of_sentences(cls, text: Text) -> "Lattices":
@@ -57,6 +59,17 @@ class Lattices:
     def sizes(self) -> Ints:
         """The number of states of each lattice."""
         return np.diff(self.first_state)
+
+    @property
+    def arc_ends(self) -> tuple[Ints, Ints]:
+        """The state that each arc leaves and the one that it enters, counted over all lattices."""
+        target = row_of_each(self.first_arc)
+        return self.source + np.repeat(self.first_state[:-1], self.arc_counts), target
+
+    @property
+    def arc_counts(self) -> Ints:
+        """The number of arcs of each lattice."""
+        return np.diff(self.first_arc[self.first_state])
 
     def take(self, lattices: Ints) -> "Lattices":
         states, first_state = take_rows(self.first_state, lattices)
