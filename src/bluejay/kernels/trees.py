@@ -296,7 +296,9 @@ def _outside(
 
 
 @kernel
-def _count_arcs(graph: _Graph, symbols: Symbols, chart: _Chart, outer: _Chart, counts: Parts) -> None:
+def _count_arcs(
+    graph: _Graph, symbols: Symbols, chart: _Chart, outer: _Chart, counts: Parts
+) -> None:
     symbol, target, depth = graph.symbol, graph.target, graph.depth
     tag, row, column = symbols
     root, attach, _, _, distance, pair = counts

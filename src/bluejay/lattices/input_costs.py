@@ -30,7 +30,9 @@ def with_input_cost(
     """
     shared = len(lattices) != len(text) or lattices.multiplicity.max() > 1
     if shared or (lattices.symbol == ANY_WORD).any():
-        raise UsageError("an input cost depends on the sentence, so sentences cannot share a lattice")
+        raise UsageError(
+            "an input cost depends on the sentence, so sentences cannot share a lattice"
+        )
     lattices, arc, previous, word = _charged_bigrams(lattices)
     sentence = np.repeat(np.arange(len(text)), lattices.arc_counts)[arc]
     text = replace(text, vocabulary=text.vocabulary + lattices.new_words)

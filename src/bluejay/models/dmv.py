@@ -32,7 +32,12 @@ class DependencyModel:
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
         tags = self.tags
-        return {"root": (tags,), "attach": (tags, 2, tags), "stop": (tags, 2, 2), "go": (tags, 2, 2)}
+        return {
+            "root": (tags,),
+            "attach": (tags, 2, tags),
+            "stop": (tags, 2, 2),
+            "go": (tags, 2, 2),
+        }
 
     @property
     def size(self) -> int:
