@@ -77,3 +77,11 @@ def map_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> li
     for helper in started:
         helper.result()
     return [results[index] for index in range(len(items))]
+
+
+def map_blocks(function: Callable[[int, int], Result], size: int, block: int) -> list[Result]:
+    """Call ``function(start, end)`` on equal ranges that are each at most a block long."""
+    count = 1 if size <= block else 2 * -(-size // (2 * block))
+    return map_threads(
+        lambda index: function(size * index // count, size * (index + 1) // count), range(count)
+    )

@@ -25,8 +25,8 @@ class Model(Protocol):
         That gradient is the expected count of each part, in new arrays.
         """
 
-    def gradient(self, counts: Tables) -> Floats:
-        """Carry a gradient in the log factors back to the weights."""
+    def gradient(self, factors: Tables, counts: Tables) -> Floats:
+        """Carry a gradient in the log factors back to the weights that gave those factors."""
 
     def normalize(self, counts: Tables, smoothing: float) -> Tables:
         """The M-step: the locally normalized factors that make the counts most likely."""

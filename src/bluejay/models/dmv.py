@@ -58,7 +58,7 @@ class DependencyModel:
     def biased(self, factors: Tables) -> Tables:
         return factors | {name: factors.get(name, 1) * np.exp(b) for name, b in self.bias.items()}
 
-    def gradient(self, counts: Tables) -> Floats:
+    def gradient(self, factors: Tables, counts: Tables) -> Floats:
         return np.concatenate([counts[name].ravel() for name in self.shapes])
 
     def normalize(self, counts: Tables, smoothing: float) -> Tables:
