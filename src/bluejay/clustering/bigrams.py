@@ -1,6 +1,6 @@
 """Counts of adjacent words: all that the class-bigram likelihood needs from a text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -31,6 +31,17 @@ class Bigrams:
         stream = np.insert(text.words.astype(np.int64), np.unique(text.offsets), boundary)
         keys, counts = np.unique(stream[:-1] * (boundary + 1) + stream[1:], return_counts=True)
         return cls._unpack(text.vocabulary, keys, counts)
+
+    @classmethod
+    def of_chunks(cls, texts: Iterable[Text]) -> "Bigrams":
+        """The counts of texts put end to end, in memory that follows the distinct pairs alone."""
+        parts: list[Bigrams] = []
+        for text in texts:
+            parts.append(cls.of(text))
+            # Joining only when the counts have doubled keeps the total work near linear.
+            if sum(len(part.counts) for part in parts) > 2 * len(parts[0].counts):
+                parts = [cls.join(parts)]
+        return cls.join(parts)
 
     @classmethod
     def join(cls, parts: Sequence["Bigrams"]) -> "Bigrams":

@@ -1,30 +1,83 @@
-"""The exchange algorithm (Kneser & Ney 1993), as in mkcls: move one word at a time."""
+"""The exchange algorithm (Kneser & Ney 1993) with threshold accepting, as in mkcls."""
+
+from functools import partial
 
 import numpy as np
 
 from bluejay import progress
+from bluejay.arrays import Ints
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.classes import Clustering, check_class_count
 from bluejay.clustering.graph import FIXED_NODES, Graph
-from bluejay.kernels.exchange import new_partition, sweep
+from bluejay.errors import UsageError
+from bluejay.kernels.exchange import Partition, new_partition, sweep
 from bluejay.text import Text
+from bluejay.threads import map_threads, thread_count
+
+# At first a word that occurs n times may lose 2.5 n^0.75 nats by moving. One threshold for all
+# words would leave the common ones frozen while the rare ones still wander.
+FIRST_HEAT = 2.5
+SLACK_EXPONENT = 0.75
 
 
 def exchange(
-    text: Text | Bigrams, classes: int, seed: int = 0, *, min_count: int = 1, sweeps: int = 20
+    text: Text | Bigrams,
+    classes: int,
+    seed: int = 0,
+    *,
+    min_count: int = 1,
+    sweeps: int = 32,
+    restarts: int = 1,
 ) -> Clustering:
-    """With fewer words than classes, each word is a class."""
+    """Move one word at a time from random starts, and keep the likeliest result.
+
+    The first half of the sweeps accept ever smaller losses, and the others only gains. Classes are
+    numbered by their commonest words. With fewer words than classes, each word is a class.
+    """
     check_class_count(classes)
+    check_search(seed, restarts)
     bigrams = Bigrams.of(text)
     graph = Graph.of(bigrams, min_count)
-    words = len(graph.words)
-    classes = min(classes, words)
+    classes = min(classes, len(graph.words))
     random = np.random.default_rng(seed)
-    labels = np.append(random.permutation(words) % max(classes, 1), [classes, classes + 1])
-    partition = new_partition(labels, graph.class_bigrams(labels, classes + FIXED_NODES))
-    with progress.stage(f"Exchanging words among {classes:,} classes", sweeps) as advance:
-        for _ in range(sweeps):
-            if not sweep(partition, graph.arrays, 0, np.zeros(words)):
-                break
-            advance(1)
-    return Clustering(bigrams.vocabulary, bigrams.word_counts, graph.word_classes(labels))
+    results: list[Ints] = []
+    with progress.stage(
+        f"Exchanging words among {classes:,} classes", restarts * sweeps
+    ) as advance:
+        while batch := min(thread_count(), restarts - len(results)):
+            partitions = [_random_start(graph, classes, random) for _ in range(batch)]
+            _anneal(partitions, graph, sweeps, advance)
+            results += [graph.word_classes(_renumbered(found.labels)) for found in partitions]
+    best = max(results, key=bigrams.mutual_information) if restarts > 1 else results[0]
+    return Clustering(bigrams.vocabulary, bigrams.word_counts, best)
+
+
+def check_search(seed: int, restarts: int) -> None:
+    if seed < 0:
+        raise UsageError(f"the seed must be at least 0, not {seed}")
+    if restarts < 1:
+        raise UsageError(f"the number of restarts must be at least 1, not {restarts}")
+
+
+def _random_start(graph: Graph, classes: int, random: np.random.Generator) -> Partition:
+    dealt = random.permutation(len(graph.words)) % max(classes, 1)
+    labels = np.append(dealt, [classes, classes + 1])
+    return new_partition(labels, graph.class_bigrams(labels, classes + FIXED_NODES))
+
+
+def _anneal(
+    partitions: list[Partition], graph: Graph, sweeps: int, advance: progress.Advance
+) -> None:
+    """A partition that has settled stays as it is, so its batch cannot change its result."""
+    slack = graph.sizes[:-FIXED_NODES] ** SLACK_EXPONENT
+    for heat in np.linspace(FIRST_HEAT, -FIRST_HEAT, sweeps + 1)[1:].clip(0):
+        moves = map_threads(partial(sweep, graph=graph.arrays, slack=heat * slack), partitions)
+        advance(len(partitions))
+        if not heat and not any(moves):
+            return
+
+
+def _renumbered(labels: Ints) -> Ints:
+    """The same classes, numbered in order of first occurrence."""
+    _, first, compact = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[compact]

@@ -3,7 +3,8 @@
 With f(n) = n log n, the log-likelihood is, up to a constant, Σ f(pairs[a, b]) − 2 Σ f(size[a]).
 Joining two counts adds join(x, y) = f(x + y) − f(x) − f(y), so merging classes a and b gains
 
-    Σ_c join(pairs[a, c], pairs[b, c]) + Σ_c join(pairs[c, a], pairs[c, b]) − 2 join(size[a], size[b])
+    Σ_c join(pairs[a, c], pairs[b, c]) + Σ_c join(pairs[c, a], pairs[c, b])
+    − 2 join(size[a], size[b])
 
 and a correction for the four cells where a and b meet. The two sums are kept for every pair, as
 ``shared[a, b] + shared[b, a]``. One changed cell of ``pairs`` alters two rows of ``shared``, so a

@@ -55,13 +55,8 @@ def _add(partition: Partition, side: int, one: int, other: int, amount: int) -> 
 
 
 @kernel
-def sweep(
-    partition: Partition,
-    graph: tuple[Ints, Ints, Ints, Ints, Ints],
-    start: int,
-    slack: Floats,
-) -> int:
-    """From word `start` on, move each to the best other class unless that loses over its slack.
+def sweep(partition: Partition, graph: tuple[Ints, Ints, Ints, Ints, Ints], slack: Floats) -> int:
+    """Move each word in turn to the best other class, unless that loses more than its slack.
 
     Returns how many words moved. No class is left empty.
     """
@@ -73,7 +68,7 @@ def sweep(
     met_count = np.zeros(2, np.int64)
     gains = np.zeros(classes, np.float64)
     moved = 0
-    for word in range(start, start + len(slack)):
+    for word in range(len(slack)):
         old, size, repeated = labels[word], word_sizes[word], repeats[word]
         if sizes[old] == size:
             continue
@@ -110,7 +105,7 @@ def sweep(
                 gains[label] += _f(table, count + after + before + repeated) + _f(table, count)
                 gains[label] -= _f(table, count + after) + _f(table, count + before)
 
-        new, best = old, gains[old] + LEAST_GAIN - slack[word - start]
+        new, best = old, gains[old] + LEAST_GAIN - slack[word]
         for label in range(classes):
             if gains[label] > best and label != old:
                 new, best = label, gains[label]

@@ -1,0 +1,49 @@
+"""`bluejay cluster`."""
+
+from bluejay.cli.options import CorpusPaths, Output, Reading, Seed, Threads, open_corpus
+from bluejay.clustering import Algorithm
+from bluejay.formats.classes import ClassFormat
+
+
+def cluster(
+    corpus: CorpusPaths,
+    /,
+    *,
+    classes: int,
+    output: Output = None,
+    algorithm: Algorithm = "brown",
+    output_format: ClassFormat | None = None,
+    min_count: int = 1,
+    restarts: int = 1,
+    seed: Seed = 0,
+    threads: Threads = None,
+    reading: Reading = None,
+) -> None:
+    """Group the words of a corpus into classes.
+
+    Parameters
+    ----------
+    classes
+        How many classes to make.
+    algorithm
+        `brown` also gives a hierarchy; `exchange`, as in mkcls, usually fits the text better.
+    output_format
+        By default `paths` for Brown clustering and `mkcls` for exchange.
+    min_count
+        Rarer words are left out, or put in class 1 in the mkcls format.
+    restarts
+        How many random starts exchange tries. The likeliest result is kept.
+    """
+    from bluejay.pipelines import cluster as pipeline
+
+    pipeline.cluster(
+        open_corpus(corpus, reading),
+        classes=classes,
+        algorithm=algorithm,
+        min_count=min_count,
+        restarts=restarts,
+        seed=seed,
+        threads=threads,
+        output=output or "-",
+        output_format=output_format,
+    )
