@@ -54,6 +54,11 @@ def _add(partition: Partition, side: int, one: int, other: int, amount: int) -> 
     steps[side, one, other] = steps[1 - side, other, one] = _f(table, count + 1) - _f(table, count)
 
 
+@inlined
+def _growth(table: Floats, size: int, added: int) -> float:
+    return 2 * (_f(table, size) - _f(table, size + added))
+
+
 @kernel
 def sweep(partition: Partition, graph: tuple[Ints, Ints, Ints, Ints, Ints], slack: Floats) -> int:
     """Move each word in turn to the best other class, unless that loses more than its slack.
@@ -67,6 +72,8 @@ def sweep(partition: Partition, graph: tuple[Ints, Ints, Ints, Ints, Ints], slac
     met = np.zeros((2, len(sizes) + 1), np.int64)
     met_count = np.zeros(2, np.int64)
     gains = np.zeros(classes, np.float64)
+    # Words come by falling count, so the term of the sizes seldom needs more than two updates.
+    growths, growths_for = np.zeros(classes, np.float64), 0
     moved = 0
     for word in range(len(slack)):
         old, size, repeated = labels[word], word_sizes[word], repeats[word]
@@ -85,8 +92,13 @@ def sweep(partition: Partition, graph: tuple[Ints, Ints, Ints, Ints, Ints], slac
         _add(partition, 0, old, old, -repeated)
         sizes[old] -= size
 
+        if size != growths_for:
+            growths_for = size
+            for label in range(classes):
+                growths[label] = _growth(table, sizes[label], size)
+        growths[old] = _growth(table, sizes[old], size)
         for label in range(classes):
-            gains[label] = 2 * (_f(table, sizes[label]) - _f(table, sizes[label] + size))
+            gains[label] = growths[label]
         for side in range(2):
             for index in range(met_count[side]):
                 other = met[side, index]
@@ -94,6 +106,10 @@ def sweep(partition: Partition, graph: tuple[Ints, Ints, Ints, Ints, Ints], slac
                 if amount == 1:
                     for label in range(classes):
                         gains[label] += steps[1 - side, other, label]
+                elif sizes[other] + size + amount < len(table):  # so is every cell of this row
+                    for label in range(classes):
+                        cell = np.uint64(pairs[1 - side, other, label])
+                        gains[label] += table[cell + np.uint64(amount)] - table[cell]
                 else:
                     for label in range(classes):
                         count = pairs[1 - side, other, label]
@@ -115,6 +131,7 @@ def sweep(partition: Partition, graph: tuple[Ints, Ints, Ints, Ints, Ints], slac
                 beside[side, met[side, index]] = 0
         _add(partition, 0, new, new, repeated)
         sizes[new] += size
+        growths[new] = _growth(table, sizes[new], size)
         labels[word] = new
         moved += new != old
     return moved
