@@ -14,3 +14,8 @@ _MERGED = {
 def to_twelve(tag: str) -> str:
     """The coarse tag of a UPOS tag. Any other name stays as it is."""
     return _MERGED.get(tag, tag)
+
+
+def from_twelve(tag: str) -> str:
+    """The commonest UPOS tag under a coarse one, and X for any other name."""
+    return tag if tag in UPOS else {".": "PUNCT", "CONJ": "CCONJ", "PRT": "PART"}.get(tag, "X")

@@ -134,10 +134,11 @@ def _define(operators: list[Callable[[Any, Any], Any]], instruction: str) -> Non
 
         return left(left, right), generate
 
+    def compute(left: Any, right: Any) -> Any:
+        return by_lane(left, right)
+
     def choose(left: Any, right: Any) -> Any:
-        if isinstance(left, Vector) and left == right:
-            return lambda left, right: by_lane(left, right)
-        return None
+        return compute if isinstance(left, Vector) and left == right else None
 
     for symbol in operators:
         overload(symbol)(choose)

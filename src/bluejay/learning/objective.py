@@ -45,13 +45,13 @@ class Term:
 def contrast(
     observed: Term, neighborhood: Lattices, output_cost: Tables | None = None, beta: float = 0.0
 ) -> list[Term]:
-    """The terms of contrastive estimation: the output cost hinders the first and helps the other."""
+    """The terms of contrastive estimation. The output cost hinders one and helps the other."""
     cost = {name: beta * table for name, table in (output_cost or {}).items() if beta}
     if not all(np.isfinite(table).all() for table in cost.values()):
         raise UsageError("an output cost must be finite")
     offsets = dict(observed.offsets)
     for name, table in cost.items():
-        by_row = table[observed.rows[name]] if table.ndim > 1 and name in observed.rows else table
+        by_row = table[observed.rows[name]] if name in observed.rows else table
         offsets[name] = offsets.get(name, 0.0) - by_row
     return [Term(1, observed.lattices, offsets, observed.rows), Term(-1, neighborhood, cost)]
 

@@ -5,7 +5,7 @@ and one more index on each for the sentence boundary.
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -32,8 +32,6 @@ class ChainModel:
     order: int = 2
     bias: Floats | None = None
     """Added to the emission scores. -inf forbids a word a tag."""
-    vocabulary_size: int | None = field(default=None, kw_only=True)
-    """`ANY_WORD` stands for so many of the first rows; by default, for all."""
 
     @property
     def transition_shape(self) -> tuple[int, ...]:
@@ -83,7 +81,7 @@ class ChainModel:
         return {"emission": emission, "transition": transition / transition.sum(-1, keepdims=True)}
 
     def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
-        return expect_chain(factors, lattices, self.sparse, self.vocabulary_size)
+        return expect_chain(factors, lattices, self.sparse)
 
     @cached_property
     def sparse(self) -> bool:
@@ -127,17 +125,14 @@ def _check_range(scores: Floats) -> None:
         raise FloatingPointError("the weights are too large")
 
 
-def expect_chain(
-    factors: Tables, lattices: Lattices, sparse: bool = False, vocabulary_size: int | None = None
-) -> tuple[float, Tables]:
+def expect_chain(factors: Tables, lattices: Lattices, sparse: bool = False) -> tuple[float, Tables]:
     """Σ multiplicity × log Z, and the expected counts. `sparse` says that few tags are allowed."""
     emission, transition = factors["emission"], factors["transition"]
-    vocabulary = emission[:vocabulary_size]
 
     def count(shard: Shard) -> tuple[float, Floats, Floats]:
         rows = emission.take(np.maximum(shard.words, 0), axis=0)
         if shard.words[0] == ANY_WORD:
-            rows[0] = column_sums(vocabulary)
+            rows[0] = column_sums(emission)
         return expect_shard(shard, rows, transition, sparse)
 
     shards = shards_of(lattices)
@@ -156,8 +151,8 @@ def expect_chain(
     map_blocks(gather, len(counts), 2 * ROWS_IN_A_BLOCK)
     for shard, (_, by_symbol, _) in zip(shards, results, strict=True):
         if shard.words[0] == ANY_WORD:
-            totals = np.maximum(column_sums(vocabulary), np.finfo(float).tiny)
-            counts[:vocabulary_size] += vocabulary / totals * by_symbol[0]
+            totals = np.maximum(column_sums(emission), np.finfo(float).tiny)
+            counts += emission / totals * by_symbol[0]
     return value, {"emission": counts, "transition": np.sum([r[2] for r in results], axis=0)}
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import TypeAlias
+from unicodedata import category
 
 import numpy as np
 
@@ -28,6 +29,21 @@ def spelling_features(word: str) -> list[str]:
         names.append("capital")
     if not word.isalpha():
         names += ["hyphen"] * ("-" in word) + ["digit"] * any(map(str.isdigit, word))
+    return names
+
+
+def form_features(word: str) -> list[str]:
+    """Those, and more of a word's ends and shape. Saved models depend on these names."""
+    names = spelling_features(word)
+    lower = word.lower()
+    names += [f"prefix={lower[:length]}" for length in (1, 2, 3) if length < len(lower)]
+    if len(lower) > 4:
+        names.append(f"suffix={lower[-4:]}")
+    if not word.isalpha():
+        kinds = {category(character)[0] for character in word}
+        names.append(f"kinds={''.join(sorted(kinds))}")
+    elif word.isupper():
+        names.append("capitals")
     return names
 
 

@@ -1,0 +1,33 @@
+"""Opening a model file of any kind."""
+
+from typing import TypeAlias
+
+from bluejay.errors import InputError
+from bluejay.files import PathLike
+from bluejay.models.features import FeatureFunction
+from bluejay.models.storage import Record, read_record
+from bluejay.models.tagger import Tagger
+from bluejay.models.vote import VotingTagger
+
+AnyTagger: TypeAlias = Tagger | VotingTagger
+AnyModel: TypeAlias = AnyTagger
+
+
+def load(path: PathLike, *, features: FeatureFunction | None = None) -> AnyModel:
+    """Open a saved model. No code in the file is run.
+
+    Parameters
+    ----------
+    features
+        The feature function that the model was trained with, if it had one of your own.
+    """
+
+    def build(record: Record) -> AnyModel:
+        match record.kind:
+            case "tagger":
+                return Tagger.restore(record, features)
+            case "vote":
+                return VotingTagger.restore(record, features)
+        raise InputError(f"{path}: holds a {record.kind}, not a model")
+
+    return read_record(path, build)

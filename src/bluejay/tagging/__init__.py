@@ -1,0 +1,1 @@
+"""The published methods that learn a tagger."""
