@@ -69,7 +69,7 @@ def _parse(block: Block, file: TextFile) -> Corpus:
 
 def _layout(pieces: list[str], first_line: int, file: TextFile) -> tuple[Ints, OtherLines]:
     """Where sentences end and what else they hold, from runs of words and the lines between."""
-    offsets, other_lines, waiting = [0], {}, []
+    offsets, other_lines, waiting = [0], {}, list[tuple[int, str]]()
     words = start = 0
     for line, run, other in zip(count(first_line), pieces[::2], pieces[1::2], strict=False):
         if run:
@@ -119,12 +119,10 @@ def _explain_rows(block: Block, file: TextFile) -> None:
 
 def _check(corpus: Corpus, block: Block, file: TextFile) -> None:
     lengths = np.diff(corpus.offsets)[row_of_each(corpus.offsets)]
-    too_many = f"a sentence has over {limits.SENTENCE_WORDS:,} words"
-    _refuse_first(lengths > limits.SENTENCE_WORDS, too_many, block, file)
+    _refuse_first(lengths > limits.SENTENCE_WORDS, limits.SENTENCE_TOO_LONG, block, file)
     if max(map(len, corpus.form.values), default=0) > limits.WORD_CHARACTERS:
         too_long = corpus.form.test(lambda form: len(form) > limits.WORD_CHARACTERS)
-        cause = f"a word is over {limits.WORD_CHARACTERS:,} characters long"
-        _refuse_first(too_long, cause, block, file)
+        _refuse_first(too_long, limits.WORD_TOO_LONG, block, file)
     malformed = corpus.head.test(lambda head: not _HEAD.fullmatch(head))
     _refuse_first(malformed, "HEAD must be a number or _", block, file)
     _refuse_first(corpus.heads > lengths, "HEAD points past the end of its sentence", block, file)

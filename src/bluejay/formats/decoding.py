@@ -7,6 +7,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -93,10 +94,19 @@ class TextFile:
             except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
                 raise InputError(f"{self.name}: the archive is truncated or damaged") from error
 
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+    def start(self, size: int = 1024) -> bytes:
+        """The first bytes, decompressed."""
+        with self.open() as stream:
+            return stream.read(size)
+
     def blocks(self, size: int = BLOCK_BYTES) -> Iterator[Block]:
         """The text in order, without byte order marks. The last line too ends in LF."""
         rest, line = "", 1
-        for piece in self._pieces(size):
+        for piece in self.pieces(size):
             end = piece.rfind("\n") + 1
             if end:
                 text = (rest + piece[:end]).removeprefix(BOM)
@@ -117,14 +127,16 @@ class TextFile:
         """The first lines, about `size` characters of them, not counting blank ones."""
         head = ""
         for text, _ in self.blocks(size):
-            head += text.lstrip("\n") if not head else text
-            if len(head) >= size // 4 and not head.isspace():
+            if not text.isspace():
+                head += text if head else text.lstrip("\n")
+            if len(head) >= size // 4:
                 break
         return head
 
-    def _pieces(self, size: int) -> Iterator[str]:
+    def pieces(self, size: int = BLOCK_BYTES) -> Iterator[str]:
         """The decoded text, cut anywhere, with every kind of line end turned into LF."""
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        most_bytes = max(limits.ARCHIVE_BYTES, limits.ARCHIVE_RATIO * self.path.stat().st_size)
         with self.open() as stream:
             data = stream.read(size)
             encoding = self._encoding_of(data)
@@ -145,6 +157,9 @@ class TextFile:
                 yield piece
                 if not data:
                     return
+                if stream.tell() > most_bytes:
+                    cause = f"the archive unpacks to over {limits.ARCHIVE_RATIO} times its size"
+                    raise InputError(f"{self.name}: {cause}; if that is right, unpack it first")
                 data, line = stream.read(size), line + piece.count("\n")
 
     def _encoding_of(self, start: bytes) -> str:
@@ -159,6 +174,11 @@ class TextFile:
             f"this is not {encoding.upper()} text; name its encoding, "
             f"such as {self.encoding_flag} cp1252 for Western European Windows"
         )
+
+
+def suffix_of(name: str) -> str:
+    """A file name's ending in small letters, apart from that of its compression."""
+    return Path(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
 
 
 def _text_before(error: UnicodeError, encoding: str) -> str:

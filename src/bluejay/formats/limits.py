@@ -3,6 +3,13 @@
 WORD_CHARACTERS = 10_000
 SENTENCE_WORDS = 100_000
 LINE_CHARACTERS = 20_000_000
-XLSX_BYTES = 500_000_000
+ARCHIVE_BYTES, ARCHIVE_RATIO = 100_000_000, 500
+"""A compressed file may unpack to this size, or to so many times its own if that is more."""
+XLSX_BYTES = 200_000_000
 """The size of a workbook once it is unzipped."""
+XLSX_ROWS = 1_048_576
+"""Excel's own limit."""
 XML_DEPTH = 100
+
+WORD_TOO_LONG = f"a word is over {WORD_CHARACTERS:,} characters long"
+SENTENCE_TOO_LONG = f"a sentence has over {SENTENCE_WORDS:,} words"

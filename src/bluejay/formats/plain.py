@@ -58,10 +58,9 @@ def checked_corpus(sentences: Sequence[list[str]], lines: Sequence[int], file: T
     ):
         for line, words in zip(lines, sentences, strict=True):
             if len(words) > limits.SENTENCE_WORDS:
-                cause = f"a sentence has over {limits.SENTENCE_WORDS:,} words; break it into lines"
-                raise file.error(line, cause)
+                raise file.error(line, f"{limits.SENTENCE_TOO_LONG}; break it into lines")
             if max(map(len, words), default=0) > limits.WORD_CHARACTERS:
-                raise file.error(line, f"a word is over {limits.WORD_CHARACTERS:,} characters long")
+                raise file.error(line, limits.WORD_TOO_LONG)
     return corpus
 
 

@@ -1,40 +1,135 @@
 """Lexicons from spreadsheets, dictionary tools, dumps and tagged corpora."""
 
+import logging
+import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import TypeAlias
 
 from bluejay.files import PathLike
 from bluejay.formats.decoding import TextFile
-from bluejay.formats.source import read
-from bluejay.lexicon import Lexicon, add_tags
-from bluejay.options import Casing, LexiconOptions
-from bluejay.spelling import compose
+from bluejay.formats.lexicons.collector import Collector
+from bluejay.formats.lexicons.guessing import guess_lexicon_format
+from bluejay.formats.lexicons.kaikki import read_kaikki
+from bluejay.formats.lexicons.lift import read_lift
+from bluejay.formats.lexicons.table import read_table, read_xlsx
+from bluejay.formats.lexicons.tag_map import read_tag_map
+from bluejay.formats.lexicons.tag_names import guess_tag_map
+from bluejay.formats.lexicons.tagged import read_tagged_corpus
+from bluejay.formats.lexicons.toolbox import read_toolbox
+from bluejay.formats.lexicons.unimorph import read_unimorph
+from bluejay.lexicon import Lexicon
+from bluejay.options import Casing, LexiconFormat, LexiconOptions
+from bluejay.tagsets import UPOS
+
+log = logging.getLogger(__name__)
 
 LexiconLike: TypeAlias = PathLike | Mapping[str, str | Iterable[str]] | Lexicon
 
+_READERS = {
+    "table": ("a table", read_table),
+    "xlsx": ("xlsx", read_xlsx),
+    "lift": ("LIFT", read_lift),
+    "toolbox": ("Toolbox", read_toolbox),
+    "unimorph": ("UniMorph", read_unimorph),
+    "kaikki": ("kaikki", read_kaikki),
+    "corpus": ("a tagged corpus", read_tagged_corpus),
+}
+_TAGS_SHOWN = 60
+
 
 def read_lexicon(
-    path: PathLike, *, columns: str | None = None, casing: Casing = "default"
+    path: PathLike,
+    *,
+    format: LexiconFormat | None = None,
+    encoding: str | None = None,
+    columns: str | None = None,
+    language: str | None = None,
+    casing: Casing = "default",
+    ignore_stress: bool = False,
+    tag_map: PathLike | None = None,
 ) -> Lexicon:
-    return lexicon_of(path, LexiconOptions(lexicon_columns=columns, casing=casing))
+    """Read words and their tags. The result's `summary` says what was read and skipped.
+
+    Parameters
+    ----------
+    path
+        TSV, CSV, xlsx, LIFT, Toolbox, UniMorph, kaikki or a tagged corpus.
+    format
+        Guessed by default. ``"table"`` means TSV or CSV.
+    encoding
+        By default UTF-8, or what a byte order mark says.
+    columns
+        The columns of the word and the tag, by name or number: ``"2,4"`` or ``"form,xpos"``.
+    language
+        The code of the language or writing system to take from a kaikki or LIFT file.
+    casing
+        How capitals match small letters. ``"turkish"`` pairs I with ı; ``"exact"`` folds no case.
+    ignore_stress
+        Match words whatever acute and grave accents they have.
+    tag_map
+        A table of the lexicon's own tag names and their UPOS tags. It overrides the guesses.
+    """
+    options = LexiconOptions(
+        lexicon_format=format,
+        lexicon_encoding=encoding,
+        lexicon_columns=columns,
+        lexicon_language=language,
+        casing=casing,
+        ignore_stress=ignore_stress,
+        tag_map=None if tag_map is None else Path(tag_map),
+    )
+    return lexicon_of(path, options)
 
 
 def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> Lexicon:
+    """The lexicon in a file or a mapping. A file's summary is logged."""
     options = options or LexiconOptions()
     if isinstance(lexicon, Lexicon):
         return lexicon
-    entries: dict[str, tuple[str, ...]] = {}
     if isinstance(lexicon, Mapping):
+        found = Collector("the lexicon")
         for word, tags in lexicon.items():
-            add_tags(entries, compose(word), [tags] if isinstance(tags, str) else tags)
-    elif ".conll" in str(lexicon):
-        corpus = read(lexicon)
-        column = corpus.xpos if "xpos" in (options.lexicon_columns or "") else corpus.upos
-        for word, tag in dict.fromkeys(zip(corpus.form, column, strict=True)):
-            add_tags(entries, compose(word), [tag])
-    else:
-        for _, line in TextFile.at(lexicon).lines():
-            word, *tags = compose(line).split("\t")
-            if tags:
-                add_tags(entries, word, tags)
-    return Lexicon(entries, casing=options.casing, ignore_stress=options.ignore_stress)
+            found.add(word, [tags] if isinstance(tags, str) else tags, spaces=True)
+        return _finished(found, "a mapping", options)
+    file = TextFile.at(lexicon, options.lexicon_encoding, "--lexicon-encoding")
+    title, reader = _READERS[options.lexicon_format or guess_lexicon_format(file)]
+    reader(file, options, found := Collector(file.name))
+    read = _finished(found, title, options)
+    if not read.tags:
+        details = "".join(f"; {line}" for line in (*found.notes, *found.skips()))
+        raise found.error(None, f"read as {title}, it has no word with a tag{details}")
+    log.info("%s", read.summary)
+    return read
+
+
+def _finished(found: Collector, title: str, options: LexiconOptions) -> Lexicon:
+    lexicon = Lexicon(
+        found.tables["word"],
+        found.tables["stem"],
+        found.tables["prefix"],
+        found.tables["suffix"],
+        casing=options.casing,
+        ignore_stress=options.ignore_stress,
+    )
+    chosen = read_tag_map(options.tag_map, options.lexicon_encoding) if options.tag_map else {}
+    if unused := [name for name in chosen if name not in lexicon.tags]:
+        path = os.fspath(options.tag_map or "")
+        log.warning("%s: the lexicon has no tag named %s", path, _some(list(map(repr, unused))))
+    names = {**guess_tag_map(lexicon.tags), **chosen}
+    lexicon = replace(lexicon, tag_map={t: upos for t in lexicon.tags if (upos := names.get(t))})
+    lines = [f"Read {found.name} as {title}: {found.sizes()}", *found.notes, *found.skips()]
+    return replace(lexicon, summary="\n  ".join([*lines, *_tag_map_lines(lexicon)]))
+
+
+def _tag_map_lines(lexicon: Lexicon) -> list[str]:
+    mapped = [f"{tag} = {upos}" for tag, upos in lexicon.tag_map.items() if tag != upos]
+    unmapped = [tag for tag in lexicon.tags if lexicon.upos(tag) not in UPOS]
+    lines = [f"UPOS tags (--tag-map changes them): {_some(mapped)}"] if mapped else []
+    return lines + [f"no UPOS tag (--tag-map gives one): {_some(unmapped)}"] * bool(unmapped)
+
+
+def _some(items: list[str]) -> str:
+    more = len(items) - _TAGS_SHOWN
+    return ", ".join(items[:_TAGS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,37 @@
+"""The table of a lexicon's own tag names and their UPOS tags, which the user can edit."""
+
+from collections.abc import Mapping
+
+from bluejay.errors import InputError
+from bluejay.files import PathLike
+from bluejay.formats.decoding import TextFile
+from bluejay.formats.lexicons.rows import is_workbook, read_delimited, read_workbook
+from bluejay.formats.lexicons.tag_names import tag_name
+from bluejay.formats.sheet import unescaped, write_table
+from bluejay.lexicon import Lexicon
+from bluejay.tagsets import UPOS
+
+
+def read_tag_map(path: PathLike, encoding: str | None = None) -> Mapping[str, str | None]:
+    """The UPOS tag of each listed name. An empty cell or `_` gives None, which undoes a guess."""
+    file = TextFile.at(path, encoding, "--lexicon-encoding")
+    sheets = read_workbook(file) if is_workbook(file) else [read_delimited(file)]
+    rows = sheets[0].rows if sheets else []
+    universal = [row.cell(1).upper() for row in rows]
+    # Whatever lies above a heading UPOS is a title.
+    start = universal.index("UPOS") + 1 if "UPOS" in universal else 0
+    tag_map: dict[str, str | None] = {}
+    for row, upos in zip(rows[start:], universal[start:], strict=True):
+        name, tag = tag_name(unescaped(row.cell(0))), upos if upos in UPOS else None
+        if upos not in (*UPOS, "", "_"):
+            cause = f"{row.cell(1)[:40]!r} is not one of the UPOS tags: {' '.join(UPOS)}"
+            raise file.error(row.line, cause)
+        if tag_map.setdefault(name, tag) != tag:
+            raise file.error(row.line, f"{name[:40]!r} is given two different UPOS tags")
+    if not tag_map:
+        raise InputError(f"{file.name}: a tag map needs rows of a tag name and its UPOS tag")
+    return tag_map
+
+
+def write_tag_map(lexicon: Lexicon, path: PathLike) -> None:
+    write_table([("tag", "upos"), *((tag, lexicon.upos(tag) or "") for tag in lexicon.tags)], path)

@@ -1,0 +1,1 @@
+"""Raw text: learning how it is written, and cutting it into sentences and words."""
