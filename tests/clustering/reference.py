@@ -7,6 +7,7 @@ from math import log
 import numpy as np
 
 BOUNDARY = object()
+LEAST_LEAD = 1e-3
 
 
 def random_sentences(seed, types=14, sentences=40):
@@ -58,12 +59,16 @@ def brown_levels(sentences, classes, min_count):
         if len(groups) > classes:
             groups, lead = best_merge(sentences, groups)
             leads.append(lead)
-    levels = [groups]
+    return hierarchy(sentences, groups) if min(leads, default=1) > LEAST_LEAD else None
+
+
+def hierarchy(sentences, groups):
+    levels, leads = [groups], []
     while len(groups) > 1:
         groups, lead = best_merge(sentences, groups)
         levels.append(groups)
         leads.append(lead)
-    return levels if min(leads, default=1) > 1e-3 else None
+    return levels if min(leads, default=1) > LEAST_LEAD else None
 
 
 def classes_by_word(clustering):

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,7 @@ from tests.clustering.reference import (
     brown_levels,
     classes_by_word,
     groups_of,
+    hierarchy,
     log_likelihood,
     random_sentences,
 )
@@ -25,6 +27,14 @@ def any_count(request, monkeypatch):
     """A short table of n log n takes the path that the counts of a large corpus take."""
     monkeypatch.setattr(brown_kernel, "TABULATED", request.param)
     monkeypatch.setattr(exchange_kernel, "TABULATED", request.param)
+
+
+def subtrees_of(clustering):
+    """The words under each prefix of the paths, which must form a full binary tree."""
+    paths = {word: clustering.paths[label] for word, label in classes_by_word(clustering).items()}
+    prefixes = {path[:length] for path in clustering.paths for length in range(len(path) + 1)}
+    assert len(prefixes) == 2 * clustering.size - 1
+    return {frozenset(word for word in paths if paths[word].startswith(bits)) for bits in prefixes}
 
 
 def test_the_likelihood_equals_its_definition():
@@ -55,17 +65,19 @@ def test_brown_makes_the_greedy_merges_and_its_paths_record_them(classes, min_co
         if not (levels := brown_levels(sentences, classes, min_count)):
             continue
         found = brown(Text.of(sentences), classes, min_count=min_count)
-        paths = {word: found.paths[label] for word, label in classes_by_word(found).items()}
-        assert groups_of(paths) == levels[0]
-        prefixes = {path[:length] for path in found.paths for length in range(len(path) + 1)}
-        subtrees = {
-            frozenset(word for word in paths if paths[word].startswith(prefix))
-            for prefix in prefixes
-        }
-        assert subtrees == set().union(*levels)
-        assert len(prefixes) == 2 * classes - 1
+        assert groups_of(classes_by_word(found)) == levels[0]
+        assert subtrees_of(found) == set().union(*levels)
         compared += 1
     assert compared >= 4
+
+
+@pytest.mark.parametrize("min_count", [1, 5])
+def test_sweeps_improve_brown_and_the_hierarchy_follows_them(min_count):
+    sentences = random_sentences(0, types=60, sentences=120)
+    plain, swept = (brown(Text.of(sentences), 6, min_count=min_count, sweeps=n) for n in (0, 3))
+    before, after = classes_by_word(plain), classes_by_word(swept)
+    assert log_likelihood(sentences, after) > log_likelihood(sentences, before)
+    assert subtrees_of(swept) == set().union(*hierarchy(sentences, groups_of(after)))
 
 
 @pytest.mark.usefixtures("any_count")
@@ -114,7 +126,7 @@ def test_more_restarts_keep_the_likeliest_at_any_thread_count():
             assert exchange(bigrams, 8, restarts=7).classes.tolist() == results[-1].tolist()
 
 
-@pytest.mark.parametrize("algorithm", [brown, exchange])
+@pytest.mark.parametrize("algorithm", [brown, partial(brown, sweeps=1), exchange])
 @pytest.mark.parametrize(
     ("line", "classes", "min_count", "expected"),
     [

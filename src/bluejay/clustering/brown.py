@@ -3,8 +3,10 @@
 import numpy as np
 
 from bluejay import progress
+from bluejay.arrays import Ints
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.classes import Clustering, check_class_count
+from bluejay.clustering.exchange import improved
 from bluejay.clustering.graph import FIXED_NODES, Graph
 from bluejay.kernels.brown import Window, admit_words, empty_window, merge_best
 from bluejay.text import Text
@@ -12,33 +14,45 @@ from bluejay.text import Text
 WORDS_A_STEP = 200
 
 
-def brown(text: Text | Bigrams, classes: int, *, min_count: int = 1) -> Clustering:
+def brown(text: Text | Bigrams, classes: int, *, min_count: int = 1, sweeps: int = 0) -> Clustering:
     """Admit the words by falling frequency, and after each merge the two classes that lose least.
 
-    Classes are numbered in the order of their paths. With fewer words than classes, each word is a
-    class.
+    Then, `sweeps` times, move each word to its best class, before the hierarchy is built. Classes
+    are numbered in the order of their paths. With fewer words than classes, each word is a class.
     """
     check_class_count(classes)
     bigrams = Bigrams.of(text)
     graph = Graph.of(bigrams, min_count)
-    words = len(graph.words)
-    waiting = min(classes, words) + 1
+    classes = min(classes, len(graph.words))
+    with progress.stage(
+        f"Merging words into {classes:,} Brown classes", len(graph.words)
+    ) as advance:
+        window, slots = _admit_all(graph, classes, advance)
+    if sweeps:
+        labels = improved(graph, np.unique(slots, return_inverse=True)[1], sweeps)
+        window, class_slots = _admit_all(graph.contracted(labels), classes, lambda steps: None)
+        slots = class_slots[labels]
+    paths = _merge_to_one(window)
+    numbers = np.zeros(len(window.sizes), np.int32)
+    numbers[sorted(paths, key=paths.__getitem__)] = np.arange(len(paths))
+    labels = graph.word_classes(numbers[slots[:-FIXED_NODES]])
+    return Clustering(
+        bigrams.vocabulary, bigrams.word_counts, labels, tuple(sorted(paths.values()))
+    )
+
+
+def _admit_all(graph: Graph, classes: int, advance: progress.Advance) -> tuple[Window, Ints]:
+    """The window once every node is in one of its classes, and the slot of each node."""
+    words, waiting = len(graph.words), classes + 1
     slots = np.full(words + FIXED_NODES, waiting, np.int64)
     slots[-1] += 1
     pairs = graph.class_bigrams(slots, waiting + FIXED_NODES)
     window = empty_window(waiting, pairs, int(graph.sizes.sum()))
-    with progress.stage(f"Merging words into {waiting - 1:,} Brown classes", words) as advance:
-        for start in range(0, words, WORDS_A_STEP):
-            end = min(start + WORDS_A_STEP, words)
-            admit_words(window, graph.arrays, slots, start, end)
-            advance(end - start)
-    paths = _merge_to_one(window)
-    numbers = np.zeros(waiting, np.int32)
-    numbers[sorted(paths, key=paths.__getitem__)] = np.arange(len(paths))
-    labels = graph.word_classes(numbers[slots[:words]])
-    return Clustering(
-        bigrams.vocabulary, bigrams.word_counts, labels, tuple(sorted(paths.values()))
-    )
+    for start in range(0, words, WORDS_A_STEP):
+        end = min(start + WORDS_A_STEP, words)
+        admit_words(window, graph.arrays, slots, start, end)
+        advance(end - start)
+    return window, slots
 
 
 def _merge_to_one(window: Window) -> dict[int, str]:

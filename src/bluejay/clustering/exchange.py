@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from bluejay import progress
-from bluejay.arrays import Ints
+from bluejay.arrays import Floats, Ints
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.classes import Clustering, check_class_count
 from bluejay.clustering.graph import FIXED_NODES, Graph
@@ -40,16 +40,25 @@ def exchange(
     graph = Graph.of(bigrams, min_count)
     classes = min(classes, len(graph.words))
     random = np.random.default_rng(seed)
+    heats = np.linspace(FIRST_HEAT, -FIRST_HEAT, sweeps + 1)[1:].clip(0)
     results: list[Ints] = []
     with progress.stage(
         f"Exchanging words among {classes:,} classes", restarts * sweeps
     ) as advance:
         while batch := min(thread_count(), restarts - len(results)):
             partitions = [_random_start(graph, classes, random) for _ in range(batch)]
-            _anneal(partitions, graph, sweeps, advance)
+            _anneal(partitions, graph, heats, advance)
             results += [graph.word_classes(_renumbered(found.labels)) for found in partitions]
     best = max(results, key=bigrams.mutual_information) if restarts > 1 else results[0]
     return Clustering(bigrams.vocabulary, bigrams.word_counts, best)
+
+
+def improved(graph: Graph, labels: Ints, sweeps: int) -> Ints:
+    """The class of each node after some sweeps that accept only gains."""
+    partition = new_partition(labels.copy(), graph.class_bigrams(labels, int(labels[-1]) + 1))
+    with progress.stage("Moving words to better classes", sweeps) as advance:
+        _anneal([partition], graph, np.zeros(sweeps), advance)
+    return partition.labels
 
 
 def check_search(seed: int, restarts: int) -> None:
@@ -66,11 +75,11 @@ def _random_start(graph: Graph, classes: int, random: np.random.Generator) -> Pa
 
 
 def _anneal(
-    partitions: list[Partition], graph: Graph, sweeps: int, advance: progress.Advance
+    partitions: list[Partition], graph: Graph, heats: Floats, advance: progress.Advance
 ) -> None:
     """A partition that has settled stays as it is, so its batch cannot change its result."""
     slack = graph.sizes[:-FIXED_NODES] ** SLACK_EXPONENT
-    for heat in np.linspace(FIRST_HEAT, -FIRST_HEAT, sweeps + 1)[1:].clip(0):
+    for heat in heats:
         moves = map_threads(partial(sweep, graph=graph.arrays, slack=heat * slack), partitions)
         advance(len(partitions))
         if not heat and not any(moves):

@@ -33,8 +33,21 @@ class Graph:
         words = np.argsort(-bigrams.word_counts, kind="stable")[:kept]
         nodes = np.full(len(bigrams.vocabulary) + 1, kept, np.int32)
         nodes[words], nodes[-1] = np.arange(kept), kept + 1
-        first, second, counts = nodes[bigrams.first], nodes[bigrams.second], bigrams.counts
-        size, apart = kept + FIXED_NODES, first != second
+        pairs = nodes[bigrams.first], nodes[bigrams.second]
+        return cls._of_pairs(words, nodes[:-1], *pairs, bigrams.counts)
+
+    def contracted(self, labels: Ints) -> "Graph":
+        """The graph in which node i is class i. The fixed nodes must have the last two labels."""
+        table = self.class_bigrams(labels, int(labels[-1]) + 1)[0]
+        classes, (first, second) = np.arange(len(table) - FIXED_NODES), np.nonzero(table)
+        pairs = first.astype(np.int32), second.astype(np.int32)
+        return self._of_pairs(classes, classes, *pairs, table[first, second])
+
+    @classmethod
+    def _of_pairs(
+        cls, words: Ints, nodes: Ints, first: Ints, second: Ints, counts: Ints
+    ) -> "Graph":
+        size, apart = len(words) + FIXED_NODES, first != second
         repeats = np.bincount(first[~apart], counts[~apart], size).astype(np.int64)
         sizes = np.bincount(first, counts, size).astype(np.int64)
         first, second, counts = first[apart], second[apart], counts[apart]
@@ -42,7 +55,7 @@ class Graph:
         order = np.argsort(rows)
         offsets = offsets_of(np.bincount(rows, minlength=2 * size))
         neighbors = np.concatenate([second, first])[order]
-        return cls(words, nodes[:-1], offsets, neighbors, np.tile(counts, 2)[order], repeats, sizes)
+        return cls(words, nodes, offsets, neighbors, np.tile(counts, 2)[order], repeats, sizes)
 
     @property
     def arrays(self) -> tuple[Ints, Ints, Ints, Ints, Ints]:

@@ -20,6 +20,8 @@ from bluejay.threads import using_threads
 
 log = logging.getLogger(__name__)
 
+BROWN_SWEEPS = 3  # later sweeps move few words
+
 
 def cluster(
     corpus: CorpusLike,
@@ -92,7 +94,7 @@ class ClassSearch:
     def run(self, bigrams: Bigrams, corpus_name: str) -> Clustering:
         self._check_enough_words(bigrams, corpus_name)
         if self.algorithm == "brown":
-            return brown(bigrams, self.classes, min_count=self.min_count)
+            return brown(bigrams, self.classes, min_count=self.min_count, sweeps=BROWN_SWEEPS)
         return exchange(
             bigrams, self.classes, self.seed, min_count=self.min_count, restarts=self.restarts
         )
