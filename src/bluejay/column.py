@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -54,6 +54,12 @@ class Column:
 
     def take(self, words: Ints | Bools | slice) -> "Column":
         return Column(self.codes[words], self.values)
+
+    def compact(self) -> "Column":
+        """The same cells, without the values that none of them has."""
+        used = np.bincount(self.codes, minlength=len(self.values)) > 0
+        codes = (np.cumsum(used, dtype=np.int32) - 1)[self.codes]
+        return Column(codes, tuple(compress(self.values, used.tolist())))
 
     def map(self, change: Callable[[str], str]) -> "Column":
         return Column.coded(self.codes, [change(value) for value in self.values])

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, fields
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from bluejay.errors import UsageError
 from bluejay.options import check_choice
@@ -138,7 +138,12 @@ class TrainSettings:
         return () if value is None else value if name in GRID_FIELDS else (value,)
 
     @property
-    def chosen(self) -> dict[str, object]:
+    def several_runs(self) -> bool:
+        grid = any(self._values(name)[1:] for name in GRID_FIELDS)
+        return grid or self.restarts > 1 or self.headline
+
+    @property
+    def chosen(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""
         values = ((field, getattr(self, field.name)) for field in fields(self))
         return {field.name: value for field, value in values if value != field.default}

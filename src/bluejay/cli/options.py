@@ -55,3 +55,11 @@ def open_lexicon(path: Path | None, options: LexiconOptions | None) -> "Lexicon 
     from bluejay.formats.lexicons import lexicon_of
 
     return None if path is None else lexicon_of(path, options)
+
+
+Scheduler = Annotated[
+    str | None, Parameter(help="The address of a Dask scheduler, to spread the work over.")
+]
+PriorPath = Annotated[
+    Path | None, Parameter(help="A file made by `bluejay prior`, instead of the one that ships.")
+]

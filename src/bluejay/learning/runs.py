@@ -109,7 +109,14 @@ _ACCEPTED: dict[tuple[str, str], set[str]] = {
     ("parse", "ce"): _TREES | _CONTRAST,
     ("parse", "em"): _TREES | {"smoothing"},
 }
-_ITERATIONS = {"em": 500, "pr": 200, "pr-log-linear": 200, "hinge": 10, "perceptron": 10, "ramp": 10}
+_ITERATIONS = {
+    "em": 500,
+    "pr": 200,
+    "pr-log-linear": 200,
+    "hinge": 10,
+    "perceptron": 10,
+    "ramp": 10,
+}
 
 
 def runs_of(settings: TrainSettings, own: Functions, dictionary: bool, seed: int) -> list[Run]:

@@ -71,12 +71,12 @@ class Tagger(Saveable):
     def factors(self, words: Sequence[str]) -> Tables:
         return {"emission": _exp(self.scores(words)), "transition": _exp(self.transition)}
 
-    def posteriors(self, text: Text, given: Ints | None = None) -> Floats:
-        """The probability of each tag for each word. `given` fixes tags, and is -1 elsewhere."""
-        return self._posteriors(text, self._token_scores(text, given))
+    def posteriors(self, text: Text, allowed: Bools | None = None) -> Floats:
+        """The probability of each tag for each word. `allowed` limits each word's tags."""
+        return self._posteriors(text, self._token_scores(text, allowed))
 
-    def predict(self, text: Text, given: Ints | None = None) -> Tagging:
-        scores = self._token_scores(text, given)
+    def predict(self, text: Text, allowed: Bools | None = None) -> Tagging:
+        scores = self._token_scores(text, allowed)
         posteriors = self._posteriors(text, scores)
         tags = posteriors.argmax(axis=1)
         if self.decoding == "viterbi":
@@ -86,13 +86,14 @@ class Tagger(Saveable):
             posteriors **= self.confidence_power
         return Tagging(tags, posteriors[np.arange(len(tags)), tags] / posteriors.sum(axis=1))
 
-    def _token_scores(self, text: Text, given: Ints | None) -> Floats:
+    def _token_scores(self, text: Text, allowed: Bools | None) -> Floats:
         by_word = self.scores(text.vocabulary)
         scores = (by_word - by_word.max(axis=1, keepdims=True)).take(text.words, axis=0)
-        if given is not None:
-            fixed = np.flatnonzero(given >= 0)
-            scores[fixed] = -np.inf
-            scores[fixed, given[fixed]] = 0
+        if allowed is not None:
+            # What a person gives outranks the dictionary.
+            limited = np.flatnonzero(~allowed.all(axis=1))
+            kept = np.where(allowed[limited], scores[limited].clip(-LARGEST_SCORE), -np.inf)
+            scores[limited] = kept - kept.max(axis=1, keepdims=True)
         return scores
 
     def _posteriors(self, text: Text, scores: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
-from bluejay.arrays import Ints
+from bluejay.arrays import Bools, Ints
 from bluejay.lexicon import Lexicon
 from bluejay.models.features import FeatureFunction
 from bluejay.models.storage import Record, Saveable
@@ -65,7 +65,9 @@ class VotingTagger(Saveable):
         backbone, matches = align([member.predict(aligning_on).tags for member in members])
         matches[backbone] = np.arange(tags)
         order = sorted(range(len(members)), key=lambda member: member != backbone)
-        padded = [np.pad(matches[m], (0, tags - len(matches[m])), constant_values=-1) for m in order]
+        padded = [
+            np.pad(matches[m], (0, tags - len(matches[m])), constant_values=-1) for m in order
+        ]
         return cls(tuple(members[member] for member in order), np.array(padded))
 
     def __repr__(self) -> str:
@@ -83,13 +85,17 @@ class VotingTagger(Saveable):
     def lexicon(self) -> Lexicon | None:
         return self.members[0].lexicon
 
-    def predict(self, text: Text, given: Ints | None = None) -> Tagging:
+    def predict(self, text: Text, allowed: Bools | None = None) -> Tagging:
         votes = []
         for member, renaming in zip(self.members, self.renamings, strict=True):
-            own_tag = np.full(len(renaming) + 1, -1)
-            own_tag[renaming[renaming >= 0]] = np.flatnonzero(renaming >= 0)
-            vote = renaming[member.predict(text, None if given is None else own_tag[given]).tags]
-            votes.append(vote if given is None else np.where(given >= 0, given, vote))
+            own = None
+            if allowed is not None:
+                own = np.where(renaming >= 0, allowed[:, renaming], allowed.all(1, keepdims=True))
+                own[~own.any(axis=1)] = True
+            vote = renaming[member.predict(text, own).tags]
+            if allowed is not None:
+                vote[~allowed[np.arange(len(vote)), vote]] = -1
+            votes.append(vote)
         return majority(votes)
 
     def record(self) -> Record:

@@ -112,8 +112,8 @@ def _settings(values: dict[str, Any]) -> TrainSettings:
             listed = value if several else [value]
             values[name] = tuple(float(v) if isinstance(v, int) else v for v in listed) or None
     settings = TrainSettings(**values)
-    if settings.method in SUPERVISED and settings.select is None and _is_grid(settings):
-        settings = replace(settings, select="oracle")
+    if settings.method in SUPERVISED and settings.several_runs and not settings.vote:
+        settings = replace(settings, select=settings.select or "oracle")
     if not settings.headline:
         return settings
     for name in {"select", "restarts", "l2", "neighborhood", "initializer"} & set(settings.chosen):
@@ -126,11 +126,6 @@ def _settings(values: dict[str, Any]) -> TrainSettings:
         output_cost="universal",
         beta=settings.beta or BETAS,
     )
-
-
-def _is_grid(settings: TrainSettings) -> bool:
-    several = settings.restarts > 1 or any((getattr(settings, n) or ())[1:] for n in GRID_FIELDS)
-    return several and not settings.vote
 
 
 def _hold_out(corpus: Corpus, name: str) -> tuple[Corpus, Corpus]:
@@ -165,7 +160,9 @@ def _tagger_learner(
         return TaggerLearner(task)
     gold = getattr(held_out, settings.labels) if settings.select == "oracle" else None
     if gold is not None and not gold.annotated.any():
-        raise InputError(f"oracle selection needs held-out text with {settings.labels.upper()} tags")
+        raise InputError(
+            f"oracle selection needs held-out text with {settings.labels.upper()} tags"
+        )
     return TaggerLearner(task, held_out.text, gold)
 
 

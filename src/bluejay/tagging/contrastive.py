@@ -24,7 +24,9 @@ def contrastive_objective(task: TaggingTask, run: Run) -> tuple[Setup, Objective
     setup = Setup(task, run, neighborhoods.new_words)
 
     def universal(tags: Sequence[str], words: Sequence[str]) -> Tables:
-        return universal_cost([task.upos(tag) for tag in tags] if task.dictionary else TWELVE, words)
+        return universal_cost(
+            [task.upos(tag) for tag in tags] if task.dictionary else TWELVE, words
+        )
 
     cost = None
     if run.output_cost:

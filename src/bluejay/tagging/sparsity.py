@@ -43,7 +43,11 @@ class SparseEStep:
         self.duals, self.step = self._projected(np.zeros((len(tokens), tags))), 2.0
 
     def __call__(
-        self, model: Model, factors: Tables, steps: int = DUAL_STEPS, tolerance: float = DUAL_TOLERANCE
+        self,
+        model: Model,
+        factors: Tables,
+        steps: int = DUAL_STEPS,
+        tolerance: float = DUAL_TOLERANCE,
     ) -> tuple[float, Tables]:
         """The log-likelihood less the KL and the penalty, and the counts under q."""
         value, counts = self.expect(model, factors, self.duals)

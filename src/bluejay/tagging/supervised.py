@@ -86,7 +86,9 @@ def train_hmm(task: TaggingTask, run: Run) -> Tagger:
     gold = _gold(setup)
     likelihood = Objective(setup.hmm, [labelled_term(1, task.text, gold, len(setup.tags))])
     steps = em_steps(likelihood, setup.start_factors(), run.smoothing)
-    return setup.from_factors(*iterate(steps, 1 if gold.min() >= 0 else run.iterations, run.tolerance))
+    return setup.from_factors(
+        *iterate(steps, 1 if gold.min() >= 0 else run.iterations, run.tolerance)
+    )
 
 
 def train_classes(task: TaggingTask, run: Run) -> Tagger:

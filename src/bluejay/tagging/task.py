@@ -135,7 +135,9 @@ class Setup:
     def _named(self) -> tuple[Features, tuple[str, ...]]:
         rows = [spelling_features(word) if self.run.spelling else [] for word in self.words]
         if own := self.task.own.features:
-            rows = [row + own_features(own, word) for row, word in zip(rows, self.words, strict=True)]
+            rows = [
+                row + own_features(own, word) for row, word in zip(rows, self.words, strict=True)
+            ]
         return Features.named(rows)
 
     def start_weights(self) -> Floats:

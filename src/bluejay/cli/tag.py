@@ -1,0 +1,75 @@
+"""`bluejay tag`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from bluejay.cli import options
+from bluejay.cli.outputs import check_not_input, check_outputs
+from bluejay.errors import UsageError
+
+
+def tag(
+    corpus: options.CorpusPaths,
+    /,
+    *,
+    output: options.Output = None,
+    lexicon: options.LexiconPath = None,
+    strict: Annotated[bool, Parameter(negative=())] = False,
+    retag: Annotated[bool, Parameter(negative=())] = False,
+    model: Path | None = None,
+    save: Path | None = None,
+    report: Path | None = None,
+    gold: Path | None = None,
+    prior: options.PriorPath = None,
+    output_format: options.OutputFormat = None,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
+    reading: options.Reading = None,
+    lexicon_reading: options.LexiconReading = None,
+) -> None:
+    """Give each word its part of speech, learning from the corpus itself.
+
+    Parameters
+    ----------
+    strict
+        A word in the lexicon takes only the tags listed there.
+    retag
+        Ignore the tags in the corpus. By default they are kept, and guide the rest.
+    model
+        Tag with this saved model, and learn nothing.
+    save
+        Keep the model in this file.
+    report
+        Write an HTML page that shows the result.
+    gold
+        The same text with gold labels, for the report's confusion matrix.
+    """
+    from bluejay.pipelines import tag as pipeline
+    from bluejay.pipelines.distributing import connected
+
+    if gold and not report:
+        raise UsageError("--gold needs --report")
+    check_outputs(output, save, report)
+    check_not_input(output, lexicon, model, prior, gold)
+    for path in save, report:
+        check_not_input(path, *corpus, lexicon, prior, gold)
+    with connected(scheduler) as client:
+        result = pipeline.tag(
+            options.open_corpus(corpus, reading),
+            lexicon=options.open_lexicon(lexicon, lexicon_reading),
+            model=model,
+            prior=prior,
+            strict=strict,
+            retag=retag,
+            seed=seed,
+            threads=threads,
+            client=client,
+        )
+        if save:
+            result.model.save(save)
+        if report:  # first, since the output may replace the corpus
+            result.report(report, gold=gold)
+        result.write(output, format=output_format)

@@ -1,0 +1,34 @@
+"""`bluejay vote`."""
+
+from pathlib import Path
+
+from bluejay.cli import options
+from bluejay.settings import LabelColumn, Voting
+
+
+def vote(
+    files: list[Path],
+    /,
+    *,
+    output: options.Output = None,
+    voting: Voting = "aligned",
+    labels: LabelColumn | None = None,
+    output_format: options.OutputFormat = None,
+    reading: options.Reading = None,
+) -> None:
+    """Combine several taggings of one text, from any tools, by majority.
+
+    Parameters
+    ----------
+    files
+        The tagged files.
+    voting
+        `aligned` first matches the files' tags to each other; `naive` goes by their names.
+    labels
+        The column that votes. By default UPOS, or XPOS in a file with no universal tags.
+    """
+    from bluejay.formats.writing import write
+    from bluejay.pipelines import vote as pipeline
+
+    corpora = [options.open_corpus([file], reading) for file in files]
+    write(pipeline.vote(corpora, voting=voting, labels=labels), output, format=output_format)

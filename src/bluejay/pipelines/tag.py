@@ -1,0 +1,97 @@
+"""`tag`: real tags for a corpus, from a saved model or learned from the corpus itself."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bluejay.errors import InputError, UsageError
+from bluejay.files import PathLike
+from bluejay.formats.lexicons import LexiconLike, lexicon_of
+from bluejay.formats.source import CorpusLike, Source
+from bluejay.lexicon import Lexicon
+from bluejay.models.loading import AnyTagger, load
+from bluejay.models.tagger import Tagger
+from bluejay.models.vote import VotingTagger
+from bluejay.pipelines.annotated import Annotated
+from bluejay.pipelines.sampling import sample
+from bluejay.tagging.given import Given, apply_tagger
+from bluejay.threads import using_threads
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+__all__ = ["apply_tagger", "learn_tagger", "tag"]
+
+MOST_WORDS = 1_000_000
+
+
+def tag(
+    corpus: CorpusLike,
+    *,
+    lexicon: "LexiconLike | None" = None,
+    model: "AnyTagger | PathLike | None" = None,
+    prior: "PathLike | None" = None,
+    strict: bool = False,
+    retag: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+    client: "Client | None" = None,
+) -> Annotated[AnyTagger]:
+    """Tag a corpus. Without a model, learn one from the corpus.
+
+    Parameters
+    ----------
+    lexicon
+        Some words and their tags: a file, a `Lexicon`, or a mapping from word to tags.
+    model
+        A tagger, or its file.
+    prior
+        A file made by `prior`, to use instead of the one that ships.
+    strict
+        A listed word takes only its listed tags.
+    retag
+        Ignore the tags that the corpus has. By default they are kept, and guide the rest.
+    client
+        A Dask client, whose workers read and tag the corpus's files.
+    """
+    if strict and lexicon is None:
+        raise UsageError("--strict needs --lexicon")
+    if model is None:
+        listed = None if lexicon is None else lexicon_of(lexicon)
+        source = Source.of(corpus, lexicon=listed)
+        with using_threads(threads):
+            tagger: AnyTagger = learn_tagger(source, listed, prior, strict, retag, seed, client)
+    elif lexicon is not None or prior is not None:
+        raise UsageError("a lexicon or a prior is for learning, so it cannot go with --model")
+    else:
+        tagger = _tagger_of(model)
+        source = Source.of(corpus, lexicon=tagger.lexicon)
+    return Annotated(tagger, source, partial(apply_tagger, tagger, retag=retag), threads, client)
+
+
+def learn_tagger(
+    source: Source,
+    lexicon: Lexicon | None = None,
+    prior: "PathLike | None" = None,
+    strict: bool = False,
+    retag: bool = False,
+    seed: int = 0,
+    client: "Client | None" = None,
+) -> Tagger:
+    from bluejay.priors.tags.learning import learn_with_prior
+    from bluejay.priors.tags.prior import TagPrior
+
+    if seed < 0:
+        raise UsageError(f"--seed must be at least 0, not {seed}")
+    tag_prior = TagPrior.load(prior)
+    corpus = sample(source, MOST_WORDS, seed, client)
+    tagger = learn_with_prior(corpus.text, tag_prior, lexicon, strict, Given.of(corpus, retag))
+    settings = {**tagger.training.settings, "seed": seed}
+    return replace(tagger, training=replace(tagger.training, settings=settings))
+
+
+def _tagger_of(model: "AnyTagger | PathLike") -> AnyTagger:
+    loaded = load(model) if isinstance(model, str) or hasattr(model, "__fspath__") else model
+    if not isinstance(loaded, Tagger | VotingTagger):
+        raise InputError(f"{model}: this is a parser, not a tagger; use it with `parse`")
+    return loaded
