@@ -56,7 +56,7 @@ def score(
 
 
 def _table(title: str, rows: dict[str, dict[str, Any]]) -> str:
-    keys = list(max(rows.values(), key=len))
+    keys = max((list(row) for row in rows.values()), key=len)
     lines = [[title, *(_HEADINGS.get(key, key) for key in keys)]]
     lines += [[name, *(_cell(row.get(key)) for key in keys)] for name, row in rows.items()]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))

@@ -1,7 +1,7 @@
 """The `sent_id` and `text` comments that Universal Dependencies wants on every sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,6 +17,9 @@ def with_comments(corpus: Corpus, ids: Iterator[str]) -> Corpus:
     other_lines, texts = {}, None
     for sentence in range(len(corpus)):
         lines = corpus.other_lines.get(sentence, ())
+        if _has_both(lines):
+            other_lines[sentence] = lines
+            continue
         has_id = has_text = False
         leading = text_at = 0
         for position, line in lines:
@@ -34,6 +37,16 @@ def with_comments(corpus: Corpus, ids: Iterator[str]) -> Corpus:
             lines = (*lines[:text_at], (0, f"# sent_id = {next(ids)}"), *lines[text_at:])
         other_lines[sentence] = lines
     return replace(corpus, other_lines=other_lines)
+
+
+def _has_both(lines: Sequence[tuple[int, str]]) -> bool:
+    """A quick test for the usual order and spacing."""
+    has_id = False
+    for _, line in lines:
+        if has_id and line.startswith("# text = "):
+            return True
+        has_id = has_id or line.startswith("# sent_id = ")
+    return False
 
 
 def sentence_texts(corpus: Corpus) -> list[str]:

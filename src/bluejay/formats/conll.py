@@ -1,11 +1,10 @@
-"""CoNLL-U and CoNLL-X. Whole columns are split and joined at once, for speed."""
+"""Reading CoNLL-U and CoNLL-X."""
 
 import logging
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import count, pairwise
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,163 +12,114 @@ from bluejay.arrays import Bools, Ints, row_of_each
 from bluejay.column import BLANK, Column
 from bluejay.corpus import FIELDS, Corpus
 from bluejay.formats import limits
-from bluejay.formats.decoding import Block, TextFile
+from bluejay.formats.decoding import TextFile
+from bluejay.kernels.cells import NEWLINE, WIDTH, Bytes, join_pieces, number_cells, scan_rows
 
 log = logging.getLogger(__name__)
 
-_OTHER_LINE = re.compile(r"\n(?![0-9]+\t)([^\n]*)")
-_RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+(\t[^\t]*){9}")
-_THROUGH_LAST_BLANK_LINE = re.compile(r".*\n[0-9][^\n]*\n[ \t]*\n", re.DOTALL)
 _HEAD = re.compile(r"_|[0-9]{1,9}")
-_WIDTH = 1 + len(FIELDS)
 
-OtherLines = dict[int, tuple[tuple[int, str], ...]]
+
+class _Rows(NamedTuple):
+    """What `scan_rows` finds in some lines."""
+
+    data: Bytes
+    cells: Ints
+    others: Ints
+    ends: Ints
 
 
 def read_conll(file: TextFile) -> Iterator[Corpus]:
     """The sentences of a file, a block at a time."""
-    rest = Block("", 1)
+    rest, line, left_over = b"", 1, 0
+    for data in _blocks(file):
+        rest += data
+        rows = _scan(rest, line, file)
+        left_over = len(rows.others)
+        if len(rows.ends):
+            yield _corpus(rows, line, file)
+            _, others, lines, size = rows.ends[-1].tolist()
+            rest, line, left_over = rest[size:], line + lines, left_over - others
+        elif len(rows.cells) > limits.SENTENCE_WORDS:
+            raise file.error(line, limits.SENTENCE_TOO_LONG)
+        elif rest.count(b"\n") > 3 * limits.SENTENCE_WORDS:
+            raise file.error(line, f"no sentence ends in {3 * limits.SENTENCE_WORDS:,} lines")
+    if left_over:
+        log.warning("%s: left out %d lines after the last sentence", file.name, left_over)
+
+
+def _blocks(file: TextFile) -> Iterator[bytes]:
     for block in file.blocks():
-        text = rest.text + block.text
-        whole = _THROUGH_LAST_BLANK_LINE.match(text)
-        end = whole.end() if whole else 0
-        if whole:
-            yield _parse(Block(text[:end], rest.line), file)
-        rest = Block(text[end:], block.line + block.text.count("\n") - text.count("\n", end))
-        if rest.text.count("\n") > 2 * limits.SENTENCE_WORDS:
-            _parse(Block(rest.text + "\n", rest.line), file)  # names the cause, if it can
-            raise file.error(rest.line, f"no sentence ends in {2 * limits.SENTENCE_WORDS:,} lines")
-    if rest.text.strip():
-        yield _parse(Block(rest.text + "\n", rest.line), file)
+        yield block.text.encode()
+    yield b"\n"  # ends a last sentence that has no blank line
 
 
-def _parse(block: Block, file: TextFile) -> Corpus:
-    pieces = _OTHER_LINE.split("\n" + block.text[:-1])
-    offsets, other_lines = _layout(pieces, block.line, file)
-    # Each ID keeps the line break before it, so a row with a field too few cannot pass.
-    cells = "".join(pieces[::2]).replace("\n", "\t\n").split("\t")
-    lengths = np.diff(offsets)
-    ids = [f"\n{number}" for number in range(1, lengths.max(initial=0) + 1)]
-    expected: list[str] = []
-    for length in lengths.tolist():
-        expected += ids[:length]
-    if len(cells) != 1 + _WIDTH * len(expected) or cells[1::_WIDTH] != expected:
-        _explain_rows(block, file)
-    columns = {name: _column(cells[at::_WIDTH]) for at, name in enumerate(FIELDS, 2)}
-    if "" in columns["form"].values:
-        _refuse_first(columns["form"].test(lambda form: not form), "FORM is empty", block, file)
+def _scan(text: bytes, first_line: int, file: TextFile) -> _Rows:
+    data = np.frombuffer(text, np.uint8)
+    most = np.count_nonzero(data == NEWLINE) + 1
+    cells, others, ends = (np.empty((most, width), np.int64) for width in (WIDTH + 1, 3, 4))
+    words, other_lines, sentences, faulty, due = scan_rows(data, cells, others, ends)
+    if faulty >= 0:
+        raise file.error(first_line + faulty, _fault_of(text.split(b"\n")[faulty].decode(), due))
+    return _Rows(data, cells[:words], others[:other_lines], ends[:sentences])
+
+
+def _fault_of(line: str, due: int) -> str:
+    fields = line.split("\t")
+    if len(fields) != WIDTH:
+        return f"CoNLL needs {WIDTH} fields with tabs between them, and this has {len(fields)}"
+    hint = "; is a blank line missing?" if fields[0] == "1" else ""
+    return f"the ID is {fields[0][:20]!r} where {due} is due{hint}"
+
+
+def _corpus(rows: _Rows, first_line: int, file: TextFile) -> Corpus:
+    """The whole sentences among the rows."""
+    offsets = np.concatenate([[0], rows.ends[:, 0]])
+    *bounds, lines = np.ascontiguousarray(rows.cells[: offsets[-1]].T)
+    columns = {
+        name: _column(rows.data, before + 1, after)
+        for name, (before, after) in zip(FIELDS, pairwise(bounds), strict=True)
+    }
     filled = {
         name: column.map(lambda cell: cell or BLANK) if "" in column.values else column
         for name, column in columns.items()
     }
-    corpus = Corpus(offsets, **filled, other_lines=other_lines)
-    _check(corpus, block, file)
+    corpus = Corpus(offsets, **filled, other_lines=_other_lines(rows))
+    for faulty, cause in _faults(corpus, columns["form"]):
+        if faulty.any():
+            raise file.error(first_line + int(lines[faulty.argmax()]), cause)
     return corpus
 
 
-def _layout(pieces: list[str], first_line: int, file: TextFile) -> tuple[Ints, OtherLines]:
-    """Where sentences end and what else they hold, from runs of words and the lines between."""
-    offsets, other_lines, waiting = [0], {}, list[tuple[int, str]]()
-    words = start = 0
-    for line, run, other in zip(count(first_line), pieces[::2], pieces[1::2], strict=False):
-        if run:
-            words += run.count("\n")
-        if not other or other.isspace():
-            if words > start:
-                if waiting:
-                    other_lines[len(offsets) - 1], waiting = tuple(waiting), []
-                offsets.append(start := words)
-        elif other[0] == "#" or _RANGE_OR_EMPTY_NODE.fullmatch(other):
-            waiting.append((words - start, other))
-        else:
-            raise file.error(line + words, _fault_of(other))
-    if waiting:
-        log.warning("%s: left out %d lines after the last sentence", file.name, len(waiting))
-    return np.array(offsets, np.int64), other_lines
+def _column(data: Bytes, starts: Ints, ends: Ints) -> Column:
+    slots = np.full(2 << len(starts).bit_length(), -1, np.int32)
+    codes, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32)
+    distinct = number_cells(data, starts, ends, slots, codes, firsts)
+    return Column(codes, tuple(_strings(data, starts, ends, firsts[:distinct])))
 
 
-def _column(cells: list[str]) -> Column:
-    if cells and cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
-        return Column.filled(len(cells), cells[0])
-    codes: dict[str, int] = defaultdict(count().__next__)
-    return Column(np.fromiter(map(codes.__getitem__, cells), np.int32, len(cells)), tuple(codes))
+def _strings(data: Bytes, starts: Ints, ends: Ints, chosen: Ints) -> list[str]:
+    sizes = ends[chosen] + 1 - starts[chosen]
+    joined = np.empty(sizes.sum(), np.uint8)
+    join_pieces(data, starts, ends + 1, chosen, joined)
+    joined[np.cumsum(sizes) - 1] = NEWLINE
+    return joined.tobytes().decode().split("\n")[:-1]
 
 
-def _fault_of(line: str) -> str:
-    fields = line.split("\t")
-    if len(fields) != _WIDTH:
-        return f"CoNLL needs {_WIDTH} fields with tabs between them, and this has {len(fields)}"
-    return f"the ID {fields[0][:20]!r} is not a number"
+def _other_lines(rows: _Rows) -> dict[int, tuple[tuple[int, str], ...]]:
+    bounds = [0, *rows.ends[:, 1].tolist()]
+    starts, ends, positions = np.ascontiguousarray(rows.others[: bounds[-1]].T)
+    texts = _strings(rows.data, starts, ends, np.arange(len(starts), dtype=np.int32))
+    lines = tuple(zip(positions.tolist(), texts, strict=True))
+    return {at: lines[start:end] for at, (start, end) in enumerate(pairwise(bounds)) if end > start}
 
 
-def _explain_rows(block: Block, file: TextFile) -> None:
-    """Raise the error of the first row that has the wrong width or ID."""
-    expected = 1
-    for number, line in enumerate(block.text.split("\n"), block.line):
-        if not line.strip():
-            expected = 1
-        elif not _OTHER_LINE.match("\n" + line):
-            if line.count("\t") != _WIDTH - 1:
-                raise file.error(number, _fault_of(line))
-            if (found := line.partition("\t")[0]) != str(expected):
-                hint = "; is a blank line missing?" if found == "1" else ""
-                raise file.error(number, f"the ID is {found[:20]} where {expected} is due{hint}")
-            expected += 1
-
-
-def _check(corpus: Corpus, block: Block, file: TextFile) -> None:
+def _faults(corpus: Corpus, form: Column) -> Iterator[tuple[Bools, str]]:
+    """Which words have each kind of fault. A later test relies on the earlier ones."""
     lengths = np.diff(corpus.offsets)[row_of_each(corpus.offsets)]
-    _refuse_first(lengths > limits.SENTENCE_WORDS, limits.SENTENCE_TOO_LONG, block, file)
-    if max(map(len, corpus.form.values), default=0) > limits.WORD_CHARACTERS:
-        too_long = corpus.form.test(lambda form: len(form) > limits.WORD_CHARACTERS)
-        _refuse_first(too_long, limits.WORD_TOO_LONG, block, file)
-    malformed = corpus.head.test(lambda head: not _HEAD.fullmatch(head))
-    _refuse_first(malformed, "HEAD must be a number or _", block, file)
-    _refuse_first(corpus.heads > lengths, "HEAD points past the end of its sentence", block, file)
-
-
-def _refuse_first(faulty: Bools, cause: str, block: Block, file: TextFile) -> None:
-    """Raise an error for the line of the first faulty word, if there is one."""
-    if faulty.any():
-        lines = enumerate(block.text.split("\n"), block.line)
-        word_lines = [number for number, line in lines if not _OTHER_LINE.match("\n" + line)]
-        raise file.error(word_lines[int(faulty.argmax())], cause)
-
-
-def conllu_text(corpus: Corpus) -> str:
-    """The sentences as CoNLL-U."""
-    lengths = np.diff(corpus.offsets)
-    positions = np.arange(len(corpus.form)) - np.repeat(corpus.offsets[:-1], lengths)
-    ids = Column(positions, tuple(map(str, range(1, lengths.max(initial=0) + 1))))
-    fields = _fields([ids, *(getattr(corpus, name) for name in FIELDS)])
-    rows = list(map("\t".join, zip(*fields, strict=True)))
-    lines: list[str] = []
-    for sentence, (start, end) in enumerate(pairwise(corpus.offsets.tolist())):
-        done = start
-        for position, line in corpus.other_lines.get(sentence, ()):
-            if position:
-                lines += rows[done : start + position]
-                done = start + position
-            lines.append(line)
-        lines += rows[done:end]
-        lines.append("")
-    return "\n".join([*lines, ""])
-
-
-def _fields(columns: Sequence[Column]) -> list[list[str]]:
-    """The cells of each column. Neighbors that hold one value each are joined beforehand."""
-    merged = [columns[0]]
-    for column in columns[1:]:
-        if len(column.values) == 1 and len(merged[-1].values) < 100:
-            values = tuple(f"{value}\t{column.values[0]}" for value in merged[-1].values)
-            merged[-1] = Column(merged[-1].codes, values)
-        else:
-            merged.append(column)
-    return [column.tolist() for column in merged]
-
-
-def conllx_text(corpus: Corpus) -> str:
-    """The sentences as CoNLL-X, whose last two fields hold a projective head or nothing."""
-    projective, blank = corpus.deps.test(str.isdecimal), Column.filled(len(corpus.form))
-    deps, misc = corpus.deps.where(projective, blank), corpus.misc.where(projective, blank)
-    return conllu_text(replace(corpus, deps=deps, misc=misc, other_lines={}))
+    sizes = np.fromiter(map(len, form.values), np.int64)[form.codes]
+    yield sizes == 0, "FORM is empty"
+    yield sizes > limits.WORD_CHARACTERS, limits.WORD_TOO_LONG
+    yield lengths > limits.SENTENCE_WORDS, limits.SENTENCE_TOO_LONG
+    yield corpus.head.test(lambda head: not _HEAD.fullmatch(head)), "HEAD must be a number or _"
+    yield corpus.heads > lengths, "HEAD points past the end of its sentence"

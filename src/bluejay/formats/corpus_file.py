@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bluejay.corpus import Corpus
-from bluejay.formats.conll import read_conll
 from bluejay.formats.decoding import TextFile
 from bluejay.formats.guessing import guess_format, guess_tag_separator
 from bluejay.formats.plain import read_tagged, read_tokenized
@@ -66,4 +65,8 @@ class CorpusFile:
             return read_raw(self.file, tokenizer, self.line_breaks)
         if self.format == "tagged":
             return read_tagged(self.file, self.tag_separator)
-        return read_tokenized(self.file) if self.format == "tokenized" else read_conll(self.file)
+        if self.format == "tokenized":
+            return read_tokenized(self.file)
+        from bluejay.formats.conll import read_conll  # this loads numba
+
+        return read_conll(self.file)

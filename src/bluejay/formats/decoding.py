@@ -105,18 +105,19 @@ class TextFile:
 
     def blocks(self, size: int = BLOCK_BYTES) -> Iterator[Block]:
         """The text in order, without byte order marks. The last line too ends in LF."""
-        rest, line = "", 1
-        for piece in self.pieces(size):
+        rest, piece, line = "", "", 1
+        for piece, line in self.pieces(size):
             end = piece.rfind("\n") + 1
             if end:
                 text = (rest + piece[:end]).removeprefix(BOM)
                 yield Block(text.replace("\n" + BOM, "\n") if BOM in text else text, line)
-                rest, line = "", line + text.count("\n")
+                rest = ""
             rest += piece[end:]
             if len(rest) > limits.LINE_CHARACTERS:
+                line += piece.count("\n")
                 raise self.error(line, f"a line is over {limits.LINE_CHARACTERS:,} characters long")
         if rest := rest.removeprefix(BOM):
-            yield Block(rest + "\n", line)
+            yield Block(rest + "\n", line + piece.count("\n"))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number."""
@@ -133,8 +134,8 @@ class TextFile:
                 break
         return head
 
-    def pieces(self, size: int = BLOCK_BYTES) -> Iterator[str]:
-        """The decoded text, cut anywhere, with every kind of line end turned into LF."""
+    def pieces(self, size: int = BLOCK_BYTES) -> Iterator[tuple[str, int]]:
+        """The text cut anywhere, with the line that each piece starts in. Line ends become LF."""
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         most_bytes = max(limits.ARCHIVE_BYTES, limits.ARCHIVE_RATIO * self.path.stat().st_size)
         with self.open() as stream:
@@ -154,7 +155,7 @@ class TextFile:
                         "a NUL character, so this is not text, "
                         f"or it needs {self.encoding_flag} utf-16-le or utf-16-be",
                     )
-                yield piece
+                yield piece, line
                 if not data:
                     return
                 if stream.tell() > most_bytes:

@@ -17,20 +17,13 @@ from bluejay.corpus import Corpus
 from bluejay.errors import InputError
 from bluejay.files import PathLike, atomic_write
 from bluejay.formats.comments import raw_text
-from bluejay.formats.conll import conllu_text, conllx_text
 from bluejay.formats.plain import tagged_text, tokenized_text
 from bluejay.options import CorpusFormat, check_choice
 
 log = logging.getLogger(__name__)
 
 CHUNK_WORDS = 500_000
-_WRITERS = {
-    "conllu": conllu_text,
-    "conllx": conllx_text,
-    "tagged": tagged_text,
-    "tokenized": tokenized_text,
-    "raw": raw_text,
-}
+_TEXT_WRITERS = {"tagged": tagged_text, "tokenized": tokenized_text, "raw": raw_text}
 _SUFFIXES: dict[str, CorpusFormat] = {".conllx": "conllx", ".tagged": "tagged", ".tok": "tokenized"}
 _SPACE = re.compile(r"\s")
 _BREAK = re.compile(r"[\t\n\r]")
@@ -100,17 +93,23 @@ def serialize(corpus: Corpus, format: CorpusFormat = "conllu") -> bytes:
         raise InputError(f"cannot write the word {word!r}: it is empty or has a tab or line break")
     if format not in ("conllu", "raw"):
         corpus = _without_spaces(corpus, format)
-    return _WRITERS[format](corpus).encode()
+    if format in _TEXT_WRITERS:
+        return _TEXT_WRITERS[format](corpus).encode()
+    from bluejay.formats.conll_writing import conllu_bytes, conllx_bytes  # these load numba
+
+    return conllu_bytes(corpus) if format == "conllu" else conllx_bytes(corpus)
 
 
 def _without_spaces(corpus: Corpus, format: CorpusFormat) -> Corpus:
+    names = ("form", "lemma", "upos", "xpos")
+    if not any(_SPACE.search("".join(getattr(corpus, name).values)) for name in names):
+        return corpus
     spaced = corpus.form.test(lambda form: bool(_SPACE.search(form)))
     if spaced.any():
         word = corpus.form[int(spaced.argmax())]
         log.warning("The %s format allows no space in a word such as %r: writing _", format, word)
     columns = {
-        name: getattr(corpus, name).map(lambda cell: _SPACE.sub("_", cell))
-        for name in ("form", "lemma", "upos", "xpos")
+        name: getattr(corpus, name).map(lambda cell: _SPACE.sub("_", cell)) for name in names
     }
     return replace(corpus, **columns)
 

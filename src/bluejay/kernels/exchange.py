@@ -32,7 +32,7 @@ class Partition(NamedTuple):
 
 def new_partition(labels: Ints, pairs: Ints) -> Partition:
     def f(counts: Ints) -> Floats:
-        return counts * np.log(np.maximum(counts, 1))
+        return np.log(np.maximum(counts, 1.0)) * counts.astype(float)
 
     sizes = pairs[0].sum(axis=1)
     table = f(np.arange(min(sizes.sum() + 2, TABULATED)))

@@ -19,3 +19,9 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A small helper that is compiled into the kernels that call it."""
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def helper(function: Function) -> Function:
+    """A large helper that only kernels call. With no wrapper for Python, it compiles sooner."""
+    compiler = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+    return cast(Function, compiler(function))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bluejay.arrays import Bools, Floats, Ints
-from bluejay.kernels.jit import inlined, kernel
+from bluejay.kernels.jit import helper, inlined, kernel
 
 LEFT, RIGHT = 0, 1
 ROOT, UNUSED = -1, -2
@@ -84,7 +84,7 @@ class _Chart(NamedTuple):
     z: Floats
 
 
-@kernel
+@helper
 def _graph(automata: Automata, lattice: int) -> _Graph:
     start = automata.first_state[lattice]
     states = automata.first_state[lattice + 1] - start
@@ -114,7 +114,7 @@ def _graph(automata: Automata, lattice: int) -> _Graph:
     return _Graph(first_in, source, target, symbol, weight, first_out, leaving, depth, connected)
 
 
-@kernel
+@helper
 def _empty_chart(words: int, states: int) -> _Chart:
     return _Chart(
         np.zeros((words, states)),
@@ -127,19 +127,19 @@ def _empty_chart(words: int, states: int) -> _Chart:
     )
 
 
-@kernel
-def _weigh(graph: _Graph, symbols: Symbols, factors: Parts, boost: float, chart: _Chart) -> Floats:
-    """Fill in the factors of arcs and roots, scaled; return the log of each state's scale.
+@helper
+def _weigh(
+    graph: _Graph, symbols: Symbols, factors: Parts, boost: float, chart: _Chart, log_scale: Floats
+) -> None:
+    """Fill in the factors of arcs and roots, scaled, and the log of each state's scale.
 
     Each word is divided by the most that it can contribute, so Z cannot overflow. An `END` arc
     keeps its factor in `root`.
     """
-    _, source, target, symbol, weight, _, _, depth, _ = graph
+    first_in, source, target, symbol, weight, _, _, depth, _ = graph
     tag, row, column = symbols
     _, attach, stop, go, distance, pair = factors
     arc, root = chart.arc, chart.root
-    log_scale = np.full(len(depth), -np.inf)
-    log_scale[0] = 0.0
     for child in range(len(symbol)):
         log_most = 0.0
         if symbol[child] != _END:
@@ -157,17 +157,17 @@ def _weigh(graph: _Graph, symbols: Symbols, factors: Parts, boost: float, chart:
                 most = max(most, factor * max(go[other, side, 0], go[other, side, 1]))
             for side in range(2):
                 most *= max(stop[own, side, 0], stop[own, side, 1])
-            log_most = np.log(max(most, 1e-300)) - boost
+            log_most = np.log(max(most, 1e-300)) - boost / depth[-1]
         else:
             root[child, 0] = 1.0
         reach = log_scale[source[child]] + weight[child] + log_most
-        log_scale[target[child]] = max(log_scale[target[child]], reach)
+        if child == first_in[target[child]] or reach > log_scale[target[child]]:
+            log_scale[target[child]] = reach
     for child in range(len(symbol)):
         scale = np.exp(weight[child] + log_scale[source[child]] - log_scale[target[child]])
         root[child, 0] *= scale
         for head in range(len(symbol)):
             arc[head, child] *= scale
-    return log_scale
 
 
 @inlined
@@ -188,8 +188,9 @@ def _join(left: Floats, a: int, right: Floats, b: int, low: int, high: int, best
     return total
 
 
-@kernel
-def _inside(graph: _Graph, tag: Ints, factors: Parts, best: bool, chart: _Chart) -> None:
+@helper
+def _inside(graph: _Graph, tag: Ints, factors: Parts, best: bool, chart: _Chart) -> float:
+    """Fill the chart, and return the smallest Z of an end state."""
     first_in, source, target, symbol, _, first_out, leaving, depth, connected = graph
     going, sealed, sealed_by_state, link, arc, root, z = chart
     stop, go = factors.stop, factors.go
@@ -212,7 +213,7 @@ def _inside(graph: _Graph, tag: Ints, factors: Parts, best: bool, chart: _Chart)
                     own = tag[symbol[head]]
                     going[head, edge] = half * go[own, side, busy]
                     sealed[head, edge] = sealed_by_state[edge, head] = half * stop[own, side, busy]
-            # link[head, child] = arc[head, child] × Σ_state going[head, state] × sealed[child, state]
+            # link[head, child] = arc[head, child] × Σ_k going[head, k] × sealed[child, k]
             for a in range(first_in[left], low):
                 for k in range(outgoing, first_out[right + 1]):
                     b = leaving[k]
@@ -225,28 +226,14 @@ def _inside(graph: _Graph, tag: Ints, factors: Parts, best: bool, chart: _Chart)
             for head in range(first_in[last + 1]):
                 tree = root[head, 0] * sealed[head, 0] * sealed[head, last] * root[end, 0]
                 z[state, 0] = max(z[state, 0], tree) if best else z[state, 0] + tree
+    smallest = 1.0
+    for end in range(len(symbol)):
+        if symbol[end] == _END:
+            smallest = min(smallest, z[target[end], 0])
+    return smallest
 
 
-@kernel
-def _fill(graph: _Graph, symbols: Symbols, factors: Parts, best: bool) -> tuple[_Chart, Floats]:
-    """The inside chart and each end state's log Z, scaled up and tried again if Z underflows."""
-    words, states = len(graph.symbol), len(graph.depth)
-    for attempt in range(_RESCUES):
-        chart = _empty_chart(words, states)
-        log_z = _weigh(graph, symbols, factors, attempt * _LOG_RESCUE / graph.depth[-1], chart)
-        _inside(graph, symbols.tag, factors, best, chart)
-        smallest = 1.0
-        for end in range(words):
-            if graph.symbol[end] == _END:
-                smallest = min(smallest, chart.z[graph.target[end], 0])
-        if smallest > _SMALLEST_Z:
-            break
-    for state in range(states):
-        log_z[state] += np.log(chart.z[state, 0])
-    return chart, log_z
-
-
-@kernel
+@helper
 def _outside(
     graph: _Graph, tag: Ints, factors: Parts, chart: _Chart, outer: _Chart, counts: Parts
 ) -> None:
@@ -295,7 +282,7 @@ def _outside(
                         outer_by_state[edge, child] += half * link[head, child]
 
 
-@kernel
+@helper
 def _count_arcs(
     graph: _Graph, symbols: Symbols, chart: _Chart, outer: _Chart, counts: Parts
 ) -> None:
@@ -321,27 +308,7 @@ def _count_arcs(
                     pair[start + column[symbol[head]]] += count
 
 
-@kernel
-def inside_outside(
-    automata: Automata, low: int, high: int, symbols: Symbols, factors: Parts, counts: Parts
-) -> float:
-    """Σ multiplicity × log Z of the lattices from low to high. Adds to the expected counts."""
-    total = 0.0
-    for lattice in range(low, high):
-        graph = _graph(automata, lattice)
-        chart, log_z = _fill(graph, symbols, factors, np.bool_(False))
-        outer = _empty_chart(len(graph.symbol), len(graph.depth))
-        for state in range(len(log_z)):
-            times = automata.multiplicity[automata.first_state[lattice] + state]
-            if times:
-                total += times * log_z[state]
-                outer.z[state, 0] = times / chart.z[state, 0]
-        _outside(graph, symbols.tag, factors, chart, outer, counts)
-        _count_arcs(graph, symbols, chart, outer, counts)
-    return total
-
-
-@kernel
+@helper
 def _best_split(left: Floats, a: int, right: Floats, b: int, low: int, high: int) -> int:
     best = low
     for k in range(low, high):
@@ -350,7 +317,7 @@ def _best_split(left: Floats, a: int, right: Floats, b: int, low: int, high: int
     return best
 
 
-@kernel
+@helper
 def _trace(graph: _Graph, chart: _Chart, heads: Ints) -> None:
     """Follow the best choices down from the root of the string that ends in the last state."""
     first_in, source, target, symbol, _, _, _, depth, _ = graph
@@ -362,11 +329,12 @@ def _trace(graph: _Graph, chart: _Chart, heads: Ints) -> None:
             if tree > most:
                 most, top, last = tree, head, source[end]
     heads[top] = ROOT
-    halves = np.zeros((2 * len(symbol), 2), np.int64)
-    halves[0, 0], halves[1, 0], halves[1, 1], waiting = top, top, last, 2
+    # A stack of the halves that are still to be taken apart.
+    owners, edges = np.zeros(2 * len(symbol), np.int64), np.zeros(2 * len(symbol), np.int64)
+    owners[0], owners[1], edges[1], waiting = top, top, last, 2
     while waiting:
         waiting -= 1
-        head, edge = halves[waiting, 0], halves[waiting, 1]
+        head, edge = owners[waiting], edges[waiting]
         left, right = (target[head], edge) if edge > source[head] else (edge, source[head])
         if left < right:
             low, high = first_in[left + 1], first_in[right + 1]
@@ -374,25 +342,47 @@ def _trace(graph: _Graph, chart: _Chart, heads: Ints) -> None:
             heads[child] = head
             low, high = target[min(head, child)], source[max(head, child)] + 1
             middle = _best_split(going, head, sealed, child, low, high)
-            halves[waiting, 1] = middle
-            halves[waiting + 1, 0], halves[waiting + 1, 1] = child, middle
-            halves[waiting + 2, 0], halves[waiting + 2, 1] = child, edge
+            edges[waiting] = middle
+            owners[waiting + 1], edges[waiting + 1] = child, middle
+            owners[waiting + 2], edges[waiting + 2] = child, edge
             waiting += 3
 
 
 @kernel
-def viterbi(
-    automata: Automata, low: int, high: int, symbols: Symbols, factors: Parts, heads: Ints
+def sweep(
+    automata: Automata,
+    piece: tuple[int, int],
+    symbols: Symbols,
+    factors: Parts,
+    counts: Parts,
+    heads: Ints,
 ) -> float:
-    """The best string and tree of each lattice from low to high, and the sum of their scores.
+    """Inside-outside, or Viterbi if `heads` is not empty, on a range of lattices.
 
-    Each arc on a best string gets its head among its lattice's arcs, or `ROOT`.
+    Inside-outside returns Σ multiplicity × log Z and adds to the expected counts. Viterbi returns
+    the sum of the best scores, and gives each arc on a best string its head among its lattice's
+    arcs, or `ROOT`. One entry serves both, since each would compile the helpers again.
     """
-    total = 0.0
-    for lattice in range(low, high):
-        graph = _graph(automata, lattice)
-        chart, log_z = _fill(graph, symbols, factors, np.bool_(True))
-        total += log_z[-1]
-        if np.isfinite(log_z[-1]):
-            _trace(graph, chart, heads[automata.first_arc[automata.first_state[lattice]] :])
+    total, best = 0.0, len(heads) > 0
+    for lattice in range(piece[0], piece[1]):
+        graph, start = _graph(automata, lattice), automata.first_state[lattice]
+        words, states = len(graph.symbol), len(graph.depth)
+        chart, log_scale = _empty_chart(words, states), np.zeros(states)
+        for attempt in range(_RESCUES):  # if Z underflows, scale up and try again
+            _weigh(graph, symbols, factors, attempt * _LOG_RESCUE, chart, log_scale)
+            if _inside(graph, symbols.tag, factors, best, chart) > _SMALLEST_Z:
+                break
+            chart = _empty_chart(words, states)
+        if best:
+            total += log_scale[-1] + np.log(chart.z[-1, 0])
+            if np.isfinite(total):
+                _trace(graph, chart, heads[automata.first_arc[start] :])
+            continue
+        outer = _empty_chart(words, states)
+        for state in range(states):
+            if times := automata.multiplicity[start + state]:
+                total += times * (log_scale[state] + np.log(chart.z[state, 0]))
+                outer.z[state, 0] = times / chart.z[state, 0]
+        _outside(graph, symbols.tag, factors, chart, outer, counts)
+        _count_arcs(graph, symbols, chart, outer, counts)
     return total

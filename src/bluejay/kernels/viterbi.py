@@ -37,7 +37,7 @@ def best_tags(scores: Floats, transition: Floats, tags: Ints) -> float:
         start, end = end, filled
 
     final = best[start:end] + transition[:, boundary][history[start:end]]
-    cell = start + final.argmax()
+    cell = start + int(final.argmax())
     for word in range(len(scores) - 1, -1, -1):
         tags[word], cell = history[cell] % (boundary + 1), parent[cell]
     return float(final.max())

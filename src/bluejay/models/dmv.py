@@ -65,33 +65,34 @@ class DependencyModel:
         return self.biased(probabilities(counts, smoothing))
 
     def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
-        automata, symbols, parts = self._arguments(factors, lattices)
-        pair_counts = np.zeros(len(parts.pair))  # shared: each sentence has cells of its own
-
-        def count(piece: tuple[int, int]) -> tuple[float, Parts]:
-            counts = Parts._make([*map(np.zeros_like, parts[:-1]), pair_counts])
-            return trees.inside_outside(automata, *piece, symbols, parts, counts), counts
-
-        results = map_threads(count, _pieces(automata))
-        total = sum(value for value, _ in results)
-        if not np.isfinite(total):
-            raise FloatingPointError("a sentence has no tree that can be computed with")
-        return total, {
-            name: pair_counts if name == "pair" else sum(getattr(c, name) for _, c in results)
-            for name in factors
-        }
+        total, counts, _ = self._sweep(factors, lattices, best=False)
+        return total, counts
 
     def best(self, factors: Tables, lattices: Lattices) -> tuple[float, Ints]:
         """The summed scores of each lattice's best string and tree, and each arc's head.
 
         A head is an arc of the same lattice, counted from its first, or else `ROOT` or `UNUSED`.
         """
+        total, _, heads = self._sweep(factors, lattices, best=True)
+        return total, heads
+
+    def _sweep(self, factors: Tables, lattices: Lattices, best: bool) -> tuple[float, Tables, Ints]:
         automata, symbols, parts = self._arguments(factors, lattices)
-        heads = np.full(len(automata.symbol), trees.UNUSED, np.int32)
-        scores = map_threads(
-            lambda piece: trees.viterbi(automata, *piece, symbols, parts, heads), _pieces(automata)
+        heads = np.full(len(automata.symbol) if best else 0, trees.UNUSED, np.int32)
+        pair_counts = np.zeros(len(parts.pair))  # shared: each sentence has cells of its own
+
+        def count(piece: tuple[int, int]) -> tuple[float, Parts]:
+            counts = Parts._make([*map(np.zeros_like, parts[:-1]), pair_counts])
+            return trees.sweep(automata, piece, symbols, parts, counts, heads), counts
+
+        results = map_threads(count, _pieces(automata))
+        total = sum(value for value, _ in results)
+        summed = Parts._make(
+            [*map(sum, zip(*(c[:-1] for _, c in results), strict=True)), pair_counts]
         )
-        return sum(scores), heads
+        if not np.isfinite(total + summed.attach.sum()):
+            raise FloatingPointError("a sentence has no tree that can be computed with")
+        return total, {name: getattr(summed, name) for name in factors}, heads
 
     def _arguments(self, factors: Tables, lattices: Lattices) -> tuple[Automata, Symbols, Parts]:
         """All in the one set of types that the kernels are compiled for."""

@@ -47,12 +47,13 @@ def map_on_cluster(
     Only a few jobs for each worker thread are out at a time, so results do not pile up.
     """
     import cloudpickle
-    from distributed import wait
+    from distributed import Future, wait
 
     # As the result of a job, unlike scattered data, this survives the loss of its worker.
     name = f"bluejay-{uuid4().hex}"
     common = client.submit(cloudpickle.loads, cloudpickle.dumps(shared), key=name)
-    waiting, running = list(enumerate(items))[::-1], {}
+    waiting = list(enumerate(items))[::-1]
+    running: dict[Future[Result], int] = {}
     while waiting or running:
         while waiting and len(running) < 2 * max(sum(client.nthreads().values()), 1):
             position, item = waiting.pop()

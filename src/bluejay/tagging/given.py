@@ -82,7 +82,7 @@ def apply_tagger(tagger: AnyTagger, corpus: Corpus, retag: bool = False) -> Corp
         listed = listed_tags(tagger.lexicon, text.vocabulary, tagger.tags)
         agrees = listed[text.words, tags]
         source[agrees & ~is_given] = 1
-        _report_clashes(corpus, tagger.lexicon, limited & ~agrees & listed.any(1)[text.words])
+        _report_clashes(corpus, tagger.lexicon, limited & ~agrees & listed[text.words].any(axis=1))
 
     blank = Column.filled(len(tags))
     guess = Given(blank.where(kept_upos, upos), blank.where(kept_xpos, xpos))

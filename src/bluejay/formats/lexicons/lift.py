@@ -144,7 +144,7 @@ class _EntryBuilder(TreeBuilder):
 def _parse(file: TextFile) -> list[_Entry]:
     builder, blank_lines, started = _EntryBuilder(file), 0, False
     try:
-        for piece in file.pieces():
+        for piece, _ in file.pieces():
             text = piece if started else piece.lstrip(BOM + " \t\n")
             blank_lines += piece.count("\n") - text.count("\n")
             started = started or bool(text)

@@ -50,7 +50,9 @@ def _abbreviations(lines: Iterable[Sequence[str]], capitalizes: bool) -> Iterabl
     bare, dotted, last, continued = (Counter[str]() for _ in range(4))
     for chunks in lines:
         for chunk, following in pairwise([*chunks, ""]):
-            if match := _SHORT_WORD.fullmatch(chunk):
+            if chunk.isalpha():
+                bare[chunk] += 1
+            elif match := _SHORT_WORD.fullmatch(chunk):
                 word, period, rest = match.groups()
                 if not period:
                     bare[word] += 1

@@ -58,7 +58,7 @@ def learn_letters(sample: str, lexicon: Lexicon | None = None) -> Letters:
     least = _SHARE_OF_WORDS * counts.total()
     listed = _listed_letters(lexicon) if lexicon else Letters()
     inner = _joined([*listed.inner, *_inner_letters(sample, counts, least)])
-    first, last = _edges(sample)
+    first, last = _edges(counts)
     opening = first.marked["'"].total()
     closing = last.marked["'"].total() + len(_QUOTE_AFTER_MARK.findall(sample))
     return Letters(
@@ -118,14 +118,15 @@ class _Edge(NamedTuple):
     marked: dict[str, Counter[str]]
 
 
-def _edges(sample: str) -> tuple[_Edge, _Edge]:
+def _edges(counts: Counter[str]) -> tuple[_Edge, _Edge]:
     words = Counter[str]()
     first, last = _Edge(words, defaultdict(Counter)), _Edge(words, defaultdict(Counter))
-    for match in _WORD.finditer(sample):
-        start, end = match.span()
-        words[match[0]] += 1
-        first.marked[sample[start - 1 : start]][match[0]] += 1
-        last.marked[sample[end : end + 1]][match[0]] += 1
+    for chunk, count in counts.items():
+        for match in _WORD.finditer(chunk):
+            word, (start, end) = match[0], match.span()
+            words[word] += count
+            first.marked[chunk[start - 1 : start]][word] += count
+            last.marked[chunk[end : end + 1]][word] += count
     return first, last
 
 

@@ -1,0 +1,43 @@
+"""`bluejay check`."""
+
+from pathlib import Path
+
+from bluejay.cli.options import (
+    CorpusPaths,
+    LexiconPath,
+    LexiconReading,
+    Reading,
+    open_corpus,
+    open_lexicon,
+)
+from bluejay.errors import UsageError
+
+
+def check(
+    corpus: CorpusPaths,
+    /,
+    *,
+    lexicon: LexiconPath = None,
+    save_tag_map: Path | None = None,
+    reading: Reading = None,
+    lexicon_reading: LexiconReading = None,
+) -> None:
+    """Show a corpus's size, a lexicon's coverage and likely faults, before any training.
+
+    Parameters
+    ----------
+    save_tag_map
+        Write the lexicon's tag names and their UPOS tags as a table, to edit for `--tag-map`.
+    """
+    from bluejay.formats.lexicons.tag_map import write_tag_map
+    from bluejay.formats.writing import output_stream
+    from bluejay.pipelines import check as pipeline
+
+    if save_tag_map and not lexicon:
+        raise UsageError("--save-tag-map needs a --lexicon")
+    listed = open_lexicon(lexicon, lexicon_reading)
+    findings = pipeline.check(open_corpus(corpus, reading), lexicon=listed)
+    if save_tag_map and listed:
+        write_tag_map(listed, save_tag_map)
+    with output_stream(None) as stream:  # UTF-8, whatever the locale
+        stream.write(f"{findings}\n".encode(errors="backslashreplace"))
