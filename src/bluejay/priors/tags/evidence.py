@@ -1,0 +1,73 @@
+"""What a lexicon and a person's own tags say about the words of a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bluejay.arrays import Floats
+from bluejay.lexicon import Lexicon
+
+LEXICON_TRUST = 0.95
+"""The share of a listed word's occurrences that are expected to have a listed tag."""
+BOUND_PART_ODDS = 10.0
+"""How much likelier a listed stem or affix makes its tags."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Tables by word and tag."""
+
+    listed: Floats
+    """1 where the lexicon lists the pair."""
+    given: Floats
+    """How often the text came with the pair."""
+    inside: Floats
+    """How much of the word is a listed headword or stem with that tag."""
+    bound: Floats
+    """1 where the word holds a listed stem or affix with that tag."""
+
+    @classmethod
+    def of(
+        cls,
+        words: Sequence[str],
+        lexicon: Lexicon | None,
+        columns: dict[str, int],
+        given: Floats,
+    ) -> "Evidence":
+        """`columns` says where each of the lexicon's tags goes."""
+        listed, inside, bound = np.zeros((3, *given.shape), np.float32)
+        for row, word in enumerate(words if lexicon else ()):
+            assert lexicon is not None
+            for tag in lexicon.lookup(word):
+                if tag in columns:
+                    listed[row, columns[tag]] = 1
+            size, kinds = len(word), set()
+            for part in lexicon.parts(word):
+                free = part.kind == "headword"
+                if part.kind in kinds or (free and part.start and part.end < size):
+                    continue
+                kinds.add(part.kind)  # the longest of each kind speaks
+                tags = [columns[tag] for tag in part.tags if tag in columns]
+                bound[row, tags] += not free
+                if free or part.kind == "stem":
+                    inside[row, tags] = min((part.end - part.start) / size, 1)
+        return cls(listed, given.astype(np.float32), inside, bound)
+
+    @property
+    def known(self) -> Floats:
+        """A column that is 1 for each word that is listed or was given a tag."""
+        return (self.listed + self.given).max(axis=1, keepdims=True).clip(0, 1)
+
+    def revise(self, guess: Floats, trust: float = LEXICON_TRUST) -> Floats:
+        """Guessed shares of each word's tags, with this evidence counted."""
+        shares = normalized(guess * BOUND_PART_ODDS**self.bound)
+        # The root evens out the listed tags: that each is listed says that each occurs.
+        among_listed = normalized(self.listed * np.sqrt(shares + 1e-6))
+        shares += trust * (among_listed - self.listed.max(axis=1, keepdims=True) * shares)
+        return normalized(self.given + 0.5 * shares)
+
+
+def normalized(table: Floats) -> Floats:
+    """Each row divided by its sum. A row of zeros stays so."""
+    return table / np.maximum(table.sum(axis=1, keepdims=True), np.float32(1e-30))

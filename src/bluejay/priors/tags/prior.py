@@ -1,0 +1,95 @@
+"""Rounds of small networks. Each guesses every word's tags from the last guesses for its relatives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bluejay.arrays import Floats
+from bluejay.files import PathLike
+from bluejay.models.storage import Record
+from bluejay.priors.files import prior_part
+from bluejay.priors.network import Network, softmax
+from bluejay.priors.tags.evidence import Evidence
+from bluejay.priors.tags.profile import Profile
+from bluejay.threads import map_blocks, map_threads
+
+POOLED_TRAITS = ("class 0", "class 2", "suffix 2", "nearest")
+KNOWN_WEIGHT = 4
+"""In a pool, a word whose tag is known counts as so many more words."""
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    networks: Sequence[Network]
+    """Each was fitted without some of the languages."""
+    scaling: Floats
+    """The mean, spread, least and greatest value of each input in the treebanks."""
+
+    def scaled(self, inputs: Floats) -> Floats:
+        mean, spread, least, greatest = self.scaling
+        return (inputs.clip(least, greatest) - mean) / spread
+
+    def __call__(self, inputs: Floats) -> Floats:
+        def guess(start: int, end: int) -> Floats:
+            scaled = self.scaled(inputs[start:end])
+            return softmax(np.mean([network(scaled) for network in self.networks], axis=0))
+
+        return np.concatenate(map_blocks(guess, len(inputs), 2000))
+
+
+@dataclass(frozen=True, eq=False)
+class TagPrior:
+    rounds: Sequence[Round]
+
+    def guess(self, profile: Profile, evidence: Evidence) -> Floats:
+        """The share of each UPOS tag for each word, before the word's own evidence is counted."""
+        guess = None
+        for round_ in self.rounds:
+            guess = round_(inputs(profile, evidence, guess))
+        assert guess is not None
+        return guess
+
+    def record(self) -> Record:
+        rounds = {
+            str(number): Record(
+                "round",
+                arrays={"scaling": round_.scaling},
+                parts={
+                    str(fold): Record("network", arrays=network.arrays())
+                    for fold, network in enumerate(round_.networks)
+                },
+            )
+            for number, round_ in enumerate(self.rounds)
+        }
+        return Record("tag prior", parts=rounds)
+
+    @classmethod
+    def restore(cls, record: Record) -> "TagPrior":
+        rounds = [
+            Round([Network.restore(n.arrays) for n in part.parts.values()], part.arrays["scaling"])
+            for part in record.parts.values()
+        ]
+        return cls(rounds)
+
+    @classmethod
+    def load(cls, path: "PathLike | None" = None) -> "TagPrior":
+        return prior_part("tags", path, cls.restore)
+
+
+def inputs(profile: Profile, evidence: Evidence, guess: Floats | None) -> Floats:
+    """What a round sees: each word's traits, and its relatives' traits or last guesses."""
+    if guess is None:
+        pooled = map_threads(lambda name: profile.alike[name](profile.traits), POOLED_TRAITS)
+        return np.hstack([profile.traits, *pooled])
+    shares, known = evidence.revise(guess), evidence.known
+    weight = 1 + KNOWN_WEIGHT * known
+    votes = np.hstack([weight * shares, weight * known, weight, np.ones_like(weight)])
+
+    def poll(name: str) -> Floats:
+        total = profile.alike[name](votes).clip(0)
+        return total[:, :-2] * (total[:, -1:] / (total[:, -2:-1] + np.float32(1e-4)))
+
+    beside = [pool(shares) for pool in profile.beside]
+    pooled = np.sqrt(np.hstack([guess, *beside, *map_threads(poll, list(profile.alike))]))
+    return np.hstack([profile.traits, evidence.inside, pooled])
