@@ -380,7 +380,8 @@ def sweep(
             continue
         outer = _empty_chart(words, states)
         for state in range(states):
-            if times := automata.multiplicity[start + state]:
+            times = automata.multiplicity[start + state]
+            if times != 0:
                 total += times * (log_scale[state] + np.log(chart.z[state, 0]))
                 outer.z[state, 0] = times / chart.z[state, 0]
         _outside(graph, symbols.tag, factors, chart, outer, counts)

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from bluejay.arrays import Floats, Ints, Tables, offsets_of, row_of_each
+from bluejay.arrays import Floats, Ints, Tables, offsets_of
 from bluejay.kernels.trees import Symbols
 from bluejay.lattices.packed import END, Lattices
 from bluejay.models.dmv import DependencyModel
 from bluejay.text import Text
 
-LOWEST_SCORE = -30.0
+LOWEST_SCORE = -20.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,19 +44,13 @@ class Arcs:
         return offsets_of(np.repeat(self.lengths + 1, self.lengths))
 
     @cached_property
-    def children(self) -> Ints:
-        """By cell: the word that would be the child."""
-        return row_of_each(self.rows)
-
-    @cached_property
-    def columns(self) -> Ints:
-        """By cell: its column."""
-        return np.arange(self.rows[-1]) - self.rows[self.children]
-
-    @cached_property
     def lattices(self) -> Lattices:
         """The sentences, with each word as a symbol of its own."""
         return Lattices.of_sentences(Text(np.arange(self.offsets[-1]), self.offsets, ()))
+
+    def spread(self, by_word: Floats) -> Floats:
+        """Each word's value in all of its cells."""
+        return np.repeat(by_word, np.diff(self.rows))
 
     def cells(self, heads: Ints) -> Ints:
         return self.rows[:-1] + heads
@@ -69,7 +63,7 @@ class Arcs:
         """exp(score) relative to the word's best head. No arc is ruled out, so a tree exists."""
         scores[self.cells(self.positions)] = -np.inf
         best = np.maximum.reduceat(scores, self.rows[:-1])
-        return np.exp(np.maximum(scores - best[self.children], LOWEST_SCORE))
+        return np.exp(np.maximum(scores - self.spread(best), LOWEST_SCORE))
 
     def marginals(self, factors: Floats) -> Floats:
         """The probability of each arc, when a tree weighs the product of its arcs' factors."""

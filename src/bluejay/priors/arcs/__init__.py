@@ -1,0 +1,1 @@
+"""What treebanks of other languages teach about arcs and their labels."""
