@@ -5,6 +5,7 @@ import hashlib
 import logging
 from collections.abc import Iterator
 from importlib import resources
+from pathlib import PurePath
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -103,8 +104,13 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters.update(number="{:,}".format, percent="{:.0%}".format)
+    environment.filters.update(number="{:,}".format, percent="{:.0%}".format, files=_file_names)
     return environment
+
+
+def _file_names(paths: str) -> str:
+    """A page gets passed on, and its reader has no use for the author's folders."""
+    return ", ".join(PurePath(path).name for path in paths.split(", "))
 
 
 def _asset(name: str) -> str:
