@@ -21,6 +21,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
+def borrowing(function: Function) -> Function:
+    """An inlined helper that allocates nothing, and so counts no references to its arrays."""
+    return cast(Function, numba.njit(_nrt=False, forceinline=True, **_OPTIONS)(function))
+
+
 def helper(function: Function) -> Function:
     """A large helper that only kernels call. With no wrapper for Python, it compiles sooner."""
     compiler = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from bluejay.arrays import Floats, Ints
-from bluejay.kernels.jit import inlined
+from bluejay.kernels.jit import borrowing, inlined
 
 LARGEST_SCORE = 250.0
 """A state's numbers stay within 2 ** ±200, which leaves room for two factors of e ** ±250."""
@@ -28,7 +28,7 @@ def rescaling(size: float, exponent: int) -> tuple[float, int]:
     return math.ldexp(1.0, -shift), exponent + shift
 
 
-@inlined
+@borrowing
 def align_arcs(
     first: int,
     last: int,
@@ -41,9 +41,6 @@ def align_arcs(
 ) -> int:
     """Bring the arcs into one state to a common exponent, by changing their factors; return it."""
     common = exponent[np.uint64(source[first] * stride + slot)]
-    if last - first == 1:
-        aligned[first] = factor[first]
-        return common
     for arc in range(first + np.uint32(1), last):
         common = max(common, exponent[np.uint64(source[arc] * stride + slot)])
     for arc in range(first, last):

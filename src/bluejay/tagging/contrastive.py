@@ -2,21 +2,37 @@
 
 from collections.abc import Sequence
 
-from bluejay.arrays import Tables
+import numpy as np
+
+from bluejay.arrays import Floats, Tables
 from bluejay.lattices.packed import Lattices
 from bluejay.learning.objective import Objective, Term, contrast
 from bluejay.learning.optimize import maximize
 from bluejay.learning.runs import Run, output_cost_tables
+from bluejay.models.chain import ChainModel
 from bluejay.models.tagger import Tagger
 from bluejay.tagging.task import Setup, TaggingTask
-from bluejay.tagging.universal_cost import universal_cost
+from bluejay.tagging.universal_cost import cheapest_order, universal_cost
 from bluejay.tagsets import TWELVE
 
 
 def train_contrastive(task: TaggingTask, run: Run) -> Tagger:
     setup, objective = contrastive_objective(task, run)
-    start = setup.start_weights()
-    return setup.from_weights(*maximize(objective, start, run.iterations, run.tolerance))
+    weights, curve = maximize(objective, setup.start_weights(), run.iterations, run.tolerance)
+    if run.output_cost == "universal" and run.beta and task.dictionary is None:
+        weights = _renamed(setup.log_linear, weights, objective.terms[0].lattices)
+    return setup.from_weights(weights, curve)
+
+
+def _renamed(model: ChainModel, weights: Floats, sentences: Lattices) -> Floats:
+    """The same classes under the names that cost least.
+
+    Only the cost can tell one naming from another, and no gradient step can swap two names.
+    """
+    counts = model.expect(model.factors(weights), sentences)[1]["transition"]
+    order = cheapest_order(counts.reshape(-1, model.tags + 1, model.tags + 1).sum(axis=0))
+    by_feature, transition = model.split(weights)
+    return np.append(by_feature[:, order[:-1]], transition[np.ix_(*[order] * model.order)])
 
 
 def contrastive_objective(task: TaggingTask, run: Run) -> tuple[Setup, Objective]:

@@ -4,10 +4,11 @@ The counts, over 11 treebanks, are from that paper's supplement.
 """
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
-from bluejay.arrays import Tables
+from bluejay.arrays import Floats, Ints, Tables
 from bluejay.errors import UsageError
 from bluejay.tagsets import TWELVE, to_twelve
 
@@ -35,6 +36,7 @@ BIGRAMS = (
 )
 # fmt: on
 BIGRAM_WEIGHT, NEVER_SEEN = 10.0, 115.23
+SEARCHES = 30
 
 
 def universal_cost(tags: Sequence[str], words: Sequence[str]) -> Tables:
@@ -48,3 +50,26 @@ def universal_cost(tags: Sequence[str], words: Sequence[str]) -> Tables:
     costs[:, :-1] += np.log(unigrams.max() / unigrams)
     index = [*(TWELVE.index(to_twelve(tag)) for tag in tags), len(TWELVE)]
     return {"transition": costs[np.ix_(index, index)]}
+
+
+def cheapest_order(bigram_counts: Floats) -> Ints:
+    """The class for each of the twelve tags, then the boundary, that makes the counts cheapest.
+
+    There are too many orders to try, so it swaps pairs while that helps, from several starts.
+    """
+    costs, boundary = universal_cost(TWELVE, ())["transition"], len(TWELVE)
+    swaps = np.tile(np.arange(boundary + 1), (1 + boundary * (boundary - 1) // 2, 1))
+    for swap, pair in zip(swaps[1:], combinations(range(boundary), 2), strict=True):
+        swap[list(pair)] = pair[::-1]
+
+    def descend(order: Ints) -> tuple[float, Ints]:
+        while True:
+            orders = order[swaps]
+            totals = (bigram_counts[orders[:, :, None], orders[:, None]] * costs).sum(axis=(1, 2))
+            if totals.argmin() == 0:
+                return totals[0], order
+            order = orders[totals.argmin()]
+
+    random = np.random.default_rng(0)
+    starts = [np.append(random.permutation(boundary), boundary) for _ in range(SEARCHES)]
+    return min(map(descend, [swaps[0], *starts]), key=lambda found: found[0])[1]
