@@ -85,7 +85,9 @@ def learn_tagger(
         raise UsageError(f"--seed must be at least 0, not {seed}")
     tag_prior = TagPrior.load(prior)
     corpus = sample(source, MOST_WORDS, seed, client)
-    tagger = learn_with_prior(corpus.text, tag_prior, lexicon, strict, Given.of(corpus, retag))
+    tagger = learn_with_prior(
+        corpus.text, tag_prior, lexicon, strict, Given.of(corpus, retag), seed
+    )
     settings = {**tagger.training.settings, "seed": seed}
     return replace(tagger, training=replace(tagger.training, settings=settings))
 

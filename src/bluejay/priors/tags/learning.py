@@ -1,0 +1,177 @@
+"""The default tagger: the prior's guess for each word, refined by contrastive estimation."""
+
+import logging
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bluejay import progress
+from bluejay.arrays import Bools, Floats
+from bluejay.lattices.input_costs import with_input_cost
+from bluejay.lattices.neighborhoods import neighborhood_lattices
+from bluejay.lattices.packed import Lattices
+from bluejay.learning.objective import Objective, Term, contrast
+from bluejay.learning.optimize import maximize
+from bluejay.lexicon import Lexicon
+from bluejay.models.chain import ChainModel
+from bluejay.models.features import Features
+from bluejay.models.tagger import Tagger
+from bluejay.models.trained import Training
+from bluejay.priors.tags.evidence import Evidence, normalized
+from bluejay.priors.tags.prior import TagPrior
+from bluejay.priors.tags.profile import Profile
+from bluejay.priors.tags.tagset import Tagset
+from bluejay.priors.tags.unseen import fit_speller
+from bluejay.tagging.given import Given
+from bluejay.tagsets import UPOS
+from bluejay.text import Text, encode
+
+log = logging.getLogger(__name__)
+
+LEAST_SHARE = 1e-5
+UNLISTED_PENALTY = 8.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Chosen by accuracy on the prior's languages, each guessed by networks that had not seen it."""
+
+    iterations: int = 40
+    alpha: float = 0.01
+    beta: float = 0.05
+    l2_a_sentence: float = 0.002
+    confidence_power: float = 1.0
+    bias_power: float = 1.0
+    feats: str = "wsc"
+    neighborhood: str = "trans1"
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs:
+    """What is known of each word before its contexts are learned."""
+
+    tagset: Tagset
+    profile: Profile
+    shares: Floats
+    """By word of the text and tag. 0 forbids the pair."""
+    allowed: Bools | None
+    """By token and tag: whether it agrees with the given one."""
+
+
+def learn_with_prior(
+    text: Text, prior: TagPrior, lexicon: Lexicon | None, strict: bool, given: Given, seed: int = 0
+) -> Tagger:
+    with progress.stage("Comparing the words with those of other languages"):
+        profile = Profile.of(text, lexicon.casing if lexicon else "default", seed)
+        beliefs = believe(text, profile, prior, lexicon, strict, given)
+    tagger = refine(text, beliefs, Recipe())
+    speller = fit_speller(text, tagger.emission)
+    return replace(
+        tagger,
+        unknown=speller.base,
+        feature_names=speller.names,
+        feature_weights=speller.weights,
+        lexicon=lexicon,
+        unlisted_penalty=math.inf if strict else UNLISTED_PENALTY,
+        folds_case=True,
+    )
+
+
+def believe(
+    text: Text,
+    profile: Profile,
+    prior: TagPrior,
+    lexicon: Lexicon | None,
+    strict: bool,
+    given: Given,
+) -> Beliefs:
+    forms = profile.text.vocabulary
+    given_upos = _given_counts(profile.text, given.allowed(UPOS, UPOS), len(UPOS))
+
+    def guessed(names: dict[str, str | None]) -> Floats:
+        columns = {tag: UPOS.index(upos) for tag, upos in names.items() if upos}
+        return prior.guess(profile, Evidence.of(forms, lexicon, columns, given_upos))
+
+    mapped = {tag: lexicon.upos(tag) for tag in lexicon.tags} if lexicon else {}
+    guess = guessed(mapped)
+    tagset = Tagset.of(lexicon, profile, guess)
+    if None in mapped.values():
+        names = dict(zip(tagset.tags, tagset.upos, strict=True))
+        taken = ", ".join(f"{tag} = {names[tag]}" for tag, upos in mapped.items() if not upos)
+        log.info("Judging by their words, taking %s (--tag-map overrides this)", taken)
+        guess = guessed(dict(names))
+
+    allowed = given.allowed(tagset.tags, tagset.upos)
+    columns = {tag: column for column, tag in enumerate(tagset.tags)}
+    given_tags = _given_counts(profile.text, allowed, len(columns))[profile.rows]
+    evidence = Evidence.of(text.vocabulary, lexicon, columns, given_tags)
+    known = np.zeros((len(forms), len(columns)), np.float32)
+    known[profile.rows] = evidence.listed + evidence.given
+    shares = evidence.revise(tagset.divide(guess, known, profile)[profile.rows]) + LEAST_SHARE
+    if strict and lexicon:
+        unlisted = ~evidence.listed.any(axis=1, keepdims=True)
+        shares *= unlisted | (evidence.listed > 0)
+    return Beliefs(tagset, profile, normalized(shares).astype(float), allowed)
+
+
+def _given_counts(text: Text, allowed: Bools | None, tags: int) -> Floats:
+    counts = np.zeros((len(text.vocabulary), tags))
+    if allowed is not None:
+        limited = np.flatnonzero(~allowed.all(axis=1))
+        np.add.at(counts, text.words[limited], normalized(1.0 * allowed[limited]))
+    return counts
+
+
+def refine(text: Text, beliefs: Beliefs, recipe: Recipe) -> Tagger:
+    """Learn which tags follow which, with the beliefs as the bias and as the output cost."""
+    with np.errstate(divide="ignore"):
+        bias = recipe.bias_power * np.log(beliefs.shares)
+    tags = beliefs.tagset.tags
+    model = ChainModel(_features(beliefs.profile, recipe.feats), len(tags), bias=bias)
+    swaps = neighborhood_lattices(recipe.neighborhood, text)
+    swaps = with_input_cost(swaps, text, "match-lm", recipe.alpha)
+    cost = {"emission": -np.log(beliefs.shares.clip(LEAST_SHARE))}
+    terms = contrast(_observed(text, beliefs), swaps, cost, recipe.beta)
+    objective = Objective(model, terms, recipe.l2_a_sentence * len(text))
+    weights, curve = maximize(objective, np.zeros(model.size), recipe.iterations)
+    by_feature, transition = model.split(weights)
+    return Tagger(
+        tags=tags,
+        upos=beliefs.tagset.upos,
+        vocabulary=text.vocabulary,
+        emission=model.features.times(by_feature) + bias,
+        transition=transition.copy(),
+        unknown=np.zeros(len(tags)),
+        confidence_power=recipe.confidence_power,
+        training=Training({"method": "prior"}, curve),
+    )
+
+
+def _features(profile: Profile, feats: str) -> Features:
+    forms = [form.lower() for form in profile.text.vocabulary]
+    groups = [np.zeros(len(forms), int)]
+    if "w" in feats:
+        groups += [np.arange(len(forms))]
+    if "s" in feats:
+        groups += [encode([form[-length:] for form in forms])[0] for length in (1, 2, 3)]
+    if "c" in feats:
+        groups += profile.clusterings
+    return Features.side_by_side([Features.one_hot(group[profile.rows]) for group in groups])
+
+
+def _observed(text: Text, beliefs: Beliefs) -> Term:
+    """The real sentences. A token with a given tag is a symbol of its own, limited to that tag."""
+    if beliefs.allowed is None:
+        return Term(1, Lattices.of_sentences(text))
+    # A given tag that a strict lexicon forbids is kept in the output, but cannot be learned from.
+    usable = (beliefs.allowed & (beliefs.shares > 0)[text.words]).any(axis=1)
+    tokens = np.flatnonzero(usable & ~beliefs.allowed.all(axis=1))
+    pairs = np.column_stack([text.words[tokens], beliefs.allowed[tokens]])
+    limited, numbers = np.unique(pairs, axis=0, return_inverse=True)
+    size, symbols = len(text.vocabulary), text.words.copy()
+    symbols[tokens] = size + numbers.ravel()
+    mask = np.vstack([np.zeros_like(beliefs.shares), np.where(limited[:, 1:], 0, -np.inf)])
+    rows = np.append(np.arange(size), limited[:, 0])
+    sentences = Lattices.of_sentences(replace(text, words=symbols))
+    return Term(1, sentences, {"emission": mask}, {"emission": rows})
