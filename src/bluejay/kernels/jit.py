@@ -1,19 +1,30 @@
 """How every kernel is compiled."""
 
+import logging
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+
+log = logging.getLogger(__name__)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The other fast-math flags assume that there are no infinities.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_COMPILING = "Compiling kernels for this machine; later runs skip this"
+_NO_CACHE = "every run must compile, since no cache folder is writable; set NUMBA_CACHE_DIR to one"
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL."""
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # numba can write neither beside the package nor in the user's cache
+        _say_once(logging.WARNING, _NO_CACHE)
+        return cast(Function, numba.njit(**_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
@@ -30,3 +41,22 @@ def helper(function: Function) -> Function:
     """A large helper that only kernels call. With no wrapper for Python, it compiles sooner."""
     compiler = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
     return cast(Function, compiler(function))
+
+
+@cache
+def _say_once(level: int, message: str) -> None:
+    log.log(level, message)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """numba sends this event only when its cache lacks the function."""
+
+    def on_start(self, compiling: Any) -> None:
+        if compiling.data["dispatcher"].py_func.__module__.startswith("bluejay."):
+            _say_once(logging.INFO, _COMPILING)
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
