@@ -1,0 +1,177 @@
+"""Training beside hmmlearn and python-crfsuite, as ratios in one run.
+
+python -m benchmarks.speed da.conllu --large en.conllu
+"""
+
+import tempfile
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pycrfsuite
+from hmmlearn.hmm import CategoricalHMM
+from threadpoolctl import threadpool_limits
+
+import bluejay
+from benchmarks.timing import median_seconds
+from bluejay.corpus import Corpus
+from bluejay.lattices.packed import Lattices
+from bluejay.learning.lbfgs import ascend
+from bluejay.learning.objective import Objective, Term
+from bluejay.learning.optimize import em_steps
+from bluejay.learning.runs import Run
+from bluejay.tagging.contrastive import contrastive_objective
+from bluejay.tagging.supervised import supervised_objective
+from bluejay.tagging.task import Setup, TaggingTask
+from bluejay.tagsets import to_twelve
+from bluejay.text import Text
+from bluejay.threads import using_threads
+
+STATES, ITERATIONS = 12, 30
+CRF = Run(method="crf", l2=0.1, spelling=True)
+TRANS1 = Run(
+    input_cost="match-lm", alpha=0.01, output_cost="universal", beta=1e-5,
+    l2=1e-4, spelling=True, clusters=True, initializer="random",
+)  # fmt: skip
+Timer = Callable[[], float]
+"""Runs some iterations, and returns the seconds that one took, without any setting up."""
+
+
+def stepping(steps: Callable[[], Iterator[object]], threads: int = 1) -> Timer:
+    def timer() -> float:
+        with using_threads(threads):
+            iterations = steps()
+            next(iterations)
+            start = time.perf_counter()
+            done = sum(1 for _ in islice(iterations, ITERATIONS))
+            return (time.perf_counter() - start) / done
+
+    return timer
+
+
+def our_em(task: TaggingTask) -> Timer:
+    setup = Setup(task, Run(method="em", initializer="random"))
+    likelihood = Objective(setup.hmm, [Term(1, Lattices.of_sentences(task.text))])
+    return stepping(partial(em_steps, likelihood, setup.start_factors()))
+
+
+def our_crf(setup: Setup) -> Timer:
+    return stepping(partial(ascend, supervised_objective(setup), setup.start_weights()))
+
+
+def our_trans1(task: TaggingTask, threads: int = 1) -> Timer:
+    setup, objective = contrastive_objective(task, TRANS1)
+    return stepping(partial(ascend, objective, setup.start_weights()), threads)
+
+
+def fit_hmmlearn(text: Text, iterations: int) -> None:
+    model = CategoricalHMM(
+        STATES, n_iter=iterations, tol=-np.inf, implementation="scaling", random_state=0
+    )
+    model.fit(text.words[:, None], text.lengths)
+
+
+def hmmlearn_em(text: Text) -> Timer:
+    def timer() -> float:
+        seconds = median_seconds({str(n): partial(fit_hmmlearn, text, n) for n in (1, 11)}, 1)
+        return (seconds["11"] - seconds["1"]) / 10
+
+    return timer
+
+
+class _ClockedTrainer(pycrfsuite.Trainer):
+    def message(self, message: str) -> None:
+        if message.startswith("***** Iteration"):
+            self.moments.append(time.perf_counter())
+
+
+def crfsuite_crf(setup: Setup) -> Timer:
+    """The same features as ours, each with a weight for every tag."""
+    features, text, gold = setup.log_linear.features, setup.task.text, setup.task.gold.tolist()
+    names = [list(map(str, row)) for row in np.split(features.columns, features.offsets[1:-1])]
+    trainer = _ClockedTrainer("lbfgs")
+    for start, end in zip(text.offsets[:-1], text.offsets[1:], strict=True):
+        trainer.append([names[word] for word in text.words[start:end]], gold[start:end])
+    dense = {"feature.possible_states": True, "feature.possible_transitions": True}
+    trainer.set_params({"c1": 0, "c2": CRF.l2 / 2, "max_iterations": ITERATIONS + 1, **dense})
+
+    def timer() -> float:
+        trainer.moments = []
+        with tempfile.TemporaryDirectory() as folder:
+            trainer.train(str(Path(folder, "model")))
+        return float(np.diff(trainer.moments).mean())
+
+    return timer
+
+
+def alternate(timers: dict[str, Timer], runs: int) -> dict[str, float]:
+    """Medians, after one run each that compiles and warms up."""
+    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(runs + 1)][1:]
+    return {name: median(times[name] for times in rounds) for name in timers}
+
+
+def show(work: str, seconds: dict[str, float], ours: str, peer: str) -> None:
+    times = " | ".join(f"{1000 * seconds[name]:,.1f} ms" for name in (peer, ours))
+    print(f"| {work} | {peer} | {times} | {seconds[peer] / seconds[ours]:.1f} |", flush=True)
+
+
+def iterations(corpus: Corpus, runs: int) -> None:
+    task = TaggingTask(corpus.text)
+    supervised = Setup(replace(task, gold=corpus.upos.map(to_twelve)), CRF)
+    timers = {
+        "hmmlearn": hmmlearn_em(task.text),
+        "em": our_em(task),
+        "CRFsuite": crfsuite_crf(supervised),
+        "crf": our_crf(supervised),
+        "trans1": our_trans1(task),
+    }
+    seconds = alternate(timers, runs)
+    show("an EM iteration", seconds, "em", "hmmlearn")
+    show("a CRF iteration", seconds, "crf", "CRFsuite")
+    show("a trans1 iteration with both costs", seconds, "trans1", "CRFsuite")
+
+
+def whole_jobs(corpus: Corpus, runs: int) -> None:
+    words = Corpus.from_sentences(corpus.text)
+    jobs = {
+        "100 iterations of hmmlearn": partial(fit_hmmlearn, words.text, 100),
+        "train": partial(bluejay.train, words, threads=1),
+        "tag": lambda: bluejay.tag(words, threads=1).corpus,
+    }
+    jobs["tag"]()
+    seconds = median_seconds(jobs, runs)
+    show("`train`: clusters and 100 iterations of trans1", seconds, "train", next(iter(jobs)))
+    show("`tag`, learning included", seconds, "tag", next(iter(jobs)))
+
+
+def two_threads(corpus: Corpus, runs: int) -> None:
+    task = TaggingTask(corpus.text)
+    seconds = alternate({"ours on one": our_trans1(task, 1), "two": our_trans1(task, 2)}, runs)
+    show("a trans1 iteration on two threads, large corpus", seconds, "two", "ours on one")
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="with UPOS tags, for the CRFs")
+    parser.add_argument("--large", type=Path, help="the corpus on which to compare thread counts")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--only-iterations", action="store_true", help="skip the whole jobs")
+    options = parser.parse_args()
+    corpus = bluejay.read(options.corpus)
+    print("| work | peer | peer's time | ours | times as fast |\n|---|---|---|---|---|")
+    with threadpool_limits(1):
+        iterations(corpus, options.runs)
+        if options.large:
+            two_threads(bluejay.read(options.large), options.runs)
+        if not options.only_iterations:
+            whole_jobs(corpus, min(options.runs, 3))
+
+
+if __name__ == "__main__":
+    main()
