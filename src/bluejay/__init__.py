@@ -13,6 +13,7 @@ _HOMES = {
     "Annotated": "pipelines.annotated",
     "Corpus": "corpus",
     "InputError": "errors",
+    "Lattice": "lattices.custom",
     "UsageError": "errors",
     "check": "pipelines.check",
     "cluster": "pipelines.cluster",

@@ -132,6 +132,8 @@ class TrainSettings:
                 if not isinstance(value, int | float) or not lowest <= value <= highest:
                     limit = f"from {lowest} to {highest}" if highest < 1e9 else f"at least {lowest}"
                     raise UsageError(f"{flag(name)} must be a number {limit}, not {value!r}")
+                if name in _WHOLE and not isinstance(value, int):
+                    raise UsageError(f"{flag(name)} must be a whole number, not {value!r}")
 
     def _values(self, name: str) -> tuple[str, ...]:
         value = getattr(self, name)
@@ -154,6 +156,7 @@ _CHOICES = {
     "output_cost": OutputCostName, "dilution": Dilution, "initializer": Initializer,
     "decoding": Decoding, "select": Selection, "vote": Voting, "labels": LabelColumn,
 }  # fmt: skip
+_WHOLE = ("classes", "order", "iterations", "restarts", "max_length")
 _FINITE = math.nextafter(math.inf, 0)
 _RANGES = {
     "classes": (1, MOST_TAGS), "order": (2, 3), "distance": (-10, 10), "anneal": (-10, 10),

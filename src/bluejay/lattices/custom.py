@@ -65,14 +65,14 @@ def _determinize(
     if isinstance(neighbors, Lattice):
         starts.append(("state", neighbors.start))
         for source, label, target in neighbors.arcs:
-            leaving["state", source].append((label, ("state", target)))
+            leaving["state", source].append((_words([label])[0], ("state", target)))
         for end in neighbors.ends:
             leaving["state", end].append((None, _FINAL))
+    elif isinstance(neighbors, Iterable):
+        strings.extend(map(_words, neighbors))
     else:
-        strings.extend(neighbors)
+        raise UsageError(f"a neighborhood must give sequences of words, not {neighbors!r}")
     for number, string in enumerate(strings):
-        if isinstance(string, str):
-            raise UsageError(f"a neighborhood must give sequences of words, not {string!r}")
         starts.append((number, 0))
         for position, label in enumerate(string):
             leaving[number, position].append((label, (number, position + 1)))
@@ -92,6 +92,14 @@ def _determinize(
             waiting.extend(automaton[subset].values())  # type: ignore[arg-type]
     automaton[start].pop(None, None)  # no neighborhood holds the empty sentence
     return automaton, start
+
+
+def _words(string: object) -> Sequence[str]:
+    if isinstance(string, Iterable) and not isinstance(string, str):
+        words = tuple(string)
+        if all(isinstance(word, str) for word in words):
+            return words
+    raise UsageError(f"a neighborhood must give sequences of words, not {string!r}")
 
 
 def _minimize(automaton: _Automaton, start: Hashable) -> list[tuple[tuple[str | None, int], ...]]:

@@ -1,6 +1,6 @@
 """From settings, with their grids and their blanks, to the runs that they ask for."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import product
 from typing import Any, TypeAlias
@@ -179,6 +179,10 @@ def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int)
         raise UsageError("the universal output cost is for taggers; `parse` has a prior on arcs")
     if task == "parse" and settings.select == "likelihood":
         raise UsageError("a parser is selected by objective or by oracle")
+    if method in SUPERVISED[1:] and settings.select not in (None, "oracle"):
+        raise UsageError(f"--method {method} gives text no probability, so use --select oracle")
+    if own.partition and "partition" not in (settings.neighborhood or ()):
+        raise UsageError('a partition needs neighborhood="partition"')
     if seed < 0:
         raise UsageError(f"--seed must be at least 0, not {seed}")
 
@@ -187,8 +191,10 @@ def output_cost_tables(
     cost: OutputCost, tags: Sequence[str], words: Sequence[str], shapes: dict[str, tuple[int, ...]]
 ) -> Tables:
     """Call an output cost, and bring what it returns to the shapes of the model's tables."""
-    tables = {}
-    for name, table in cost(tags, words).items():
+    tables, given = {}, cost(tags, words)
+    if not isinstance(given, Mapping):
+        raise UsageError(f"an output cost must give a dict with some of the keys {list(shapes)}")
+    for name, table in given.items():
         if name not in shapes:
             raise UsageError(f"the output cost has a table {name!r}; choose from {list(shapes)}")
         try:

@@ -1,7 +1,7 @@
 """A trained tagger: what is saved, and how it tags text that it has not seen."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -181,7 +181,10 @@ _NO_LEXICON = Lexicon({})
 
 def own_features(function: FeatureFunction, word: str) -> list[str]:
     """A user's features, under names that cannot clash with ours."""
-    return [f"own={name}" for name in dict.fromkeys(function(word))]
+    names = function(word)
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise UsageError(f"a feature function must give a list of names, not {names!r}")
+    return [f"own={name}" for name in dict.fromkeys(names)]
 
 
 def listed_tags(lexicon: Lexicon, words: Sequence[str], tags: Sequence[str]) -> Bools:

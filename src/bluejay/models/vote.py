@@ -106,4 +106,8 @@ class VotingTagger(Saveable):
     @classmethod
     def restore(cls, record: Record, features: FeatureFunction | None = None) -> "VotingTagger":
         members = tuple(Tagger.restore(part, features) for part in record.parts.values())
-        return cls(members, record.arrays["renamings"], Training(**record.fields["training"]))
+        renamings, tags = record.arrays["renamings"], len(members[0].tags)
+        fits = [len(member.tags) for member in members] == [len(row) for row in renamings]
+        if not (fits and np.isin(renamings, range(-1, tags)).all() and renamings.dtype.kind == "i"):
+            raise ValueError("its members do not fit together")
+        return cls(members, renamings, Training(**record.fields["training"]))

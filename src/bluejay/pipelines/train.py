@@ -81,6 +81,8 @@ def train(
     own = Functions(features=features, partition=partition, **own_parts)
     chosen = _settings({name: parts[name] for name in parts if name not in own_parts} | settings)
     runs = runs_of(chosen, own, dictionary is not None, seed)
+    if (chosen.vote or chosen.headline) and (chosen.restarts if chosen.select else len(runs)) < 2:
+        raise UsageError("a vote needs several runs: give --restarts, or a grid without --select")
     if lm_text is not None and chosen.input_cost != "match-lm":
         raise UsageError("--lm-text needs --input-cost match-lm")
     if runs_folder is not None and own.given:
@@ -185,7 +187,5 @@ def _headline(grid: Grid, runs: Sequence[Run]) -> list[AnyModel]:
 
 
 def _vote(models: Sequence[AnyModel], voting: Voting, corpus: Corpus) -> VotingTagger:
-    if len(models) < 2:
-        raise UsageError("a vote needs several runs: give --restarts, or a grid")
     taggers = cast(Sequence[Tagger], models)
     return VotingTagger.of(taggers, corpus.text if voting == "aligned" else None)
