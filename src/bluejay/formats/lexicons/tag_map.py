@@ -17,14 +17,16 @@ def read_tag_map(path: PathLike, encoding: str | None = None) -> Mapping[str, st
     file = TextFile.at(path, encoding, "--lexicon-encoding")
     sheets = read_workbook(file) if is_workbook(file) else [read_delimited(file)]
     rows = sheets[0].rows if sheets else []
-    universal = [row.cell(1).upper() for row in rows]
+    swapped = any(row.cell(0).upper() == "UPOS" for row in rows)
+    own_at, upos_at = (1, 0) if swapped else (0, 1)
+    universal = [row.cell(upos_at).upper() for row in rows]
     # Whatever lies above a heading UPOS is a title.
     start = universal.index("UPOS") + 1 if "UPOS" in universal else 0
     tag_map: dict[str, str | None] = {}
     for row, upos in zip(rows[start:], universal[start:], strict=True):
-        name, tag = tag_name(unescaped(row.cell(0))), upos if upos in UPOS else None
+        name, tag = tag_name(unescaped(row.cell(own_at))), upos if upos in UPOS else None
         if upos not in (*UPOS, "", "_"):
-            cause = f"{row.cell(1)[:40]!r} is not one of the UPOS tags: {' '.join(UPOS)}"
+            cause = f"{row.cell(upos_at)[:40]!r} is not one of the UPOS tags: {' '.join(UPOS)}"
             raise file.error(row.line, cause)
         if tag_map.setdefault(name, tag) != tag:
             raise file.error(row.line, f"{name[:40]!r} is given two different UPOS tags")

@@ -1,6 +1,8 @@
 """UniMorph: rows of a lemma, one of its forms and a bundle of features."""
 
+import csv
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from bluejay.formats.decoding import TextFile
@@ -15,11 +17,11 @@ _PARTS_OF_SPEECH = frozenset(
 
 def read_unimorph(file: TextFile, options: LexiconOptions, found: Collector) -> None:
     """The forms are words. Lemmas are stems, since a lemma need not be a word by itself."""
-    last = None
+    last, delimiter = None, _delimiter(file.head()) or "\t"
     for line, text in file.lines():
         if not text.strip():
             continue
-        lemma, form, features, *_ = *text.split("\t"), "", ""
+        lemma, form, features, *_ = *_cells(text, delimiter), "", ""
         if not features.strip():
             found.skip("without the three columns lemma, form and features", text.strip(), line)
             continue
@@ -31,7 +33,23 @@ def read_unimorph(file: TextFile, options: LexiconOptions, found: Collector) -> 
 
 
 def is_unimorph(head: str) -> bool:
-    rows = [line.split("\t") for line in head.split("\n") if line.strip()]
+    return _delimiter(head) is not None
+
+
+def _delimiter(head: str) -> str | None:
+    """A tab, unless the file has been through a spreadsheet."""
+    lines = [line for line in head.split("\n") if line.strip()]
+    return next((d for d in "\t,;" if _has_bundles([_cells(line, d) for line in lines])), None)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    if '"' in line:
+        with suppress(csv.Error):
+            return next(csv.reader([line], delimiter=delimiter, strict=True))
+    return line.split(delimiter)
+
+
+def _has_bundles(rows: list[list[str]]) -> bool:
     bundles = [row[2] for row in rows if len(row) > 2 and _part_of_speech(row[2])]
     inflected = [b for b in bundles if not set(b.replace(" ", "").split(";")) <= _PARTS_OF_SPEECH]
     return 2 * len(bundles) > len(rows) and 2 * sum(";" in b for b in inflected) > len(bundles)

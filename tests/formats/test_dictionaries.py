@@ -1,0 +1,103 @@
+"""Lexicons from FLEx, Toolbox, UniMorph, Wiktionary and tagged corpora."""
+
+import json
+
+import pytest
+
+from bluejay import InputError, read_lexicon
+
+
+def form(text, language="qaa"):
+    return f'<form lang="{language}"><text>{text}</text></form>'
+
+
+def sense(tag, inside="", name="sense"):
+    return f'<{name}><grammatical-info value="{tag}"/>{inside}</{name}>'
+
+
+def entry(word, *parts, attributes=""):
+    unit = f"<lexical-unit>{form('ipa', 'qaa-fonipa')}{form(word)}</lexical-unit>"
+    return f"<entry {attributes}>{unit}{''.join(parts)}</entry>\n"
+
+
+def morph(kind):
+    return f'<trait name="morph-type" value="{kind}"/>'
+
+
+LIFT = "".join(
+    [
+        entry("wé<span>na</span>", sense("Nom", sense("Adv", name="subsense")), attributes='id="w"'),
+        entry("pilo", sense("Verbe", sense("Nom", form("eat", "en"), "reversal"))),
+        entry("pilo", sense("Adv"), f"<variant>{form('pilu')}</variant>"),
+        entry("wena", '<relation type="_component-lexeme" ref="w"><trait name="variant-type"/></relation>'),
+        entry("*dok", morph("bound stem"), sense("Verbe"), f"<citation>{form('doka')}</citation>"),
+        entry("mu", morph("suffix"), sense("Verbe")),
+        entry("old", sense("Nom"), attributes='dateDeleted="2020-01-01"'),
+        entry("pilo wena", morph("phrase"), sense("Nom")),
+        entry("bare"),
+    ]
+)  # fmt: skip
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1"])
+def test_lift(saved, encoding):
+    text = f'<?xml version="1.0" encoding="{encoding}"?><lift>\n{LIFT}</lift>'
+    lexicon = read_lexicon(path := saved(text.encode(encoding)))
+    assert lexicon.entries == {
+        **dict.fromkeys(["wéna", "wena"], ("Nom", "Adv")),
+        **{"pilo": ("Verbe", "Adv"), "pilu": ("Adv",), "doka": ("Verbe",)},
+    }
+    assert (lexicon.stems, lexicon.suffixes) == ({"dok": ("Verbe",)}, {"mu": ("Verbe",)})
+    for skipped in "deleted: 'old' (line 8)", "of several words", "with no tag: 'bare'":
+        assert f"skipped 1 {skipped}" in lexicon.summary
+    assert list(read_lexicon(path, language="qaa-fonipa").entries) == ["ipa"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("\n<lift>\n<entry></lift>", "line 3: this is not well-formed"), ("<TEI/>", "as LIFT")],
+)
+def test_other_xml_is_refused(saved, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_lexicon(saved(text, "in.lift"))
+
+
+def test_toolbox(saved):
+    text = (
+        "\\_sh v3.0 400 MDF\n\n\\lx wena\n\\va wina\n\\ps n\n\\pl wenat\n\\ge a gloss that\ngoes on\n"
+        "\n\\ps v\n\\se wenasu\n\\ps adj\n\\lx -mu\n\\ps sfx\n\\lx bare\n"
+    )
+    lexicon = read_lexicon(saved(text.replace("\n", "\r\n")))
+    both = ("n", "v")
+    assert lexicon.entries == {"wena": both, "wina": both, "wenat": ("n",), "wenasu": ("adj",)}
+    assert lexicon.suffixes == {"mu": ()}
+    assert "skipped 1 with no tag: 'bare' (line 15)" in lexicon.summary
+
+
+@pytest.mark.parametrize("layout", ["{}\t{}\t{}\n\n", "{},{},{}\r\n", '"{}";"{}";"{}"\n'])
+def test_unimorph_even_after_a_spreadsheet_has_saved_it(saved, layout):
+    rows = [("dok", "doki", "V.PTCP;PST"), ("wen", "wenat", "PL;N"), ("dok", "ma doki", "V;NEG")]
+    lexicon = read_lexicon(saved("".join(layout.format(*row) for row in rows)))
+    assert lexicon.entries == {"doki": ("V",), "wenat": ("N",)}
+    assert lexicon.stems == {"dok": ("V",), "wen": ("N",)}
+
+
+def test_kaikki(saved):
+    forms = [{"form": "ве́нат"}, {"form": "-"}, {"form": "vena", "tags": ["romanization"]}]
+    entries = [
+        {"word": "вена", "pos": "noun", "lang_code": "qaa", "forms": forms},
+        {"word": "-му", "pos": "suffix", "lang_code": "qaa"},
+        {"title": "вина", "redirect": "вена"},
+        {"word": "док", "pos": "verb", "lang_code": "qab"},
+    ]
+    path = saved("\n".join(map(json.dumps, entries)))
+    assert read_lexicon(path, language="qaa").entries == {"вена": ("noun",), "ве́нат": ("noun",)}
+    with pytest.raises(InputError, match=r"line 4: .*--lexicon-language"):
+        read_lexicon(path)
+
+
+def test_a_tagged_corpus_lists_the_commonest_tag_first(saved):
+    assert read_lexicon(saved("a/N a/V\na/V b/N\n")).entries == {"a": ("V", "N"), "b": ("N",)}
+    path = saved("1\twenat\twena\tNOUN\tn" + "\t_" * 5)
+    assert read_lexicon(path).entries == {"wenat": ("NOUN",)}
+    assert read_lexicon(path, columns="lemma,xpos").entries == {"wena": ("n",)}
