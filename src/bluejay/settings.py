@@ -130,7 +130,7 @@ class TrainSettings:
         for name, (lowest, highest) in _RANGES.items():
             for value in self._values(name):
                 if not isinstance(value, int | float) or not lowest <= value <= highest:
-                    limit = f"from {lowest} to {highest}" if highest < 1e9 else f"at least {lowest}"
+                    limit = f"from {lowest} to {highest}" if highest < 1e9 else f"from {lowest} up"
                     raise UsageError(f"{flag(name)} must be a number {limit}, not {value!r}")
                 if name in _WHOLE and not isinstance(value, int):
                     raise UsageError(f"{flag(name)} must be a whole number, not {value!r}")

@@ -29,9 +29,9 @@ def build_app(commands: Sequence[str] = COMMANDS) -> App:
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     app = build_app([name for name in COMMANDS if name in arguments[:1]] or COMMANDS)
-    try:
-        command, bound, _ = app.parse_args(arguments, exit_on_error=False)
-    except CycloptsError:
-        sys.exit(2)
-    with reporting():
+    with reporting():  # settings check their own values as they are parsed
+        try:
+            command, bound, _ = app.parse_args(arguments, exit_on_error=False)
+        except CycloptsError:
+            sys.exit(2)
         command(*bound.args, **bound.kwargs)

@@ -11,7 +11,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from bluejay.errors import InputError
+from bluejay.errors import InputError, UsageError
 from bluejay.files import PathLike, atomic_write
 
 FORMAT_VERSION = 1
@@ -79,7 +79,7 @@ def read_record(path: PathLike, build: Callable[[Record], Loaded]) -> Loaded:
 
             record = gather(json.loads(file.get_tensor("description").tobytes()), "/")
         return build(record)
-    except InputError:
+    except (InputError, UsageError):
         raise
     except (SafetensorError, LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"{path}: the file is truncated or damaged ({error})") from error
