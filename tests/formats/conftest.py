@@ -1,4 +1,10 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
+
+from bluejay import write
+from bluejay.column import Column
 
 
 @pytest.fixture
@@ -14,15 +20,22 @@ def saved(tmp_path):
     return save
 
 
-@pytest.fixture
-def validation_errors():
-    """What Universal Dependencies' own validator finds at level 2 in a file with no trees."""
+@pytest.fixture(scope="session")
+def validation_errors(tmp_path_factory):
+    """What the validator of Universal Dependencies finds in a corpus at level 2.
+
+    It checks `# text` only in sentences that have a tree, so each gets a flat one.
+    """
     from udtools.validator import Validator
 
-    def validate(path):
-        exclude = ["invalid-head", "unknown-head"]
-        state = Validator(lang="ud", level=2, output=None).validate_files([str(path)])
-        errors = (str(e) for e in state.error_tracker if e.is_error() and e.testid not in exclude)
-        return list(errors)
+    validator = Validator(lang="ud", level=2, output=None)
+    path = tmp_path_factory.mktemp("validated") / "corpus.conllu"
+
+    def validate(corpus):
+        later = np.ones(len(corpus.form), np.int32)
+        later[corpus.offsets[:-1]] = 0
+        tree = {"head": Column(later, ("0", "1")), "deprel": Column(later, ("root", "dep"))}
+        write(replace(corpus, upos=Column.filled(len(later), "X"), **tree), path)
+        return [str(e) for e in validator.validate_files([str(path)]).error_tracker if e.is_error()]
 
     return validate

@@ -24,12 +24,13 @@ def morph(kind):
     return f'<trait name="morph-type" value="{kind}"/>'
 
 
+VARIANT_OF_W = '<relation type="_component-lexeme" ref="w"><trait name="variant-type"/></relation>'
 LIFT = "".join(
     [
-        entry("wé<span>na</span>", sense("Nom", sense("Adv", name="subsense")), attributes='id="w"'),
+        entry("wé<span>na</span>", sense("Nom", sense("Adv", "", "subsense")), attributes='id="w"'),
         entry("pilo", sense("Verbe", sense("Nom", form("eat", "en"), "reversal"))),
         entry("pilo", sense("Adv"), f"<variant>{form('pilu')}</variant>"),
-        entry("wena", '<relation type="_component-lexeme" ref="w"><trait name="variant-type"/></relation>'),
+        entry("wena", VARIANT_OF_W),
         entry("*dok", morph("bound stem"), sense("Verbe"), f"<citation>{form('doka')}</citation>"),
         entry("mu", morph("suffix"), sense("Verbe")),
         entry("old", sense("Nom"), attributes='dateDeleted="2020-01-01"'),
@@ -64,7 +65,7 @@ def test_other_xml_is_refused(saved, text, cause):
 
 def test_toolbox(saved):
     text = (
-        "\\_sh v3.0 400 MDF\n\n\\lx wena\n\\va wina\n\\ps n\n\\pl wenat\n\\ge a gloss that\ngoes on\n"
+        "\\_sh v3.0 400 MDF\n\n\\lx wena\n\\va wina\n\\ps n\n\\pl wenat\n\\ge a gloss\ngoes on\n"
         "\n\\ps v\n\\se wenasu\n\\ps adj\n\\lx -mu\n\\ps sfx\n\\lx bare\n"
     )
     lexicon = read_lexicon(saved(text.replace("\n", "\r\n")))

@@ -26,8 +26,8 @@ LAYOUTS = {
     ],
 )
 def test_words_and_sentences(saved, format, sentence, limit, cause):
-    fitting = read(saved(LAYOUTS[format](sentence(limit))), format=format)
-    assert fitting.form.tolist() == sentence(limit)
+    fitting = sentence(limit - len("/N") * (format == "tagged"))
+    assert read(saved(LAYOUTS[format](fitting)), format=format).form.tolist() == fitting
     with pytest.raises(InputError, match=f"line 2: {cause}"):
         read(saved("\n" + LAYOUTS[format](sentence(limit + 1))), format=format)
 

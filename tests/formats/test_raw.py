@@ -2,14 +2,12 @@
 
 import textwrap
 import unicodedata
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bluejay import InputError, read, write
-from bluejay.column import Column
+from bluejay import InputError, read
 from bluejay.formats.comments import sentence_texts
 from bluejay.formats.lexicons import lexicon_of
 
@@ -82,9 +80,8 @@ def test_no_character_is_lost_and_the_spacing_can_be_restored(saved, text):
 @given(st.lists(st.text(AWKWARD, max_size=30), min_size=5, max_size=10))
 def test_the_validator_accepts_what_is_made_from_raw_text(saved, validation_errors, lines):
     corpus = read(saved("\n".join(["ka", *lines])), format="raw")
-    write(replace(corpus, upos=Column.filled(len(corpus.form), "X")), path := saved("", "o.conllu"))
-    assert validation_errors(path) == []
+    assert validation_errors(corpus) == []
 
 
 def test_the_validator_notices_a_wrong_text(saved, validation_errors):
-    assert validation_errors(saved("# sent_id = 1\n# text = ni\n1\tka\t_\tX" + "\t_" * 6 + "\n\n"))
+    assert validation_errors(read(saved("# sent_id = 1\n# text = ni\n1\tka" + "\t_" * 8)))

@@ -1,12 +1,10 @@
 """Real files, from the treebanks beside the checkout."""
 
-from dataclasses import replace
 
 import pytest
 
 from benchmarks import tokenizing
 from bluejay import InputError, read, write
-from bluejay.column import Column
 
 WITH_SPACES = ["en_ewt-ud-dev.conllu", "tr_boun-ud-dev.conllu"]
 
@@ -28,8 +26,7 @@ def test_raw_text_gives_the_treebanks_tokens_in_a_valid_file(
     corpus = read(saved(raw_text(shared, name)))
     gold = tokenizing.gold_sentences(shared / "data/formats" / name)
     assert tokenizing.f1((token for s in gold for token in s.tokens), corpus.form) >= 97
-    write(replace(corpus, upos=Column.filled(len(corpus.form), "X")), path := saved("", name))
-    assert validation_errors(path) == []
+    assert validation_errors(corpus) == []
 
 
 def test_chinese_running_text_is_refused(shared, saved):

@@ -41,7 +41,7 @@ def read_conll(file: TextFile) -> Iterator[Corpus]:
             _, others, lines, size = rows.ends[-1].tolist()
             rest, line, left_over = rest[size:], line + lines, left_over - others
         elif len(rows.cells) > limits.SENTENCE_WORDS:
-            raise file.error(line, limits.SENTENCE_TOO_LONG)
+            raise file.error(line + int(rows.cells[0, WIDTH]), limits.SENTENCE_TOO_LONG)
         elif rest.count(b"\n") > 3 * limits.SENTENCE_WORDS:
             raise file.error(line, f"no sentence ends in {3 * limits.SENTENCE_WORDS:,} lines")
     if left_over:

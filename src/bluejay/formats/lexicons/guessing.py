@@ -38,5 +38,6 @@ def _is_corpus(head: str, suffix: str) -> bool:
     if (format := guess_format(head, suffix)) != "tagged":
         return format in ("conllu", "conllx")
     # One word|TAG on each line is a table, which may have a header.
-    in_sentences = len(head.split()) > head.count("\n")
+    tokens = head.split()
+    in_sentences = len(tokens) > head.count("\n") and all("|" in token for token in tokens)
     return "\t" not in head and (in_sentences or guess_tag_separator(head) != "|")

@@ -61,13 +61,15 @@ def _row(line: int, cells: Sequence[str]) -> Row:
 def _guess_delimiter(text: str) -> str:
     """The mark that cuts the most lines into the same number of cells, or else a space."""
     lines = list(islice((line for line in io.StringIO(text) if line.strip()), _SAMPLE_LINES))
-    lines = [re.sub(r'(?<![^\t;,|])"[^"\t]*"', "x", line) for line in lines]
+    lines = [re.sub(r'(?<![^\t;,|])"(?:[^"\t]|"")*+"', "x", line) for line in lines]
     counts = {mark: Counter(line.count(mark) for line in lines) for mark in _DELIMITERS}
     for widths in counts.values():
         del widths[0]
     if 2 * counts["\t"].total() >= len(lines):
         return "\t"
-    best = max(_DELIMITERS, key=lambda mark: max(counts[mark].values(), default=0))
+    # A tie goes against the marks of glosses, which have a space after them.
+    marks = sorted(_DELIMITERS, key=lambda mark: all(f"{mark} " in line for line in lines[1:]))
+    best = max(marks, key=lambda mark: max(counts[mark].values(), default=0))
     spaced = sum(len(line.split()) > 1 for line in lines)
     return best if 2 * counts[best].total() >= spaced else " "
 
