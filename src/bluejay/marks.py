@@ -8,6 +8,7 @@ from bluejay.corpus import Corpus
 
 TAG_GUESS, TAG_CONFIDENCE, TAG_SOURCE = "TagGuess", "TagConfidence", "TagSource"
 HEAD_GUESS, HEAD_SOURCE = "HeadGuess", "HeadSource"
+HEAD_REJECTED = "HeadRejected"
 GIVEN, LEXICON, GUESS = "given", "lexicon", "guess"
 
 

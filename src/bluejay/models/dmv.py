@@ -13,6 +13,8 @@ from bluejay.lattices.packed import ANY_WORD, Lattices
 from bluejay.threads import map_threads
 
 LARGEST_WEIGHT = 100.0
+LONGEST_SENTENCE = 120
+"""A longer one is parsed in pieces. Time is cubic in this, and memory quadratic."""
 WORK_PER_PIECE, MOST_PIECES = 2_000_000, 16
 
 
@@ -59,7 +61,10 @@ class DependencyModel:
         return factors | {name: factors.get(name, 1) * np.exp(b) for name, b in self.bias.items()}
 
     def gradient(self, factors: Tables, counts: Tables) -> Floats:
-        return np.concatenate([counts[name].ravel() for name in self.shapes])
+        return self.flatten(counts)
+
+    def flatten(self, tables: Tables) -> Floats:
+        return np.concatenate([tables[name].ravel() for name in self.shapes])
 
     def normalize(self, counts: Tables, smoothing: float) -> Tables:
         return self.biased(probabilities(counts, smoothing))
@@ -108,6 +113,11 @@ class DependencyModel:
             Symbols._make(np.ascontiguousarray(array, np.int64) for array in symbols),
             Parts._make(np.ascontiguousarray(tables[name], np.float64) for name in Parts._fields),
         )
+
+
+def distance_bias(per_word: float) -> Tables:
+    scores = per_word * np.arange(LONGEST_SENTENCE)
+    return {"distance": scores.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)} if per_word else {}
 
 
 def probabilities(counts: Tables, smoothing: float) -> Tables:

@@ -5,12 +5,13 @@ from typing import TypeAlias
 from bluejay.errors import InputError
 from bluejay.files import PathLike
 from bluejay.models.features import FeatureFunction
+from bluejay.models.parser import Parser
 from bluejay.models.storage import Record, read_record
 from bluejay.models.tagger import Tagger
 from bluejay.models.vote import VotingTagger
 
 AnyTagger: TypeAlias = Tagger | VotingTagger
-AnyModel: TypeAlias = AnyTagger
+AnyModel: TypeAlias = AnyTagger | Parser
 
 
 def load(path: PathLike, *, features: FeatureFunction | None = None) -> AnyModel:
@@ -28,6 +29,8 @@ def load(path: PathLike, *, features: FeatureFunction | None = None) -> AnyModel
                 return Tagger.restore(record, features)
             case "vote":
                 return VotingTagger.restore(record, features)
+            case "parser":
+                return Parser.restore(record, features)
         raise InputError(f"{path}: holds a {record.kind}, not a model")
 
     return read_record(path, build)

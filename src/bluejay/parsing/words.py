@@ -7,15 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from bluejay.arrays import Bools, Ints, offsets_of, row_of_each, take_rows
+from bluejay.column import Column
 from bluejay.corpus import Corpus
 from bluejay.models.arcs import Arcs
-from bluejay.tagsets import UPOS
+from bluejay.tagsets import TWELVE, UPOS, from_twelve
 from bluejay.text import Text
 
 PUNCT, OTHER = UPOS.index("PUNCT"), UPOS.index("X")
 COMMA, STOP, OPENING, CLOSING, QUOTE, DASH = range(6)
 MARK_KINDS = 6
 UNKNOWN = -1
+WORDS_IN_A_BATCH = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Words:
     def of(cls, corpus: Corpus, heads: Ints | None = None) -> "Words":
         """Punctuation stays if one of the heads needs it, or its sentence has nothing else."""
         tags, offsets = tag_numbers(corpus), corpus.offsets
+        tags[tags == UNKNOWN] = OTHER
         heads = np.full(len(tags), UNKNOWN) if heads is None else heads
         sentence = row_of_each(offsets)
         head_token = offsets[sentence] + heads - 1
@@ -44,8 +47,7 @@ class Words:
 
         tokens, kept_before = np.flatnonzero(kept), offsets_of(kept)
         aside = np.flatnonzero(~kept)
-        kinds = np.array([mark_kind(form) for form in corpus.form.take(aside).compact().values])
-        kinds = kinds.astype(int)[corpus.form.take(aside).compact().codes]
+        kinds = mark_kinds(corpus.form.take(aside))
         marks = np.zeros((len(tokens), 2, MARK_KINDS), bool)
         for side in range(2):
             word = (kept_before[aside] - side).clip(0, len(tokens) - 1)
@@ -73,6 +75,11 @@ class Words:
     def take(self, sentences: Ints) -> "Words":
         return self.rearranged(*take_rows(self.text.offsets, sentences))
 
+    def batches(self) -> list["Words"]:
+        """Runs of sentences whose arcs take little memory."""
+        cuts = np.flatnonzero(np.diff(self.text.offsets[:-1] // WORDS_IN_A_BATCH)) + 1
+        return [self.take(run) for run in np.split(np.arange(len(self.text)), cuts)]
+
     def rearranged(self, words: Ints, offsets: Ints) -> "Words":
         text = Text(self.text.words[words], offsets, self.text.vocabulary)
         return Words(
@@ -99,13 +106,17 @@ class Words:
 
 
 def tag_numbers(corpus: Corpus) -> Ints:
-    """Each word's position in `UPOS`, with X for a tag that is not there."""
-    numbers = corpus.upos.map(lambda tag: "CCONJ" if tag == "CONJ" else tag).index_in(UPOS)
-    return np.where(numbers < 0, OTHER, numbers)
+    """Each word's position in `UPOS`, or `UNKNOWN`. The twelve older tags are understood too."""
+    return corpus.upos.map(lambda tag: from_twelve(tag) if tag in TWELVE else tag).index_in(UPOS)
 
 
-def mark_kind(form: str) -> int:
-    """What a punctuation mark does, as far as Unicode tells."""
+def mark_kinds(forms: Column) -> Ints:
+    """What each punctuation mark does, as far as Unicode tells."""
+    forms = forms.compact()
+    return np.array([_kind(form or " ") for form in forms.values], int)[forms.codes]
+
+
+def _kind(form: str) -> int:
     name, category = unicodedata.name(form[0], ""), unicodedata.category(form[0])
     if category in ("Pi", "Pf") or "QUOTATION" in name or form[0] in "'`":
         return QUOTE

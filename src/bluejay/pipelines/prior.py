@@ -41,6 +41,10 @@ def prior(
             from bluejay.priors.tags.fitting import fit_tag_prior
 
             parts["tags"] = fit_tag_prior(corpora, seed).record()
+        if task != "tag":
+            from bluejay.priors.arcs.fitting import fit_arc_prior
+
+            parts["arcs"] = fit_arc_prior(corpora, seed).record()
     return Prior(parts, tuple(corpora))
 
 

@@ -21,6 +21,8 @@ from bluejay.models.features import FeatureFunction
 from bluejay.models.loading import AnyModel
 from bluejay.models.tagger import Tagger
 from bluejay.models.vote import VotingTagger
+from bluejay.parsing.published import ParserLearner
+from bluejay.parsing.words import UNKNOWN, Words, tag_numbers
 from bluejay.pipelines.grid import Grid, describe
 from bluejay.settings import GRID_FIELDS, Selection, TrainSettings, Voting, flag
 from bluejay.tagging.learner import TaggerLearner
@@ -93,7 +95,11 @@ def train(
     if selecting is None and (chosen.select or chosen.headline or (runs[1:] and not chosen.vote)):
         training, selecting = _hold_out(training, source.name)
     with using_threads(threads):
-        learner = _tagger_learner(chosen, own, training, selecting, dictionary, lm_text)
+        learner = (
+            _parser_learner(chosen, own, training, selecting, lm_text)
+            if chosen.task == "parse"
+            else _tagger_learner(chosen, own, training, selecting, dictionary, lm_text)
+        )
         grid = Grid(learner, Path(runs_folder) if runs_folder else None, client)
         if chosen.headline:
             return _vote(_headline(grid, runs), chosen.vote or "aligned", training)
@@ -166,6 +172,35 @@ def _tagger_learner(
             f"oracle selection needs held-out text with {settings.labels.upper()} tags"
         )
     return TaggerLearner(task, held_out.text, gold)
+
+
+def _parser_learner(
+    settings: TrainSettings,
+    own: Functions,
+    training: Corpus,
+    held_out: Corpus | None,
+    lm_text: "CorpusLike | None",
+) -> ParserLearner:
+    """Heads are handed over only to the oracle."""
+
+    def words(corpus: Corpus, labelled: bool = False) -> Words:
+        if (untagged := tag_numbers(corpus) == UNKNOWN).any():
+            word = corpus.form[int(untagged.argmax())]
+            raise InputError(f"a parser learns from UPOS tags, and {word!r} has none; run `tag`")
+        found = Words.of(corpus, corpus.heads if labelled else None)
+        short = found.text.lengths.repeat(found.text.lengths) <= (
+            settings.max_length or Run.max_length
+        )
+        if labelled and (found.heads[short] == UNKNOWN).all():
+            raise InputError("oracle selection needs short held-out sentences with heads")
+        return found
+
+    return ParserLearner(
+        words(training).tag_text,
+        own,
+        None if lm_text is None else words(Source.of(lm_text).load()).tag_text.compact(),
+        None if held_out is None else words(held_out, settings.select == "oracle"),
+    )
 
 
 def _best(grid: Grid, runs: Sequence[Run], selection: Selection) -> AnyModel:

@@ -14,7 +14,8 @@ from bluejay.priors.network import Network
 
 CONTEXT = (-2, -1, 0, 1, 2)
 LONGEST_GAP = 16
-INPUTS = len(CONTEXT) * (TAGS + 1) + 2 * TAGS + 2 * MARK_KINDS + TAG_FEATURES + 2 * HABIT_FEATURES
+USAGE_INPUTS = TAG_FEATURES + 2 * HABIT_FEATURES
+INPUTS = len(CONTEXT) * (TAGS + 1) + 2 * TAGS + 2 * MARK_KINDS + USAGE_INPUTS
 
 
 def word_inputs(words: Words, usage: Usage, habit_rows: Ints) -> Floats:
@@ -43,13 +44,11 @@ class ArcScorer:
     readout: Floats
 
     @classmethod
-    def random(
-        cls, hidden: tuple[int, ...], units: int, random: np.random.Generator
-    ) -> "ArcScorer":
+    def random(cls, hidden: int, units: int, random: np.random.Generator) -> "ArcScorer":
         gaps, readout = (
             random.normal(0, 0.1, (rows, units)).astype(np.float32) for rows in (LONGEST_GAP + 1, 2)
         )
-        return cls(Network.random([INPUTS, *hidden, 3 * units], random), gaps, readout)
+        return cls(Network.random([INPUTS, hidden, 3 * units], random), gaps, readout)
 
     @property
     def parameters(self) -> list[Floats]:

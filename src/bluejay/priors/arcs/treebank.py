@@ -1,5 +1,6 @@
 """Gold trees to fit the prior to, and copies of them in the word order of other languages."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,8 +9,7 @@ import numpy as np
 from bluejay.arrays import Floats, Ints, offsets_of, take_rows
 from bluejay.corpus import Corpus
 from bluejay.parsing.trees import depths, parents_of
-from bluejay.parsing.words import Words
-from bluejay.tagsets import UPOS
+from bluejay.parsing.words import UNKNOWN, Words, tag_numbers
 
 RELATIONS = (
     "dep", "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf",
@@ -28,7 +28,7 @@ _FAMILIES = (
     ("nmod", "acl", "compound"),
     ("amod", "det", "nummod"),
 )
-LONGEST = 60
+LONGEST = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Treebank:
         """The sentences that have UPOS tags and a whole tree, if there are any."""
         heads, starts = corpus.heads, corpus.offsets[:-1]
         sound = (heads >= 0) & (depths(parents_of(heads, corpus.offsets)) >= 0)
-        sound &= corpus.upos.index_in((*UPOS, "CONJ")) >= 0
+        sound &= tag_numbers(corpus) != UNKNOWN
         whole = np.logical_and.reduceat(sound, starts) & (np.diff(corpus.offsets) <= LONGEST)
         if not whole.any():
             return None
@@ -63,7 +63,7 @@ class Treebank:
             uses < 20, np.nan, uses
         )
 
-    def reordered(self, donors: list["Treebank"], random: np.random.Generator) -> "Treebank":
+    def reordered(self, donors: Sequence["Treebank"], random: np.random.Generator) -> "Treebank":
         """The same trees, with some relations on the side where other languages have them.
 
         A few dozen languages show few of the possible orders (Wang & Eisner 2016).

@@ -1,0 +1,149 @@
+"""`parse`: a tree for each sentence, from a saved model or learned from the corpus itself."""
+
+import logging
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bluejay.arrays import offsets_of
+from bluejay.column import Column
+from bluejay.corpus import Corpus
+from bluejay.errors import InputError, UsageError
+from bluejay.files import PathLike
+from bluejay.formats.lexicons import LexiconLike, lexicon_of
+from bluejay.formats.source import CorpusLike, Source
+from bluejay.models.dmv import LONGEST_SENTENCE
+from bluejay.models.loading import load
+from bluejay.models.parser import Parser
+from bluejay.models.tagger import Tagger
+from bluejay.parsing.decoding import decode
+from bluejay.parsing.given import GivenArcs, warn_of
+from bluejay.parsing.guided import learn_guided
+from bluejay.parsing.punctuation import with_punctuation
+from bluejay.parsing.words import PUNCT, UNKNOWN, Words, tag_numbers
+from bluejay.pipelines.annotated import Annotated
+from bluejay.pipelines.sampling import sample
+from bluejay.pipelines.tag import MOST_WORDS, learn_tagger
+from bluejay.priors.arcs.prior import ArcPrior
+from bluejay.priors.arcs.usage import Usage
+from bluejay.tagging.given import apply_tagger
+from bluejay.threads import using_threads
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+log = logging.getLogger(__name__)
+
+
+def parse(
+    corpus: CorpusLike,
+    *,
+    lexicon: "LexiconLike | None" = None,
+    model: "Parser | PathLike | None" = None,
+    prior: "PathLike | None" = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: "Client | None" = None,
+) -> Annotated[Parser]:
+    """Parse a corpus. Without a model, learn one from the corpus.
+
+    Tags, heads and relations that the corpus has are kept, and guide the rest.
+
+    Parameters
+    ----------
+    lexicon
+        Some words and their tags, for the tagger of the words that have no UPOS.
+    model
+        A parser, or its file. If it has no tagger and the corpus needs one, that is learned.
+    prior
+        A file made by `prior`, to use instead of the one that ships.
+    client
+        A Dask client, whose workers read and parse the corpus's files.
+    """
+    if seed < 0:
+        raise UsageError(f"--seed must be at least 0, not {seed}")
+    parser = None if model is None else _parser_of(model)
+    tagger = parser.tagger if parser else None
+    if parser and (prior is not None or (tagger and lexicon is not None)):
+        raise UsageError("a lexicon or a prior is for learning, so it cannot go with this --model")
+    arc_prior = _prior_of(parser, model) if parser else ArcPrior.load(prior)
+    listed = None if lexicon is None else lexicon_of(lexicon)
+    source = Source.of(corpus, lexicon=tagger.lexicon if tagger else listed)
+    with using_threads(threads):
+        if tagger is None and _needs_tagger(source):
+            tagger = learn_tagger(source, listed, prior, seed=seed, client=client)
+        elif listed is not None:
+            log.warning("Every word has a UPOS tag, so the lexicon is not used")
+        if parser is None:
+            _, words = _tagged_words(sample(source, MOST_WORDS, seed, client), tagger)
+            arc_prior = replace(arc_prior, usage=Usage.of(words))
+            parser = learn_guided(words, arc_prior.head_scores(words), seed)
+            parser = replace(parser, prior=arc_prior.record())
+    parser = replace(parser, tagger=tagger)
+    annotate = partial(apply_parser, parser, arc_prior)
+    return Annotated(parser, source.with_comments(), annotate, threads, client)
+
+
+def apply_parser(parser: Parser, prior: ArcPrior, corpus: Corpus) -> Corpus:
+    """Fill HEAD and DEPREL where they are not given. The prior is the parser's, if it has one."""
+    given, words = _tagged_words(corpus, parser.tagger)
+    given.report()
+    too_long = f"Over {LONGEST_SENTENCE} words are parsed in pieces, and joined under one root"
+    warn_of(corpus, words.text.lengths > LONGEST_SENTENCE, too_long)
+    scores = prior.head_scores(words) if parser.prior else None
+    words = replace(words, heads=decode(parser, words, scores))
+    heads = np.where(given.heads == UNKNOWN, with_punctuation(corpus, words), given.heads)
+
+    guessed = prior.label(words)
+    codes = np.full(len(heads), len(guessed.values))
+    labelled = (words.tags != PUNCT) | (words.heads == 0)
+    codes[words.tokens[labelled]] = guessed.codes[labelled]
+    return given.filled(heads, Column.coded(codes, (*guessed.values, "punct")))
+
+
+def _tagged_words(corpus: Corpus, tagger: Tagger | None) -> tuple[GivenArcs, Words]:
+    """Tag the sentences in which a word has no UPOS. A tag of another tagset stays in its cell."""
+    untagged, shown = tag_numbers(corpus) == UNKNOWN, corpus
+    if tagger is not None and untagged.any():
+        needy = np.logical_or.reduceat(untagged, corpus.offsets[:-1])
+        blanked = replace(corpus, upos=Column.filled(len(untagged)).where(untagged, corpus.upos))
+        if needy.all():
+            tagged = apply_tagger(tagger, blanked)
+        else:
+            parts = [blanked.take(np.flatnonzero(chosen)) for chosen in (needy, ~needy)]
+            place = np.where(needy, offsets_of(needy)[:-1], needy.sum() + offsets_of(~needy)[:-1])
+            tagged = Corpus.join([apply_tagger(tagger, parts[0]), parts[1]]).take(place)
+        foreign = untagged & corpus.upos.annotated
+        corpus, shown = tagged, replace(tagged, upos=corpus.upos.where(foreign, tagged.upos))
+    given = GivenArcs.of(shown)
+    return given, Words.of(corpus, given.heads)
+
+
+def _needs_tagger(source: Source) -> bool:
+    for chunk in source.chunks():
+        untagged = tag_numbers(chunk) == UNKNOWN
+        if (foreign := untagged & chunk.upos.annotated).any():
+            tag = chunk.upos[int(foreign.argmax())]
+            log.warning("%r is no UPOS tag; such tags are kept, but parsing uses a guess", tag)
+        if untagged.any():
+            return True
+    return False
+
+
+def _parser_of(model: "Parser | PathLike") -> Parser:
+    loaded = load(model) if isinstance(model, str) or hasattr(model, "__fspath__") else model
+    if not isinstance(loaded, Parser):
+        raise InputError(f"{model}: this is a tagger, not a parser; use it with `tag`")
+    return loaded
+
+
+def _prior_of(parser: Parser, name: object) -> ArcPrior:
+    """A published parser has no prior, and takes only its relations from the one that ships."""
+    if parser.prior is None:
+        return ArcPrior.load()
+    try:
+        return ArcPrior.restore(parser.prior)
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{name}: the file is damaged ({error})") from error
