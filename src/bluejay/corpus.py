@@ -36,10 +36,13 @@ class Corpus:
     def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
         """A corpus with no annotation, from the words of each sentence."""
         listed = [sentence for sentence in sentences if len(sentence)]
-        form = Column.of(list(chain.from_iterable(listed)))
-        blanks = {name: Column.filled(len(form)) for name in FIELDS[1:]}
         offsets = offsets_of([len(sentence) for sentence in listed])
-        return cls(offsets, form, **blanks, other_lines={})
+        return cls.from_words(list(chain.from_iterable(listed)), offsets)
+
+    @classmethod
+    def from_words(cls, words: Sequence[str], offsets: Ints) -> "Corpus":
+        blanks = {name: Column.filled(len(words)) for name in FIELDS[1:]}
+        return cls(offsets, Column.of(words), **blanks, other_lines={})
 
     @classmethod
     def join(cls, corpora: Sequence["Corpus"]) -> "Corpus":

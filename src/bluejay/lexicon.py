@@ -1,6 +1,6 @@
 """Words, stems and affixes with their possible tags, and how text is matched against them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -124,6 +124,20 @@ class Lexicon:
         )
         matching = data["casing"], data["ignore_stress"]
         return cls(entries, stems, prefixes, suffixes, dict(data["tag_map"]), *matching)
+
+
+def merged(lexicons: Sequence[Lexicon]) -> Lexicon:
+    """The forms of several lexicons, each with all the tags that any of them gives it."""
+    if len(lexicons) == 1:
+        return lexicons[0]
+    tables: list[dict[str, tuple[str, ...]]] = [{} for _ in _TABLES]
+    for lexicon in lexicons:
+        for table, name in zip(tables, _TABLES, strict=True):
+            for form, tags in getattr(lexicon, name).items():
+                add_tags(table, form, tags)
+    entries, stems, prefixes, suffixes = tables
+    summary = "\n".join(lexicon.summary for lexicon in lexicons)
+    return Lexicon(entries, stems, prefixes, suffixes, summary=summary)
 
 
 def add_tags(entries: dict[str, tuple[str, ...]], form: str, tags: Iterable[str]) -> None:

@@ -102,3 +102,16 @@ def test_a_tagged_corpus_lists_the_commonest_tag_first(saved):
     path = saved("1\twenat\twena\tNOUN\tn" + "\t_" * 5)
     assert read_lexicon(path).entries == {"wenat": ("NOUN",)}
     assert read_lexicon(path, columns="lemma,xpos").entries == {"wena": ("n",)}
+
+
+def test_several_files_make_one_lexicon_and_the_options_describe_the_first(saved):
+    first = saved("1,wena,n\n2,pilé,v\n".encode("cp1252"), "first.csv")
+    second = saved("\\lx pilé\n\\ps adv\n\\lx -mu\n\\ps v\n", "second.db")
+    lexicon = read_lexicon([first, second], encoding="cp1252", columns="2,3")
+    assert (lexicon.entries, lexicon.suffixes) == (
+        {"wena": ("n",), "pilé": ("v", "adv")},
+        {"mu": ("v",)},
+    )
+    assert lexicon.upos("adv") == "ADV"
+    assert "first.csv as a table" in lexicon.summary
+    assert "second.db as Toolbox" in lexicon.summary

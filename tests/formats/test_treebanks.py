@@ -1,6 +1,5 @@
 """Real files, from the treebanks beside the checkout."""
 
-
 import pytest
 
 from benchmarks import tokenizing

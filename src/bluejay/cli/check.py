@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bluejay.cli.options import (
     CorpusPaths,
-    LexiconPath,
+    LexiconPaths,
     LexiconReading,
     Reading,
     open_corpus,
@@ -18,7 +18,7 @@ def check(
     corpus: CorpusPaths,
     /,
     *,
-    lexicon: LexiconPath = None,
+    lexicon: LexiconPaths = (),
     save_tag_map: Path | None = None,
     reading: Reading = None,
     lexicon_reading: LexiconReading = None,
@@ -37,7 +37,7 @@ def check(
     if save_tag_map and not lexicon:
         raise UsageError("--save-tag-map needs a --lexicon")
     check_outputs(save_tag_map)
-    check_not_input(save_tag_map, *corpus, lexicon)
+    check_not_input(save_tag_map, *corpus, *lexicon)
     listed = open_lexicon(lexicon, lexicon_reading)
     findings = pipeline.check(open_corpus(corpus, reading), lexicon=listed)
     if save_tag_map and listed:

@@ -35,9 +35,13 @@ OutputFormat = Annotated[
 ]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="How many cores to use. All by default.")]
-LexiconPath = Annotated[
-    Path | None,
-    Parameter(help="Words and their tags: TSV, CSV, xlsx, LIFT, Toolbox, UniMorph or kaikki."),
+LexiconPaths = Annotated[
+    tuple[Path, ...],
+    Parameter(
+        help="Words and their tags: TSV, CSV, xlsx, LIFT, Toolbox, UniMorph or kaikki. "
+        "May be repeated.",
+        show_default=False,
+    ),
 ]
 Reading = Annotated[ReadOptions | None, Parameter(name="*", group="Reading the corpus")]
 LexiconReading = Annotated[
@@ -51,10 +55,12 @@ def open_corpus(paths: list[Path], options: ReadOptions | None) -> "Source":
     return Source.of(paths, options)
 
 
-def open_lexicon(path: Path | None, options: LexiconOptions | None) -> "Lexicon | None":
+def open_lexicon(
+    paths: Path | tuple[Path, ...] | None, options: LexiconOptions | None
+) -> "Lexicon | None":
     from bluejay.formats.lexicons import lexicon_of
 
-    return None if path is None else lexicon_of(path, options)
+    return lexicon_of(paths, options) if paths else None
 
 
 Scheduler = Annotated[

@@ -12,7 +12,7 @@ def parse(
     /,
     *,
     output: options.Output = None,
-    lexicon: options.LexiconPath = None,
+    lexicon: options.LexiconPaths = (),
     model: Path | None = None,
     save: Path | None = None,
     report: Path | None = None,
@@ -43,9 +43,9 @@ def parse(
     if gold and not report:
         raise UsageError("--gold needs --report")
     check_outputs(output, save, report)
-    check_not_input(output, lexicon, model, prior, gold)
+    check_not_input(output, *lexicon, model, prior, gold)
     for path in save, report:
-        check_not_input(path, *corpus, lexicon, prior, gold)
+        check_not_input(path, *corpus, *lexicon, prior, gold)
     with connected(scheduler) as client:
         result = pipeline.parse(
             options.open_corpus(corpus, reading),

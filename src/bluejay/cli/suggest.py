@@ -15,7 +15,7 @@ def suggest(
     /,
     *,
     output: options.Output = None,
-    lexicon: options.LexiconPath = None,
+    lexicon: options.LexiconPaths = (),
     count: Annotated[int, Parameter(name=["--count", "-n"])] = 100,
     retag: Annotated[bool, Parameter(negative=())] = False,
     prior: options.PriorPath = None,
@@ -36,7 +36,7 @@ def suggest(
     from bluejay.pipelines import suggest as pipeline
 
     check_outputs(output)
-    check_not_input(output, *corpus, lexicon, prior)
+    check_not_input(output, *corpus, *lexicon, prior)
     if output is not None and output.is_file() and _has_tags(output):
         raise UsageError(f"{output} has tags filled in, which would be lost: choose another name")
     pipeline.suggest(

@@ -15,7 +15,7 @@ def tag(
     /,
     *,
     output: options.Output = None,
-    lexicon: options.LexiconPath = None,
+    lexicon: options.LexiconPaths = (),
     strict: Annotated[bool, Parameter(negative=())] = False,
     retag: Annotated[bool, Parameter(negative=())] = False,
     model: Path | None = None,
@@ -53,9 +53,9 @@ def tag(
     if gold and not report:
         raise UsageError("--gold needs --report")
     check_outputs(output, save, report)
-    check_not_input(output, lexicon, model, prior, gold)
+    check_not_input(output, *lexicon, model, prior, gold)
     for path in save, report:
-        check_not_input(path, *corpus, lexicon, prior, gold)
+        check_not_input(path, *corpus, *lexicon, prior, gold)
     with connected(scheduler) as client:
         result = pipeline.tag(
             options.open_corpus(corpus, reading),

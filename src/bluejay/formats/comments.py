@@ -39,6 +39,12 @@ def with_comments(corpus: Corpus, ids: Iterator[str]) -> Corpus:
     return replace(corpus, other_lines=other_lines)
 
 
+def with_ids(corpus: Corpus, ids: Iterator[str]) -> Corpus:
+    """Put a `sent_id` before the comments of sentences that are known to lack one."""
+    lines = {at: ((0, f"# sent_id = {next(ids)}"), *old) for at, old in corpus.other_lines.items()}
+    return replace(corpus, other_lines=lines)
+
+
 def _has_both(lines: Sequence[tuple[int, str]]) -> bool:
     """A quick test for the usual order and spacing."""
     has_id = False

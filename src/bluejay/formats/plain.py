@@ -1,8 +1,10 @@
 """Formats with a sentence on each line: tokenized text and word/TAG."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
+
+import numpy as np
 
 from bluejay.column import BLANK, Column
 from bluejay.corpus import Corpus
@@ -46,20 +48,21 @@ def _sentences(block: Block) -> list[list[str]]:
 
 def _tokens_of(block: Block, file: TextFile) -> Corpus:
     sentences = _sentences(block)
-    return checked_corpus(sentences, range(block.line, block.line + len(sentences)), file)
+    lines = (line for line, words in enumerate(sentences, block.line) if words)
+    return within_limits(Corpus.from_sentences(sentences), lines, file)
 
 
-def checked_corpus(sentences: Sequence[list[str]], lines: Sequence[int], file: TextFile) -> Corpus:
-    """The sentences, which start on the given lines, unless one is over a limit."""
-    corpus = Corpus.from_sentences(sentences)
+def within_limits(corpus: Corpus, lines: Iterable[int], file: TextFile) -> Corpus:
+    """The corpus, whose sentences start on the given lines, unless one is over a limit."""
     if (
-        max(map(len, sentences), default=0) > limits.SENTENCE_WORDS
+        np.diff(corpus.offsets).max(initial=0) > limits.SENTENCE_WORDS
         or max(map(len, corpus.form.values), default=0) > limits.WORD_CHARACTERS
     ):
-        for line, words in zip(lines, sentences, strict=True):
-            if len(words) > limits.SENTENCE_WORDS:
+        words = corpus.form.tolist()
+        for line, (start, end) in zip(lines, pairwise(corpus.offsets), strict=True):
+            if end - start > limits.SENTENCE_WORDS:
                 raise file.error(line, f"{limits.SENTENCE_TOO_LONG}; break it into lines")
-            if max(map(len, words), default=0) > limits.WORD_CHARACTERS:
+            if max(map(len, words[start:end])) > limits.WORD_CHARACTERS:
                 raise file.error(line, limits.WORD_TOO_LONG)
     return corpus
 

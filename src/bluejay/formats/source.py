@@ -14,7 +14,7 @@ from typing import TypeAlias, cast
 from bluejay.corpus import Corpus
 from bluejay.errors import InputError
 from bluejay.files import PathLike
-from bluejay.formats.comments import SENT_ID, with_comments
+from bluejay.formats.comments import SENT_ID, with_comments, with_ids
 from bluejay.formats.corpus_file import CorpusFile
 from bluejay.formats.decoding import TextFile
 from bluejay.formats.folders import files_in
@@ -132,7 +132,10 @@ class Source:
         for entry in self.files:
             is_raw, ids = entry.format == "raw", self._new_ids(entry.label)
             for chunk in entry.chunks(self.collection.tokenizer if is_raw else None):
-                yield with_comments(chunk, ids) if self.commented or is_raw else chunk
+                if is_raw:
+                    yield with_ids(chunk, ids)
+                else:
+                    yield with_comments(chunk, ids) if self.commented else chunk
 
     def _new_ids(self, label: str) -> Iterator[str]:
         taken = self.collection.taken_ids

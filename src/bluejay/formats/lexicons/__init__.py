@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -19,13 +19,13 @@ from bluejay.formats.lexicons.tag_names import guess_tag_map
 from bluejay.formats.lexicons.tagged import read_tagged_corpus
 from bluejay.formats.lexicons.toolbox import read_toolbox
 from bluejay.formats.lexicons.unimorph import read_unimorph
-from bluejay.lexicon import Lexicon
+from bluejay.lexicon import Lexicon, merged
 from bluejay.options import Casing, LexiconFormat, LexiconOptions
 from bluejay.tagsets import UPOS
 
 log = logging.getLogger(__name__)
 
-LexiconLike: TypeAlias = PathLike | Mapping[str, str | Iterable[str]] | Lexicon
+LexiconLike: TypeAlias = PathLike | Sequence[PathLike] | Mapping[str, str | Iterable[str]] | Lexicon
 
 _READERS = {
     "table": ("a table", read_table),
@@ -40,7 +40,7 @@ _TAGS_SHOWN = 60
 
 
 def read_lexicon(
-    path: PathLike,
+    path: PathLike | Sequence[PathLike],
     *,
     format: LexiconFormat | None = None,
     encoding: str | None = None,
@@ -55,7 +55,8 @@ def read_lexicon(
     Parameters
     ----------
     path
-        TSV, CSV, xlsx, LIFT, Toolbox, UniMorph, kaikki or a tagged corpus.
+        TSV, CSV, xlsx, LIFT, Toolbox, UniMorph, kaikki or a tagged corpus. Several files make one
+        lexicon; `format`, `encoding`, `columns` and `language` then describe the first.
     format
         Guessed by default. ``"table"`` means TSV or CSV.
     encoding
@@ -84,7 +85,7 @@ def read_lexicon(
 
 
 def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> Lexicon:
-    """The lexicon in a file or a mapping. A file's summary is logged."""
+    """The lexicon in some files or a mapping. The summary of files is logged."""
     options = options or LexiconOptions()
     if isinstance(lexicon, Lexicon):
         return lexicon
@@ -92,35 +93,44 @@ def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> L
         found = Collector("the lexicon")
         for word, tags in lexicon.items():
             found.add(word, [tags] if isinstance(tags, str) else tags, spaces=True)
-        return _finished(found, "a mapping", options)
-    file = TextFile.at(lexicon, options.lexicon_encoding, "--lexicon-encoding")
-    title, reader = _READERS[options.lexicon_format or guess_lexicon_format(file)]
-    reader(file, options, found := Collector(file.name))
-    read = _finished(found, title, options)
-    if not read.tags:
-        details = "".join(f"; {line}" for line in (*found.notes, *found.skips()))
-        raise found.error(None, f"read as {title}, it has no word with a tag{details}")
+        return _finished([_with_summary(found, "a mapping")], options)
+    paths = [lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon
+    # A later file is most often a sheet from `suggest`, which the first one's options do not fit.
+    files = [_read(path, LexiconOptions() if at else options) for at, path in enumerate(paths)]
+    read = _finished(files, options)
     log.info("%s", read.summary)
     return read
 
 
-def _finished(found: Collector, title: str, options: LexiconOptions) -> Lexicon:
-    lexicon = Lexicon(
-        found.tables["word"],
-        found.tables["stem"],
-        found.tables["prefix"],
-        found.tables["suffix"],
-        casing=options.casing,
-        ignore_stress=options.ignore_stress,
+def _read(path: PathLike, options: LexiconOptions) -> Lexicon:
+    file = TextFile.at(path, options.lexicon_encoding, "--lexicon-encoding")
+    title, reader = _READERS[options.lexicon_format or guess_lexicon_format(file)]
+    reader(file, options, found := Collector(file.name))
+    read = _with_summary(found, title)
+    if not read.tags:
+        details = "".join(f"; {line}" for line in (*found.notes, *found.skips()))
+        raise found.error(None, f"read as {title}, it has no word with a tag{details}")
+    return read
+
+
+def _with_summary(found: Collector, title: str) -> Lexicon:
+    lines = [f"Read {found.name} as {title}: {found.sizes()}", *found.notes, *found.skips()]
+    tables = found.tables
+    summary = "\n  ".join(lines)
+    return Lexicon(
+        tables["word"], tables["stem"], tables["prefix"], tables["suffix"], summary=summary
     )
+
+
+def _finished(parts: Sequence[Lexicon], options: LexiconOptions) -> Lexicon:
+    lexicon = replace(merged(parts), casing=options.casing, ignore_stress=options.ignore_stress)
     chosen = read_tag_map(options.tag_map, options.lexicon_encoding) if options.tag_map else {}
     if unused := [name for name in chosen if name not in lexicon.tags]:
         path = os.fspath(options.tag_map or "")
         log.warning("%s: the lexicon has no tag named %s", path, _some(list(map(repr, unused))))
     names = {**guess_tag_map(lexicon.tags), **chosen}
     lexicon = replace(lexicon, tag_map={t: upos for t in lexicon.tags if (upos := names.get(t))})
-    lines = [f"Read {found.name} as {title}: {found.sizes()}", *found.notes, *found.skips()]
-    return replace(lexicon, summary="\n  ".join([*lines, *_tag_map_lines(lexicon)]))
+    return replace(lexicon, summary="\n  ".join([lexicon.summary, *_tag_map_lines(lexicon)]))
 
 
 def _tag_map_lines(lexicon: Lexicon) -> list[str]:
