@@ -26,9 +26,9 @@ log = logging.getLogger(__name__)
 ROUNDS, FOLDS = 3, 4
 MOST_WORDS = 200_000
 HIDDEN = (128, 64)
-STEPS, BATCH, RATE, DECAY, DROPOUT = 1500, 256, 3e-3, 0.1, 0.2
+STEPS, BATCH, RATE, DECAY, DROPOUT = 1500, 256, 3e-3, 1.0, 0.2
 EXAMPLES_A_VIEW = 1200
-COUNT_POWER = 0.7
+COUNT_POWER = 0.5
 
 
 def fit_tag_prior(treebanks: Mapping[str, Corpus], seed: int = 0) -> TagPrior:
@@ -49,6 +49,7 @@ def fit_rounds(views: Sequence[View], seed: int) -> Iterator[tuple[Round, Sequen
     folds = min(FOLDS, len({view.language for view in views}))
     random = np.random.default_rng(seed)
     guesses: Sequence[Floats | None] = [None] * len(views)
+    typical = normalized(np.array([view.tag_counts.sum(axis=0) for view in views])).mean(axis=0)
     with progress.stage("Fitting the tag prior", ROUNDS) as advance:
         for number in range(ROUNDS):
             drawn = [_draw(view, random) for view in views]
@@ -63,7 +64,7 @@ def fit_rounds(views: Sequence[View], seed: int) -> Iterator[tuple[Round, Sequen
             )
             weights = np.concatenate([weights for _, weights in drawn])
             fold = np.repeat([v.language % folds for v in views], [len(rows) for rows, _ in drawn])
-            blank = Round((), _scaling(examples))
+            blank = Round((), _scaling(examples), typical)
             examples = blank.scaled(examples)
             jobs = [
                 (examples, targets, weights * ((fold != out) | (folds == 1)), [seed, number, out])
@@ -72,7 +73,7 @@ def fit_rounds(views: Sequence[View], seed: int) -> Iterator[tuple[Round, Sequen
             networks = map_threads(lambda job: _fit_network(*job), jobs)
             guesses = [
                 replace(blank, networks=[networks[view.language % folds]])(
-                    inputs(view.profile, view.evidence, guess)
+                    view.profile, view.evidence, guess
                 )
                 for view, guess in zip(views, guesses, strict=True)
             ]

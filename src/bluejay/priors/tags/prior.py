@@ -10,11 +10,12 @@ from bluejay.files import PathLike
 from bluejay.models.storage import Record
 from bluejay.priors.files import prior_part
 from bluejay.priors.network import Network, softmax
-from bluejay.priors.tags.evidence import Evidence
+from bluejay.priors.tags.evidence import Evidence, normalized
 from bluejay.priors.tags.profile import Profile
 from bluejay.threads import map_blocks, map_threads
 
 POOLED_TRAITS = ("class 0", "class 2", "suffix 2", "nearest")
+BALANCE, KEEP, TRAITS = 1.0, 0.0, 1000
 KNOWN_WEIGHT = 4
 """In a pool, a word whose tag is known counts as so many more words."""
 
@@ -25,17 +26,28 @@ class Round:
     """Each was fitted without some of the languages."""
     scaling: Floats
     """The mean, spread, least and greatest value of each input in the treebanks."""
+    typical: Floats
+    """Each tag's share of the words in the treebanks."""
 
     def scaled(self, inputs: Floats) -> Floats:
         mean, spread, least, greatest = self.scaling
         return (inputs.clip(least, greatest) - mean) / spread
 
-    def __call__(self, inputs: Floats) -> Floats:
-        def guess(start: int, end: int) -> Floats:
-            scaled = self.scaled(inputs[start:end])
+    def __call__(self, profile: Profile, evidence: Evidence, last: Floats | None) -> Floats:
+        seen = inputs(profile, evidence, last)
+
+        def judge(start: int, end: int) -> Floats:
+            scaled = self.scaled(seen[start:end])
             return softmax(np.mean([network(scaled) for network in self.networks], axis=0))
 
-        return np.concatenate(map_blocks(guess, len(inputs), 2000))
+        guess = np.concatenate(map_blocks(judge, len(seen), 2000))
+        # A tag that the text seems to have more of than most languages is likely overguessed.
+        counts = profile.text.counts
+        found = counts @ evidence.revise(guess) / counts.sum()
+        guess *= ((self.typical + 0.01) / (found + 0.01)) ** BALANCE
+        if last is not None:
+            guess = guess ** (1 - KEEP) * last**KEEP
+        return normalized(guess)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +58,7 @@ class TagPrior:
         """The share of each UPOS tag for each word, before the word's own evidence is counted."""
         guess = None
         for round_ in self.rounds:
-            guess = round_(inputs(profile, evidence, guess))
+            guess = round_(profile, evidence, guess)
         assert guess is not None
         return guess
 
@@ -54,7 +66,7 @@ class TagPrior:
         rounds = {
             str(number): Record(
                 "round",
-                arrays={"scaling": round_.scaling},
+                arrays={"scaling": round_.scaling, "typical": round_.typical},
                 parts={
                     str(fold): Record("network", arrays=network.arrays())
                     for fold, network in enumerate(round_.networks)
@@ -67,7 +79,7 @@ class TagPrior:
     @classmethod
     def restore(cls, record: Record) -> "TagPrior":
         rounds = [
-            Round([Network.restore(n.arrays) for n in part.parts.values()], part.arrays["scaling"])
+            Round([Network.restore(n.arrays) for n in part.parts.values()], **part.arrays)
             for part in record.parts.values()
         ]
         return cls(rounds)
@@ -92,4 +104,4 @@ def inputs(profile: Profile, evidence: Evidence, guess: Floats | None) -> Floats
 
     beside = [pool(shares) for pool in profile.beside]
     pooled = np.sqrt(np.hstack([guess, *beside, *map_threads(poll, list(profile.alike))]))
-    return np.hstack([profile.traits, evidence.inside, pooled])
+    return np.hstack([profile.traits[:, :TRAITS], evidence.inside, pooled])

@@ -80,7 +80,10 @@ def traits(text: Text, capitalized: Floats, classes: Ints) -> Floats:
         mean(sentence_length - sentence_length.mean()),
         _burstiness(text),
     ]
-    return np.column_stack([own, *columns]).astype(np.float32)
+    table = np.column_stack([own, *columns])
+    # Each trait but the shapes is taken relative to the text's own mean, since languages differ.
+    table[:, shapes.shape[1] :] -= np.average(table[:, shapes.shape[1] :], 0, counts**0.5)
+    return table.astype(np.float32)
 
 
 def _frequency(counts: Ints) -> list[Floats]:
