@@ -158,7 +158,9 @@ def test_09_too_little_data(tag, run, out, tmp_path):
 def test_10_three_classes(tag, run, tmp_path):
     run("train", "10_train.txt", "--classes", 3, "-o", tmp_path / "m")
     corpus = tag("10_train.txt", "--model", tmp_path / "m")
-    clustered = run("cluster", "10_train.txt", "--classes", 3).out.splitlines()
+    clustered = run(
+        "cluster", "10_train.txt", "--classes", 3, "--format", "clustercat"
+    ).out.splitlines()
     for pairs in set(zip(corpus.form, corpus.xpos, strict=True)), list(map(str.split, clustered)):
         classes = {" ".join(sorted(w for w, c in pairs if c == name)) for _, name in pairs}
         assert classes == {"ka ni", "kena lupa mira soba", "peku sanu tolu"}
