@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bluejay.arrays import Bools, Floats, Ints
-from bluejay.kernels.jit import helper, inlined, kernel
+from bluejay.kernels.jit import borrowing, helper, inlined, kernel
 
 LEFT, RIGHT = 0, 1
 ROOT, UNUSED = -1, -2
@@ -127,7 +127,7 @@ def _empty_chart(words: int, states: int) -> _Chart:
     )
 
 
-@helper
+@borrowing
 def _weigh(
     graph: _Graph, symbols: Symbols, factors: Parts, boost: float, chart: _Chart, log_scale: Floats
 ) -> None:
@@ -188,7 +188,7 @@ def _join(left: Floats, a: int, right: Floats, b: int, low: int, high: int, best
     return total
 
 
-@helper
+@borrowing
 def _inside(graph: _Graph, tag: Ints, factors: Parts, best: bool, chart: _Chart) -> float:
     """Fill the chart, and return the smallest Z of an end state."""
     first_in, source, target, symbol, _, first_out, leaving, depth, connected = graph
@@ -233,7 +233,7 @@ def _inside(graph: _Graph, tag: Ints, factors: Parts, best: bool, chart: _Chart)
     return smallest
 
 
-@helper
+@borrowing
 def _outside(
     graph: _Graph, tag: Ints, factors: Parts, chart: _Chart, outer: _Chart, counts: Parts
 ) -> None:
@@ -282,7 +282,7 @@ def _outside(
                         outer_by_state[edge, child] += half * link[head, child]
 
 
-@helper
+@borrowing
 def _count_arcs(
     graph: _Graph, symbols: Symbols, chart: _Chart, outer: _Chart, counts: Parts
 ) -> None:
@@ -308,7 +308,7 @@ def _count_arcs(
                     pair[start + column[symbol[head]]] += count
 
 
-@helper
+@borrowing
 def _best_split(left: Floats, a: int, right: Floats, b: int, low: int, high: int) -> int:
     best = low
     for k in range(low, high):

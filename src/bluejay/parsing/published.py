@@ -50,7 +50,7 @@ class ParserLearner:
             distance=distances(run)[-1],
             decoding=run.decoding,
         )
-        held_out = self._held_out_scores(parser, run, self.held_out) if self.held_out else {}
+        held_out = self.scores_on(parser, run, self.held_out) if self.held_out else {}
         return replace(parser, training=Training(asdict(run), curve, held_out))
 
     def _train_contrastive(
@@ -74,7 +74,8 @@ class ParserLearner:
             curve += values
         return tags, model.tables(weights), curve
 
-    def _held_out_scores(self, parser: Parser, run: Run, words: Words) -> dict[str, float]:
+    def scores_on(self, parser: Parser, run: Run, words: Words) -> dict[str, float]:
+        """The objective on the short sentences, and the accuracy if they have heads."""
         words = words.take(short_sentences(words.text, run.max_length, "the held-out text"))
         text = words.tag_text.compact().extending(parser.tags)
         terms, tags = [Term(1, Lattices.of_sentences(text))], text.vocabulary
