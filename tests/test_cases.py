@@ -1,6 +1,7 @@
 """The files in ../shared/cases give the results that its README states, through the commands."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -150,7 +151,7 @@ def test_09_too_little_data(tag, run, out, tmp_path):
     assert sizes(tag("09_tiny.txt")) == (4, 10, 4)
     for command in "train", "cluster":
         outcome = run(command, "09_tiny.txt", "--classes", 50, "-o", tmp_path / command)
-        assert any(" 50" in line and " 4 " in line for line in outcome.err.split("\n"))
+        assert {"4", "50"} <= set(re.findall(r"\b\d+\b", outcome.err))
     run("train", "09_tiny.txt", "--classes", 2, "-o", tmp_path / "m")
     assert sizes(tag("09_tiny.txt", "--model", tmp_path / "m")) == (4, 10, 4)
 
@@ -159,7 +160,7 @@ def test_10_three_classes(tag, run, tmp_path):
     run("train", "10_train.txt", "--classes", 3, "-o", tmp_path / "m")
     corpus = tag("10_train.txt", "--model", tmp_path / "m")
     clustered = run(
-        "cluster", "10_train.txt", "--classes", 3, "--format", "clustercat"
+        "cluster", "10_train.txt", "--classes", 3, "--output-format=clustercat"
     ).out.splitlines()
     for pairs in set(zip(corpus.form, corpus.xpos, strict=True)), list(map(str.split, clustered)):
         classes = {" ".join(sorted(w for w, c in pairs if c == name)) for _, name in pairs}

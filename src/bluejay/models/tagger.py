@@ -109,7 +109,10 @@ class Tagger(Saveable):
             scores += Features.known(names, self._columns).times(self.feature_weights)
         if self.lexicon is not None:
             listed = listed_tags(self.lexicon, words, self.tags)
-            scores[listed.any(axis=1, keepdims=True) & ~listed] -= self.unlisted_penalty
+            # The spelling must not outvote the lexicon, however rare the listed tag is.
+            ceiling = np.where(listed, scores, -np.inf).max(axis=1, keepdims=True)
+            unlisted = listed.any(axis=1, keepdims=True) & ~listed
+            scores = np.where(unlisted, scores.clip(max=ceiling) - self.unlisted_penalty, scores)
         return scores
 
     def _folded_row(self, word: str) -> int:
