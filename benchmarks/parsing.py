@@ -41,7 +41,7 @@ def without_trees(corpus: bluejay.Corpus) -> bluejay.Corpus:
 
 @cache
 def blind_prior(folder: Path) -> ArcPrior:
-    """Fitted with no statistics of any corpus. It could not tell a made-up order from a real one."""
+    """Fitted with no statistics of any corpus. Made-up word orders would only mislead it."""
     treebanks = {path.stem: bluejay.read(path) for path in sorted(folder.glob("*.conllu"))}
     return fit_arc_prior(treebanks, 0, Recipe(forgetting=1.0, reordered=0.0))
 

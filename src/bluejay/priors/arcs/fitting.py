@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 RATE, DECAY = 4e-3, 0.05
 SENTENCES_IN_A_STEP, ARCS_IN_A_STEP = 32, 512
+FEWEST_DRAWS = 8
+"""In a round. Few treebanks are each drawn several times, or there would be too few steps."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ def fit_arc_prior(
         log.warning(
             "No whole trees with UPOS tags, so no arcs are learned from: %s", ", ".join(lacking)
         )
+    usable *= -(-FEWEST_DRAWS // len(usable))
     recipe, random = recipe or Recipe(), np.random.default_rng(seed)
     return ArcPrior(
         _fit_scorer(usable, recipe, random), _fit_labeller(usable, recipe, random), RELATIONS

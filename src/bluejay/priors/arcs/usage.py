@@ -38,7 +38,7 @@ class Usage:
         beside = np.column_stack(
             [
                 *(np.eye(TAGS + 1, dtype=np.float32)[neighbors(words, step)] for step in (-1, 1)),
-                words.marks.any(axis=2),
+                words.marks.max(axis=2).astype(np.float32),
             ]
         )
         usual = _sums(words.tags, beside, TAGS)
@@ -93,7 +93,9 @@ def _word_order(words: Words) -> Floats:
         return np.bincount(cells, minlength=TAGS * (TAGS + 1)).reshape(TAGS, -1).astype(float)
 
     before, after = pairs(-1), pairs(1)
-    near_before, near_after = (sum(pairs(s * k) for k in range(1, WINDOW + 1)) for s in (-1, 1))
+    near_before, near_after = (
+        np.sum([pairs(s * k) for k in range(1, WINDOW + 1)], axis=0) for s in (-1, 1)
+    )
     chance = np.outer(after.sum(axis=1), after.sum(axis=0)) / len(words)
     side, near_side = _log_ratio(after, before), _log_ratio(near_after, near_before)
     share = np.sqrt(after.sum(axis=1, keepdims=True) / len(words))
@@ -111,7 +113,7 @@ def _log_ratio(above: Floats, below: Floats) -> Floats:
 def _keys(words: Words) -> list[tuple[list[str], Ints]]:
     """The names of the words' forms and of their endings, each with a tag, and each word's own."""
     endings = words.text.respell([form[-AFFIX_LETTERS:] for form in words.text.vocabulary])
-    found = []
+    found: list[tuple[list[str], Ints]] = []
     for joiner, text in (" ", words.text), ("-", endings):
         pairs, codes = np.unique(text.words.astype(int) * TAGS + words.tags, return_inverse=True)
         names = [
