@@ -2,8 +2,8 @@
 
     python benchmarks/reading.py big.conllu big.tok big.txt
 
-Each file is read twice and the second pass is timed, so the figure leaves out loading the
-compiled code and learning the tokenizer. The output is thrown away.
+The figure is the median of five passes in processor time. A pass before them loads the compiled
+code and learns the tokenizer, and is not timed. The output is thrown away.
 """
 
 import argparse
@@ -28,7 +28,7 @@ def main() -> None:
     for path in parser.parse_args().corpora:
         source = Source.of(path)
         words_per_second(source)
-        words, speed = words_per_second(source)
+        words, speed = sorted(words_per_second(source) for _ in range(5))[2]
         print(f"| {path} | {words:,} | {speed:,.0f} |")
 
 
