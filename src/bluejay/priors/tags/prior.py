@@ -15,7 +15,7 @@ from bluejay.priors.tags.profile import Profile
 from bluejay.threads import map_blocks, map_threads
 
 POOLED_TRAITS = ("class 0", "class 2", "suffix 2", "nearest")
-BALANCE, KEEP, TRAITS = 1.0, 0.0, 1000
+BALANCE, KEEP, TRAITS = 1.0, 0.3, 14
 KNOWN_WEIGHT = 4
 """In a pool, a word whose tag is known counts as so many more words."""
 
