@@ -20,10 +20,12 @@ from benchmarks.experiments import (
     unlabelled,
 )
 from bluejay.column import Column
-from bluejay.models.parser import Parser
+from bluejay.models.trained import Training
 from bluejay.parsing.guided import indifferent_parser
+from bluejay.parsing.words import Words
 from bluejay.priors.arcs.fitting import Recipe, fit_arc_prior
 from bluejay.priors.arcs.prior import ArcPrior
+from bluejay.priors.arcs.usage import Usage
 from bluejay.priors.files import SHIPPED
 
 BLIND, ADAPTED, DEFAULT, UNTAGGED = SYSTEMS = (
@@ -51,12 +53,12 @@ def measure(system: str, path: Path, prior_treebanks: Path, threads: int | None)
     parse = partial(
         bluejay.parse, (unlabelled if system == UNTAGGED else without_trees)(gold), threads=threads
     )
-    result = parse()
+    model = None
     if system in (BLIND, ADAPTED):
-        prior = blind_prior(prior_treebanks).record() if system == BLIND else result.model.prior
-        parser: Parser = replace(indifferent_parser(result.model.training), prior=prior)
-        result = parse(model=parser)
-    rows = bluejay.score(gold, result.corpus)["trees"]["without_punctuation"]
+        prior = blind_prior(prior_treebanks) if system == BLIND else ArcPrior.load()
+        prior = replace(prior, usage=Usage.of(Words.of(gold)))
+        model = replace(indifferent_parser(Training()), prior=prior.record())
+    rows = bluejay.score(gold, parse(model=model).corpus)["trees"]["without_punctuation"]
     names = "directed", "labelled", "attach_right"
     return {f"{name} {length}": rows[length][name] for name in names for length in ("10", "40")}
 

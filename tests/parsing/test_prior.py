@@ -78,10 +78,10 @@ def test_reordering_moves_phrases_and_keeps_their_arcs(gold):
 
 
 def test_a_prior_of_ones_own_teaches_its_conventions(run, tmp_path):
-    """Here the determiner depends on the verb, as in no treebank of the shipped prior."""
+    """Here determiners and adpositions depend on the verb, which UD does not allow."""
     gold = treebank(50)
     verb = np.repeat(gold.heads[gold.offsets[1:] - 1], np.diff(gold.offsets))
-    heads = np.where(gold.upos.test("DET".__eq__), verb, gold.heads)
+    heads = np.where(gold.upos.index_in(["DET", "ADP"]) >= 0, verb, gold.heads)
     odd = replace(gold, head=gold.head.of([str(head) for head in heads]))
     bluejay.write(odd, tmp_path / "odd.conllu")
     prior = tmp_path / "odd.prior"

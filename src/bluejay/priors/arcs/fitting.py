@@ -28,7 +28,7 @@ FEWEST_DRAWS = 8
 
 @dataclass(frozen=True)
 class Recipe:
-    """Chosen by accuracy on languages that were left out of the fit."""
+    """The scorer's settings were chosen by accuracy on languages that were left out of the fit."""
 
     hidden: int = 192
     pair_units: int = 96
