@@ -7,10 +7,12 @@ so a result has the same bits at any thread count.
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from bluejay.errors import UsageError
 
@@ -39,6 +41,11 @@ def using_threads(count: int | None) -> Iterator[None]:
         yield
     finally:
         _threads.reset(token)
+
+
+def serial_blas() -> AbstractContextManager[object]:
+    """Keep NumPy's matrix products on the calling thread, so that ours are the only threads."""
+    return threadpool_limits(1, "blas")
 
 
 @cache

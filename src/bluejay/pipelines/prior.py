@@ -12,7 +12,7 @@ from bluejay.models.storage import Record
 from bluejay.options import check_choice
 from bluejay.priors.files import Prior
 from bluejay.settings import Task
-from bluejay.threads import using_threads
+from bluejay.threads import serial_blas, using_threads
 
 
 def prior(
@@ -36,7 +36,7 @@ def prior(
         raise UsageError(f"--seed must be at least 0, not {seed}")
     corpora = _by_name(treebanks)
     parts: dict[str, Record] = {}
-    with using_threads(threads):
+    with using_threads(threads), serial_blas():
         if task != "parse":
             from bluejay.priors.tags.fitting import fit_tag_prior
 

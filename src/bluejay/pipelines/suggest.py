@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bluejay.arrays import Floats, Ints, row_of_each
+from bluejay.arrays import Bools, Floats, Ints, row_of_each
 from bluejay.errors import UsageError
 from bluejay.files import PathLike
 from bluejay.formats.lexicons import LexiconLike, lexicon_of
@@ -63,7 +63,9 @@ def suggest(
         tagging = tagger.predict(drawn.text, allowed)
     casing = listed.casing if listed else "default"
     folded = drawn.text.respell([fold_case(word, casing) for word in drawn.text.vocabulary])
-    open_tokens = np.ones(len(folded.words)) if allowed is None else 1.0 * allowed.all(axis=1)
+    open_tokens = np.ones(len(folded.words), bool)
+    if allowed is not None:
+        allowed.all(axis=1, out=open_tokens)
     worth = _worth(folded, tagging.confidence, open_tokens, listed)
     chosen = np.argsort(-worth, kind="stable")[: min(count, np.count_nonzero(worth))]
     by_word = np.argsort(folded.words, kind="stable")
@@ -72,11 +74,11 @@ def suggest(
     return Sheet([_row(drawn.text, sentence, tokens[w], tagging, tagger.tags) for w in chosen])
 
 
-def _worth(text: Text, confidence: Floats, open_tokens: Floats, lexicon: Lexicon | None) -> Floats:
+def _worth(text: Text, confidence: Floats, open_tokens: Bools, lexicon: Lexicon | None) -> Floats:
     lettered = np.array([any(map(str.isalpha, word)) for word in text.vocabulary])
     doubt = 1 - confidence + LEAST_DOUBT * lettered[text.words]
     doubt[~lettered[text.words] & (confidence > 0.8)] = 0
-    worth = np.bincount(text.words, doubt * open_tokens)
+    worth = np.bincount(text.words, doubt * open_tokens).astype(float)
     return worth * [not (lexicon and lexicon.lookup(word)) for word in text.vocabulary]
 
 
@@ -96,7 +98,7 @@ def _row(
     return Suggestion(
         word=text.vocabulary[spellings[counts.argmax()]],
         occurrences=len(tokens),
-        guess=tags[votes.argmax()],
+        guess=tags[int(votes.argmax())],
         confidence=float(votes.max() / len(tokens)),
         examples=tuple(dict.fromkeys(map(example, spread.tolist()))),
     )

@@ -25,7 +25,7 @@ class Evidence:
     inside: Floats
     """How much of the word is a listed headword or stem with that tag."""
     bound: Floats
-    """1 where the word holds a listed stem or affix with that tag."""
+    """How many of the word's stem, prefix and suffix are listed with that tag."""
 
     @classmethod
     def of(
@@ -37,21 +37,22 @@ class Evidence:
     ) -> "Evidence":
         """`columns` says where each of the lexicon's tags goes."""
         listed, inside, bound = np.zeros((3, *given.shape), np.float32)
-        for row, word in enumerate(words if lexicon else ()):
-            assert lexicon is not None
+        if lexicon is None:
+            return cls(listed, given.astype(np.float32), inside, bound)
+        for row, word in enumerate(words):
             for tag in lexicon.lookup(word):
                 if tag in columns:
                     listed[row, columns[tag]] = 1
-            size, kinds = len(word), set()
+            size, kinds = len(lexicon.key(word)), set()
             for part in lexicon.parts(word):
                 free = part.kind == "headword"
                 if part.kind in kinds or (free and part.start and part.end < size):
                     continue
                 kinds.add(part.kind)  # the longest of each kind speaks
                 tags = [columns[tag] for tag in part.tags if tag in columns]
-                bound[row, tags] += not free
+                bound[row, tags] += 0 if free else 1
                 if free or part.kind == "stem":
-                    inside[row, tags] = min((part.end - part.start) / size, 1)
+                    inside[row, tags] = (part.end - part.start) / size
         return cls(listed, given.astype(np.float32), inside, bound)
 
     @property
@@ -59,12 +60,12 @@ class Evidence:
         """A column that is 1 for each word that is listed or was given a tag."""
         return (self.listed + self.given).max(axis=1, keepdims=True).clip(0, 1)
 
-    def revise(self, guess: Floats, trust: float = LEXICON_TRUST) -> Floats:
+    def revise(self, guess: Floats) -> Floats:
         """Guessed shares of each word's tags, with this evidence counted."""
         shares = normalized(guess * BOUND_PART_ODDS**self.bound)
         # The root evens out the listed tags: that each is listed says that each occurs.
         among_listed = normalized(self.listed * np.sqrt(shares + 1e-6))
-        shares += trust * (among_listed - self.listed.max(axis=1, keepdims=True) * shares)
+        shares += LEXICON_TRUST * (among_listed - self.listed.max(axis=1, keepdims=True) * shares)
         return normalized(self.given + 0.5 * shares)
 
 

@@ -4,7 +4,6 @@ A round must learn how far to trust the last one's guesses on a language that it
 So the languages are dealt into folds, and a fold's guesses come from a network fitted without it.
 """
 
-import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -20,8 +19,6 @@ from bluejay.priors.tags.prior import Round, TagPrior, inputs
 from bluejay.priors.tags.views import Tagged, View, views_of
 from bluejay.tagsets import UPOS
 from bluejay.threads import map_threads
-
-log = logging.getLogger(__name__)
 
 ROUNDS, FOLDS = 3, 4
 MOST_WORDS = 200_000

@@ -26,25 +26,24 @@ from bluejay.priors.tags.unseen import fit_speller
 from bluejay.tagging.given import Given
 from bluejay.tagsets import UPOS
 from bluejay.text import Text, encode
+from bluejay.threads import serial_blas
 
 log = logging.getLogger(__name__)
 
 LEAST_SHARE = 1e-5
 UNLISTED_PENALTY = 8.0
+CONFIDENCE_POWERS = (0.0, 1.0), (0.38, 0.62)
+"""Training makes probabilities too sharp, the more so the fewer tokens are of known words."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Chosen by accuracy on the prior's languages, each guessed by networks that had not seen it."""
+    """Chosen by accuracy on the prior's languages, each guessed by networks that never saw it."""
 
-    iterations: int = 40
+    iterations: int = 20
     alpha: float = 0.01
-    beta: float = 0.05
+    beta: float = 0.3
     l2_a_sentence: float = 0.002
-    confidence_power: float = 1.0
-    bias_power: float = 1.0
-    feats: str = "wsc"
-    neighborhood: str = "trans1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +56,14 @@ class Beliefs:
     """By word of the text and tag. 0 forbids the pair."""
     allowed: Bools | None
     """By token and tag: whether it agrees with the given one."""
+    coverage: float
+    """The share of tokens whose word is listed, or has a given tag somewhere."""
 
 
 def learn_with_prior(
     text: Text, prior: TagPrior, lexicon: Lexicon | None, strict: bool, given: Given, seed: int = 0
 ) -> Tagger:
-    with progress.stage("Comparing the words with those of other languages"):
+    with progress.stage("Comparing the words with those of other languages"), serial_blas():
         profile = Profile.of(text, lexicon.casing if lexicon else "default", seed)
         beliefs = believe(text, profile, prior, lexicon, strict, given)
     tagger = refine(text, beliefs, Recipe())
@@ -112,7 +113,8 @@ def believe(
     if strict and lexicon:
         unlisted = ~evidence.listed.any(axis=1, keepdims=True)
         shares *= unlisted | (evidence.listed > 0)
-    return Beliefs(tagset, profile, normalized(shares).astype(float), allowed)
+    coverage = float(np.average(evidence.known[:, 0], weights=text.counts))
+    return Beliefs(tagset, profile, normalized(shares).astype(float), allowed, coverage)
 
 
 def _given_counts(text: Text, allowed: Bools | None, tags: int) -> Floats:
@@ -126,11 +128,10 @@ def _given_counts(text: Text, allowed: Bools | None, tags: int) -> Floats:
 def refine(text: Text, beliefs: Beliefs, recipe: Recipe) -> Tagger:
     """Learn which tags follow which, with the beliefs as the bias and as the output cost."""
     with np.errstate(divide="ignore"):
-        bias = recipe.bias_power * np.log(beliefs.shares)
+        bias = np.log(beliefs.shares)
     tags = beliefs.tagset.tags
-    model = ChainModel(_features(beliefs.profile, recipe.feats), len(tags), bias=bias)
-    swaps = neighborhood_lattices(recipe.neighborhood, text)
-    swaps = with_input_cost(swaps, text, "match-lm", recipe.alpha)
+    model = ChainModel(_features(beliefs.profile), len(tags), bias=bias)
+    swaps = with_input_cost(neighborhood_lattices("trans1", text), text, "match-lm", recipe.alpha)
     cost = {"emission": -np.log(beliefs.shares.clip(LEAST_SHARE))}
     terms = contrast(_observed(text, beliefs), swaps, cost, recipe.beta)
     objective = Objective(model, terms, recipe.l2_a_sentence * len(text))
@@ -143,20 +144,16 @@ def refine(text: Text, beliefs: Beliefs, recipe: Recipe) -> Tagger:
         emission=model.features.times(by_feature) + bias,
         transition=transition.copy(),
         unknown=np.zeros(len(tags)),
-        confidence_power=recipe.confidence_power,
+        confidence_power=float(np.interp(beliefs.coverage, *CONFIDENCE_POWERS)),
         training=Training({"method": "prior"}, curve),
     )
 
 
-def _features(profile: Profile, feats: str) -> Features:
+def _features(profile: Profile) -> Features:
+    """A constant, the word, its three endings and its classes."""
     forms = [form.lower() for form in profile.text.vocabulary]
-    groups = [np.zeros(len(forms), int)]
-    if "w" in feats:
-        groups += [np.arange(len(forms))]
-    if "s" in feats:
-        groups += [encode([form[-length:] for form in forms])[0] for length in (1, 2, 3)]
-    if "c" in feats:
-        groups += profile.clusterings
+    endings = [encode([form[-length:] for form in forms])[0] for length in (1, 2, 3)]
+    groups = [np.zeros(len(forms), int), np.arange(len(forms)), *endings, *profile.clusterings]
     return Features.side_by_side([Features.one_hot(group[profile.rows]) for group in groups])
 
 

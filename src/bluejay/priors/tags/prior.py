@@ -1,4 +1,4 @@
-"""Rounds of small networks. Each guesses every word's tags from the last guesses for its relatives."""
+"""Rounds of small networks. Each guesses a word's tags from the last guesses for its relatives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +12,14 @@ from bluejay.priors.files import prior_part
 from bluejay.priors.network import Network, softmax
 from bluejay.priors.tags.evidence import Evidence, normalized
 from bluejay.priors.tags.profile import Profile
+from bluejay.tagsets import UPOS
 from bluejay.threads import map_blocks, map_threads
 
 POOLED_TRAITS = ("class 0", "class 2", "suffix 2", "nearest")
-BALANCE, KEEP, TRAITS = 1.0, 0.3, 14
+OWN_TRAITS = 14
+"""Later rounds see only shape, frequency and length, so that they rely on the relatives."""
+INERTIA = 0.3
+"""The weight of the last guess in the next one. It keeps the rounds from drifting."""
 KNOWN_WEIGHT = 4
 """In a pool, a word whose tag is known counts as so many more words."""
 
@@ -33,6 +37,12 @@ class Round:
         mean, spread, least, greatest = self.scaling
         return (inputs.clip(least, greatest) - mean) / spread
 
+    def is_sound(self) -> bool:
+        with np.errstate(all="ignore"):
+            scores = np.array([network(self.scaled(self.scaling)) for network in self.networks])
+        fits = scores.shape[1:] == (4, len(UPOS)) and self.typical.shape == (len(UPOS),)
+        return fits and bool(np.isfinite(scores).all() and (self.typical >= 0).all())
+
     def __call__(self, profile: Profile, evidence: Evidence, last: Floats | None) -> Floats:
         seen = inputs(profile, evidence, last)
 
@@ -44,9 +54,9 @@ class Round:
         # A tag that the text seems to have more of than most languages is likely overguessed.
         counts = profile.text.counts
         found = counts @ evidence.revise(guess) / counts.sum()
-        guess *= ((self.typical + 0.01) / (found + 0.01)) ** BALANCE
+        guess *= (self.typical + 0.01) / (found + 0.01)
         if last is not None:
-            guess = guess ** (1 - KEEP) * last**KEEP
+            guess = guess ** (1 - INERTIA) * last**INERTIA
         return normalized(guess)
 
 
@@ -82,6 +92,8 @@ class TagPrior:
             Round([Network.restore(n.arrays) for n in part.parts.values()], **part.arrays)
             for part in record.parts.values()
         ]
+        if not rounds or not all(round_.is_sound() for round_ in rounds):
+            raise ValueError("its arrays do not fit together")
         return cls(rounds)
 
     @classmethod
@@ -103,5 +115,5 @@ def inputs(profile: Profile, evidence: Evidence, guess: Floats | None) -> Floats
         return total[:, :-2] * (total[:, -1:] / (total[:, -2:-1] + np.float32(1e-4)))
 
     beside = [pool(shares) for pool in profile.beside]
-    pooled = np.sqrt(np.hstack([guess, *beside, *map_threads(poll, list(profile.alike))]))
-    return np.hstack([profile.traits[:, :TRAITS], evidence.inside, pooled])
+    polled = np.sqrt(np.hstack([guess, *beside, *map_threads(poll, list(profile.alike))]))
+    return np.hstack([profile.traits[:, :OWN_TRAITS], evidence.inside, polled])

@@ -64,14 +64,11 @@ def _true_case(text: Text, casing: Casing) -> list[str]:
 
 
 def _cluster(text: Text, classes: int, rare: int, seed: int) -> Ints:
-    ids, spellings = encode(
-        [
-            word
-            if count > rare
-            else f"\t{word[:1].isupper()}{word[-2:] if len(word) > 2 else word[-1:]}"
-            for word, count in zip(text.vocabulary, text.counts.tolist(), strict=True)
-        ]
-    )
+    def stand_in(word: str) -> str:
+        return f"\t{word[:1].isupper()}{word[-2:] if len(word) > 2 else word[-1:]}"
+
+    counted = zip(text.vocabulary, text.counts.tolist(), strict=True)
+    ids, spellings = encode([word if count > rare else stand_in(word) for word, count in counted])
     merged = Text(ids[text.words], text.offsets, spellings)
     return exchange(merged, classes, seed, sweeps=SWEEPS).classes[ids]
 

@@ -34,7 +34,7 @@ def shape(word: str) -> tuple[bool, ...]:
 
 
 def neighbors(text: Text, distance: int) -> Ints:
-    """The word so far to the right of each token. Beyond the sentence it is one id past the last."""
+    """The word so far to the right of each token. Beyond the sentence, one id past the last."""
     sentence = row_of_each(text.offsets)
     position = np.arange(len(text.words)) + distance
     inside = (position >= text.offsets[sentence]) & (position < text.offsets[sentence + 1])
@@ -87,7 +87,7 @@ def traits(text: Text, capitalized: Floats, classes: Ints) -> Floats:
 
 
 def _frequency(counts: Ints) -> list[Floats]:
-    """The share of tokens that are of commoner words, and counts cut off to suit any text's size."""
+    """The share of tokens that are of commoner words, and counts cut off to suit any text."""
     _, level, words = np.unique(-counts, return_inverse=True, return_counts=True)
     tokens = np.bincount(level, counts)
     share = (np.cumsum(tokens) - tokens / 2) / counts.sum()

@@ -23,7 +23,7 @@ class Speller(NamedTuple):
 
 
 def fit_speller(text: Text, emission: Floats) -> Speller:
-    """Logistic regression from spelling to the scores of the rarest words, which new ones resemble."""
+    """Logistic regression from spelling to the scores of the rarest words, as new words are rare."""
     rarest = np.argsort(text.counts, kind="stable")[:EXAMPLES]
     named = [form_features(text.vocabulary[word]) for word in rarest.tolist()]
     every, names = Features.named(named)
@@ -38,7 +38,7 @@ def fit_speller(text: Text, emission: Floats) -> Speller:
         slope = features.transposed.times(worth * (targets - shares)).ravel() - L2 * flat
         return (worth * targets * np.log(shares + 1e-300)).sum() - L2 / 2 * (flat**2).sum(), slope
 
-    weights = np.zeros(len(names) * len(base))
+    weights: Floats = np.zeros(len(names) * len(base))
     if names:
         with progress.listening(progress.silence):
             weights = maximize(gain, weights, ITERATIONS)[0]
