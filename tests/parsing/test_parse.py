@@ -80,7 +80,6 @@ def test_only_sentences_that_lack_a_upos_tag_are_tagged(caplog):
         1,
     ]
     assert parsed.deprel.tolist()[-3:] == ["nsubj", "root", "punct"]
-    bluejay.parse(corpus_of("mirot/n toluk/v"))
     assert "'n' is no UPOS tag" in caplog.text
 
 

@@ -13,7 +13,7 @@ from bluejay.formats.source import CorpusLike, Source
 from bluejay.formats.writing import output_format, output_stream, serialize
 from bluejay.options import CorpusFormat
 from bluejay.pipelines.distributing import map_on_cluster
-from bluejay.threads import map_threads, thread_count, using_threads
+from bluejay.threads import map_threads, serial_blas, thread_count, using_threads
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -67,7 +67,7 @@ class Annotated(Generic[Model]):
             return
         chunks = self._source.chunks()
         while True:
-            with using_threads(self._threads):
+            with using_threads(self._threads), serial_blas():
                 results = map_threads(function, list(islice(chunks, thread_count())))
             if not results:
                 return

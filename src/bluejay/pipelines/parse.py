@@ -29,7 +29,7 @@ from bluejay.pipelines.tag import MOST_WORDS, learn_tagger
 from bluejay.priors.arcs.prior import ArcPrior
 from bluejay.priors.arcs.usage import Usage
 from bluejay.tagging.given import apply_tagger
-from bluejay.threads import using_threads
+from bluejay.threads import serial_blas, using_threads
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -79,7 +79,8 @@ def parse(
         if parser is None:
             _, words = _tagged_words(sample(source, MOST_WORDS, seed, client), tagger)
             arc_prior = replace(arc_prior, usage=Usage.of(words))
-            parser = learn_guided(words, arc_prior.head_scores(words), seed)
+            with serial_blas():
+                parser = learn_guided(words, arc_prior.head_scores(words), seed)
             parser = replace(parser, prior=arc_prior.record())
     parser = replace(parser, tagger=tagger)
     annotate = partial(apply_parser, parser, arc_prior)
@@ -90,6 +91,9 @@ def apply_parser(parser: Parser, prior: ArcPrior, corpus: Corpus) -> Corpus:
     """Fill HEAD and DEPREL where they are not given. The prior is the parser's, if it has one."""
     given, words = _tagged_words(corpus, parser.tagger)
     given.report()
+    if (foreign := (tag_numbers(corpus) == UNKNOWN) & corpus.upos.annotated).any():
+        tag = corpus.upos[int(foreign.argmax())]
+        log.warning("%r is no UPOS tag; such tags are kept, but parsing uses a guess", tag)
     too_long = f"Over {LONGEST_SENTENCE} words are parsed in pieces, and joined under one root"
     warn_of(corpus, words.text.lengths > LONGEST_SENTENCE, too_long)
     scores = prior.head_scores(words) if parser.prior else None
@@ -122,14 +126,7 @@ def _tagged_words(corpus: Corpus, tagger: Tagger | None) -> tuple[GivenArcs, Wor
 
 
 def _needs_tagger(source: Source) -> bool:
-    for chunk in source.chunks():
-        untagged = tag_numbers(chunk) == UNKNOWN
-        if (foreign := untagged & chunk.upos.annotated).any():
-            tag = chunk.upos[int(foreign.argmax())]
-            log.warning("%r is no UPOS tag; such tags are kept, but parsing uses a guess", tag)
-        if untagged.any():
-            return True
-    return False
+    return any((tag_numbers(chunk) == UNKNOWN).any() for chunk in source.chunks())
 
 
 def _parser_of(model: "Parser | PathLike") -> Parser:
