@@ -104,6 +104,12 @@ def test_an_unsure_relation_is_dep(gold):
     assert set(prior.label(words)) == {"dep", "root"}
 
 
+def test_a_head_has_one_subject_and_one_object_at_most():
+    corpus = corpus_of("a/PRON/4 b/NOUN/4 c/PROPN/4 d/VERB/0 e/NOUN/4 f/NOUN/4 g/PRON/4")
+    relations = ArcPrior.load().label(Words.of(corpus, corpus.heads)).tolist()
+    assert (relations.count("nsubj"), relations.count("obj")) == (1, 1)
+
+
 def test_files_of_format_1_still_work():
     gold = treebank(30, seed=5)
     assert accuracy(gold, prior=SAVED / "arcs.prior")["labelled"] > 95

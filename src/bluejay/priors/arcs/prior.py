@@ -52,7 +52,8 @@ class ArcPrior:
 
         def likeliest(batch: Words) -> Ints:
             shares = softmax(self.labeller(relations.arc_inputs(batch)))
-            sure = shares.max(axis=1) >= LEAST_CONFIDENCE
+            relations.keep_single(shares, self.relations, batch)
+            sure = shares.max(axis=1) > LEAST_CONFIDENCE * shares.sum(axis=1)
             return np.where(batch.heads == 0, -1, np.where(sure, shares.argmax(axis=1), -2))
 
         return Column.coded(np.concatenate(map_threads(likeliest, words.batches())), names)

@@ -1,4 +1,6 @@
-"""What the network that names relations sees of each arc of a tree."""
+"""What the network that names relations sees of a tree, and the rule that it must keep."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -7,6 +9,7 @@ from bluejay.parsing.trees import parents_of
 from bluejay.parsing.words import MARK_KINDS, Words
 from bluejay.priors.arcs.usage import TAGS, neighbors
 
+_ONE_TO_A_HEAD = (("nsubj", "csubj"), ("obj",))
 _LENGTHS = (-6, -3, -2, -1, 0, 2, 3, 4, 7)
 """Where each class of signed arc lengths starts."""
 INPUTS = 7 * TAGS + 3 * (TAGS + 1) + len(_LENGTHS) + 1 + 2 * MARK_KINDS + 1
@@ -43,3 +46,15 @@ def arc_inputs(words: Words) -> Floats:
         (words.tags == words.tags[parents])[:, None],
     ]
     return np.concatenate(columns, axis=1, dtype=np.float32)
+
+
+def keep_single(shares: Floats, names: Sequence[str], words: Words) -> None:
+    """Leave each head its likeliest subject and object, by zeroing those shares of their rivals."""
+    parents = parents_of(words.heads, words.text.offsets)
+    # A word that loses one role may claim the other, so each is settled more than once.
+    for role in _ONE_TO_A_HEAD * 3:
+        columns = np.isin(names, role)
+        claims = np.flatnonzero(columns[shares.argmax(axis=1)] & (parents >= 0))
+        claims = claims[np.lexsort((-shares[claims].max(axis=1), parents[claims]))]
+        rivals = claims[1:][np.diff(parents[claims]) == 0]
+        shares[np.ix_(rivals, columns)] = 0
