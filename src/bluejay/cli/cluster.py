@@ -1,6 +1,6 @@
 """`bluejay cluster`."""
 
-from bluejay.cli.options import CorpusPaths, Output, Reading, Seed, Threads, open_corpus
+from bluejay.cli.options import CorpusPaths, Output, Reading, Scheduler, Seed, Threads, open_corpus
 from bluejay.clustering import Algorithm
 from bluejay.formats.classes import ClassFormat
 
@@ -17,6 +17,7 @@ def cluster(
     restarts: int = 1,
     seed: Seed = 0,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     reading: Reading = None,
 ) -> None:
     """Group the words of a corpus into classes.
@@ -35,15 +36,18 @@ def cluster(
         How many random starts exchange tries. The likeliest result is kept.
     """
     from bluejay.pipelines import cluster as pipeline
+    from bluejay.pipelines.distributing import connected
 
-    pipeline.cluster(
-        open_corpus(corpus, reading),
-        classes=classes,
-        algorithm=algorithm,
-        min_count=min_count,
-        restarts=restarts,
-        seed=seed,
-        threads=threads,
-        output=output or "-",
-        output_format=output_format,
-    )
+    with connected(scheduler) as client:
+        pipeline.cluster(
+            open_corpus(corpus, reading),
+            classes=classes,
+            algorithm=algorithm,
+            min_count=min_count,
+            restarts=restarts,
+            seed=seed,
+            threads=threads,
+            output=output or "-",
+            output_format=output_format,
+            client=client,
+        )

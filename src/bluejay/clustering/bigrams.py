@@ -33,7 +33,7 @@ class Bigrams:
         return cls._unpack(text.vocabulary, keys, counts)
 
     @classmethod
-    def of_chunks(cls, texts: Iterable[Text]) -> "Bigrams":
+    def of_chunks(cls, texts: "Iterable[Text | Bigrams]") -> "Bigrams":
         """The counts of texts put end to end, in memory that follows the distinct pairs alone."""
         parts: list[Bigrams] = []
         for text in texts:

@@ -12,7 +12,7 @@ from bluejay.files import PathLike
 from bluejay.formats.source import CorpusLike, Source
 from bluejay.formats.writing import output_format, output_stream, serialize
 from bluejay.options import CorpusFormat
-from bluejay.pipelines.distributing import map_on_cluster
+from bluejay.pipelines.distributing import map_files
 from bluejay.threads import map_threads, serial_blas, thread_count, using_threads
 
 if TYPE_CHECKING:
@@ -61,8 +61,7 @@ class Annotated(Generic[Model]):
 
     def _map(self, function: Callable[[Corpus], Result]) -> Iterator[Result]:
         if self._client is not None:
-            files = self._source.split()
-            for _, results in map_on_cluster(self._client, _whole, function, files, in_order=True):
+            for results in map_files(partial(_whole, function), self._source, self._client):
                 yield from results
             return
         chunks = self._source.chunks()

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from bluejay.clustering import Algorithm
 from bluejay.clustering.bigrams import Bigrams
@@ -16,7 +18,11 @@ from bluejay.formats.classes import ClassedWord, ClassFormat, class_file, escape
 from bluejay.formats.source import CorpusLike, Source
 from bluejay.formats.writing import output_stream
 from bluejay.options import check_choice
+from bluejay.pipelines.distributing import map_files
 from bluejay.threads import using_threads
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +40,7 @@ def cluster(
     threads: int | None = None,
     output: PathLike | None = None,
     output_format: ClassFormat | None = None,
+    client: "Client | None" = None,
 ) -> Clustering:
     """Put each word of a corpus in one class, so that a word's class best predicts the next one's.
 
@@ -55,6 +62,8 @@ def cluster(
         A file to write the classes to, whole or not at all. ``"-"`` is standard output.
     output_format
         By default ``"paths"`` for Brown clustering and ``"mkcls"`` for exchange.
+    client
+        A Dask client, whose workers read and count the corpus's files.
     """
     search = ClassSearch(algorithm, classes, min_count, restarts, seed)
     check_choice("class format", output_format, ClassFormat)
@@ -64,12 +73,18 @@ def cluster(
     # The output is opened and the words are spelled first, so that neither fails after a long run.
     with using_threads(threads), output_stream(output) if output else nullcontext() as stream:
         source = Source.of(corpus)
-        bigrams = Bigrams.of_chunks(chunk.text for chunk in source.chunks())
+        bigrams = Bigrams.of_chunks(filter(None, map_files(_count, source, client)))
         spellings = escaped(bigrams.vocabulary) if stream else []
         clustering = search.run(bigrams, source.name)
         if stream:
             stream.write(class_file(rows_of(clustering, spellings), output_format))
     return clustering
+
+
+def _count(source: Source) -> Bigrams | None:
+    texts = (chunk.text for chunk in source.chunks())
+    first = next(texts, None)
+    return None if first is None else Bigrams.of_chunks(chain([first], texts))
 
 
 @dataclass(frozen=True)

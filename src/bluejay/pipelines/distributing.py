@@ -1,11 +1,13 @@
 """Work on a Dask cluster. Each job is a pure function, so a lost one is simply done again."""
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 from uuid import uuid4
 
 from bluejay.errors import InputError, UsageError
+from bluejay.formats.source import Source
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -33,6 +35,16 @@ def connected(address: str | None) -> Iterator["Client | None"]:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
         yield client
+
+
+def map_files(
+    function: Callable[[Source], Result], source: Source, client: "Client | None"
+) -> Iterator[Result]:
+    """The function's result for each file of a corpus, in order, computed here or on a cluster."""
+    if client is None:
+        return map(function, source.split())
+    jobs = map_on_cluster(client, operator.call, function, source.split(), in_order=True)
+    return (result for _, result in jobs)
 
 
 def map_on_cluster(

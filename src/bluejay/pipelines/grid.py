@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from functools import cached_property
@@ -53,7 +54,9 @@ class Grid:
     def _train(self, runs: Sequence[Run]) -> Iterator[tuple[Run, AnyModel]]:
         if self.client is not None:
             with progress.stage("Training on the cluster", len(runs)) as advance:
-                for position, model in map_on_cluster(self.client, _apply, self.learner, runs):
+                for position, model in map_on_cluster(
+                    self.client, operator.call, self.learner, runs
+                ):
                     yield runs[position], model
                     advance(1)
         else:
@@ -83,10 +86,6 @@ def describe(run: Run, among: Sequence[Run]) -> str:
     """The settings in which a run differs from others."""
     varying = [f.name for f in fields(Run) if len({getattr(r, f.name) for r in among}) > 1]
     return ", ".join(f"{name} {getattr(run, name)}" for name in varying)
-
-
-def _apply(learner: Callable[[Run], AnyModel], run: Run) -> AnyModel:
-    return learner(run)
 
 
 def _digest(value: object) -> str:

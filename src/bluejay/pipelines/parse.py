@@ -24,6 +24,7 @@ from bluejay.parsing.guided import learn_guided
 from bluejay.parsing.punctuation import with_punctuation
 from bluejay.parsing.words import PUNCT, UNKNOWN, Words, tag_numbers
 from bluejay.pipelines.annotated import Annotated
+from bluejay.pipelines.distributing import map_files
 from bluejay.pipelines.sampling import sample
 from bluejay.pipelines.tag import MOST_WORDS, learn_tagger
 from bluejay.priors.arcs.prior import ArcPrior
@@ -72,7 +73,7 @@ def parse(
     listed = None if lexicon is None else lexicon_of(lexicon)
     source = Source.of(corpus, lexicon=tagger.lexicon if tagger else listed)
     with using_threads(threads):
-        if tagger is None and _needs_tagger(source):
+        if tagger is None and any(map_files(_needs_tagger, source, client)):
             tagger = learn_tagger(source, listed, prior, seed=seed, client=client)
         elif listed is not None:
             log.warning("Every word has a UPOS tag, so the lexicon is not used")

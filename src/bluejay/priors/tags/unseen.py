@@ -23,7 +23,7 @@ class Speller(NamedTuple):
 
 
 def fit_speller(text: Text, emission: Floats) -> Speller:
-    """Logistic regression from spelling to the scores of the rarest words, as new words are rare."""
+    """Logistic regression from spelling to the scores of rare words, which new ones resemble."""
     rarest = np.argsort(text.counts, kind="stable")[:EXAMPLES]
     named = [form_features(text.vocabulary[word]) for word in rarest.tolist()]
     every, names = Features.named(named)

@@ -1,0 +1,149 @@
+"""The default tagger, on an invented language whose tags are known."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import bluejay
+from benchmarks.invented import CLOSED
+from bluejay import marks
+from bluejay.column import Column
+from bluejay.pipelines import tag as pipeline
+
+FUNCTION_WORDS = {word: tag for tag, words in CLOSED.items() for word in words}
+
+
+def accuracy(corpus, gold):
+    return np.mean(np.array(corpus.upos.tolist()) == gold)
+
+
+def tags_of(corpus, word, column="upos"):
+    return [t for w, t in zip(corpus.form, getattr(corpus, column), strict=True) if w == word]
+
+
+def commonest(language, tag):
+    words = [word for word, its in zip(language[0].form, language[1], strict=True) if its == tag]
+    return sorted(set(words), key=lambda word: (-words.count(word), word))
+
+
+@pytest.fixture(scope="module")
+def unaided(language):
+    return bluejay.tag(language[0])
+
+
+@pytest.fixture(scope="module")
+def lexicon(language):
+    content = {w: tag for tag in ("NOUN", "VERB", "ADJ") for w in commonest(language, tag)[:5]}
+    return FUNCTION_WORDS | content
+
+
+@pytest.fixture(scope="module")
+def aided(language, lexicon):
+    return bluejay.tag(language[0], lexicon=lexicon)
+
+
+def test_real_tags_come_from_no_labels_and_a_lexicon_improves_them(language, unaided, aided):
+    assert 0.6 < accuracy(unaided.corpus, language[1]) < accuracy(aided.corpus, language[1])
+    assert accuracy(aided.corpus, language[1]) > 0.97
+
+
+def test_wrong_tags_are_less_sure_than_right_ones(language, unaided):
+    sure = np.array(marks.read_mark(unaided.corpus, marks.TAG_CONFIDENCE).tolist(), float)
+    right = np.array(unaided.corpus.upos.tolist()) == language[1]
+    assert sure[~right].mean() < sure[right].mean() - 0.1
+
+
+def test_retagging_reads_no_label_and_any_thread_count_gives_the_same_bytes(
+    language, unaided, tmp_path
+):
+    labelled = replace(language[0], upos=Column.of(language[1]))
+    unaided.model.save(tmp_path / "expected")
+    for threads in 1, 3:
+        bluejay.tag(labelled, retag=True, threads=threads).model.save(tmp_path / "found")
+        assert (tmp_path / "found").read_bytes() == (tmp_path / "expected").read_bytes()
+
+
+def test_a_tag_that_the_lexicon_never_mentions_stays_available(language):
+    tagged = bluejay.tag(language[0], lexicon=FUNCTION_WORDS).corpus
+    assert set(tags_of(tagged, commonest(language, "NOUN")[0])) == {"NOUN"}
+    sources = dict(zip(tagged.form, marks.read_mark(tagged, marks.TAG_SOURCE), strict=True))
+    assert (sources["ta"], sources["."]) == ("lexicon", "guess")
+
+
+def test_context_chooses_among_listed_tags_and_only_strict_forbids_the_others(language, lexicon):
+    verb, noun = commonest(language, "VERB")[0], commonest(language, "NOUN")[0]
+    text = replace(language[0], form=language[0].form.map(lambda w: verb if w == noun else w))
+    both = np.array([word in (verb, noun) for word in language[0].form])
+    gold = np.array(language[1])[both]
+    tagged = bluejay.tag(text, lexicon=lexicon | {verb: ["NOUN", "VERB"]}).corpus
+    assert np.mean(np.array(tags_of(tagged, verb)) == gold) > 0.9
+    strict = bluejay.tag(text, lexicon=lexicon | {verb: "ADV"}, strict=True).corpus
+    assert set(tags_of(strict, verb)) == {"ADV"}
+
+
+def test_own_tags_under_one_upos_are_told_apart_by_their_listed_words(language):
+    nouns = commonest(language, "NOUN")
+    kind = {noun: "pl" if noun.endswith("ns") else "sg" for noun in nouns}
+    entries = {word: (tag,) for word, tag in FUNCTION_WORDS.items()}
+    entries |= {noun: (kind[noun],) for noun in nouns[:30]}
+    lexicon = bluejay.Lexicon(entries, tag_map={"sg": "NOUN", "pl": "NOUN"})
+    tagged = bluejay.tag(language[0], lexicon=lexicon).corpus
+    found = dict(zip(tagged.form, zip(tagged.upos, tagged.xpos, strict=True), strict=True))
+    assert np.mean([found[noun] == ("NOUN", kind[noun]) for noun in nouns[30:]]) > 0.9
+
+
+def test_a_tag_of_unknown_meaning_takes_the_upos_of_its_words(language, caplog):
+    caplog.set_level("INFO", "bluejay")
+    entries = dict.fromkeys(commonest(language, "NOUN")[:20], "zog")
+    tagged = bluejay.tag(language[0], lexicon=FUNCTION_WORDS | entries).corpus
+    unlisted = commonest(language, "NOUN")[25]
+    assert (tags_of(tagged, unlisted)[0], tags_of(tagged, unlisted, "xpos")[0]) == ("NOUN", "zog")
+    assert "zog = NOUN" in caplog.text
+
+
+def test_a_listed_affix_is_evidence_for_the_words_that_have_it(language, unaided):
+    suffixes = {"lish": ("ADV",), "ly": ("ADV",)}
+    tagged = bluejay.tag(language[0], lexicon=bluejay.Lexicon({}, suffixes=suffixes)).corpus
+    having = tagged.form.test(lambda word: word.endswith(("lish", "ly")))
+    before, after = (c.upos.take(having).tolist().count("ADV") for c in (unaided.corpus, tagged))
+    assert before < 0.2 * having.sum() < 0.8 * having.sum() < after
+
+
+def test_corrections_spread_to_the_same_word_and_survive_every_rerun(unaided):
+    first = unaided.corpus
+    corrected = np.zeros(len(first.form), bool)
+    corrected[np.flatnonzero(first.form.test("ta".__eq__))[:5]] = True
+    edited = replace(first, upos=Column.filled(len(corrected), "PART").where(corrected, first.upos))
+    assert "PART" not in tags_of(first, "ta")
+    for _ in range(2):
+        edited = bluejay.tag(edited).corpus
+        given = marks.read_mark(edited, marks.TAG_SOURCE).test("given".__eq__)
+        assert given.tolist() == corrected.tolist()
+        assert set(tags_of(edited, "ta")) == {"PART"}
+
+
+def test_a_saved_model_tags_unseen_words_by_their_spelling(aided, tmp_path):
+    aided.model.save(tmp_path / "model")
+    tagged = bluejay.tag(
+        [["zuzuns"], ["zuzuved"], ["Ta", "zuzulish", "zuzuk"]], model=tmp_path / "model"
+    )
+    assert tagged.corpus.upos.tolist() == ["NOUN", "VERB", "DET", "ADJ", "NOUN"]
+
+
+def test_a_large_corpus_is_learned_from_a_sample_and_tagged_whole(
+    language, lexicon, monkeypatch, caplog
+):
+    caplog.set_level("INFO", "bluejay")
+    monkeypatch.setattr(pipeline, "MOST_WORDS", 2500)
+    result = bluejay.tag(language[0], lexicon=lexicon)
+    assert "Learning from a sample of 2,5" in caplog.text
+    assert len(result.model.vocabulary) < len(language[0].text.vocabulary)
+    assert accuracy(result.corpus, language[1]) > 0.95
+
+
+def test_the_demo_finds_english_parts_of_speech(run):
+    outcome = run("demo")
+    rows = {line.split()[0]: line.split()[2:] for line in outcome.out.split("\n\n")[1].split("\n")}
+    assert outcome.status == 0
+    assert "the" in rows["DET"] and "of" in rows["ADP"] and "object" in rows["NOUN"]

@@ -1,0 +1,48 @@
+"""What happens before any work: imports, and compiling the kernels."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import bluejay
+
+USE_A_KERNEL = """
+import logging, numpy
+logging.basicConfig(level="INFO")
+from bluejay.kernels.linear import dot
+print(dot(numpy.ones(3), numpy.ones(3)))
+"""
+
+
+def python(code, **environment):
+    inherited = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, env=inherited | environment, capture_output=True, text=True)
+
+
+def test_help_loads_no_heavy_library():
+    done = python(
+        "import sys; from bluejay.cli.main import main; main(['--help']);"
+        "print({'numpy', 'numba', 'scipy', 'jinja2', 'openpyxl'} & set(sys.modules))"
+    )
+    assert "suggest" in done.stdout and done.stdout.endswith("set()\n")
+
+
+def test_compiling_is_announced_once_and_cached_even_for_a_read_only_package(tmp_path):
+    package = tmp_path / "site/bluejay"
+    source = Path(bluejay.__file__).parent
+    shutil.copytree(source, package, ignore=shutil.ignore_patterns("__pycache__"))
+    blocked = package / "kernels/__pycache__"
+    blocked.touch()  # a file where the folder would go stops even the root user
+
+    def use(home):
+        places = {"HOME": str(home), "XDG_CACHE_HOME": str(home), "PYTHONPATH": str(package.parent)}
+        done = python(USE_A_KERNEL, **places)
+        assert done.stdout == "3.0\n", done.stderr
+        return done.stderr
+
+    assert use(tmp_path / "home").count("Compiling") == 1
+    assert use(tmp_path / "home") == ""
+    assert "set NUMBA_CACHE_DIR" in use(blocked)
