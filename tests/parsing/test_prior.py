@@ -105,9 +105,15 @@ def test_an_unsure_relation_is_dep(gold):
 
 
 def test_a_head_has_one_subject_and_one_object_at_most():
-    corpus = corpus_of("a/PRON/4 b/NOUN/4 c/PROPN/4 d/VERB/0 e/NOUN/4 f/NOUN/4 g/PRON/4")
-    relations = ArcPrior.load().label(Words.of(corpus, corpus.heads)).tolist()
-    assert (relations.count("nsubj"), relations.count("obj")) == (1, 1)
+    corpus, prior = (
+        corpus_of("a/NOUN/4 b/NOUN/4 c/NOUN/4 d/VERB/0", "a/NOUN/2 d/VERB/0"),
+        ArcPrior.load(),
+    )
+    last_layer = prior.labeller.layers[-1]
+    last_layer[:] = 0
+    last_layer[-1, [RELATIONS.index(name) for name in ("nsubj", "obj", "obl")]] = 30, 20, 10
+    labels = prior.label(Words.of(corpus, corpus.heads))
+    assert " ".join(labels) == "nsubj obj obl root nsubj root"
 
 
 def test_files_of_format_1_still_work():
