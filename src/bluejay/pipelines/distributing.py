@@ -72,7 +72,7 @@ def map_on_cluster(
             job = client.submit(_call, function, common, _Opaque(item), key=f"{name}-{position}")
             running[job] = position
         finished = (
-            [next(iter(running))] if in_order else wait(running, None, "FIRST_COMPLETED").done
+            [next(iter(running))] if in_order else wait([*running], None, "FIRST_COMPLETED").done
         )
         for job in finished:
             yield running.pop(job), job.result()
