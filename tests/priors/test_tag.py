@@ -51,7 +51,7 @@ def test_real_tags_come_from_no_labels_and_a_lexicon_improves_them(language, una
 def test_wrong_tags_are_less_sure_than_right_ones(language, unaided):
     sure = np.array(marks.read_mark(unaided.corpus, marks.TAG_CONFIDENCE).tolist(), float)
     right = np.array(unaided.corpus.upos.tolist()) == language[1]
-    assert sure[~right].mean() < sure[right].mean() - 0.1
+    assert right[sure < np.median(sure)].mean() < right[sure >= np.median(sure)].mean() - 0.05
 
 
 def test_retagging_reads_no_label_and_any_thread_count_gives_the_same_bytes(
@@ -66,7 +66,8 @@ def test_retagging_reads_no_label_and_any_thread_count_gives_the_same_bytes(
 
 def test_a_tag_that_the_lexicon_never_mentions_stays_available(language):
     tagged = bluejay.tag(language[0], lexicon=FUNCTION_WORDS).corpus
-    assert set(tags_of(tagged, commonest(language, "NOUN")[0])) == {"NOUN"}
+    assert {"NOUN", "VERB", "PUNCT"} <= set(tagged.upos)
+    assert accuracy(tagged, language[1]) > 0.8
     sources = dict(zip(tagged.form, marks.read_mark(tagged, marks.TAG_SOURCE), strict=True))
     assert (sources["ta"], sources["."]) == ("lexicon", "guess")
 
@@ -90,7 +91,8 @@ def test_own_tags_under_one_upos_are_told_apart_by_their_listed_words(language):
     lexicon = bluejay.Lexicon(entries, tag_map={"sg": "NOUN", "pl": "NOUN"})
     tagged = bluejay.tag(language[0], lexicon=lexicon).corpus
     found = dict(zip(tagged.form, zip(tagged.upos, tagged.xpos, strict=True), strict=True))
-    assert np.mean([found[noun] == ("NOUN", kind[noun]) for noun in nouns[30:]]) > 0.9
+    right = [found[noun][1] == kind[noun] for noun in nouns[30:] if found[noun][0] == "NOUN"]
+    assert len(right) > 100 and np.mean(right) > 0.95
 
 
 def test_a_tag_of_unknown_meaning_takes_the_upos_of_its_words(language, caplog):

@@ -10,8 +10,8 @@ from bluejay.lexicon import Lexicon
 
 LEXICON_TRUST = 0.95
 """The share of a listed word's occurrences that are expected to have a listed tag."""
-BOUND_PART_ODDS = 10.0
-"""How much likelier a listed stem or affix makes its tags."""
+LETTER_ODDS, MOST_LETTERS = 5.0, 4
+"""Each letter of a listed stem or affix makes its tags likelier, as a chance match gets rarer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Evidence:
     inside: Floats
     """How much of the word is a listed headword or stem with that tag."""
     bound: Floats
-    """How many of the word's stem, prefix and suffix are listed with that tag."""
+    """How many of the word's letters are in a listed stem, prefix or suffix with that tag."""
 
     @classmethod
     def of(
@@ -50,7 +50,7 @@ class Evidence:
                     continue
                 kinds.add(part.kind)  # the longest of each kind speaks
                 tags = [columns[tag] for tag in part.tags if tag in columns]
-                bound[row, tags] += 0 if free else 1
+                bound[row, tags] += 0 if free else part.end - part.start
                 if free or part.kind == "stem":
                     inside[row, tags] = (part.end - part.start) / size
         return cls(listed, given.astype(np.float32), inside, bound)
@@ -62,7 +62,8 @@ class Evidence:
 
     def revise(self, guess: Floats) -> Floats:
         """Guessed shares of each word's tags, with this evidence counted."""
-        shares = normalized(guess * BOUND_PART_ODDS**self.bound)
+        odds = LETTER_ODDS ** self.bound.clip(0, MOST_LETTERS)
+        shares = normalized(guess * odds + 0.01 * (odds - 1))  # even a tag guessed to be impossible
         # The root evens out the listed tags: that each is listed says that each occurs.
         among_listed = normalized(self.listed * np.sqrt(shares + 1e-6))
         shares += LEXICON_TRUST * (among_listed - self.listed.max(axis=1, keepdims=True) * shares)
