@@ -75,6 +75,11 @@ class Features:
         return cls(offsets_of(columns >= 0), columns[columns >= 0].astype(np.int32), width)
 
     @classmethod
+    def of_groups(cls, groupings: Sequence[Ints]) -> "Features":
+        """A column for each group of each way to group the rows."""
+        return cls.side_by_side([cls.one_hot(grouping) for grouping in groupings])
+
+    @classmethod
     def side_by_side(cls, blocks: Sequence["Features"]) -> "Features":
         starts = offsets_of([block.width for block in blocks]).tolist()
         rows = np.concatenate([row_of_each(block.offsets) for block in blocks])

@@ -25,7 +25,7 @@ from bluejay.priors.tags.tagset import Tagset
 from bluejay.priors.tags.unseen import fit_speller
 from bluejay.tagging.given import Given
 from bluejay.tagsets import UPOS
-from bluejay.text import Text, encode
+from bluejay.text import Text
 from bluejay.threads import serial_blas
 
 log = logging.getLogger(__name__)
@@ -150,11 +150,9 @@ def refine(text: Text, beliefs: Beliefs, recipe: Recipe) -> Tagger:
 
 
 def _features(profile: Profile) -> Features:
-    """A constant, the word, its three endings and its classes."""
-    forms = [form.lower() for form in profile.text.vocabulary]
-    endings = [encode([form[-length:] for form in forms])[0] for length in (1, 2, 3)]
-    groups = [np.zeros(len(forms), int), np.arange(len(forms)), *endings, *profile.clusterings]
-    return Features.side_by_side([Features.one_hot(group[profile.rows]) for group in groups])
+    """A constant, the word, and its groups."""
+    groupings = (grouping[profile.rows] for grouping in profile.groupings)
+    return Features.of_groups([np.zeros_like(profile.rows), profile.rows, *groupings])
 
 
 def _observed(text: Text, beliefs: Beliefs) -> Term:

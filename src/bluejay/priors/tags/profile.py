@@ -51,6 +51,13 @@ class Profile:
         described = traits(text, capitals[original.words], clusterings[2])
         return cls(text, rows, described, clusterings, beside, alike)
 
+    @property
+    def groupings(self) -> list[Ints]:
+        """Each word's endings of one to three letters, and its classes."""
+        forms = [form.lower() for form in self.text.vocabulary]
+        endings = [encode([form[-length:] for form in forms])[0] for length in (1, 2, 3)]
+        return [*endings, *self.clusterings]
+
 
 def _true_case(text: Text, casing: Casing) -> list[str]:
     """Each word in small letters, unless it often has its capital where nothing calls for one."""

@@ -7,9 +7,12 @@ import numpy as np
 from bluejay.arrays import Floats, Ints
 from bluejay.errors import InputError
 from bluejay.lexicon import Lexicon
+from bluejay.models.features import Features
 from bluejay.models.tagger import listed_tags
+from bluejay.priors.network import softmax
 from bluejay.priors.tags.evidence import normalized
 from bluejay.priors.tags.profile import Profile
+from bluejay.priors.tags.regression import regress
 from bluejay.settings import MOST_TAGS
 from bluejay.tagsets import UPOS
 
@@ -46,11 +49,11 @@ class Tagset:
         return np.array([UPOS.index(tag) for tag in self.upos])
 
     def divide(self, guess: Floats, known: Floats, profile: Profile) -> Floats:
-        """Split each UPOS tag's share among its own tags, as a word's known relatives do."""
+        """Split each UPOS tag's share among its own tags, as in known words of the same groups."""
         if len(set(self.upos)) == len(self.tags):
             return normalized(guess[:, self.columns])
-        known = normalized(known)
-        votes = np.sum([pool(known).clip(0) for pool in profile.alike.values()], axis=0)
-        votes = (votes + 0.1 * (known.mean(axis=0) + 1e-3)) ** 2
+        features = Features.of_groups(profile.groupings)
+        base, weights = regress(features, normalized(known).astype(float))
+        votes = softmax(base + features.times(weights)) + 1e-9
         together = np.equal.outer(self.columns, self.columns)
         return normalized(guess[:, self.columns] * votes / (votes @ together))
