@@ -1,0 +1,36 @@
+"""The public API is what docs/api.md says. Programs depend on it, so that page only grows."""
+
+import inspect
+import re
+import shutil
+from pathlib import Path
+
+import bluejay
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+
+
+def test_the_page_names_every_export():
+    first_cells = " ".join(re.findall(r"^\| (`.*?) \|", PAGE.partition("## Functions")[2], re.M))
+    assert set(re.findall(r"`(\w+)[(`]", first_cells)) == set(bluejay.__all__)
+
+
+def test_type_checkers_see_every_export():
+    source = Path(bluejay.__file__).read_text(encoding="utf-8")
+    assert set(re.findall(r"import (\w+) as \1", source)) == set(bluejay.__all__)
+
+
+def test_each_function_has_the_stated_arguments():
+    stated = dict(re.findall(r"^\| `(\w+)\((.*?)\)` \|", PAGE, re.M))
+    for name in bluejay.__all__:
+        if inspect.isfunction(function := getattr(bluejay, name)):
+            parameters = inspect.signature(function).parameters.values()
+            bare = [inspect.Parameter(parameter.name, parameter.kind) for parameter in parameters]
+            assert f"({stated[name]})" == str(inspect.Signature(bare))
+
+
+def test_the_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples/walkthrough", tmp_path / "job"))
+    exec(re.search(r"```python\n(.*?)```", PAGE, re.S)[1], {})
+    assert "('heron', 'NOUN'), ('walked', 'VERB')" in capsys.readouterr().out
