@@ -29,7 +29,7 @@ def parse(
     Parameters
     ----------
     model
-        Parse with this saved model, and learn nothing.
+        Parse with this saved model. If it has no tagger and one is needed, only that is learned.
     save
         Keep the model in this file.
     report
