@@ -3,6 +3,7 @@
 python -m benchmarks.speed da.conllu --large en.conllu
 """
 
+import logging
 import tempfile
 import time
 from argparse import ArgumentParser
@@ -163,6 +164,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--only-iterations", action="store_true", help="skip the whole jobs")
     options = parser.parse_args()
+    logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     corpus = bluejay.read(options.corpus)
     print("| work | peer | peer's time | ours | times as fast |\n|---|---|---|---|---|")
     with threadpool_limits(1):

@@ -1,10 +1,41 @@
-"""Checking where results will go before the work that makes them starts."""
+"""Where results go, checked before the work that makes them starts."""
 
 import errno
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bluejay.errors import UsageError
+from bluejay.options import CorpusFormat
+
+if TYPE_CHECKING:
+    from bluejay.pipelines.annotated import Annotated
+
+
+class Results(NamedTuple):
+    """The files that `tag` and `parse` write."""
+
+    output: Path | None
+    output_format: CorpusFormat | None
+    save: Path | None
+    report: Path | None
+    gold: Path | None
+
+    def check(self, corpus: Sequence[Path], *other_inputs: Path | None) -> None:
+        if self.gold and not self.report:
+            raise UsageError("--gold needs --report")
+        check_outputs(self.output, self.save, self.report)
+        check_not_input(self.output, *other_inputs, self.gold)
+        for path in self.save, self.report:
+            check_not_input(path, *corpus, *other_inputs, self.gold)
+
+    def write(self, result: "Annotated[Any]") -> None:
+        if self.save:
+            result.model.save(self.save)
+        if self.report:  # first, since the output may replace the corpus
+            result.report(self.report, gold=self.gold)
+        result.write(self.output, format=self.output_format)
 
 
 def check_outputs(*paths: Path | None) -> None:

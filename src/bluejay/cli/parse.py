@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from bluejay.cli import options
-from bluejay.cli.outputs import check_not_input, check_outputs
-from bluejay.errors import UsageError
+from bluejay.cli.outputs import Results
 
 
 def parse(
@@ -18,6 +17,7 @@ def parse(
     report: Path | None = None,
     gold: Path | None = None,
     prior: options.PriorPath = None,
+    output_format: options.OutputFormat = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     scheduler: options.Scheduler = None,
@@ -40,12 +40,8 @@ def parse(
     from bluejay.pipelines import parse as pipeline
     from bluejay.pipelines.distributing import connected
 
-    if gold and not report:
-        raise UsageError("--gold needs --report")
-    check_outputs(output, save, report)
-    check_not_input(output, *lexicon, model, prior, gold)
-    for path in save, report:
-        check_not_input(path, *corpus, *lexicon, prior, gold)
+    results = Results(output, output_format, save, report, gold)
+    results.check(corpus, *lexicon, model, prior)
     with connected(scheduler) as client:
         result = pipeline.parse(
             options.open_corpus(corpus, reading),
@@ -56,8 +52,4 @@ def parse(
             threads=threads,
             client=client,
         )
-        if save:
-            result.model.save(save)
-        if report:  # first, since the output may replace the corpus
-            result.report(report, gold=gold)
-        result.write(output)
+        results.write(result)

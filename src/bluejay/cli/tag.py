@@ -6,8 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bluejay.cli import options
-from bluejay.cli.outputs import check_not_input, check_outputs
-from bluejay.errors import UsageError
+from bluejay.cli.outputs import Results
 
 
 def tag(
@@ -50,12 +49,8 @@ def tag(
     from bluejay.pipelines import tag as pipeline
     from bluejay.pipelines.distributing import connected
 
-    if gold and not report:
-        raise UsageError("--gold needs --report")
-    check_outputs(output, save, report)
-    check_not_input(output, *lexicon, model, prior, gold)
-    for path in save, report:
-        check_not_input(path, *corpus, *lexicon, prior, gold)
+    results = Results(output, output_format, save, report, gold)
+    results.check(corpus, *lexicon, model, prior)
     with connected(scheduler) as client:
         result = pipeline.tag(
             options.open_corpus(corpus, reading),
@@ -68,8 +63,4 @@ def tag(
             threads=threads,
             client=client,
         )
-        if save:
-            result.model.save(save)
-        if report:  # first, since the output may replace the corpus
-            result.report(report, gold=gold)
-        result.write(output, format=output_format)
+        results.write(result)

@@ -42,6 +42,26 @@ class Term:
         return value, counts
 
 
+@dataclass(frozen=True, eq=False)
+class KnownTerm(Term):
+    """A term that allows each sentence one structure. Its counts never change, so they are kept."""
+
+    _kept: dict[str, tuple[Ints, Floats]] = field(default_factory=dict)
+
+    def expect(self, model: Model, factors: Tables) -> tuple[float, Tables]:
+        if not self._kept:
+            for name, table in super().expect(model, factors)[1].items():
+                cells = np.flatnonzero(table)
+                self._kept[name] = cells, table.take(cells).round()
+        value, counts = 0.0, Tables()
+        for name, (cells, times) in self._kept.items():
+            with np.errstate(divide="raise"):
+                value += float((times * np.log(factors[name].take(cells))).sum())
+            counts[name] = np.zeros_like(factors[name])
+            counts[name].put(cells, times)
+        return value, counts
+
+
 def contrast(
     observed: Term, neighborhood: Lattices, output_cost: Tables | None = None, beta: float = 0.0
 ) -> list[Term]:

@@ -15,7 +15,7 @@ from bluejay.clustering.exchange import exchange
 from bluejay.errors import InputError
 from bluejay.kernels.viterbi import online_pass
 from bluejay.lattices.packed import Lattices
-from bluejay.learning.objective import Objective, Term
+from bluejay.learning.objective import KnownTerm, Objective, Term
 from bluejay.learning.optimize import em_steps, iterate, maximize
 from bluejay.learning.runs import Run
 from bluejay.models.tagger import Tagger
@@ -41,7 +41,8 @@ def labelled_term(sign: float, text: Text, gold: Ints, tags: int, cost: float = 
     words, given = pairs // (tags + 1), pairs[:, None] % (tags + 1) - 1
     offsets = np.where((given >= 0) & (given != np.arange(tags)), cost, 0.0)
     lattices = Lattices.of_sentences(Text(symbols, text.offsets, ()))
-    return Term(sign, lattices, {"emission": offsets}, {"emission": words})
+    kind = KnownTerm if cost == -np.inf and gold.min() >= 0 else Term
+    return kind(sign, lattices, {"emission": offsets}, {"emission": words})
 
 
 def supervised_objective(setup: Setup) -> Objective:
