@@ -20,11 +20,13 @@ from bluejay.column import Column
 from bluejay.corpus import Corpus
 from bluejay.lexicon import Lexicon
 from bluejay.priors.tags import learning
+from bluejay.priors.tags.fitting import fit_rounds
 from bluejay.priors.tags.prior import TagPrior
 from bluejay.priors.tags.profile import Profile
-from bluejay.priors.tags.views import Tagged
+from bluejay.priors.tags.views import Tagged, views_of
 from bluejay.tagging.given import Given
 from bluejay.tagsets import UPOS, to_twelve
+from bluejay.threads import serial_blas, using_threads
 
 Row = tuple[str, list[float]]
 
@@ -164,6 +166,23 @@ def headwords(treebanks: list[Treebank]) -> Iterator[Row]:
     yield "200 headwords, also inside words", [with_lemmas(t, True) for t in treebanks]
 
 
+def left_out(treebanks: list[Treebank]) -> Iterator[Row]:
+    """Fit a prior to the treebanks, and score each by the networks that did not see it."""
+    views = [
+        views_of(number, Tagged(t.gold.text, t.gold.upos.index_in(UPOS)), seed=0)
+        for number, t in enumerate(treebanks)
+    ]
+    with using_threads(None), serial_blas():
+        *_, (_, guesses) = fit_rounds([view for each in views for view in each], seed=0)
+    for position, name in enumerate(("no lexicon", "200 words")):
+        figures = []
+        for number, (treebank, each) in enumerate(zip(treebanks, views, strict=True)):
+            view, guess = each[position], guesses[number * len(each) + position]
+            tags = view.evidence.revise(guess).argmax(axis=1)[view.profile.text.words]
+            figures.append(treebank.accuracy(Column.coded(tags, UPOS)))
+        yield name, figures
+
+
 class _WholeWords(Lexicon):
     def parts(self, word: str) -> list:
         return []
@@ -176,13 +195,14 @@ TABLES: dict[str, Callable[[list[Treebank]], Iterator[Row]]] = {
     "calibration": calibration,
     "suggest": suggestions,
     "headwords": headwords,
+    "left-out": left_out,
 }
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("treebanks", nargs="+", type=Path)
-    parser.add_argument("--tables", nargs="+", choices=list(TABLES), default=list(TABLES)[:-1])
+    parser.add_argument("--tables", nargs="+", choices=list(TABLES), default=list(TABLES)[:-2])
     options = parser.parse_args()
     treebanks = [Treebank(path.stem, bluejay.read(path)) for path in options.treebanks]
     for table in options.tables:

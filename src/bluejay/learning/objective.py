@@ -51,7 +51,7 @@ class KnownTerm(Term):
     def expect(self, model: Model, factors: Tables) -> tuple[float, Tables]:
         if not self._kept:
             for name, table in super().expect(model, factors)[1].items():
-                cells = np.flatnonzero(table)
+                cells: Ints = np.flatnonzero(table)
                 self._kept[name] = cells, table.take(cells).round()
         value, counts = 0.0, Tables()
         for name, (cells, times) in self._kept.items():
