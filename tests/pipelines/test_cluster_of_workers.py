@@ -10,6 +10,8 @@ import pytest
 import bluejay
 from benchmarks import invented
 from bluejay.formats.corpus_file import CorpusFile
+from bluejay.formats.source import Source
+from bluejay.pipelines.sampling import sample
 
 distributed = pytest.importorskip("distributed")
 
@@ -46,6 +48,13 @@ def test_workers_read_the_files_and_give_the_same_bytes(
     expected = results()
     monkeypatch.delattr(CorpusFile, "chunks")  # only the workers can still read a file
     assert results("--scheduler", client.scheduler.address) == expected
+
+
+@pytest.mark.parametrize("words", [1, 700])
+def test_workers_draw_the_same_sample(client, folder, words):
+    here, there = (sample(Source.of(folder), words, 3, through) for through in (None, client))
+    assert list(here.text) == list(there.text)
+    assert words <= len(here.form) < words + max(here.text.lengths)
 
 
 def test_a_grid_survives_the_death_of_a_busy_worker(client, folder, tmp_path):

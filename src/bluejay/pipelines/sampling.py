@@ -1,13 +1,14 @@
 """A random sample of a corpus's sentences, taken in one pass and in bounded memory."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from bluejay.arrays import Floats
+from bluejay.arrays import Floats, Ints
 from bluejay.corpus import FIELDS, Corpus
 from bluejay.errors import InputError
 from bluejay.formats.source import Source
@@ -27,17 +28,23 @@ class _Drawn(NamedTuple):
     lots: Floats
     words_seen: int
 
+    def take(self, sentences: Ints) -> "_Drawn":
+        corpus = self.corpus.take(sentences)
+        corpus = replace(corpus, **{name: getattr(corpus, name).compact() for name in FIELDS})
+        return _Drawn(corpus, self.lots[sentences], self.words_seen)
+
+
+_File: TypeAlias = tuple[int, Source]
+_Draw: TypeAlias = Callable[[_File], _Drawn | None]
+
 
 def sample(source: Source, most_words: int, seed: int, client: "Client | None" = None) -> Corpus:
     """The corpus without its comments, or about so many words of it, in their order.
 
     Sentences with given tags are taken first. A cluster draws the same sample, file by file.
     """
-    files, job = list(enumerate(source.split())), (most_words, seed)
-    if client is None:
-        parts: Iterable[_Drawn | None] = (_draw(job, file) for file in files)
-    else:
-        parts = (part for _, part in map_on_cluster(client, _draw, job, files, in_order=True))
+    files, draw = list(enumerate(source.split())), partial(_draw, most_words, seed)
+    parts = map(draw, files) if client is None else _drawn_by(client, draw, files, most_words)
     drawn = _merged(filter(None, parts), most_words)
     if drawn is None:
         raise InputError(f"{source.name}: there are no words")
@@ -48,8 +55,30 @@ def sample(source: Source, most_words: int, seed: int, client: "Client | None" =
     return drawn.corpus
 
 
-def _draw(job: tuple[int, int], file: tuple[int, Source]) -> _Drawn | None:
-    (most_words, seed), (number, source) = job, file
+def _drawn_by(
+    client: "Client", draw: _Draw, files: list[_File], most_words: int
+) -> Iterator[_Drawn | None]:
+    """The workers send their lots first, and then only the sentences that the sample will hold."""
+    found = [lots for _, lots in map_on_cluster(client, _lots_and_lengths, draw, files)]
+    lots, lengths = np.hstack(found)
+    highest = lots[_lowest_sentences(lots, lengths, most_words)].max(initial=0)
+    jobs = map_on_cluster(client, _drawn_up_to, (draw, highest), files, in_order=True)
+    return (part for _, part in jobs)
+
+
+def _lots_and_lengths(draw: _Draw, file: _File) -> Floats:
+    drawn = draw(file)
+    return np.array([drawn.lots, np.diff(drawn.corpus.offsets)] if drawn else [[], []])
+
+
+def _drawn_up_to(job: tuple[_Draw, float], file: _File) -> _Drawn | None:
+    draw, highest = job
+    drawn = draw(file)
+    return drawn and drawn.take(np.flatnonzero(drawn.lots <= highest))
+
+
+def _draw(most_words: int, seed: int, file: _File) -> _Drawn | None:
+    number, source = file
     random = np.random.default_rng([seed, number])
 
     def with_lots(chunk: Corpus) -> _Drawn:
@@ -75,11 +104,13 @@ def _merged(parts: Iterable[_Drawn], most_words: int) -> _Drawn | None:
 def _lowest(parts: list[_Drawn], most_words: int) -> _Drawn:
     corpus = Corpus.join([part.corpus for part in parts])
     lots = np.concatenate([part.lots for part in parts])
-    if len(corpus.form) > most_words:
-        order = np.argsort(lots, kind="stable")
-        # The sentence that crosses the limit stays, so that cutting in stages changes nothing.
-        count = np.searchsorted(np.cumsum(np.diff(corpus.offsets)[order]), most_words) + 1
-        kept = np.sort(order[:count])
-        corpus, lots = corpus.take(kept), lots[kept]
-        corpus = replace(corpus, **{name: getattr(corpus, name).compact() for name in FIELDS})
-    return _Drawn(corpus, lots, sum(part.words_seen for part in parts))
+    drawn = _Drawn(corpus, lots, sum(part.words_seen for part in parts))
+    if len(corpus.form) <= most_words:
+        return drawn
+    return drawn.take(_lowest_sentences(lots, np.diff(corpus.offsets), most_words))
+
+
+def _lowest_sentences(lots: Floats, lengths: Ints, most_words: int) -> Ints:
+    order = np.argsort(lots, kind="stable")
+    # The sentence that crosses the limit stays, so that cutting in stages changes nothing.
+    return np.sort(order[: np.searchsorted(np.cumsum(lengths[order]), most_words) + 1])
