@@ -59,7 +59,7 @@ def growing(folder: Path, sizes: list[int]) -> None:
             *measure("train", text, "-o", again, "--iterations", 10),
         )
         sizes_of = ", ".join(f"{p.stat().st_size / 2**20:,.0f} MB" for p in (text, tagged, model))
-        print(f"| text, output and model: {sizes_of} |")
+        print(f"| text, output and model: {sizes_of} | | | | |")
 
 
 def main() -> None:

@@ -68,7 +68,7 @@ def _drawn_by(
 
 def _lots_and_lengths(draw: _Draw, file: _File) -> Floats:
     drawn = draw(file)
-    return np.array([drawn.lots, np.diff(drawn.corpus.offsets)] if drawn else [[], []])
+    return np.array([drawn.lots, np.diff(drawn.corpus.offsets)]) if drawn else np.zeros((2, 0))
 
 
 def _drawn_up_to(job: tuple[_Draw, float], file: _File) -> _Drawn | None:
