@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import bluejay
+from bluejay.cli.main import build_app
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
@@ -34,3 +35,15 @@ def test_the_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples/walkthrough", tmp_path / "job"))
     exec(re.search(r"```python\n(.*?)```", PAGE, re.S)[1], {})
     assert "('heron', 'NOUN'), ('walked', 'VERB')" in capsys.readouterr().out
+
+
+def flags_of(command):
+    app = build_app([command])
+    arguments = app[command].assemble_argument_collection(default_parameter=app.default_parameter)
+    return {name for argument in arguments for name in argument.names if name.startswith("-")}
+
+
+def test_no_released_flag_is_gone():
+    rows = map(str.split, (ROOT / "tests/data/released-flags.txt").read_text().splitlines())
+    for command, *flags in rows:
+        assert set(flags) <= flags_of(command)

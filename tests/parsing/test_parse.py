@@ -41,6 +41,12 @@ def test_a_language_that_the_prior_never_saw_is_parsed(gold, tagged, parser):
     assert parser.training.curve[-1] > parser.training.curve[0]
 
 
+def test_reparsing_reads_no_head(gold, tagged, parser):
+    result = bluejay.parse(gold, reparse=True)
+    assert result.model.training.curve == parser.training.curve
+    assert result.corpus.misc.tolist() == bluejay.parse(tagged, model=parser).corpus.misc.tolist()
+
+
 def test_raw_text_becomes_a_valid_treebank(run, gold, tmp_path):
     text, out, model = (tmp_path / name for name in ("in.txt", "out.conllu", "saved.model"))
     text.write_text("".join(" ".join(words[:-1]) + ".\n" for words in gold.text))

@@ -1,6 +1,9 @@
 """`bluejay parse`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from bluejay.cli import options
 from bluejay.cli.outputs import Results
@@ -12,6 +15,7 @@ def parse(
     *,
     output: options.Output = None,
     lexicon: options.LexiconPaths = (),
+    reparse: Annotated[bool, Parameter(negative=())] = False,
     model: Path | None = None,
     save: Path | None = None,
     report: Path | None = None,
@@ -28,6 +32,8 @@ def parse(
 
     Parameters
     ----------
+    reparse
+        Ignore the heads and relations in the corpus. By default they are kept, and guide the rest.
     model
         Parse with this saved model. If it has no tagger and one is needed, only that is learned.
     save
@@ -48,6 +54,7 @@ def parse(
             lexicon=options.open_lexicon(lexicon, lexicon_reading),
             model=model,
             prior=prior,
+            reparse=reparse,
             seed=seed,
             threads=threads,
             client=client,

@@ -44,6 +44,7 @@ def parse(
     lexicon: "LexiconLike | None" = None,
     model: "Parser | PathLike | None" = None,
     prior: "PathLike | None" = None,
+    reparse: bool = False,
     seed: int = 0,
     threads: int | None = None,
     client: "Client | None" = None,
@@ -60,6 +61,8 @@ def parse(
         A parser, or its file. If it has no tagger and the corpus needs one, that is learned.
     prior
         A file made by `prior`, to use instead of the one that ships.
+    reparse
+        Ignore the heads and relations that the corpus has. Its tags still count.
     client
         A Dask client, whose workers read and parse the corpus's files.
     """
@@ -78,19 +81,20 @@ def parse(
         elif listed is not None:
             log.warning("Every word has a UPOS tag, so the lexicon is not used")
         if parser is None:
-            _, words = _tagged_words(sample(source, MOST_WORDS, seed, client), tagger)
+            drawn = sample(source, MOST_WORDS, seed, client)
+            _, words = _tagged_words(_without_trees(drawn) if reparse else drawn, tagger)
             arc_prior = replace(arc_prior, usage=Usage.of(words))
             with serial_blas():
                 parser = learn_guided(words, arc_prior.head_scores(words), seed)
             parser = replace(parser, prior=arc_prior.record())
     parser = replace(parser, tagger=tagger)
-    annotate = partial(apply_parser, parser, arc_prior)
+    annotate = partial(apply_parser, parser, arc_prior, reparse=reparse)
     return Annotated(parser, source.with_comments(), annotate, threads, client)
 
 
-def apply_parser(parser: Parser, prior: ArcPrior, corpus: Corpus) -> Corpus:
+def apply_parser(parser: Parser, prior: ArcPrior, corpus: Corpus, reparse: bool = False) -> Corpus:
     """Fill HEAD and DEPREL where they are not given. The prior is the parser's, if it has one."""
-    given, words = _tagged_words(corpus, parser.tagger)
+    given, words = _tagged_words(_without_trees(corpus) if reparse else corpus, parser.tagger)
     given.report()
     if (foreign := (tag_numbers(corpus) == UNKNOWN) & corpus.upos.annotated).any():
         tag = corpus.upos[int(foreign.argmax())]
@@ -106,6 +110,11 @@ def apply_parser(parser: Parser, prior: ArcPrior, corpus: Corpus) -> Corpus:
     labelled = (words.tags != PUNCT) | (words.heads == 0)
     codes[words.tokens[labelled]] = guessed.codes[labelled]
     return given.filled(heads, Column.coded(codes, (*guessed.values, "punct")))
+
+
+def _without_trees(corpus: Corpus) -> Corpus:
+    blank = Column.filled(len(corpus.form))
+    return replace(corpus, head=blank, deprel=blank)
 
 
 def _tagged_words(corpus: Corpus, tagger: Tagger | None) -> tuple[GivenArcs, Words]:

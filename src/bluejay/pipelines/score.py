@@ -45,7 +45,7 @@ def score(
         if any(row["given"] for row in rows):
             raise InputError(
                 f"{sources[1].name}: every gold label was given to bluejay, so none can be scored; "
-                "run it on the text without its labels, or with --retag"
+                "run it on the text without its labels, or with --retag or --reparse"
             )
         raise InputError(f"{sources[0].name} and {sources[1].name} have no kind of label in common")
     return {"words": len(truth.form), "tags": tags, "trees": trees}
