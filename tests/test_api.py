@@ -5,6 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 import bluejay
 from bluejay.cli.main import build_app
 
@@ -47,3 +49,26 @@ def test_no_released_flag_is_gone():
     rows = map(str.split, (ROOT / "tests/data/released-flags.txt").read_text().splitlines())
     for command, *flags in rows:
         assert set(flags) <= flags_of(command)
+
+
+def test_results_can_be_passed_on(tmp_path):
+    result = bluejay.tag([["ka", "mira"], ["tolu"]])
+    bluejay.write(result, tmp_path / "a.conllu")
+    assert bluejay.read(tmp_path / "a.conllu").upos[:] == bluejay.read(result).upos[:]
+    assert result.corpus.take([-1, 0]).form[:2] == ["tolu", "ka"]
+    with pytest.raises(bluejay.UsageError, match=r"pass \.model"):
+        bluejay.tag(result, model=result)
+
+
+@pytest.mark.parametrize("function", [bluejay.tag, bluejay.parse, bluejay.suggest])
+def test_a_negative_seed_is_refused(function):
+    with pytest.raises(bluejay.UsageError, match="seed"):
+        function([["ka", "mira"]], seed=-1)
+
+
+def test_an_output_replaces_no_text_and_poses_as_no_spreadsheet(run, tmp_path):
+    text = tmp_path / "a.txt"
+    text.write_text("Ka mira tolu.\n")
+    for output in text, tmp_path / "a.xlsx":
+        assert run("tag", text, "-o", output).status == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["Ka mira tolu.\n"]

@@ -48,12 +48,12 @@ def row(number, form, upos="_", head="_", misc="_"):
 )
 def test_bad_input_gets_one_line_and_leaves_the_old_output(run, command, content, start):
     Path("in.txt").write_bytes(content)
-    Path("out").write_text("old")
+    Path("out").write_text(old := "word\ttag\nold\t\n")  # even `suggest` may replace this
     options = [] if command == "check" else ["-o", "out"]
     outcome = run(command, "in.txt", *options, *["--classes=2"] * (command == "cluster"))
     assert outcome.status == 1
     assert outcome.err.splitlines()[-1].startswith(f"bluejay: {start}")
-    assert (Path("out").read_text(), len(list(Path().iterdir()))) == ("old", 2)
+    assert (Path("out").read_text(), len(list(Path().iterdir()))) == (old, 2)
 
 
 def test_listed_words_teach_the_rest_and_a_saved_model_tags_new_ones(tag):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
+from typing import overload
 
 import numpy as np
 
@@ -43,8 +44,14 @@ class Column:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __getitem__(self, word: int) -> str:
-        return self.values[self.codes[word]]
+    @overload
+    def __getitem__(self, words: int) -> str: ...
+    @overload
+    def __getitem__(self, words: slice) -> list[str]: ...
+    def __getitem__(self, words: int | slice) -> str | list[str]:
+        if isinstance(words, slice):
+            return [self.values[code] for code in self.codes[words].tolist()]
+        return self.values[self.codes[words]]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.tolist())

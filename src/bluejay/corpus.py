@@ -1,10 +1,11 @@
 """Sentences with whatever annotation came with them, as the columns of CoNLL-U."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -76,8 +77,9 @@ class Corpus:
         numbers = [-1 if head == BLANK else int(head) for head in self.head.values]
         return np.array(numbers, np.int32)[self.head.codes]
 
-    def take(self, sentences: Ints) -> "Corpus":
+    def take(self, positions: Ints | Sequence[int]) -> "Corpus":
         """The chosen sentences, in that order."""
+        sentences = np.arange(len(self))[np.asarray(positions, np.int64)]
         words, offsets = take_rows(self.offsets, sentences)
         columns = {name: getattr(self, name).take(words) for name in FIELDS}
         other_lines = {
@@ -86,3 +88,10 @@ class Corpus:
             if old in self.other_lines
         }
         return replace(self, offsets=offsets, **columns, other_lines=other_lines)
+
+
+@runtime_checkable
+class HasCorpus(Protocol):
+    """A result of `tag` or `parse`, which can stand wherever a corpus can."""
+
+    def chunks(self) -> Iterator[Corpus]: ...

@@ -112,7 +112,8 @@ def test_tag_names_get_universal_tags_that_the_user_can_change(saved, tmp_path, 
 @pytest.mark.parametrize("name", ["sheet.tsv", "sheet.csv", "sheet.xlsx"])
 @given(st.lists(st.text("=+-@'\",;|#1aé", min_size=1, max_size=4), min_size=1, unique=True))
 def test_a_sheet_holds_no_formula_and_is_a_lexicon_once_filled_in(tmp_path, name, words):
-    write_sheet([Suggestion(w, 2, "X", 0.5, (f"{w} ka",)) for w in words], path := tmp_path / name)
+    (path := tmp_path / name).unlink(missing_ok=True)
+    write_sheet([Suggestion(w, 2, "X", 0.5, (f"{w} ka",)) for w in words], path)
     if name.endswith("xlsx"):
         book = load_workbook(path)
         for word, tag, *_, example in book.active.iter_rows(min_row=2):

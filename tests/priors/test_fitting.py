@@ -30,6 +30,11 @@ def test_a_users_prior_teaches_what_its_treebanks_say(language, run, tmp_path, m
     assert agreement(words, tags, tmp_path / "own.prior") > 0.95
 
 
+def test_a_prior_need_not_be_a_file(language):
+    prior = bluejay.Prior(read_record(FORMAT_1, lambda record: record).parts, ("invented",))
+    assert agreement(language[0], swapped(language[1]), prior) > 0.95
+
+
 def test_a_prior_of_format_1_still_works(language):
     """It was fitted to the invented language with nouns and verbs swapped."""
     assert agreement(language[0], swapped(language[1]), FORMAT_1) > 0.95

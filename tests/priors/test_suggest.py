@@ -1,8 +1,10 @@
 import csv
 
 import numpy as np
+import pytest
 
 import bluejay
+from bluejay.formats.sheet import HEADER, Suggestion, write_table
 
 
 def test_suggested_words_fix_more_than_the_commonest_ones(language):
@@ -42,3 +44,24 @@ def test_a_filled_sheet_is_a_lexicon_and_is_never_overwritten(run, tmp_path):
     outcome = run("suggest", text, "-o", sheet)
     assert (outcome.status, sheet.read_text()) == (2, filled)
     assert "has tags filled in" in outcome.err
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.csv", "a.xlsx", "a.tsv.gz"])
+def test_a_sheet_replaces_only_an_empty_one(name, tmp_path):
+    path, sheet = tmp_path / name, bluejay.Sheet([Suggestion("é", 2, "X", 0.5, ("[é] ka",))])
+    sheet.write(path)
+    sheet.write(path)
+    write_table([HEADER, ("é", "n", "X", 0.5, 2)], path)
+    for content in path.read_bytes(), "word\ttag\né\tn\n".encode("cp1252"), b"\xff\xfemy notes":
+        path.write_bytes(content)
+        with pytest.raises(bluejay.UsageError, match="would be lost"):
+            sheet.write(path)
+        assert path.read_bytes() == content
+
+
+def test_a_sheet_joins_a_lexicon_in_its_names_and_its_encoding(tmp_path):
+    first, sheet = tmp_path / "first.tsv", tmp_path / "sheet.tsv"
+    first.write_text("mira\tn\ntolu\tvt\nsanu\tvi\n")
+    sheet.write_bytes("word\ttag\nsobé\tNOUN\npeku\tVERB\n".encode("cp1252"))
+    lexicon = bluejay.read_lexicon([first, sheet], encoding="cp1252")
+    assert (lexicon.lookup("sobé"), lexicon.lookup("peku")) == (("n",), ("VERB",))

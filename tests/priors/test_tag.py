@@ -112,17 +112,50 @@ def test_a_listed_affix_is_evidence_for_the_words_that_have_it(language, unaided
     assert before < 0.2 * having.sum() < 0.8 * having.sum() < after
 
 
-def test_corrections_spread_to_the_same_word_and_survive_every_rerun(unaided):
-    first = unaided.corpus
-    corrected = np.zeros(len(first.form), bool)
-    corrected[np.flatnonzero(first.form.test("ta".__eq__))[:5]] = True
-    edited = replace(first, upos=Column.filled(len(corrected), "PART").where(corrected, first.upos))
-    assert "PART" not in tags_of(first, "ta")
+def corrected(corpus, words, tag):
+    return replace(corpus, upos=Column.filled(len(words), tag).where(words, corpus.upos))
+
+
+def test_a_correction_survives_every_rerun_and_leaves_a_common_word_alone(aided, lexicon):
+    one = np.arange(len(aided.corpus.form)) == aided.corpus.form.tolist().index("ta")
+    edited = corrected(aided.corpus, one, "PRON")
     for _ in range(2):
-        edited = bluejay.tag(edited).corpus
+        edited = bluejay.tag(edited, lexicon=lexicon).corpus
         given = marks.read_mark(edited, marks.TAG_SOURCE).test("given".__eq__)
-        assert given.tolist() == corrected.tolist()
-        assert set(tags_of(edited, "ta")) == {"PART"}
+        assert given.tolist() == one.tolist()
+        first, *others = tags_of(edited, "ta")
+        assert (first, set(others)) == ("PRON", {"DET"})
+
+
+def test_a_few_wholly_tagged_sentences_teach_their_words(language, unaided):
+    words, gold = language
+    tags = Column.of(gold).map(lambda tag: "PART" if tag == "DET" else tag)
+    opening = np.arange(len(gold)) < words.offsets[5]
+    tagged = bluejay.tag(replace(words, upos=tags.where(opening, words.upos))).corpus
+    assert "PART" not in tags_of(unaided.corpus, "ta")
+    assert set(tags_of(tagged, "ta")) == {"PART"}
+
+
+def test_corrections_that_cannot_be_used_are_kept_and_reported(caplog):
+    text, lexicon = [["ka", "mira", "tolu"]] * 3, {"mira": "n", "tolu": "v"}
+    first = bluejay.tag(text, lexicon=lexicon).corpus
+    assert "9 words are too few" in caplog.text
+    changes = Column.of(["ideo", "v", *["_"] * 7])
+    edited = replace(first, xpos=changes.where(changes.annotated, first.xpos))
+    again = bluejay.tag(edited, lexicon=lexicon).corpus
+    assert (again.xpos[:2], again.upos[1]) == (["ideo", "v"], "VERB")
+    assert "1 given tags, such as ideo" in caplog.text
+    assert "'mira' as v (lexicon: n)" in caplog.text
+    assert bluejay.parse(again).corpus.xpos[0] == "ideo"
+    caplog.clear()
+    assert bluejay.parse(replace(edited, xpos=again.xpos.map(str.upper))).corpus.xpos[1] == "V"
+    assert "run `tag` first" in caplog.text
+
+
+def test_even_a_tiny_model_knows_new_marks_and_numbers():
+    model = bluejay.tag([["ka", "mira", "tolu"], ["ni", "soba", "sanu"]]).model
+    tags = bluejay.tag([["ka", ";", "42", "$", "«"]], model=model).corpus.upos[1:]
+    assert tags == ["PUNCT", "NUM", "SYM", "PUNCT"]
 
 
 def test_a_saved_model_tags_unseen_words_by_their_spelling(aided, tmp_path):

@@ -23,6 +23,9 @@ class Results(NamedTuple):
     gold: Path | None
 
     def check(self, corpus: Sequence[Path], *other_inputs: Path | None) -> None:
+        from bluejay.formats.writing import output_format
+
+        output_format(self.output, self.output_format)
         if self.gold and not self.report:
             raise UsageError("--gold needs --report")
         check_outputs(self.output, self.save, self.report)

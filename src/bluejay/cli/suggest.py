@@ -1,13 +1,11 @@
 """`bluejay suggest`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from bluejay.cli import options
 from bluejay.cli.outputs import check_not_input, check_outputs
-from bluejay.errors import InputError, UsageError
 
 
 def suggest(
@@ -33,12 +31,12 @@ def suggest(
     retag
         Ignore the tags in the corpus.
     """
+    from bluejay.formats.sheet import check_replaceable
     from bluejay.pipelines import suggest as pipeline
 
     check_outputs(output)
     check_not_input(output, *corpus, *lexicon, prior)
-    if output is not None and output.is_file() and _has_tags(output):
-        raise UsageError(f"{output} has tags filled in, which would be lost: choose another name")
+    check_replaceable(output)
     pipeline.suggest(
         options.open_corpus(corpus, reading),
         lexicon=options.open_lexicon(lexicon, lexicon_reading),
@@ -48,10 +46,3 @@ def suggest(
         seed=seed,
         threads=threads,
     ).write(output)
-
-
-def _has_tags(path: Path) -> bool:
-    try:
-        return options.open_lexicon(path, None) is not None
-    except InputError:
-        return False

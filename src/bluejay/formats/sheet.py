@@ -5,10 +5,13 @@ import io
 import os
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
+from zipfile import BadZipFile
 
-from bluejay.errors import InputError
+from bluejay.errors import InputError, UsageError
 from bluejay.files import PathLike
+from bluejay.formats.decoding import TextFile
 from bluejay.formats.writing import output_stream
 
 HEADER = ("word", "tag", "guess", "confidence", "occurrences")
@@ -39,6 +42,7 @@ def write_sheet(suggestions: Iterable[Suggestion], path: PathLike | None = None)
     path
         TSV, or CSV or xlsx if the name ends so. None or ``"-"`` is standard output.
     """
+    check_replaceable(path)
     rows: list[Cells] = [
         (s.word, "", s.guess, round(float(s.confidence), 3), int(s.occurrences), *s.examples)
         for s in suggestions
@@ -46,6 +50,32 @@ def write_sheet(suggestions: Iterable[Suggestion], path: PathLike | None = None)
     width = max(map(len, rows), default=len(HEADER))
     header = (*HEADER, *(f"example {n}" for n in range(1, width - len(HEADER) + 1)))
     write_table([header, *((*row, *[""] * (width - len(row))) for row in rows)], path)
+
+
+def check_replaceable(path: PathLike | None) -> None:
+    """A new sheet may take the place only of one that nobody has filled in."""
+    if path is None or not Path(path).is_file() or not Path(path).stat().st_size:
+        return
+    try:
+        header, *rows = _first_columns(TextFile.at(path))
+    except (ValueError, LookupError, csv.Error, BadZipFile):
+        header, rows = (), []
+    if tuple(header) != HEADER[:2]:
+        raise UsageError(f"{path} is not an empty sheet, and would be lost: choose another name")
+    if any(any(row[1:]) for row in rows):
+        raise UsageError(f"{path} has tags filled in, which would be lost: choose another name")
+
+
+def _first_columns(file: TextFile) -> list[Sequence[object]]:
+    with file.open() as stream:
+        data = stream.read()
+    if file.suffix == ".xlsx":
+        from openpyxl import load_workbook
+
+        (sheet,) = load_workbook(io.BytesIO(data), read_only=True).worksheets
+        return list(sheet.iter_rows(max_col=2, values_only=True))
+    lines = io.StringIO(data.decode("utf-8-sig", "replace"), newline="")
+    return [row[:2] for row in csv.reader(lines, delimiter="," if file.suffix == ".csv" else "\t")]
 
 
 def write_table(rows: Sequence[Cells], path: PathLike | None) -> None:

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import TypeAlias, cast
 
-from bluejay.corpus import Corpus
+from bluejay.corpus import Corpus, HasCorpus
 from bluejay.errors import InputError
 from bluejay.files import PathLike
 from bluejay.formats.comments import SENT_ID, with_comments, with_ids
@@ -28,7 +28,9 @@ from bluejay.spelling import compose
 
 log = logging.getLogger(__name__)
 
-CorpusLike: TypeAlias = "PathLike | Iterable[PathLike] | Iterable[Sequence[str]] | Corpus | Source"
+CorpusLike: TypeAlias = (
+    "PathLike | Iterable[PathLike] | Iterable[Sequence[str]] | Corpus | HasCorpus"
+)
 
 _SAMPLE_CHARACTERS = 1 << 20
 
@@ -86,6 +88,8 @@ class Source:
             return replace(corpus, collection=replace(corpus.collection, lexicon=lexicon))
         if isinstance(corpus, Corpus):
             return cls(corpus=corpus)
+        if isinstance(corpus, HasCorpus):
+            return cls(corpus=Corpus.join(list(corpus.chunks())))
         items = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus)
         if not all(isinstance(item, str | os.PathLike) for item in items):
             if any(isinstance(item, str | os.PathLike) for item in items):

@@ -13,8 +13,8 @@ from typing import IO, cast
 
 import numpy as np
 
-from bluejay.corpus import Corpus
-from bluejay.errors import InputError
+from bluejay.corpus import Corpus, HasCorpus
+from bluejay.errors import InputError, UsageError
 from bluejay.files import PathLike, atomic_write
 from bluejay.formats.comments import raw_text
 from bluejay.formats.plain import tagged_text, tokenized_text
@@ -30,7 +30,7 @@ _BREAK = re.compile(r"[\t\n\r]")
 
 
 def write(
-    corpus: Corpus | Iterable[Corpus],
+    corpus: Corpus | Iterable[Corpus] | HasCorpus,
     path: PathLike | None = None,
     *,
     format: CorpusFormat | None = None,
@@ -47,6 +47,7 @@ def write(
         CoNLL-U by default, or what a name in ``.conllx``, ``.tagged`` or ``.tok`` says.
     """
     format = output_format(path, format)
+    corpus = corpus.chunks() if isinstance(corpus, HasCorpus) else corpus
     with output_stream(path) as stream:
         for whole in [corpus] if isinstance(corpus, Corpus) else corpus:
             for chunk in chunks_of(whole):
@@ -56,6 +57,8 @@ def write(
 def output_format(path: PathLike | None, format: CorpusFormat | None = None) -> CorpusFormat:
     check_choice("corpus format", format, CorpusFormat)
     suffix = Path(os.fspath(path or "").lower().removesuffix(".gz")).suffix
+    if format is None and suffix in (".xlsx", ".docx", ".html", ".pdf"):
+        raise UsageError(f"{path}: a corpus is written as text, such as .conllu, not as {suffix}")
     return format or _SUFFIXES.get(suffix, "conllu")
 
 

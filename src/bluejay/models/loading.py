@@ -1,8 +1,9 @@
 """Opening a model file of any kind."""
 
+import os
 from typing import TypeAlias
 
-from bluejay.errors import InputError
+from bluejay.errors import InputError, UsageError
 from bluejay.files import PathLike
 from bluejay.models.features import FeatureFunction
 from bluejay.models.parser import Parser
@@ -34,3 +35,11 @@ def load(path: PathLike, *, features: FeatureFunction | None = None) -> AnyModel
         raise InputError(f"{path}: holds a {record.kind}, not a model")
 
     return read_record(path, build)
+
+
+def model_of(model: "AnyModel | PathLike") -> AnyModel:
+    if isinstance(model, str | os.PathLike):
+        return load(model)
+    if not isinstance(model, AnyModel):
+        raise UsageError(f"{model!r} is no model; of a result of `tag` or `parse`, pass .model")
+    return model

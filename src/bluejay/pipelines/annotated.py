@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from bluejay import progress
 from bluejay.corpus import Corpus
+from bluejay.errors import UsageError
 from bluejay.files import PathLike
 from bluejay.formats.source import CorpusLike, Source
 from bluejay.formats.writing import output_format, output_stream, serialize
@@ -46,7 +48,12 @@ class Annotated(Generic[Model]):
 
     def write(self, path: PathLike | None = None, *, format: CorpusFormat | None = None) -> None:
         """Write the result as `bluejay.write` does, in constant memory."""
-        to_bytes = partial(_serialized, self._annotate, output_format(path, format))
+        format = output_format(path, format)
+        if path is not None and Path(path).exists():
+            for entry in self._source.files:
+                if entry.format != format and entry.file.path.samefile(path):
+                    raise UsageError(f"{path} is an input in another format, and would be lost")
+        to_bytes = partial(_serialized, self._annotate, format)
         with output_stream(path) as stream, progress.stage("Annotating words") as advance:
             for words, data in self._map(to_bytes):
                 stream.write(data)

@@ -15,7 +15,7 @@ from bluejay.files import PathLike
 from bluejay.formats.lexicons import LexiconLike, lexicon_of
 from bluejay.formats.source import CorpusLike, Source
 from bluejay.models.dmv import LONGEST_SENTENCE
-from bluejay.models.loading import load
+from bluejay.models.loading import model_of
 from bluejay.models.parser import Parser
 from bluejay.models.tagger import Tagger
 from bluejay.parsing.decoding import decode
@@ -29,7 +29,8 @@ from bluejay.pipelines.sampling import sample
 from bluejay.pipelines.tag import MOST_WORDS, learn_tagger
 from bluejay.priors.arcs.prior import ArcPrior
 from bluejay.priors.arcs.usage import Usage
-from bluejay.tagging.given import apply_tagger
+from bluejay.priors.files import PriorLike
+from bluejay.tagging.given import apply_tagger, only_xpos_corrected
 from bluejay.threads import serial_blas, using_threads
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def parse(
     *,
     lexicon: "LexiconLike | None" = None,
     model: "Parser | PathLike | None" = None,
-    prior: "PathLike | None" = None,
+    prior: "PriorLike | None" = None,
     reparse: bool = False,
     seed: int = 0,
     threads: int | None = None,
@@ -60,14 +61,12 @@ def parse(
     model
         A parser, or its file. If it has no tagger and the corpus needs one, that is learned.
     prior
-        A file made by `prior`, to use instead of the one that ships.
+        What `prior` made, or its file, to use instead of the one that ships.
     reparse
         Ignore the heads and relations that the corpus has. Its tags still count.
     client
         A Dask client, whose workers read and parse the corpus's files.
     """
-    if seed < 0:
-        raise UsageError(f"--seed must be at least 0, not {seed}")
     parser = None if model is None else _parser_of(model)
     tagger = parser.tagger if parser else None
     if parser and (prior is not None or (tagger and lexicon is not None)):
@@ -77,6 +76,8 @@ def parse(
     source = Source.of(corpus, lexicon=tagger.lexicon if tagger else listed)
     with using_threads(threads):
         if tagger is None and any(map_files(_needs_tagger, source, client)):
+            if parser:
+                log.warning("The model has no tagger, so one is learned from this text")
             tagger = learn_tagger(source, listed, prior, seed=seed, client=client)
         elif listed is not None:
             log.warning("Every word has a UPOS tag, so the lexicon is not used")
@@ -99,6 +100,8 @@ def apply_parser(parser: Parser, prior: ArcPrior, corpus: Corpus, reparse: bool 
     if (foreign := (tag_numbers(corpus) == UNKNOWN) & corpus.upos.annotated).any():
         tag = corpus.upos[int(foreign.argmax())]
         log.warning("%r is no UPOS tag; such tags are kept, but parsing uses a guess", tag)
+    stale = "XPOS was corrected but UPOS, which the parser reads, was not; run `tag` first"
+    warn_of(corpus, np.logical_or.reduceat(only_xpos_corrected(corpus), corpus.offsets[:-1]), stale)
     too_long = f"Over {LONGEST_SENTENCE} words are parsed in pieces, and joined under one root"
     warn_of(corpus, words.text.lengths > LONGEST_SENTENCE, too_long)
     scores = prior.head_scores(words) if parser.prior else None
@@ -140,7 +143,7 @@ def _needs_tagger(source: Source) -> bool:
 
 
 def _parser_of(model: "Parser | PathLike") -> Parser:
-    loaded = load(model) if isinstance(model, str) or hasattr(model, "__fspath__") else model
+    loaded = model_of(model)
     if not isinstance(loaded, Parser):
         raise InputError(f"{model}: this is a tagger, not a parser; use it with `tag`")
     return loaded

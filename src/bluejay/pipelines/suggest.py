@@ -15,6 +15,7 @@ from bluejay.lexicon import Lexicon
 from bluejay.models.tagger import Tagging
 from bluejay.pipelines.sampling import sample
 from bluejay.pipelines.tag import MOST_WORDS, learn_tagger
+from bluejay.priors.files import PriorLike
 from bluejay.spelling import fold_case
 from bluejay.tagging.given import Given
 from bluejay.text import Text
@@ -38,7 +39,10 @@ class Sheet:
         return len(self.rows)
 
     def write(self, path: PathLike | None = None) -> None:
-        """Write TSV, or CSV or xlsx if the name ends so, with an empty `tag` column to fill in."""
+        """Write TSV, or CSV or xlsx if the name ends so, with an empty `tag` column to fill in.
+
+        An existing file is replaced only if it is a sheet with no tags.
+        """
         write_sheet(self.rows, path)
 
 
@@ -47,7 +51,7 @@ def suggest(
     *,
     lexicon: "LexiconLike | None" = None,
     count: int = 100,
-    prior: "PathLike | None" = None,
+    prior: "PriorLike | None" = None,
     retag: bool = False,
     seed: int = 0,
     threads: int | None = None,

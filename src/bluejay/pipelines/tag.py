@@ -1,5 +1,6 @@
 """`tag`: real tags for a corpus, from a saved model or learned from the corpus itself."""
 
+import logging
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,11 +10,13 @@ from bluejay.files import PathLike
 from bluejay.formats.lexicons import LexiconLike, lexicon_of
 from bluejay.formats.source import CorpusLike, Source
 from bluejay.lexicon import Lexicon
-from bluejay.models.loading import AnyTagger, load
+from bluejay.models.loading import AnyTagger, model_of
 from bluejay.models.tagger import Tagger
 from bluejay.models.vote import VotingTagger
 from bluejay.pipelines.annotated import Annotated
+from bluejay.pipelines.check import LITTLE_TEXT
 from bluejay.pipelines.sampling import sample
+from bluejay.priors.files import PriorLike
 from bluejay.tagging.given import Given, apply_tagger
 from bluejay.threads import using_threads
 
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
 __all__ = ["apply_tagger", "learn_tagger", "tag"]
+
+log = logging.getLogger(__name__)
 
 MOST_WORDS = 1_000_000
 
@@ -30,7 +35,7 @@ def tag(
     *,
     lexicon: "LexiconLike | None" = None,
     model: "AnyTagger | PathLike | None" = None,
-    prior: "PathLike | None" = None,
+    prior: "PriorLike | None" = None,
     strict: bool = False,
     retag: bool = False,
     seed: int = 0,
@@ -46,7 +51,7 @@ def tag(
     model
         A tagger, or its file.
     prior
-        A file made by `prior`, to use instead of the one that ships.
+        What `prior` made, or its file, to use instead of the one that ships.
     strict
         A listed word takes only its listed tags.
     retag
@@ -72,28 +77,28 @@ def tag(
 def learn_tagger(
     source: Source,
     lexicon: Lexicon | None = None,
-    prior: "PathLike | None" = None,
+    prior: "PriorLike | None" = None,
     strict: bool = False,
     retag: bool = False,
     seed: int = 0,
     client: "Client | None" = None,
 ) -> Tagger:
-    from bluejay.priors.tags.learning import learn_with_prior
+    from bluejay.priors.tags.learning import learn_with_prior  # `tag --model` needs none of this
     from bluejay.priors.tags.prior import TagPrior
 
-    if seed < 0:
-        raise UsageError(f"--seed must be at least 0, not {seed}")
     tag_prior = TagPrior.load(prior)
     corpus = sample(source, MOST_WORDS, seed, client)
-    tagger = learn_with_prior(
-        corpus.text, tag_prior, lexicon, strict, Given.of(corpus, retag), seed
-    )
+    if (words := len(corpus.form)) < LITTLE_TEXT:
+        log.warning("%d words are too few to learn tags from; expect many mistakes", words)
+    given = Given.of(corpus, retag)
+    tagger = learn_with_prior(corpus.text, tag_prior, lexicon, strict, given, seed)
+    given.report_unknown(tagger.tags)
     settings = {**tagger.training.settings, "seed": seed}
     return replace(tagger, training=replace(tagger.training, settings=settings))
 
 
 def _tagger_of(model: "AnyTagger | PathLike") -> AnyTagger:
-    loaded = load(model) if isinstance(model, str) or hasattr(model, "__fspath__") else model
+    loaded = model_of(model)
     if not isinstance(loaded, Tagger | VotingTagger):
         raise InputError(f"{model}: this is a parser, not a tagger; use it with `parse`")
     return loaded

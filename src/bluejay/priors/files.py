@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from bluejay.errors import InputError
 from bluejay.files import PathLike
@@ -30,7 +30,10 @@ class Prior(Saveable):
         return Record("prior", {"treebanks": self.treebanks}, parts=self.parts)
 
 
-def prior_part(name: str, path: "PathLike | None", restore: Callable[[Record], Part]) -> Part:
+PriorLike: TypeAlias = "Prior | PathLike"
+
+
+def prior_part(name: str, path: "PriorLike | None", restore: Callable[[Record], Part]) -> Part:
     """One part of a user's prior, or the shipped one if there is no file or it lacks the part."""
 
     def build(record: Record) -> list[Part]:
@@ -39,7 +42,7 @@ def prior_part(name: str, path: "PathLike | None", restore: Callable[[Record], P
         return [restore(record.parts[name])] if name in record.parts else []
 
     if path is not None:
-        if found := read_record(path, build):
+        if found := build(path.record()) if isinstance(path, Prior) else read_record(path, build):
             return found[0]
         log.warning("%s has no prior for %s; using the one that ships", path, name)
     return read_record(SHIPPED / f"{name}.prior", build)[0]

@@ -6,6 +6,7 @@ guessed again, and any other filled cell is given.
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -61,6 +62,26 @@ class Given(NamedTuple):
         allowed[~allowed.any(axis=1)] = True
         return None if allowed.all() else allowed
 
+    def report_unknown(self, tags: Sequence[str]) -> None:
+        """Warn of the words whose only given tags are neither universal nor the model's."""
+        known = {*UPOS, *map(as_xpos, tags)}
+        names = self.upos.where(self.upos.annotated, self.xpos)
+        usable = self.upos.test(known.__contains__) | self.xpos.test(known.__contains__)
+        if unknown := Counter(names.take(names.annotated & ~usable)):
+            log.warning(
+                "%d given tags, such as %s, are neither UPOS nor in the lexicon. They are kept but "
+                "guide nothing; to learn from them, give the tagged file as a --lexicon too",
+                unknown.total(),
+                ", ".join(name for name, _ in unknown.most_common(3)),
+            )
+
+
+def only_xpos_corrected(corpus: Corpus) -> Bools:
+    """The words whose XPOS we guessed and a person changed, while UPOS is still our guess."""
+    given = Given.of(corpus)
+    guessed = marks.read_mark(corpus, marks.TAG_GUESS).test(lambda guess: ":" in guess)
+    return guessed & given.xpos.annotated & ~given.upos.annotated
+
 
 def apply_tagger(tagger: AnyTagger, corpus: Corpus, retag: bool = False) -> Corpus:
     """Fill the tag columns where they are not given, and mark each word in MISC."""
@@ -82,7 +103,9 @@ def apply_tagger(tagger: AnyTagger, corpus: Corpus, retag: bool = False) -> Corp
         listed = listed_tags(tagger.lexicon, text.vocabulary, tagger.tags)
         agrees = listed[text.words, tags]
         source[agrees & ~is_given] = 1
-        _report_clashes(corpus, tagger.lexicon, limited & ~agrees & listed[text.words].any(axis=1))
+        _report_clashes(
+            corpus, given, tagger.lexicon, limited & ~agrees & listed[text.words].any(axis=1)
+        )
 
     blank = Column.filled(len(tags))
     guess = Given(blank.where(kept_upos, upos), blank.where(kept_xpos, xpos))
@@ -116,10 +139,10 @@ def _escaped(tag: str) -> str:
     return re.sub(r"[%|:=]", lambda found: f"%{ord(found[0]):02X}", tag)
 
 
-def _report_clashes(corpus: Corpus, lexicon: Lexicon, clashes: Bools) -> None:
+def _report_clashes(corpus: Corpus, given: Given, lexicon: Lexicon, clashes: Bools) -> None:
     if clashes.any():
         word = int(clashes.argmax())
-        tag = corpus.upos[word] if corpus.upos[word] != BLANK else corpus.xpos[word]
+        tag = given.upos[word] if given.upos[word] != BLANK else given.xpos[word]
         log.warning(
             "Keeping %d given tags that the lexicon does not list, such as %r as %s (lexicon: %s)",
             clashes.sum(),

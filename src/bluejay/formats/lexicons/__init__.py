@@ -2,11 +2,13 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from bluejay.errors import InputError
 from bluejay.files import PathLike
 from bluejay.formats.decoding import TextFile
 from bluejay.formats.lexicons.collector import Collector
@@ -56,7 +58,8 @@ def read_lexicon(
     ----------
     path
         TSV, CSV, xlsx, LIFT, Toolbox, UniMorph, kaikki or a tagged corpus. Several files make one
-        lexicon; `format`, `encoding`, `columns` and `language` then describe the first.
+        lexicon; `format`, `columns` and `language` then describe the first, and `encoding` also
+        any later one that is not UTF-8.
     format
         Guessed by default. ``"table"`` means TSV or CSV.
     encoding
@@ -95,11 +98,33 @@ def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> L
             found.add(word, [tags] if isinstance(tags, str) else tags, spaces=True)
         return _finished([_with_summary(found, "a mapping")], options)
     paths = [lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon
-    # A later file is most often a sheet from `suggest`, which the first one's options do not fit.
-    files = [_read(path, LexiconOptions() if at else options) for at, path in enumerate(paths)]
+    files = [_read(path, options) for path in paths[:1]]
+    files += [_in_names_of(files[0], _read_later(path, options)) for path in paths[1:]]
     read = _finished(files, options)
     log.info("%s", read.summary)
     return read
+
+
+def _read_later(path: PathLike, first: LexiconOptions) -> Lexicon:
+    """A later file is most often a sheet from `suggest`, which the first's options do not fit."""
+    try:
+        return _read(path, LexiconOptions())
+    except InputError:
+        if first.lexicon_encoding is None:
+            raise
+        return _read(path, LexiconOptions(lexicon_encoding=first.lexicon_encoding))
+
+
+def _in_names_of(first: Lexicon, later: Lexicon) -> Lexicon:
+    """A UPOS tag becomes the first file's name for it, if it has just one, so no class is split."""
+    meanings = {tag: tag for tag in first.tags if tag in UPOS} | guess_tag_map(first.tags)
+    names = Counter(meanings.values())
+    own = {upos: name for name, upos in meanings.items() if names[upos] == 1}
+    entries = {
+        word: tuple(dict.fromkeys(own.get(tag, tag) for tag in tags))
+        for word, tags in later.entries.items()
+    }
+    return replace(later, entries=entries)
 
 
 def _read(path: PathLike, options: LexiconOptions) -> Lexicon:

@@ -7,14 +7,13 @@ import numpy as np
 
 from bluejay.arrays import Floats, Ints
 from bluejay.column import Column
-from bluejay.files import PathLike
 from bluejay.models.storage import Record
 from bluejay.parsing.decoding import HeadScores
 from bluejay.parsing.words import Words
 from bluejay.priors.arcs import relations
 from bluejay.priors.arcs.scorer import ArcScorer, checked_network, word_inputs
 from bluejay.priors.arcs.usage import Usage
-from bluejay.priors.files import prior_part
+from bluejay.priors.files import PriorLike, prior_part
 from bluejay.priors.network import Network, softmax
 from bluejay.threads import map_threads
 
@@ -31,7 +30,7 @@ class ArcPrior:
     """Of the corpus that a parser was learned from. A prior file has none."""
 
     @classmethod
-    def load(cls, path: "PathLike | None" = None) -> "ArcPrior":
+    def load(cls, path: "PriorLike | None" = None) -> "ArcPrior":
         return prior_part("arcs", path, cls.restore)
 
     def head_scores(self, words: Words) -> HeadScores:

@@ -67,7 +67,7 @@ def learn_with_prior(
         profile = Profile.of(text, lexicon.casing if lexicon else "default", seed)
         beliefs = believe(text, profile, prior, lexicon, strict, given)
     tagger = refine(text, beliefs, Recipe())
-    speller = fit_speller(text, tagger.emission)
+    speller = fit_speller(text, tagger.emission, tagger.upos)
     return replace(
         tagger,
         unknown=speller.base,
@@ -118,10 +118,18 @@ def believe(
 
 
 def _given_counts(text: Text, allowed: Bools | None, tags: int) -> Floats:
+    """A wholly tagged sentence is a fair sample of its words' tags.
+
+    Elsewhere people correct the exceptions, so a tag counts for less the more often its word
+    was left alone.
+    """
     counts = np.zeros((len(text.vocabulary), tags))
     if allowed is not None:
-        limited = np.flatnonzero(~allowed.all(axis=1))
-        np.add.at(counts, text.words[limited], normalized(1.0 * allowed[limited]))
+        free = allowed.all(axis=1)
+        partly = np.repeat(np.logical_or.reduceat(free, text.offsets[:-1]), text.lengths)
+        left_alone = np.bincount(text.words, free)[text.words]
+        worth = np.where(partly, 1 / (1 + 2 * left_alone), 1)
+        np.add.at(counts, text.words[~free], worth[~free, None] * normalized(1.0 * allowed[~free]))
     return counts
 
 

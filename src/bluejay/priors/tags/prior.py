@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bluejay.arrays import Floats
-from bluejay.files import PathLike
 from bluejay.models.storage import Record
-from bluejay.priors.files import prior_part
+from bluejay.priors.files import PriorLike, prior_part
 from bluejay.priors.network import Network, softmax
 from bluejay.priors.tags.evidence import Evidence, normalized
 from bluejay.priors.tags.profile import Profile
@@ -97,7 +96,7 @@ class TagPrior:
         return cls(rounds)
 
     @classmethod
-    def load(cls, path: "PathLike | None" = None) -> "TagPrior":
+    def load(cls, path: "PriorLike | None" = None) -> "TagPrior":
         return prior_part("tags", path, cls.restore)
 
 

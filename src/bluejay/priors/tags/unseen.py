@@ -1,5 +1,6 @@
 """Scores for words that the text did not have, from their spelling alone."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,9 @@ from bluejay.priors.tags.regression import regress
 from bluejay.text import Text
 
 EXAMPLES = 10_000
+SHAPES = {"kinds=P": "PUNCT", "kinds=N": "NUM", "kinds=NP": "NUM", "kinds=S": "SYM"}
+"""What a word without letters is, which a small text has too few rare examples to teach."""
+SHAPE_WEIGHT = 12
 
 
 class Speller(NamedTuple):
@@ -19,13 +23,14 @@ class Speller(NamedTuple):
     weights: Floats
 
 
-def fit_speller(text: Text, emission: Floats) -> Speller:
+def fit_speller(text: Text, emission: Floats, upos: Sequence[str]) -> Speller:
     """Logistic regression from spelling to the scores of rare words, which new ones resemble."""
     rarest = np.argsort(text.counts, kind="stable")[:EXAMPLES]
     named = [form_features(text.vocabulary[word]) for word in rarest.tolist()]
     every, names = Features.named(named)
     repeated = np.flatnonzero(np.bincount(every.columns, minlength=len(names)) > 1)
-    names = tuple(names[column] for column in repeated.tolist())
+    names = tuple(dict.fromkeys([*SHAPES, *(names[column] for column in repeated.tolist())]))
     features = Features.known(named, {name: column for column, name in enumerate(names)})
     base, weights = regress(features, softmax(emission[rarest]) / text.counts[rarest, None])
+    weights[: len(SHAPES)] += SHAPE_WEIGHT * (np.array([*SHAPES.values()])[:, None] == upos)
     return Speller(base, names, weights)
