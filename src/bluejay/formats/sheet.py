@@ -58,7 +58,7 @@ def check_replaceable(path: PathLike | None) -> None:
         return
     try:
         header, *rows = _first_columns(TextFile.at(path))
-    except (ValueError, LookupError, csv.Error, BadZipFile):
+    except (ValueError, LookupError, OSError, SyntaxError, csv.Error, BadZipFile):
         header, rows = (), []
     if tuple(header) != HEADER[:2]:
         raise UsageError(f"{path} is not an empty sheet, and would be lost: choose another name")
