@@ -42,7 +42,7 @@ def test_another_encoding_must_be_named(saved):
         (b"%PDF-1.7 ka", "PDF"),
         (b"PK\x03\x04ka", "office document"),
         (b"<?xml version='1.0'?>", "XML or HTML"),
-        (gzip.compress(TEXT.encode())[:-9], "truncated"),
+        (gzip.compress(TEXT.encode(), mtime=0)[:-9], "truncated"),
         (b"", "no words"),
         (b"\xef\xbb\xbf \r\n", "no words"),
     ],
