@@ -88,6 +88,11 @@ def check_choice(what: str, value: str | None, choices: object) -> None:
         raise UsageError(f"{value!r} is no {what}: choose from {', '.join(get_args(choices))}")
 
 
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise UsageError(f"--seed must be at least 0, not {seed}")
+
+
 def _check_encoding(name: str | None) -> None:
     try:
         "a".encode(name or "utf-8")

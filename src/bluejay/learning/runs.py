@@ -13,6 +13,7 @@ from bluejay.lattices.custom import Neighborhood
 from bluejay.lattices.input_costs import InputCost, with_input_cost
 from bluejay.lattices.neighborhoods import neighborhood_lattices
 from bluejay.lattices.packed import Lattices
+from bluejay.options import check_seed
 from bluejay.settings import GRID_FIELDS, Decoding, Initializer, Method, TrainSettings, flag
 from bluejay.text import Text
 
@@ -183,8 +184,7 @@ def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int)
         raise UsageError(f"--method {method} gives text no probability, so use --select oracle")
     if own.partition and "partition" not in (settings.neighborhood or ()):
         raise UsageError('a partition needs neighborhood="partition"')
-    if seed < 0:
-        raise UsageError(f"--seed must be at least 0, not {seed}")
+    check_seed(seed)
 
 
 def output_cost_tables(

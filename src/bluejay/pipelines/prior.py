@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from bluejay.corpus import Corpus
-from bluejay.errors import UsageError
 from bluejay.files import PathLike
 from bluejay.formats.folders import files_in
 from bluejay.formats.source import CorpusLike, Source
 from bluejay.models.storage import Record
-from bluejay.options import check_choice
+from bluejay.options import check_choice, check_seed
 from bluejay.priors.files import Prior
 from bluejay.settings import Task
 from bluejay.threads import serial_blas, using_threads
@@ -32,8 +31,7 @@ def prior(
         Fit only the part that `tag` or `parse` needs. By default both.
     """
     check_choice("task", task, Task)
-    if seed < 0:
-        raise UsageError(f"--seed must be at least 0, not {seed}")
+    check_seed(seed)
     corpora = _by_name(treebanks)
     parts: dict[str, Record] = {}
     with using_threads(threads), serial_blas():

@@ -1,4 +1,4 @@
-"""A random sample of a corpus's sentences, taken in one pass and in bounded memory."""
+"""A random sample of a corpus's sentences, taken in bounded memory."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
@@ -10,8 +10,9 @@ import numpy as np
 
 from bluejay.arrays import Floats, Ints
 from bluejay.corpus import FIELDS, Corpus
-from bluejay.errors import InputError, UsageError
+from bluejay.errors import InputError
 from bluejay.formats.source import Source
+from bluejay.options import check_seed
 from bluejay.pipelines.distributing import map_on_cluster
 from bluejay.tagging.given import Given
 
@@ -43,8 +44,7 @@ def sample(source: Source, most_words: int, seed: int, client: "Client | None" =
 
     Sentences with given tags are taken first. A cluster draws the same sample, file by file.
     """
-    if seed < 0:
-        raise UsageError(f"--seed must be at least 0, not {seed}")
+    check_seed(seed)
     files, draw = list(enumerate(source.split())), partial(_draw, most_words, seed)
     parts = map(draw, files) if client is None else _drawn_by(client, draw, files, most_words)
     drawn = _merged(filter(None, parts), most_words)

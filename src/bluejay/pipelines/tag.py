@@ -23,8 +23,6 @@ from bluejay.threads import using_threads
 if TYPE_CHECKING:
     from distributed import Client
 
-__all__ = ["apply_tagger", "learn_tagger", "tag"]
-
 log = logging.getLogger(__name__)
 
 MOST_WORDS = 1_000_000
