@@ -16,10 +16,10 @@ import numpy as np
 
 import bluejay
 from benchmarks.timing import median_seconds
-from bluejay.arrays import Ints
 from bluejay.clustering.bigrams import Bigrams
-from bluejay.formats.verbatim import BYTES_AS_TEXT, read_verbatim
-from bluejay.text import encode
+from bluejay.data.arrays import Ints
+from bluejay.data.text import encode
+from bluejay.io.verbatim import BYTES_AS_TEXT, read_verbatim
 
 PEERS = {"brown": ["wcluster"], "exchange": ["mkcls", "clustercat"]}
 CORPUS, OUTPUT = "corpus.txt", "out/paths"

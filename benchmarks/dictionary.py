@@ -19,10 +19,10 @@ import numpy as np
 import bluejay
 from benchmarks import experiments
 from benchmarks.experiments import Figures, Results, print_table, unlabelled
-from bluejay import metrics
-from bluejay.lexicon import Lexicon
-from bluejay.models.tagger import listed_tags
-from bluejay.tagging.task import TaggingTask
+from bluejay.data.lexicon import Lexicon
+from bluejay.evaluation import metrics
+from bluejay.published.tagging.tagger import listed_tags
+from bluejay.published.tagging.task import TaggingTask
 
 HELD_OUT_WORDS = 5000
 TOLERANCE = 1e-5

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import bluejay
-from bluejay.files import atomic_write
+from bluejay.io.files import atomic_write
 
 Figures = dict[str, float]
 

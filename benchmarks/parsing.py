@@ -19,14 +19,14 @@ from benchmarks.experiments import (
     print_table,
     unlabelled,
 )
-from bluejay.column import Column
-from bluejay.models.trained import Training
-from bluejay.parsing.guided import indifferent_parser
-from bluejay.parsing.words import Words
-from bluejay.priors.arcs.fitting import Recipe, fit_arc_prior
-from bluejay.priors.arcs.prior import ArcPrior
-from bluejay.priors.arcs.usage import Usage
-from bluejay.priors.files import SHIPPED
+from bluejay.annotator.arc_prior.fitting import Recipe, fit_arc_prior
+from bluejay.annotator.arc_prior.guided import indifferent_parser
+from bluejay.annotator.arc_prior.prior import ArcPrior
+from bluejay.annotator.arc_prior.usage import Usage
+from bluejay.annotator.prior_file import SHIPPED
+from bluejay.data.column import Column
+from bluejay.published.parsing.words import Words
+from bluejay.published.training import Training
 
 BLIND, ADAPTED, DEFAULT, UNTAGGED = SYSTEMS = (
     "the prior alone",

@@ -16,10 +16,10 @@ import numpy as np
 import bluejay
 from benchmarks.experiments import Figures, Results, add_common_options, digest, print_table
 from benchmarks.parsing import without_trees
-from bluejay.learning.runs import Functions, Run, runs_of
-from bluejay.parsing.published import ParserLearner
-from bluejay.parsing.words import Words
-from bluejay.settings import TrainSettings
+from bluejay.published.parsing.trainer import ParserLearner
+from bluejay.published.parsing.words import Words
+from bluejay.published.runs import Functions, Run, runs_of
+from bluejay.published.settings import TrainSettings
 from bluejay.threads import thread_count, using_threads
 
 NEIGHBORHOODS = ("del1", "trans1", "del-or-trans1", "length", "dynasearch")

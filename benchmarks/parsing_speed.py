@@ -20,7 +20,7 @@ import numpy as np
 import bluejay
 from benchmarks.experiments import unlabelled
 from benchmarks.parsing import without_trees
-from bluejay.models.arcs import Arcs
+from bluejay.engine.arcs import Arcs
 
 
 def median_cpu_seconds(

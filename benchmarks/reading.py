@@ -9,8 +9,8 @@ code and learns the tokenizer, and is not timed. The output is thrown away.
 import argparse
 import time
 
-from bluejay.formats.source import Source
-from bluejay.formats.writing import serialize
+from bluejay.io.source import Source
+from bluejay.io.writing import serialize
 
 
 def words_per_second(source: Source) -> tuple[int, float]:

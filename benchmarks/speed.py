@@ -21,17 +21,17 @@ from threadpoolctl import threadpool_limits
 
 import bluejay
 from benchmarks.timing import median_seconds
-from bluejay.corpus import Corpus
-from bluejay.lattices.packed import Lattices
-from bluejay.learning.lbfgs import ascend
-from bluejay.learning.objective import Objective, Term
-from bluejay.learning.optimize import em_steps
-from bluejay.learning.runs import Run
-from bluejay.tagging.contrastive import contrastive_objective
-from bluejay.tagging.supervised import supervised_objective
-from bluejay.tagging.task import Setup, TaggingTask
-from bluejay.tagsets import to_twelve
-from bluejay.text import Text
+from bluejay.data.corpus import Corpus
+from bluejay.data.tagsets import to_twelve
+from bluejay.data.text import Text
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.lbfgs import ascend
+from bluejay.engine.objective import Objective, Term
+from bluejay.engine.optimize import em_steps
+from bluejay.published.runs import Run
+from bluejay.published.tagging.contrastive import contrastive_objective
+from bluejay.published.tagging.supervised import supervised_objective
+from bluejay.published.tagging.task import Setup, TaggingTask
 from bluejay.threads import using_threads
 
 STATES, ITERATIONS = 12, 30

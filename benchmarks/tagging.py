@@ -14,18 +14,18 @@ from pathlib import Path
 import numpy as np
 
 import bluejay
-from bluejay import marks
-from bluejay.arrays import Bools
-from bluejay.column import Column
-from bluejay.corpus import Corpus
-from bluejay.lexicon import Lexicon
-from bluejay.priors.tags import learning
-from bluejay.priors.tags.fitting import fit_rounds
-from bluejay.priors.tags.prior import TagPrior
-from bluejay.priors.tags.profile import Profile
-from bluejay.priors.tags.views import Tagged, views_of
-from bluejay.tagging.given import Given
-from bluejay.tagsets import UPOS, to_twelve
+from bluejay.annotator import chain_tagger as learning
+from bluejay.annotator.given_tags import Given
+from bluejay.annotator.tag_prior.fitting import fit_rounds
+from bluejay.annotator.tag_prior.prior import TagPrior
+from bluejay.annotator.tag_prior.profile import Profile
+from bluejay.annotator.tag_prior.views import Tagged, views_of
+from bluejay.data import marks
+from bluejay.data.arrays import Bools
+from bluejay.data.column import Column
+from bluejay.data.corpus import Corpus
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.tagsets import UPOS, to_twelve
 from bluejay.threads import serial_blas, using_threads
 
 Row = tuple[str, list[float]]

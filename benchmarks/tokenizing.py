@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bluejay
-from bluejay.spelling import compose
+from bluejay.data.spelling import compose
 
 
 class Sentence(NamedTuple):

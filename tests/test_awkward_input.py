@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bluejay import marks, read
+from bluejay import read
+from bluejay.data import marks
 
 NOUNS, VERBS = ["wena", "pilo", "dasu", "homi"], ["dok", "rin", "zet"]
 TEXT = "".join(f"le {a} {verb} le {b} .\n" for a, verb, b in product(NOUNS, VERBS, NOUNS))

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from bluejay import marks, read, read_lexicon
+from bluejay import read, read_lexicon
+from bluejay.data import marks
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from bluejay.lexicon import Lexicon, Part
+from bluejay.data.lexicon import Lexicon, Part
 
 LEXICON = Lexicon(
     {"sır": ("N",), "sir": ("V",), "Mira": ("PROPN",), "mira": ("N",), "k'ó": ("V",), "ok": ("A",)},

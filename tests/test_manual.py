@@ -9,14 +9,15 @@ from pathlib import Path
 
 import pytest
 
-from bluejay import marks, read
+from bluejay import read
+from bluejay.api.tag import MOST_WORDS
 from bluejay.clustering.classes import MAX_CLASSES
-from bluejay.formats import limits
-from bluejay.lattices.building import MOST_ARCS
-from bluejay.models.dmv import LONGEST_SENTENCE
-from bluejay.pipelines.tag import MOST_WORDS
-from bluejay.report.sample import SAMPLE_WORDS
-from bluejay.settings import MOST_TAGS
+from bluejay.data import marks
+from bluejay.engine.dmv import LONGEST_SENTENCE
+from bluejay.engine.lattices.building import MOST_ARCS
+from bluejay.io import limits
+from bluejay.published.settings import MOST_TAGS
+from bluejay.web.report.sample import SAMPLE_WORDS
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, v_measure_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from bluejay import metrics
+from bluejay.evaluation import metrics
 
 pairs = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=1, max_size=40)
 

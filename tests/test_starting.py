@@ -11,7 +11,7 @@ import bluejay
 USE_A_KERNEL = """
 import logging, numpy
 logging.basicConfig(level="INFO")
-from bluejay.kernels.linear import dot
+from bluejay.engine.kernels.linear import dot
 print(dot(numpy.ones(3), numpy.ones(3)))
 """
 
@@ -34,7 +34,7 @@ def test_compiling_is_announced_once_and_cached_even_for_a_read_only_package(tmp
     package = tmp_path / "site/bluejay"
     source = Path(bluejay.__file__).parent
     shutil.copytree(source, package, ignore=shutil.ignore_patterns("__pycache__"))
-    blocked = package / "kernels/__pycache__"
+    blocked = package / "engine/kernels/__pycache__"
     blocked.touch()  # a file where the folder would go stops even the root user
 
     def use(home):

@@ -8,9 +8,9 @@ from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.brown import brown
 from bluejay.clustering.exchange import exchange
 from bluejay.clustering.graph import FIXED_NODES, Graph
-from bluejay.kernels import brown as brown_kernel
-from bluejay.kernels import exchange as exchange_kernel
-from bluejay.text import Text
+from bluejay.data.text import Text
+from bluejay.engine.kernels import brown as brown_kernel
+from bluejay.engine.kernels import exchange as exchange_kernel
 from bluejay.threads import using_threads
 from tests.clustering.reference import (
     brown_levels,

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay.cli import mkcls, wcluster
-from bluejay.formats import verbatim
+from bluejay.io import verbatim
 from tests.clustering.reference import groups_of
 
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from bluejay.column import Column
-from bluejay.corpus import Corpus
+from bluejay.data.column import Column
+from bluejay.data.corpus import Corpus
 
 FORMS = {
     "DET": ["ka", "ni"],

@@ -3,16 +3,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bluejay.arrays import offsets_of
-from bluejay.kernels.trees import ROOT, UNUSED
-from bluejay.lattices.input_costs import with_input_cost
-from bluejay.lattices.neighborhoods import neighborhood_lattices
-from bluejay.lattices.packed import Lattices
-from bluejay.lattices.splitting import split_by_depth
-from bluejay.learning.objective import Objective, Term, contrast
-from bluejay.models.arcs import Arcs
-from bluejay.models.dmv import DependencyModel
-from bluejay.text import Text
+from bluejay.data.arrays import offsets_of
+from bluejay.data.text import Text
+from bluejay.engine.arcs import Arcs
+from bluejay.engine.dmv import DependencyModel
+from bluejay.engine.kernels.trees import ROOT, UNUSED
+from bluejay.engine.lattices.input_costs import with_input_cost
+from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.lattices.splitting import split_by_depth
+from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.threads import using_threads
 from tests.parsing import reference
 

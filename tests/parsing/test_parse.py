@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bluejay
-from bluejay import marks
-from bluejay.column import Column
-from bluejay.corpus import Corpus
-from bluejay.models.dmv import LONGEST_SENTENCE, DependencyModel
-from bluejay.models.parser import Parser
+from bluejay.data import marks
+from bluejay.data.column import Column
+from bluejay.data.corpus import Corpus
+from bluejay.engine.dmv import LONGEST_SENTENCE, DependencyModel
+from bluejay.published.parsing.parser import Parser
 from tests.parsing import reference
 from tests.parsing.language import FORMS, corpus_of, heads_by_sentence, without
 

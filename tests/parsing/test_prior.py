@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.models.storage import write_record
-from bluejay.parsing.guided import guided_objective
-from bluejay.parsing.trees import parents_of
-from bluejay.parsing.words import Words
-from bluejay.priors.arcs.prior import ArcPrior
-from bluejay.priors.arcs.scorer import INPUTS, ArcScorer
-from bluejay.priors.arcs.treebank import RELATIONS, Treebank
+from bluejay.annotator.arc_prior.guided import guided_objective
+from bluejay.annotator.arc_prior.prior import ArcPrior
+from bluejay.annotator.arc_prior.scorer import INPUTS, ArcScorer
+from bluejay.annotator.arc_prior.treebank import RELATIONS, Treebank
+from bluejay.data.trees import parents_of
+from bluejay.io.model_file import write_record
+from bluejay.published.parsing.words import Words
 from tests.parsing import reference
 from tests.parsing.language import corpus_of, treebank, without
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.learning.runs import Run
-from bluejay.models.dmv import DependencyModel
-from bluejay.models.parser import Parser
-from bluejay.parsing.decoding import decode
-from bluejay.parsing.published import distances
-from bluejay.parsing.words import Words
+from bluejay.engine.dmv import DependencyModel
+from bluejay.published.parsing.decoding import decode
+from bluejay.published.parsing.parser import Parser
+from bluejay.published.parsing.trainer import distances
+from bluejay.published.parsing.words import Words
+from bluejay.published.runs import Run
 from tests.parsing import reference
 from tests.parsing.language import corpus_of, heads_by_sentence, treebank, without
 

@@ -30,9 +30,9 @@ def check(
     save_tag_map
         Write the lexicon's tag names and their UPOS tags as a table, to edit for `--tag-map`.
     """
-    from bluejay.formats.lexicons.tag_map import write_tag_map
-    from bluejay.formats.writing import output_stream
-    from bluejay.pipelines import check as pipeline
+    from bluejay.api import check as pipeline
+    from bluejay.io.lexicons.tag_map import write_tag_map
+    from bluejay.io.writing import output_stream
 
     if save_tag_map and not lexicon:
         raise UsageError("--save-tag-map needs a --lexicon")

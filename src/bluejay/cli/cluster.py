@@ -2,7 +2,7 @@
 
 from bluejay.cli.options import CorpusPaths, Output, Reading, Scheduler, Seed, Threads, open_corpus
 from bluejay.clustering import Algorithm
-from bluejay.formats.classes import ClassFormat
+from bluejay.io.classes import ClassFormat
 
 
 def cluster(
@@ -35,8 +35,8 @@ def cluster(
     restarts
         How many random starts exchange tries. The likeliest result is kept.
     """
-    from bluejay.pipelines import cluster as pipeline
-    from bluejay.pipelines.distributing import connected
+    from bluejay.api import cluster as pipeline
+    from bluejay.io.distributing import connected
 
     with connected(scheduler) as client:
         pipeline.cluster(

@@ -11,7 +11,7 @@ from bluejay.cli import options
 from bluejay.cli.outputs import check_outputs
 
 if TYPE_CHECKING:
-    from bluejay.corpus import Corpus
+    from bluejay.data.corpus import Corpus
 
 WIDTH, SENTENCES = 79, 3
 NEXT_STEPS = """\
@@ -37,8 +37,8 @@ def demo(
     report
         Write an HTML page that shows the result.
     """
-    from bluejay.formats.writing import output_stream
-    from bluejay.pipelines import demo as pipeline
+    from bluejay.api import demo as pipeline
+    from bluejay.io.writing import output_stream
 
     check_outputs(output, report)
     result = pipeline.demo(seed=seed, threads=threads)

@@ -32,8 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         values = _values_of(arguments)
         classes, runs, min_count, seed = (_number(f"-{flag}", values) for flag in "cnmr")
 
-        from bluejay.pipelines.cluster import ClassSearch
-        from bluejay.pipelines.drop_ins import mkcls
+        from bluejay.api.cluster import ClassSearch
+        from bluejay.cli.drop_ins import mkcls
 
         # mkcls takes a minimum count of 0, and a negative seed.
         search = ClassSearch("exchange", classes, max(min_count, 1), runs, seed % 2**32)

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from bluejay.options import CorpusFormat, LexiconOptions, ReadOptions
+from bluejay.io.options import CorpusFormat, LexiconOptions, ReadOptions
 
 if TYPE_CHECKING:
-    from bluejay.formats.source import Source
-    from bluejay.lexicon import Lexicon
+    from bluejay.data.lexicon import Lexicon
+    from bluejay.io.source import Source
 
 
 def _refuse_flags(_: object, paths: list[Path] | Path | None) -> None:
@@ -50,7 +50,7 @@ LexiconReading = Annotated[
 
 
 def open_corpus(paths: list[Path], options: ReadOptions | None) -> "Source":
-    from bluejay.formats.source import Source
+    from bluejay.io.source import Source
 
     return Source.of(paths, options)
 
@@ -58,7 +58,7 @@ def open_corpus(paths: list[Path], options: ReadOptions | None) -> "Source":
 def open_lexicon(
     paths: Path | tuple[Path, ...] | None, options: LexiconOptions | None
 ) -> "Lexicon | None":
-    from bluejay.formats.lexicons import lexicon_of
+    from bluejay.io.lexicons import lexicon_of
 
     return lexicon_of(paths, options) if paths else None
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bluejay.errors import UsageError
-from bluejay.options import CorpusFormat
+from bluejay.io.options import CorpusFormat
 
 if TYPE_CHECKING:
-    from bluejay.pipelines.annotated import Annotated
+    from bluejay.api.annotated import Annotated
 
 
 class Results(NamedTuple):
@@ -23,7 +23,7 @@ class Results(NamedTuple):
     gold: Path | None
 
     def check(self, corpus: Sequence[Path], *other_inputs: Path | None) -> None:
-        from bluejay.formats.writing import output_format
+        from bluejay.io.writing import output_format
 
         output_format(self.output, self.output_format)
         if self.gold and not self.report:

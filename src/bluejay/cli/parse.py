@@ -43,8 +43,8 @@ def parse(
     gold
         The same text with gold labels, for the report to compare with.
     """
-    from bluejay.pipelines import parse as pipeline
-    from bluejay.pipelines.distributing import connected
+    from bluejay.api import parse as pipeline
+    from bluejay.io.distributing import connected
 
     results = Results(output, output_format, save, report, gold)
     results.check(corpus, *lexicon, model, prior)

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from bluejay.cli import options
 from bluejay.cli.outputs import check_not_input, check_outputs
-from bluejay.settings import Task
+from bluejay.published.settings import Task
 
 
 def prior(
@@ -30,7 +30,7 @@ def prior(
     task
         Fit only the part that `tag` or `parse` needs. By default both.
     """
-    from bluejay.pipelines import prior as pipeline
+    from bluejay.api import prior as pipeline
 
     check_outputs(output)
     check_not_input(output, *treebanks)

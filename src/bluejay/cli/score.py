@@ -41,7 +41,7 @@ def score(
     lengths
         Also score trees on the sentences of at most so many words, besides punctuation.
     """
-    from bluejay.pipelines import score as pipeline
+    from bluejay.api import score as pipeline
 
     corpora = (options.open_corpus([path], reading) for path in (gold, predicted))
     scores = pipeline.score(*corpora, lengths=lengths)

@@ -31,8 +31,8 @@ def suggest(
     retag
         Ignore the tags in the corpus.
     """
-    from bluejay.formats.sheet import check_replaceable
-    from bluejay.pipelines import suggest as pipeline
+    from bluejay.api import suggest as pipeline
+    from bluejay.io.sheet import check_replaceable
 
     check_outputs(output)
     check_not_input(output, *corpus, *lexicon, prior)

@@ -46,8 +46,8 @@ def tag(
     gold
         The same text with gold labels, for the report's confusion matrix.
     """
-    from bluejay.pipelines import tag as pipeline
-    from bluejay.pipelines.distributing import connected
+    from bluejay.api import tag as pipeline
+    from bluejay.io.distributing import connected
 
     results = Results(output, output_format, save, report, gold)
     results.check(corpus, *lexicon, model, prior)

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from bluejay.cli import options
 from bluejay.cli.outputs import check_not_input, check_outputs
-from bluejay.settings import TrainSettings
+from bluejay.published.settings import TrainSettings
 
 
 def train(
@@ -44,8 +44,8 @@ def train(
     runs_folder
         Keep each run here. By default a grid keeps its runs beside the model until it ends.
     """
-    from bluejay.pipelines import train as pipeline
-    from bluejay.pipelines.distributing import connected
+    from bluejay.api import train as pipeline
+    from bluejay.io.distributing import connected
 
     check_outputs(output)
     check_not_input(output, *corpus, dictionary, held_out, *(lm_text or ()))

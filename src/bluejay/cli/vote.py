@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bluejay.cli import options
-from bluejay.settings import LabelColumn, Voting
+from bluejay.data.tagsets import LabelColumn
+from bluejay.published.settings import Voting
 
 
 def vote(
@@ -27,8 +28,8 @@ def vote(
     labels
         The column that votes. By default UPOS, or XPOS in a file with no universal tags.
     """
-    from bluejay.formats.writing import write
-    from bluejay.pipelines import vote as pipeline
+    from bluejay.api import vote as pipeline
+    from bluejay.io.writing import write
 
     corpora = [options.open_corpus([file], reading) for file in files]
     write(pipeline.vote(corpora, voting=voting, labels=labels), output, format=output_format)

@@ -28,8 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     flags = _parser().parse_args(arguments)
     folder = Path(flags.output_dir or f"{Path(flags.text).stem}-c{flags.c}-p1.out")
     with reporting():
-        from bluejay.pipelines.cluster import ClassSearch
-        from bluejay.pipelines.drop_ins import wcluster
+        from bluejay.api.cluster import ClassSearch
+        from bluejay.cli.drop_ins import wcluster
 
         wcluster(flags.text, folder, ClassSearch("brown", flags.c, max(flags.min_occur, 1)))
 

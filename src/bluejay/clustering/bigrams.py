@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from bluejay.arrays import Ints, offsets_of
-from bluejay.text import Text, encode
+from bluejay.data.arrays import Ints, offsets_of
+from bluejay.data.text import Text, encode
 
 
 @dataclass(frozen=True, eq=False)

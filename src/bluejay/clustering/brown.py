@@ -3,13 +3,13 @@
 import numpy as np
 
 from bluejay import progress
-from bluejay.arrays import Ints
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.classes import Clustering, check_class_count
 from bluejay.clustering.exchange import improved
 from bluejay.clustering.graph import FIXED_NODES, Graph
-from bluejay.kernels.brown import Window, admit_words, empty_window, merge_best
-from bluejay.text import Text
+from bluejay.data.arrays import Ints
+from bluejay.data.text import Text
+from bluejay.engine.kernels.brown import Window, admit_words, empty_window, merge_best
 
 WORDS_A_STEP = 200
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bluejay.arrays import Ints
+from bluejay.data.arrays import Ints
 from bluejay.errors import UsageError
 
 MAX_CLASSES = 10_000

@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 
 from bluejay import progress
-from bluejay.arrays import Floats, Ints
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.classes import Clustering, check_class_count
 from bluejay.clustering.graph import FIXED_NODES, Graph
+from bluejay.data.arrays import Floats, Ints
+from bluejay.data.text import Text
+from bluejay.engine.kernels.exchange import Partition, new_partition, sweep
 from bluejay.errors import UsageError
-from bluejay.kernels.exchange import Partition, new_partition, sweep
-from bluejay.text import Text
 from bluejay.threads import map_threads, thread_count
 
 # At first a word that occurs n times may lose 2.5 n^0.75 nats by moving. One threshold for all

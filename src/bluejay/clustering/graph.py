@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bluejay.arrays import Ints, offsets_of
 from bluejay.clustering.bigrams import Bigrams
+from bluejay.data.arrays import Ints, offsets_of
 
 UNCLASSED = -1
 FIXED_NODES = 2

@@ -1,0 +1,1 @@
+"""The default system: evidence, priors, and learning from corrections."""

@@ -1,0 +1,184 @@
+"""What can be said about a corpus and a lexicon before any training."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from bluejay.data.column import BLANK
+from bluejay.data.corpus import Corpus
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.spelling import compose
+from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.lookalikes import lookalikes
+from bluejay.io.source import CorpusLike, Source
+
+LONG_SENTENCE = 200
+LITTLE_TEXT, ENOUGH_TEXT = 1_000, 10_000
+"""Rules of thumb, in words."""
+_LOW_COVERAGE = 0.05
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of a corpus a lexicon says something about. Punctuation is not counted."""
+
+    words: float
+    """The share of running words that are listed."""
+    types: float
+    """The share of distinct words that are listed."""
+    by_parts: float
+    """The share of running words that are not listed but hold a listed word, stem or affix."""
+    unlisted: tuple[str, ...]
+    """The commonest words that are not listed."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What `check` found. Printing it gives the command's report."""
+
+    sentences: int
+    words: int
+    types: int
+    """Distinct words, in NFC."""
+    types_seen_once: int
+    longest_sentence: int
+    tagged_words: int
+    words_with_heads: int
+    coverage: Coverage | None
+    warnings: tuple[str, ...]
+
+    def __str__(self) -> str:
+        rows = {
+            "sentences": f"{self.sentences:,}, the longest of {self.longest_sentence:,} words",
+            "words": f"{self.words:,}",
+            "distinct words": f"{self.types:,}, of which {self.types_seen_once:,} occur once",
+            "given": f"{self.tagged_words:,} tags and {self.words_with_heads:,} heads",
+            "enough text": "yes" if self.words >= ENOUGH_TEXT else "no",
+        }
+        if covered := self.coverage:
+            rows["in the lexicon"] = (
+                f"{covered.words:.1%} of words, {covered.types:.1%} of distinct"
+            )
+            rows["by their parts"] = f"another {covered.by_parts:.1%} of words"
+            rows["not listed"] = " ".join(covered.unlisted) or "none"
+        lines = [f"{name:<16}{value}" for name, value in rows.items()]
+        return "\n".join([*lines, *(f"warning: {warning}" for warning in self.warnings)])
+
+
+def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings:
+    """Measure a corpus and a lexicon's coverage of it, and look for common faults.
+
+    Parameters
+    ----------
+    corpus
+        Files or folders, a `Corpus`, or lists of words.
+    lexicon
+        A file, what `read_lexicon` returns, or a mapping from words to their tags.
+    """
+    listed = None if lexicon is None else lexicon_of(lexicon)
+    tally = _Tally(listed)
+    for part in Source.of(corpus, lexicon=listed).split():
+        done = 0
+        for chunk in part.chunks():
+            tally.add(chunk, part.name, done)
+            done += len(chunk)
+    counts = Counter[str]()
+    for form, count in tally.forms.items():
+        counts[compose(form)] += count
+    lettered = {word: count for word, count in counts.most_common() if any(map(str.isalpha, word))}
+    warnings = chain(
+        _size_warnings(counts.total()),
+        tally.warnings(),
+        lookalikes(tally.forms),
+        _matching_warnings(lettered, listed) if listed else (),
+    )
+    return Findings(
+        sentences=tally.sentences,
+        words=counts.total(),
+        types=len(counts),
+        types_seen_once=sum(count == 1 for count in counts.values()),
+        longest_sentence=tally.longest,
+        tagged_words=tally.tagged,
+        words_with_heads=tally.attached,
+        coverage=_coverage(lettered, listed) if listed else None,
+        warnings=tuple(warnings),
+    )
+
+
+class _Tally:
+    """Counts that grow chunk by chunk, so that the corpus is never in memory."""
+
+    def __init__(self, lexicon: Lexicon | None) -> None:
+        self.lexicon = lexicon
+        self.forms, self.clashes = Counter[str](), Counter[str]()
+        self.sentences = self.tagged = self.attached = self.longest = self.long_sentences = 0
+        self.longest_at = ""
+
+    def add(self, chunk: Corpus, name: str, sentences_before: int) -> None:
+        counts = np.bincount(chunk.form.codes, minlength=len(chunk.form.values)).tolist()
+        self.forms.update({w: n for w, n in zip(chunk.form.values, counts, strict=True) if n})
+        self.sentences += len(chunk)
+        self.tagged += int((chunk.upos.annotated | chunk.xpos.annotated).sum())
+        self.attached += int(chunk.head.annotated.sum())
+        lengths = np.diff(chunk.offsets)
+        self.long_sentences += int((lengths > LONG_SENTENCE).sum())
+        if lengths[at := int(lengths.argmax())] > self.longest:
+            start, self.longest = chunk.offsets[at], int(lengths[at])
+            opening = " ".join(chunk.form.take(slice(start, start + 5)))[:60]
+            self.longest_at = f"{name}, sentence {sentences_before + at + 1:,} ({opening} …)"
+        if self.lexicon and (chunk.upos.annotated.any() or chunk.xpos.annotated.any()):
+            given = Counter(zip(chunk.form, chunk.upos, chunk.xpos, strict=True))
+            for (word, upos, xpos), count in given.items():
+                tags = self.lexicon.lookup(word)
+                allowed = {*tags, *map(self.lexicon.upos, tags)}
+                if tags and {upos, xpos} != {BLANK} and not allowed & {upos, xpos}:
+                    tag = xpos if upos == BLANK else upos
+                    self.clashes[f"{word} is {tag}, listed as {' or '.join(tags)}"] += count
+
+    def warnings(self) -> Iterator[str]:
+        if self.long_sentences:
+            yield (
+                f"sentences of over {LONG_SENTENCE} words: {self.long_sentences:,}; the longest is "
+                f"in {self.longest_at}; line breaks or punctuation may be missing"
+            )
+        if self.clashes:
+            commonest = "; ".join(clash for clash, _ in self.clashes.most_common(3))
+            yield f"given tags that the lexicon lacks: {self.clashes.total():,} ({commonest})"
+
+
+def _size_warnings(words: int) -> Iterator[str]:
+    if words < ENOUGH_TEXT:
+        verdict = "too little to learn from" if words < LITTLE_TEXT else "little to learn from"
+        yield f"{words:,} words are {verdict}; aim for {ENOUGH_TEXT:,} or more, tagged or not"
+
+
+def _listed_share(counts: Mapping[str, int], lexicon: Lexicon) -> float:
+    listed = sum(count for word, count in counts.items() if lexicon.lookup(word))
+    return listed / max(sum(counts.values()), 1)
+
+
+def _coverage(counts: Mapping[str, int], lexicon: Lexicon) -> Coverage:
+    unlisted = [word for word in counts if not lexicon.lookup(word)]
+    by_parts = sum(counts[word] for word in unlisted if lexicon.parts(word))
+    return Coverage(
+        words=_listed_share(counts, lexicon),
+        types=(len(counts) - len(unlisted)) / max(len(counts), 1),
+        by_parts=by_parts / max(sum(counts.values()), 1),
+        unlisted=tuple(unlisted[:10]),
+    )
+
+
+def _matching_warnings(counts: Mapping[str, int], lexicon: Lexicon) -> Iterator[str]:
+    """Options under which more words would be found, and a lexicon that fits too little."""
+    share = _listed_share(counts, lexicon)
+    others = {"--ignore-stress": (replace(lexicon, ignore_stress=True), share + 0.02)}
+    if any("ı" in word for word in counts):
+        others["--casing turkish"] = replace(lexicon, casing="turkish"), share
+    for flag, (other, to_beat) in others.items():
+        if other != lexicon and (better := _listed_share(counts, other)) > to_beat:
+            yield f"with {flag} the lexicon would cover {better:.1%} of words, not {share:.1%}"
+    if share < _LOW_COVERAGE:
+        yield f"the lexicon lists only {share:.1%} of words; is it in the same orthography?"

@@ -1,0 +1,133 @@
+"""From a corpus to word classes, and to a file of them."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from bluejay.clustering import Algorithm
+from bluejay.clustering.bigrams import Bigrams
+from bluejay.clustering.brown import brown
+from bluejay.clustering.classes import Clustering, check_class_count
+from bluejay.clustering.exchange import check_search, exchange
+from bluejay.errors import InputError, UsageError, check_choice
+from bluejay.io.classes import ClassedWord, ClassFormat, class_file, escaped
+from bluejay.io.distributing import map_files
+from bluejay.io.files import PathLike
+from bluejay.io.source import CorpusLike, Source
+from bluejay.io.writing import output_stream
+from bluejay.threads import using_threads
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+log = logging.getLogger(__name__)
+
+BROWN_SWEEPS = 3  # later sweeps move few words
+
+
+def cluster(
+    corpus: CorpusLike,
+    *,
+    classes: int,
+    algorithm: Algorithm = "brown",
+    min_count: int = 1,
+    restarts: int = 1,
+    seed: int = 0,
+    threads: int | None = None,
+    output: PathLike | None = None,
+    output_format: ClassFormat | None = None,
+    client: "Client | None" = None,
+) -> Clustering:
+    """Put each word of a corpus in one class, so that a word's class best predicts the next one's.
+
+    Parameters
+    ----------
+    corpus
+        Files, a corpus, or lists of words. Its labels are not read.
+    classes
+        How many classes to make. With fewer distinct words, each word is a class.
+    algorithm
+        ``"brown"`` also gives a hierarchy; ``"exchange"`` usually fits the text better.
+    min_count
+        Rarer words get class -1.
+    restarts, seed
+        How many random starts exchange tries, and their seed. Brown clustering has none.
+    threads
+        How many restarts run at once, by default one for each core. The result is the same.
+    output
+        A file to write the classes to, whole or not at all. ``"-"`` is standard output.
+    output_format
+        By default ``"paths"`` for Brown clustering and ``"mkcls"`` for exchange.
+    client
+        A Dask client, whose workers read and count the corpus's files.
+    """
+    search = ClassSearch(algorithm, classes, min_count, restarts, seed)
+    check_choice("class format", output_format, ClassFormat)
+    output_format = output_format or ("paths" if algorithm == "brown" else "mkcls")
+    if output_format == "paths" and algorithm != "brown":
+        raise UsageError("the paths format needs a hierarchy, which only Brown clustering gives")
+    # The output is opened and the words are spelled first, so that neither fails after a long run.
+    with using_threads(threads), output_stream(output) if output else nullcontext() as stream:
+        source = Source.of(corpus)
+        bigrams = Bigrams.of_chunks(filter(None, map_files(_count, source, client)))
+        spellings = escaped(bigrams.vocabulary) if stream else []
+        clustering = search.run(bigrams, source.name)
+        if stream:
+            stream.write(class_file(rows_of(clustering, spellings), output_format))
+    return clustering
+
+
+def _count(source: Source) -> Bigrams | None:
+    texts = (chunk.text for chunk in source.chunks())
+    first = next(texts, None)
+    return None if first is None else Bigrams.of_chunks(chain([first], texts))
+
+
+@dataclass(frozen=True)
+class ClassSearch:
+    """The settings of a clustering, checked before any text is read."""
+
+    algorithm: Algorithm
+    classes: int
+    min_count: int = 1
+    restarts: int = 1
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_choice("clustering algorithm", self.algorithm, Algorithm)
+        check_class_count(self.classes)
+        check_search(self.seed, self.restarts)
+        if self.min_count < 1:
+            raise UsageError(f"the minimum count must be at least 1, not {self.min_count}")
+        if self.algorithm == "brown" and self.restarts > 1:
+            raise UsageError("Brown clustering has no random start, so restarts need exchange")
+
+    def run(self, bigrams: Bigrams, corpus_name: str) -> Clustering:
+        self._check_enough_words(bigrams, corpus_name)
+        if self.algorithm == "brown":
+            return brown(bigrams, self.classes, min_count=self.min_count, sweeps=BROWN_SWEEPS)
+        return exchange(
+            bigrams, self.classes, self.seed, min_count=self.min_count, restarts=self.restarts
+        )
+
+    def _check_enough_words(self, bigrams: Bigrams, corpus_name: str) -> None:
+        words = int((bigrams.word_counts >= self.min_count).sum())
+        if not words:
+            raise InputError(f"{corpus_name}: no word occurs at least {self.min_count:,} times")
+        if words < self.classes:
+            common = f" with a count of {self.min_count:,} or more" if self.min_count > 1 else ""
+            log.warning(
+                f"{self.classes:,} classes were asked for, but the number of distinct words"
+                f"{common} is {words:,}: each gets a class of its own"
+            )
+
+
+def rows_of(clustering: Clustering, spellings: Sequence[bytes]) -> list[ClassedWord]:
+    classes = clustering.classes.tolist()
+    paths = [
+        clustering.paths[label] if clustering.paths and label >= 0 else "" for label in classes
+    ]
+    return list(map(ClassedWord, spellings, clustering.counts.tolist(), classes, paths))

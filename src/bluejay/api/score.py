@@ -1,0 +1,120 @@
+"""`score`: how well predicted tags and trees agree with gold ones."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bluejay.annotator.given_tags import Given
+from bluejay.data import marks
+from bluejay.data.arrays import Bools
+from bluejay.data.column import Column
+from bluejay.data.corpus import Corpus
+from bluejay.data.tagsets import to_twelve
+from bluejay.errors import InputError
+from bluejay.evaluation import metrics
+from bluejay.evaluation.comparing import check_same_words, main_column
+from bluejay.io.source import CorpusLike, Source
+
+CLASS_MEASURES = {
+    "many_to_one": metrics.many_to_one,
+    "one_to_one_greedy": metrics.greedy_one_to_one,
+    "one_to_one_optimal": metrics.optimal_one_to_one,
+    "v_measure": metrics.v_measure,
+}
+
+
+def score(
+    gold: CorpusLike, predicted: CorpusLike, *, lengths: Sequence[int] = (10, 40)
+) -> dict[str, Any]:
+    """Percentages for tags and for trees, as `bluejay score --json` prints them.
+
+    Only cells that the gold corpus fills are scored. Words whose label was given to the tagger or
+    parser are left out, and counted.
+
+    Parameters
+    ----------
+    lengths
+        Trees are also scored on the sentences of at most so many words, besides punctuation.
+    """
+    sources = Source.of(gold), Source.of(predicted)
+    truth, guess = (source.load() for source in sources)
+    check_same_words(truth, guess, *(source.name for source in sources))
+    tags, trees = _tag_scores(truth, guess), _tree_scores(truth, guess, lengths)
+    rows = [*tags.values(), *(row for group in trees.values() for row in group.values())]
+    if not any(row["scored"] for row in rows):
+        if any(row["given"] for row in rows):
+            raise InputError(
+                f"{sources[1].name}: every gold label was given to bluejay, so none can be scored; "
+                "run it on the text without its labels, or with --retag or --reparse"
+            )
+        raise InputError(f"{sources[0].name} and {sources[1].name} have no kind of label in common")
+    return {"words": len(truth.form), "tags": tags, "trees": trees}
+
+
+def _tag_scores(gold: Corpus, predicted: Corpus) -> dict[str, dict[str, Any]]:
+    source, given = marks.read_mark(predicted, marks.TAG_SOURCE), Given.of(predicted)
+    ours = source.annotated | marks.read_mark(predicted, marks.HEAD_SOURCE).annotated
+    steered = source.test(lambda value: value == marks.GIVEN)
+    given_upos, given_xpos = (steered | (ours & column.annotated) for column in given)
+    own_tags = predicted.xpos.where(predicted.xpos.annotated, predicted.upos)
+    rows = {}
+    if main_column(predicted.upos.take(~given_upos)) == "upos" or given_upos.all():
+        coarse = gold.upos.map(to_twelve), predicted.upos.map(to_twelve)
+        rows["twelve"] = _tag_row(*coarse, given_upos)
+        rows["upos"] = _tag_row(gold.upos, predicted.upos, given_upos)
+    elif own_tags.annotated.any():
+        left_out = given_upos | given_xpos
+        rows["twelve"] = _tag_row(gold.upos.map(to_twelve), own_tags, left_out, named=False)
+        rows["upos"] = _tag_row(gold.upos, own_tags, left_out, named=False)
+    if predicted.xpos.annotated.any():
+        named = bool((own_tags.index_in(gold.xpos.values) >= 0).any())
+        rows["xpos"] = _tag_row(gold.xpos, own_tags, given_xpos, named)
+    return {name: row for name, row in rows.items() if row["scored"] + row["given"]}
+
+
+def _tag_row(gold: Column, predicted: Column, given: Bools, named: bool = True) -> dict[str, Any]:
+    scored = gold.annotated & ~given
+    row: dict[str, Any] = {"scored": int(scored.sum()), "given": int(given[gold.annotated].sum())}
+    if scored.any():
+        gold, predicted = gold.take(scored), predicted.take(scored)
+        row["accuracy"] = metrics.percent(gold.equals(predicted)) if named else None
+        row |= {
+            name: measure(gold.codes, predicted.codes) for name, measure in CLASS_MEASURES.items()
+        }
+    return row
+
+
+def _tree_scores(gold: Corpus, predicted: Corpus, lengths: Sequence[int]) -> dict[str, Any]:
+    known, offsets = gold.heads >= 0, gold.offsets
+    if not (known.any() and predicted.head.annotated.any()):
+        return {}
+    source = marks.read_mark(predicted, marks.HEAD_SOURCE)
+    given = source.test(lambda value: value == marks.GIVEN)
+    # `tag` copies heads, and a person may have corrected the parser's.
+    given |= marks.read_mark(predicted, marks.TAG_SOURCE).annotated & ~source.annotated
+    guessed = marks.read_mark(predicted, marks.HEAD_GUESS).map(lambda g: g.partition(":")[0])
+    given |= guessed.annotated & ~guessed.equals(predicted.head)
+
+    relations = [corpus.deprel.map(lambda r: r.partition(":")[0]) for corpus in (gold, predicted)]
+    directed = metrics.directed_hits(gold.heads, predicted.heads)
+    hits = {
+        "directed": directed,
+        "undirected": metrics.undirected_hits(gold.heads, predicted.heads, offsets),
+        "labelled": directed & relations[0].equals(relations[1]),
+    }
+    words = gold.upos.test(lambda tag: tag != "PUNCT")
+    sizes = np.repeat(np.add.reduceat(words.astype(int), offsets[:-1]), np.diff(offsets))
+    groups: dict[str, Any] = {}
+    for group, counted in ("without_punctuation", words), ("with_punctuation", np.ones_like(words)):
+        hits["attach_left"] = gold.heads == metrics.attach_left(offsets, counted)
+        hits["attach_right"] = gold.heads == metrics.attach_right(offsets, counted)
+        groups[group] = {}
+        for name, limit in [*((str(limit), limit) for limit in sorted(lengths)), ("all", np.inf)]:
+            chosen = known & counted & (sizes <= limit)
+            scored = chosen & ~given
+            row: dict[str, Any] = {"scored": int(scored.sum()), "given": int(given[chosen].sum())}
+            if scored.any():
+                row |= {measure: metrics.percent(hit[scored]) for measure, hit in hits.items()}
+            groups[group][name] = row
+    return groups

@@ -1,0 +1,226 @@
+"""`train`: any published method, with grids, selection and voting."""
+
+import logging
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import fields, replace
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from bluejay.data.corpus import Corpus
+from bluejay.engine.features import FeatureFunction
+from bluejay.engine.lattices.custom import Neighborhood
+from bluejay.engine.lattices.input_costs import InputCost
+from bluejay.errors import InputError, UsageError
+from bluejay.io.files import PathLike
+from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.source import CorpusLike, Source
+from bluejay.published.grid import Grid, describe
+from bluejay.published.loading import AnyModel
+from bluejay.published.parsing.trainer import ParserLearner
+from bluejay.published.parsing.words import UNKNOWN, Words, tag_numbers
+from bluejay.published.runs import SUPERVISED, Functions, OutputCost, Run, runs_of
+from bluejay.published.settings import GRID_FIELDS, Selection, TrainSettings, Voting, flag
+from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.tagging.task import TaggingTask
+from bluejay.published.tagging.trainer import TaggerLearner
+from bluejay.published.tagging.voting import VotingTagger
+from bluejay.threads import using_threads
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+log = logging.getLogger(__name__)
+
+ALPHAS = (3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3)
+BETAS = (3e-6, 1e-5, 3e-5, 1e-4, 3e-4)
+
+
+def train(
+    corpus: CorpusLike,
+    *,
+    neighborhood: str | Sequence[str] | Neighborhood | None = None,
+    input_cost: str | InputCost | None = None,
+    output_cost: str | OutputCost | None = None,
+    features: FeatureFunction | None = None,
+    partition: Callable[[tuple[str, ...]], Hashable] | None = None,
+    dictionary: "LexiconLike | None" = None,
+    held_out: "CorpusLike | None" = None,
+    lm_text: "CorpusLike | None" = None,
+    runs_folder: PathLike | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: "Client | None" = None,
+    **settings: Any,
+) -> AnyModel:
+    """Learn a model by a method of your choice.
+
+    Parameters
+    ----------
+    neighborhood, input_cost, output_cost
+        A name, or a function of your own.
+    features
+        A function from a word to the names of further features.
+    partition
+        A function from a sentence to its cell, for the `partition` neighborhood. `len` by default.
+    dictionary
+        The only tags that each listed word may take.
+    held_out
+        The text to select on. By default every tenth sentence, if there is anything to select.
+    lm_text
+        More text for the language model of `match-lm`.
+    runs_folder
+        Where each finished run is kept, and found again by the same call.
+    client
+        A Dask client, over whose workers the runs are spread.
+    settings
+        The other flags of `bluejay train`, such as ``method="em"`` or ``alpha=[0.01, 0.1]``.
+    """
+    parts = {"neighborhood": neighborhood, "input_cost": input_cost, "output_cost": output_cost}
+    own_parts: dict[str, Any] = {name: part for name, part in parts.items() if callable(part)}
+    own = Functions(features=features, partition=partition, **own_parts)
+    chosen = _settings({name: parts[name] for name in parts if name not in own_parts} | settings)
+    runs = runs_of(chosen, own, dictionary is not None, seed)
+    if (chosen.vote or chosen.headline) and (chosen.restarts if chosen.select else len(runs)) < 2:
+        raise UsageError("a vote needs several runs: give --restarts, or a grid without --select")
+    if lm_text is not None and chosen.input_cost != "match-lm":
+        raise UsageError("--lm-text needs --input-cost match-lm")
+    if runs_folder is not None and own.given:
+        raise UsageError("runs cannot be kept, since a change to your own function would go unseen")
+
+    source = Source.of(corpus)
+    training, selecting = source.load(), None if held_out is None else Source.of(held_out).load()
+    if selecting is None and (chosen.select or chosen.headline or (runs[1:] and not chosen.vote)):
+        training, selecting = _hold_out(training, source.name)
+    with using_threads(threads):
+        learner = (
+            _parser_learner(chosen, own, training, selecting, lm_text)
+            if chosen.task == "parse"
+            else _tagger_learner(chosen, own, training, selecting, dictionary, lm_text)
+        )
+        grid = Grid(learner, Path(runs_folder) if runs_folder else None, client)
+        if chosen.headline:
+            return _vote(_headline(grid, runs), chosen.vote or "aligned", training)
+        if chosen.vote and chosen.select:
+            restarts = [[run for run in runs if run.restart == n] for n in range(chosen.restarts)]
+            return _vote([_best(grid, r, chosen.select) for r in restarts], chosen.vote, training)
+        if chosen.vote:
+            return _vote(grid.models(runs), chosen.vote, training)
+        return _best(grid, runs, chosen.select or "objective") if runs[1:] else grid.models(runs)[0]
+
+
+def _settings(values: dict[str, Any]) -> TrainSettings:
+    for name, value in values.items():
+        if name not in {field.name for field in fields(TrainSettings)}:
+            raise UsageError(f"there is no setting named {name!r}")
+        if name in GRID_FIELDS and value is not None:
+            several = isinstance(value, Iterable) and not isinstance(value, str)
+            listed = value if several else [value]
+            values[name] = tuple(float(v) if isinstance(v, int) else v for v in listed) or None
+    settings = TrainSettings(**values)
+    if settings.method in SUPERVISED and settings.several_runs and not settings.vote:
+        settings = replace(settings, select=settings.select or "oracle")
+    if not settings.headline:
+        return settings
+    for name in {"select", "restarts", "l2", "neighborhood", "initializer"} & set(settings.chosen):
+        if name not in GRID_FIELDS or len(getattr(settings, name)) > 1:
+            raise UsageError(f"--headline has its own grids and selection, so drop {flag(name)}")
+    return replace(
+        settings,
+        input_cost=settings.input_cost or "match-lm",
+        alpha=settings.alpha or ALPHAS,
+        output_cost="universal",
+        beta=settings.beta or BETAS,
+    )
+
+
+def _hold_out(corpus: Corpus, name: str) -> tuple[Corpus, Corpus]:
+    held = np.arange(len(corpus)) % 10 == 9
+    if not held.any():
+        raise InputError(f"{name}: {len(corpus)} sentences are too few to hold out every tenth")
+    log.info("Holding out every tenth sentence, to select on")
+    return corpus.take(np.flatnonzero(~held)), corpus.take(np.flatnonzero(held))
+
+
+def _tagger_learner(
+    settings: TrainSettings,
+    own: Functions,
+    training: Corpus,
+    held_out: Corpus | None,
+    dictionary: "LexiconLike | None",
+    lm_text: "CorpusLike | None",
+) -> TaggerLearner:
+    """The one place where labels are handed over: to supervised methods and to the oracle."""
+    task = TaggingTask(
+        training.text,
+        None if dictionary is None else lexicon_of(dictionary),
+        settings.dilution,
+        getattr(training, settings.labels) if settings.method in SUPERVISED else None,
+        own,
+        None if lm_text is None else Source.of(lm_text).load().text,
+    )
+    types, classes = len(task.text.vocabulary), settings.classes or Run.classes
+    if dictionary is None and task.gold is None and types < classes:
+        raise InputError(f"the corpus has {types} distinct words, too few for {classes} classes")
+    if held_out is None:
+        return TaggerLearner(task)
+    gold = getattr(held_out, settings.labels) if settings.select == "oracle" else None
+    if gold is not None and not gold.annotated.any():
+        raise InputError(
+            f"oracle selection needs held-out text with {settings.labels.upper()} tags"
+        )
+    return TaggerLearner(task, held_out.text, gold)
+
+
+def _parser_learner(
+    settings: TrainSettings,
+    own: Functions,
+    training: Corpus,
+    held_out: Corpus | None,
+    lm_text: "CorpusLike | None",
+) -> ParserLearner:
+    """Heads are handed over only to the oracle."""
+
+    def words(corpus: Corpus, labelled: bool = False) -> Words:
+        if (untagged := tag_numbers(corpus) == UNKNOWN).any():
+            word = corpus.form[int(untagged.argmax())]
+            raise InputError(f"a parser learns from UPOS tags, and {word!r} has none; run `tag`")
+        found = Words.of(corpus, corpus.heads if labelled else None)
+        short = found.text.lengths.repeat(found.text.lengths) <= (
+            settings.max_length or Run.max_length
+        )
+        if labelled and (found.heads[short] == UNKNOWN).all():
+            raise InputError("oracle selection needs short held-out sentences with heads")
+        return found
+
+    return ParserLearner(
+        words(training).tag_text,
+        own,
+        None if lm_text is None else words(Source.of(lm_text).load()).tag_text.compact(),
+        None if held_out is None else words(held_out, settings.select == "oracle"),
+    )
+
+
+def _best(grid: Grid, runs: Sequence[Run], selection: Selection) -> AnyModel:
+    run, model = grid.ranked(runs, selection)[0]
+    log.info("Selected by %s: %s", selection, describe(run, runs))
+    return model
+
+
+def _headline(grid: Grid, runs: Sequence[Run]) -> list[AnyModel]:
+    """The two best α by log-likelihood, crossed with the two best β by the CE objective."""
+    by_alpha = list(dict.fromkeys(replace(run, beta=0.0) for run in runs))
+    by_beta = list(dict.fromkeys(replace(run, alpha=0.0) for run in runs))
+    alphas = [run.alpha for run, _ in grid.ranked(by_alpha, "likelihood")[:2]]
+    betas = [run.beta for run, _ in grid.ranked(by_beta, "objective")[:2]]
+    log.info("Selected alpha %s and beta %s", alphas, betas)
+    # Each voter has a start of its own, as separate runs would.
+    pairs = enumerate(product(alphas, betas))
+    return grid.models([replace(runs[0], alpha=a, beta=b, restart=n) for n, (a, b) in pairs])
+
+
+def _vote(models: Sequence[AnyModel], voting: Voting, corpus: Corpus) -> VotingTagger:
+    taggers = cast(Sequence[Tagger], models)
+    return VotingTagger.of(taggers, corpus.text if voting == "aligned" else None)

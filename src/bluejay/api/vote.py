@@ -1,0 +1,75 @@
+"""`vote`: the majority of several taggings of one text, from any tools."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bluejay.annotator.given_tags import Given, with_guesses
+from bluejay.data import marks
+from bluejay.data.arrays import Floats
+from bluejay.data.column import BLANK, Column
+from bluejay.data.corpus import Corpus
+from bluejay.data.tagsets import LabelColumn
+from bluejay.errors import InputError, UsageError, check_choice
+from bluejay.evaluation.comparing import check_same_words, main_column
+from bluejay.io.source import CorpusLike, Source
+from bluejay.published.settings import Voting
+from bluejay.published.tagging.voting import align, majority
+
+
+def vote(
+    corpora: Sequence[CorpusLike], *, voting: Voting = "aligned", labels: LabelColumn | None = None
+) -> Corpus:
+    """Give each word the tag that most of the corpora give it.
+
+    Parameters
+    ----------
+    voting
+        ``"aligned"`` first matches each corpus's tags to those of the most typical one.
+        ``"naive"`` takes tags of the same name to be the same.
+    labels
+        The column that votes. By default UPOS, or XPOS in a corpus with no universal tags.
+    """
+    check_choice("kind of vote", voting, Voting)
+    check_choice("column", labels, LabelColumn)
+    if isinstance(corpora, str) or len(corpora) < 2:
+        raise UsageError("a vote needs at least two tagged corpora")
+    sources = [Source.of(corpus) for corpus in corpora]
+    voters = [source.load() for source in sources]
+    names = [labels or main_column(voter.upos) for voter in voters]
+    columns: list[Column] = [getattr(v, name) for v, name in zip(voters, names, strict=True)]
+    for source, voter, column in zip(sources, voters, columns, strict=True):
+        check_same_words(voters[0], voter, sources[0].name, source.name)
+        if not column.annotated.any():
+            raise InputError(f"{source.name}: there are no tags to vote with")
+
+    if voting == "naive":
+        backbone, tags = 0, sorted({tag for column in columns for tag in column.values} - {BLANK})
+        votes = [column.index_in(tags) for column in columns]
+    else:
+        own = [np.where(column.annotated, column.codes, -1) for column in columns]
+        backbone, renamings = align(own)
+        tags = list(columns[backbone].values)
+        votes = [np.append(new, -1)[old] for new, old in zip(renamings, own, strict=True)]
+    winners, support = majority([votes.pop(backbone), *votes])
+
+    chosen = Column.coded(winners, [*tags, BLANK])
+    return _with_winners(voters, voters[backbone], names[backbone], chosen, support)
+
+
+def _with_winners(
+    voters: Sequence[Corpus], base: Corpus, name: LabelColumn, chosen: Column, support: Floats
+) -> Corpus:
+    """A tag that a person gave is kept, and a word that any voter was given stays marked so."""
+    sources = [marks.read_mark(voter, marks.TAG_SOURCE) for voter in voters]
+    steered = np.any([s.test(lambda value: value == marks.GIVEN) for s in sources], axis=0)
+    given, blank = Given.of(base), Column.filled(len(chosen))
+    kept = marks.read_mark(base, marks.TAG_SOURCE).annotated & getattr(given, name).annotated
+    voted = replace(base, **{name: getattr(base, name).where(kept, chosen)})
+    ours = {
+        field: blank.where(kept if field == name else column.annotated, getattr(voted, field))
+        for field, column in given._asdict().items()
+    }
+    source = Column.coded((steered | kept).astype(int), (marks.GUESS, marks.GIVEN))
+    return with_guesses(voted, Given(**ours), np.where(kept, 1.0, support), source)

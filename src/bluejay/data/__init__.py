@@ -1,0 +1,1 @@
+"""Corpora, lexicons, tagsets, and whose each label is."""

@@ -1,0 +1,36 @@
+"""Which differences of spelling to overlook: case, apostrophes and stress marks."""
+
+import re
+import unicodedata
+from typing import Literal, TypeAlias
+
+Casing: TypeAlias = Literal["default", "turkish", "exact"]
+
+APOSTROPHES = "'’‘ʼʻꞌꞋ´`′"
+"""What people and word processors type for an apostrophe or a glottal letter."""
+_STRAIGHTEN = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
+_STRESS = re.compile("[\u0300\u0301]")
+
+
+def compose(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def fold_case(word: str, casing: Casing = "default") -> str:
+    """The word in small letters and NFC. İ becomes a plain i, and in Turkish I becomes ı."""
+    word = compose(word)
+    if casing == "exact":
+        return word
+    if casing == "turkish":
+        word = word.replace("I", "ı")
+    return compose(word.lower().replace("i\u0307", "i"))
+
+
+def straighten(word: str) -> str:
+    """The word with every kind of apostrophe as the ASCII one."""
+    return word if word.isascii() and "`" not in word else word.translate(_STRAIGHTEN)
+
+
+def unstressed(word: str) -> str:
+    """The word without acute and grave accents. Other marks, as on й and ё, stay."""
+    return compose(_STRESS.sub("", unicodedata.normalize("NFD", word)))

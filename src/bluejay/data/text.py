@@ -1,0 +1,74 @@
+"""Sentences of word ids, with no labels: all that an unsupervised method is shown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
+
+import numpy as np
+
+from bluejay.data.arrays import Ints, offsets_of, take_rows
+
+
+def encode(strings: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
+    """Number strings in order of first occurrence."""
+    distinct = tuple(dict.fromkeys(strings))
+    if len(distinct) == 1:
+        return np.zeros(len(strings), np.int32), distinct
+    ids = {string: number for number, string in enumerate(distinct)}
+    return np.fromiter(map(ids.__getitem__, strings), np.int32, len(strings)), distinct
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Sentence i is ``words[offsets[i]:offsets[i + 1]]``, as indices into ``vocabulary``."""
+
+    words: Ints
+    offsets: Ints
+    vocabulary: tuple[str, ...]
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sequence[str]]) -> "Text":
+        listed = list(sentences)
+        words, vocabulary = encode(list(chain.from_iterable(listed)))
+        return cls(words, offsets_of([len(sentence) for sentence in listed]), vocabulary)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        forms = [self.vocabulary[word] for word in self.words.tolist()]
+        return (tuple(forms[start:end]) for start, end in pairwise(self.offsets.tolist()))
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How often each word of the vocabulary occurs."""
+        return np.bincount(self.words, minlength=len(self.vocabulary))
+
+    def take(self, sentences: Ints) -> "Text":
+        """The chosen sentences, over the same vocabulary."""
+        tokens, offsets = take_rows(self.offsets, sentences)
+        return Text(self.words[tokens], offsets, self.vocabulary)
+
+    def compact(self) -> "Text":
+        """The same sentences over only the words that occur, in order of first occurrence."""
+        used, first = np.unique(self.words, return_index=True)
+        used = used[np.argsort(first)]
+        renumbered = np.zeros(len(self.vocabulary), np.int32)
+        renumbered[used] = np.arange(len(used))
+        vocabulary = tuple(self.vocabulary[word] for word in used.tolist())
+        return Text(renumbered[self.words], self.offsets, vocabulary)
+
+    def respell(self, spellings: Sequence[str]) -> "Text":
+        """Replace each word of the vocabulary by its spelling; words spelled alike become one."""
+        ids, vocabulary = encode(spellings)
+        return Text(ids[self.words], self.offsets, vocabulary)
+
+    def extending(self, vocabulary: Sequence[str]) -> "Text":
+        """The same sentences over the given vocabulary, followed by the words that it lacks."""
+        ids, joined = encode([*vocabulary, *self.vocabulary])
+        return Text(ids[len(vocabulary) :][self.words], self.offsets, joined)

@@ -1,0 +1,83 @@
+"""A number for every arc that a sentence could have, and the trees that such numbers define."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bluejay.data.arrays import Floats, Ints, Tables, offsets_of
+from bluejay.data.text import Text
+from bluejay.engine.dmv import DependencyModel
+from bluejay.engine.kernels.trees import Symbols
+from bluejay.engine.lattices.packed import END, Lattices
+
+LOWEST_SCORE = -20.0
+
+
+@dataclass(frozen=True, eq=False)
+class Arcs:
+    """The layout of one flat array with a row for each word, and in it a cell for each head.
+
+    Heads are counted from 1 in their sentence, and column 0 is the root.
+    """
+
+    offsets: Ints
+    """Of the sentences among the words."""
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def sentence_start(self) -> Ints:
+        """By word: the first word of its sentence."""
+        return np.repeat(self.offsets[:-1], self.lengths)
+
+    @cached_property
+    def positions(self) -> Ints:
+        """By word: its own column."""
+        return np.arange(self.offsets[-1]) - self.sentence_start + 1
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Where each word's row starts, and where the last one ends."""
+        return offsets_of(np.repeat(self.lengths + 1, self.lengths))
+
+    @cached_property
+    def lattices(self) -> Lattices:
+        """The sentences, with each word as a symbol of its own."""
+        return Lattices.of_sentences(Text(np.arange(self.offsets[-1]), self.offsets, ()))
+
+    def spread(self, by_word: Floats) -> Floats:
+        """Each word's value in all of its cells."""
+        return np.repeat(by_word, np.diff(self.rows))
+
+    def cells(self, heads: Ints) -> Ints:
+        return self.rows[:-1] + heads
+
+    def model(self, tags: Ints, count: int) -> DependencyModel:
+        """The DMV that reads `lattices` as these tags, and a table named "pair" as these arcs."""
+        return DependencyModel(count, symbols=Symbols(tags, self.rows[:-1], self.positions))
+
+    def factors(self, scores: Floats) -> Floats:
+        """exp(score) relative to the word's best head. No arc is ruled out, so a tree exists."""
+        scores[self.cells(self.positions)] = -np.inf
+        best = np.maximum.reduceat(scores, self.rows[:-1])
+        return np.exp(np.maximum(scores - self.spread(best), LOWEST_SCORE))
+
+    def marginals(self, factors: Floats) -> Floats:
+        """The probability of each arc, when a tree weighs the product of its arcs' factors."""
+        model, tables = self._arc_factored(factors)
+        return model.expect(tables, self.lattices)[1]["pair"]
+
+    def best_heads(self, factors: Floats) -> Ints:
+        """The projective trees with one root and the largest product of factors."""
+        return self.viterbi(*self._arc_factored(factors))
+
+    def viterbi(self, model: DependencyModel, factors: Tables) -> Ints:
+        _, heads = model.best(factors, self.lattices)
+        return heads[self.lattices.symbol != END] + 1
+
+    def _arc_factored(self, factors: Floats) -> tuple[DependencyModel, Tables]:
+        model = self.model(np.zeros_like(self.positions), 1)
+        return model, model.factors(np.zeros(model.size)) | {"pair": factors}

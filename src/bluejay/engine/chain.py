@@ -1,0 +1,177 @@
+"""The log-linear tagging model: scores for each word's tag and for each run of tags.
+
+Its tables are "emission", by word and tag, and "transition", with an axis for each tag of a run
+and one more index on each for the sentence boundary.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bluejay.data.arrays import Floats, Tables
+from bluejay.engine.features import MOST_LANES, ROWS_IN_A_BLOCK, Features
+from bluejay.engine.kernels.bigram import expect_bigrams
+from bluejay.engine.kernels.linear import add_rows
+from bluejay.engine.kernels.ngram import expect_ngrams
+from bluejay.engine.kernels.scaling import LARGEST_SCORE
+from bluejay.engine.lattices.packed import ANY_WORD, Lattices
+from bluejay.engine.lattices.shards import Shard, shards_of
+from bluejay.threads import map_blocks, map_threads
+
+FLOOR = 1e-30
+"""Added to every count in an M-step, so that no new sentence has probability 0."""
+
+
+@dataclass(frozen=True, eq=False)
+class ChainModel:
+    features: Features
+    """A row for each word."""
+    tags: int
+    order: int = 2
+    bias: Floats | None = None
+    """Added to the emission scores. -inf forbids a word a tag."""
+
+    @property
+    def transition_shape(self) -> tuple[int, ...]:
+        return (self.tags + 1,) * self.order
+
+    @property
+    def size(self) -> int:
+        return self.features.width * self.tags + math.prod(self.transition_shape)
+
+    def split(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Views of the weights by feature and tag, and of the transition weights."""
+        cut = self.features.width * self.tags
+        return weights[:cut].reshape(-1, self.tags), weights[cut:].reshape(self.transition_shape)
+
+    def factors(self, weights: Floats) -> Tables:
+        by_feature, transition = self.split(weights)
+        emission = np.empty((len(self.features), self.tags))
+
+        def fill(start: int, end: int) -> None:
+            block = emission[start:end]
+            self.features.fill(start, by_feature, block)
+            _check_range(block)
+            if self._bias_factors is None:
+                np.exp(block, out=block)
+            else:
+                biases = self._bias_factors[start:end]
+                np.exp(block, out=block, where=biases > 0 if self.sparse else True)
+                block *= biases
+
+        _check_range(transition)
+        map_blocks(fill, len(emission), ROWS_IN_A_BLOCK)
+        return {"emission": emission, "transition": np.exp(transition)}
+
+    def gradient(self, factors: Tables, counts: Tables) -> Floats:
+        gradient = np.empty(self.size)
+        by_feature, transition = self.split(gradient)
+        self.features.transposed.times(counts["emission"], by_feature)
+        transition[...] = counts["transition"]
+        return gradient
+
+    def normalize(self, counts: Tables, smoothing: float) -> Tables:
+        emission = counts["emission"] + max(smoothing, FLOOR)
+        if self._bias_factors is not None:
+            emission *= self._bias_factors > 0
+        emission *= 1 / np.maximum(column_sums(emission), FLOOR)
+        transition = counts["transition"] + max(smoothing, FLOOR)
+        return {"emission": emission, "transition": transition / transition.sum(-1, keepdims=True)}
+
+    def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
+        return expect_chain(factors, lattices, self.sparse)
+
+    @cached_property
+    def sparse(self) -> bool:
+        return self.bias is not None and mostly_forbidden(self.bias)
+
+    @cached_property
+    def _bias_factors(self) -> Floats | None:
+        return None if self.bias is None else np.exp(self.bias)
+
+
+class NormalizedChainModel(ChainModel):
+    """The same weights as an HMM: each tag's words, and each history's tags, sum to 1."""
+
+    def factors(self, weights: Floats) -> Tables:
+        factors = super().factors(weights)
+        factors["emission"] /= np.maximum(column_sums(factors["emission"]), np.finfo(float).tiny)
+        factors["transition"] /= factors["transition"].sum(-1, keepdims=True)
+        return factors
+
+    def gradient(self, factors: Tables, counts: Tables) -> Floats:
+        totals = {
+            "emission": column_sums(counts["emission"]),
+            "transition": counts["transition"].sum(-1, keepdims=True),
+        }
+        surplus = {name: counts[name] - factors[name] * totals[name] for name in totals}
+        return super().gradient(factors, surplus)
+
+
+def column_sums(table: Floats) -> Floats:
+    """``table.sum(axis=0)``, which is several times slower on narrow tables."""
+    sums: Floats = np.einsum("ij->j", table)
+    return sums
+
+
+def mostly_forbidden(scores: Floats) -> bool:
+    return bool(np.isneginf(scores).mean() > 0.8)
+
+
+def _check_range(scores: Floats) -> None:
+    if not -LARGEST_SCORE <= scores.min() <= scores.max() <= LARGEST_SCORE:
+        raise FloatingPointError("the weights are too large")
+
+
+def expect_chain(factors: Tables, lattices: Lattices, sparse: bool = False) -> tuple[float, Tables]:
+    """Σ multiplicity × log Z, and the expected counts. `sparse` says that few tags are allowed."""
+    emission, transition = factors["emission"], factors["transition"]
+
+    def count(shard: Shard) -> tuple[float, Floats, Floats]:
+        rows = emission.take(np.maximum(shard.words, 0), axis=0)
+        if shard.words[0] == ANY_WORD:
+            rows[0] = column_sums(emission)
+        return expect_shard(shard, rows, transition, sparse)
+
+    shards = shards_of(lattices)
+    results = map_threads(count, shards)
+    value = sum(value for value, _, _ in results)
+    if not math.isfinite(value):
+        raise FloatingPointError("a sentence has no tags that can be computed with")
+    counts = np.empty_like(emission)
+
+    def gather(start: int, end: int) -> None:
+        counts[start:end] = 0
+        for shard, (_, by_symbol, _) in zip(shards, results, strict=True):
+            low, high = shard.words.searchsorted((start, end))
+            add_rows(counts, shard.words[low:high], by_symbol[low:high])
+
+    map_blocks(gather, len(counts), 2 * ROWS_IN_A_BLOCK)
+    for shard, (_, by_symbol, _) in zip(shards, results, strict=True):
+        if shard.words[0] == ANY_WORD:
+            totals = np.maximum(column_sums(emission), np.finfo(float).tiny)
+            counts += emission / totals * by_symbol[0]
+    return value, {"emission": counts, "transition": np.sum([r[2] for r in results], axis=0)}
+
+
+def expect_shard(
+    shard: Shard, emission: Floats, transition: Floats, sparse: bool = False
+) -> tuple[float, Floats, Floats]:
+    """The value of one shard, given a row of factors for each of its symbols, and its counts."""
+    tags = emission.shape[1]
+    emitted, passed = np.zeros(emission.shape), np.zeros(transition.shape)
+    if sparse or transition.ndim > 2 or tags > MOST_LANES:
+        by_history = transition.reshape(-1, tags + 1), passed.reshape(-1, tags + 1)
+        value = expect_ngrams(*shard.arrays, emission, by_history[0], emitted, by_history[1])
+        return value, emitted, passed
+    inner, boundary = transition[:-1, :-1], np.array([transition[-1, :-1], transition[:-1, -1]])
+    inner_counts, boundary_counts = np.zeros((tags, tags)), np.zeros((2, tags))
+    tables = emission, inner.copy(), inner.T.copy(), boundary
+    value = expect_bigrams(
+        (0,) * tags, *shard.arrays, *tables, emitted, inner_counts, boundary_counts
+    )
+    passed[:-1, :-1] = inner_counts
+    passed[-1, :-1], passed[:-1, -1] = boundary_counts
+    return value, emitted, passed * transition

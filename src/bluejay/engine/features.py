@@ -1,0 +1,114 @@
+"""What a tagger knows about a word: its identity, its spelling and its clusters."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import TypeAlias
+from unicodedata import category
+
+import numpy as np
+
+from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
+from bluejay.data.text import encode
+from bluejay.engine.kernels.features import sum_listed_rows
+from bluejay.threads import map_blocks
+
+FeatureFunction: TypeAlias = Callable[[str], Iterable[str]]
+"""A word to the names of its features. Each name gets one weight for each tag."""
+
+ROWS_IN_A_BLOCK = 6000
+MOST_LANES = 64
+"""Kernels whose rows live in registers take too long to compile for more tags than this."""
+
+
+def spelling_features(word: str) -> list[str]:
+    """Suffixes of one to three characters, initial capital, hyphen and digit."""
+    names = [f"suffix={word[-length:]}" for length in (1, 2, 3) if length <= len(word)]
+    if word[:1].isupper():
+        names.append("capital")
+    if not word.isalpha():
+        names += ["hyphen"] * ("-" in word) + ["digit"] * any(map(str.isdigit, word))
+    return names
+
+
+def form_features(word: str) -> list[str]:
+    """Those, and more of a word's ends and shape. Saved models depend on these names."""
+    names = spelling_features(word)
+    lower = word.lower()
+    names += [f"prefix={lower[:length]}" for length in (1, 2, 3) if length < len(lower)]
+    if len(lower) > 4:
+        names.append(f"suffix={lower[-4:]}")
+    if not word.isalpha():
+        kinds = {category(character)[0] for character in word}
+        names.append(f"kinds={''.join(sorted(kinds))}")
+    elif word.isupper():
+        names.append("capitals")
+    return names
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """A sparse matrix of ones. Row i has the columns ``columns[offsets[i]:offsets[i + 1]]``."""
+
+    offsets: Ints
+    columns: Ints
+    width: int
+
+    @classmethod
+    def named(cls, names: Sequence[Sequence[str]]) -> tuple["Features", tuple[str, ...]]:
+        """The matrix of each row's feature names, and the name of each column."""
+        columns, distinct = encode(list(chain.from_iterable(names)))
+        return cls(offsets_of(list(map(len, names))), columns, len(distinct)), distinct
+
+    @classmethod
+    def known(cls, names: Iterable[Iterable[str]], columns: Mapping[str, int]) -> "Features":
+        """The same over given columns, without the names that have none."""
+        rows = [[columns[name] for name in row if name in columns] for row in names]
+        listed = np.fromiter(chain.from_iterable(rows), np.int32)
+        return cls(offsets_of(list(map(len, rows))), listed, len(columns))
+
+    @classmethod
+    def one_hot(cls, columns: Ints) -> "Features":
+        """One column for each row, or none for -1."""
+        width = int(columns.max(initial=-1)) + 1
+        return cls(offsets_of(columns >= 0), columns[columns >= 0].astype(np.int32), width)
+
+    @classmethod
+    def of_groups(cls, groupings: Sequence[Ints]) -> "Features":
+        """A column for each group of each way to group the rows."""
+        return cls.side_by_side([cls.one_hot(grouping) for grouping in groupings])
+
+    @classmethod
+    def side_by_side(cls, blocks: Sequence["Features"]) -> "Features":
+        starts = offsets_of([block.width for block in blocks]).tolist()
+        rows = np.concatenate([row_of_each(block.offsets) for block in blocks])
+        columns = np.concatenate([b.columns + s for b, s in zip(blocks, starts, strict=False)])
+        offsets = np.sum([block.offsets for block in blocks], axis=0)
+        return cls(offsets, columns[np.argsort(rows, kind="stable")], starts[-1])
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def transposed(self) -> "Features":
+        rows = row_of_each(self.offsets)[np.argsort(self.columns, kind="stable")]
+        offsets = offsets_of(np.bincount(self.columns, minlength=self.width))
+        return Features(offsets, rows.astype(np.int32), len(self))
+
+    def times(self, table: Floats, out: Floats | None = None) -> Floats:
+        """The matrix product, on all threads."""
+        product = np.empty((len(self), table.shape[1])) if out is None else out
+        table = np.ascontiguousarray(table, np.float64)
+        map_blocks(lambda a, b: self.fill(a, table, product[a:b]), len(self), ROWS_IN_A_BLOCK)
+        return product
+
+    def fill(self, start: int, table: Floats, out: Floats) -> None:
+        """Some rows of the matrix product."""
+        offsets = self.offsets[start : start + len(out) + 1]
+        if table.shape[1] <= MOST_LANES:
+            sum_listed_rows((0,) * table.shape[1], offsets, self.columns, table, out)
+        else:
+            out[:] = 0
+            listed = table[self.columns[offsets[0] : offsets[-1]]]
+            np.add.at(out, row_of_each(offsets), listed)

@@ -1,0 +1,122 @@
+"""Forward-backward over lattices for a tagger of any order, visiting only the tags allowed.
+
+A history is the last tags as one number in base (tags + 1), where the highest digit is the
+boundary. Each state keeps a list of cells: the histories that reach it, and their forward values.
+
+    forward[state, history + tag] = Σ over arcs into the state, and over cells of their source, of
+        factor[arc] · forward[source, history] · transition[history, tag] · emission[symbol, tag]
+
+Values are scaled by state, as in the bigram kernel, which is faster where every tag is allowed.
+"""
+
+import math
+
+import numpy as np
+
+from bluejay.data.arrays import Floats, Ints
+from bluejay.engine.kernels.jit import inlined, kernel
+from bluejay.engine.kernels.scaling import align_arcs, rescaling
+
+
+@kernel
+def expect_ngrams(
+    first_state: Ints,
+    first_arc: Ints,
+    source: Ints,
+    symbol: Ints,
+    factor: Floats,
+    multiplicity: Floats,
+    emission: Floats,
+    transition: Floats,
+    emission_counts: Floats,
+    transition_counts: Floats,
+) -> float:
+    """Return Σ multiplicity × log Z, and add the expected counts to their tables.
+
+    Lattices come in order of size. `transition` has a row for each history.
+    """
+    histories, tags = len(transition), emission.shape[1]
+    first_allowed, allowed = _allowed_tags(emission)
+    # Where the histories that follow each one begin: its oldest tag drops out.
+    follows = (np.arange(histories) * (tags + 1) % histories).astype(np.uint32)
+    most_states = first_state[-1] - first_state[-2]
+    first_cell = np.zeros(most_states + 1, np.uint32)
+    exponent, scale = np.zeros(most_states, np.int64), np.empty(most_states)
+    history, forward = np.empty(4 * histories, np.uint32), np.empty(4 * histories)
+    aligned, dense, seen = np.empty(len(factor)), np.zeros(histories), np.zeros(histories, np.bool_)
+    value = 0.0
+
+    for lattice in range(len(first_state) - 1):
+        start, states = first_state[lattice], first_state[lattice + 1] - first_state[lattice]
+        history[0], forward[0], first_cell[1] = histories - 1, 1.0, 1
+        for here in range(1, states):
+            first, last = first_arc[start + here], first_arc[start + here + 1]
+            power = align_arcs(first, last, source, 1, 0, exponent, factor, aligned)
+            end, size = np.int64(first_cell[here]), 0.0
+            if end + histories > len(history):
+                history = np.concatenate((history, history))
+                forward = np.concatenate((forward, forward))
+            for arc in range(first, last):
+                word = symbol[arc]
+                for cell in range(first_cell[source[arc]], first_cell[source[arc] + 1]):
+                    old, arriving = history[cell], aligned[arc] * forward[cell]
+                    if word < 0:
+                        size += arriving * transition[old, tags]
+                        continue
+                    for entry in range(first_allowed[word], first_allowed[word + 1]):
+                        tag = allowed[entry]
+                        new = follows[old] + tag
+                        dense[new] += arriving * emission[word, tag] * transition[old, tag]
+                        if not seen[new]:
+                            seen[new], history[end] = True, new
+                            end += 1
+            first_cell[here + 1] = end
+            if symbol[first] < 0:
+                value += multiplicity[start + here] * (math.log(size) + power * math.log(2.0))
+                scale[here] = multiplicity[start + here] / size
+                continue
+            for cell in range(first_cell[here], first_cell[here + 1]):
+                size += dense[history[cell]]
+            scale[here], exponent[here] = rescaling(size, power)
+            for cell in range(first_cell[here], first_cell[here + 1]):
+                forward[cell] = dense[history[cell]] * scale[here]
+                dense[history[cell]], seen[history[cell]] = 0.0, False
+
+        backward = np.zeros(first_cell[states])
+        for here in range(states - 1, 0, -1):
+            for cell in range(first_cell[here], first_cell[here + 1]):
+                dense[history[cell]] = backward[cell]
+            for arc in range(first_arc[start + here], first_arc[start + here + 1]):
+                word, weight = symbol[arc], scale[here] * aligned[arc]
+                for cell in range(first_cell[source[arc]], first_cell[source[arc] + 1]):
+                    old, before = history[cell], forward[cell]
+                    if word < 0:
+                        flow = weight * transition[old, tags]
+                        backward[cell] += flow
+                        transition_counts[old, tags] += before * flow
+                        continue
+                    onward = 0.0
+                    for entry in range(first_allowed[word], first_allowed[word + 1]):
+                        tag = allowed[entry]
+                        flow = weight * emission[word, tag] * transition[old, tag]
+                        flow *= dense[follows[old] + tag]
+                        onward += flow
+                        transition_counts[old, tag] += before * flow
+                        emission_counts[word, tag] += before * flow
+                    backward[cell] += onward
+            for cell in range(first_cell[here], first_cell[here + 1]):
+                dense[history[cell]] = 0.0
+    return value
+
+
+@inlined
+def _allowed_tags(emission: Floats) -> tuple[Ints, Ints]:
+    """The tags whose factor is not 0, as offsets by symbol into one list."""
+    first, allowed = np.zeros(len(emission) + 1, np.uint32), np.empty(emission.size, np.uint32)
+    count = 0
+    for word in range(len(emission)):
+        for tag in range(emission.shape[1]):
+            allowed[count] = tag
+            count += emission[word, tag] != 0.0
+        first[word + 1] = count
+    return first, allowed

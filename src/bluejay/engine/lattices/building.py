@@ -1,0 +1,63 @@
+"""Packing loose arcs into `Lattices`."""
+
+import numpy as np
+
+from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
+from bluejay.engine.kernels.paths import fill_depths
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.errors import InputError
+
+MOST_ARCS = 200_000_000
+"""Building and training take about 100 bytes an arc."""
+
+
+def check_size(arcs: int) -> None:
+    if arcs > MOST_ARCS:
+        raise InputError(
+            f"the neighborhoods need {arcs:,} arcs and the limit is {MOST_ARCS:,}: "
+            "use less text, shorter sentences or a smaller neighborhood"
+        )
+
+
+def depth_range(first_state: Ints, source: Ints, target: Ints) -> tuple[Ints, Ints]:
+    """The fewest and the most arcs before each state; the most is -1 if no path reaches it."""
+    lowest, highest = np.zeros(first_state[-1], np.int64), np.full(first_state[-1], -1)
+    highest[first_state[:-1]] = 0
+    fill_depths(source.astype(np.int64), target.astype(np.int64), lowest, highest)
+    return lowest, highest
+
+
+def pack(
+    first_state: Ints,
+    multiplicity: Floats,
+    source: Ints,
+    target: Ints,
+    symbol: Ints,
+    weight: Floats | None = None,
+    new_words: tuple[str, ...] = (),
+) -> Lattices:
+    """Pack arcs, given in any order between states that are counted over all lattices.
+
+    States that no path reaches are dropped.
+    """
+    arcs = np.argsort(target, kind="stable")
+    reached = depth_range(first_state, source[arcs], target[arcs])[1] >= 0
+    arcs = arcs[reached[source[arcs]]]
+    renumbered = offsets_of(reached)
+    within_lattice = renumbered[:-1] - renumbered[first_state][row_of_each(first_state)]
+    return Lattices(
+        first_state=renumbered[first_state],
+        first_arc=offsets_of(np.bincount(target[arcs], minlength=len(reached))[reached]),
+        source=within_lattice[source[arcs]].astype(np.int32),
+        symbol=symbol[arcs].astype(np.int32),
+        weight=np.zeros(len(arcs)) if weight is None else weight[arcs],
+        multiplicity=multiplicity[reached],
+        new_words=new_words,
+    )
+
+
+def counted_once(first_state: Ints) -> Floats:
+    """The multiplicities of lattices whose last state is their only end."""
+    multiplicity = np.zeros(first_state[-1])
+    multiplicity[first_state[1:] - 1] = 1
+    return multiplicity

@@ -1,0 +1,122 @@
+"""The one objective: a signed sum of log Z terms, less an L2 penalty."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from bluejay.data.arrays import Floats, Ints, Tables
+from bluejay.engine.kernels import linear
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.lbfgs import BLOCK
+from bluejay.engine.model import Model
+from bluejay.errors import UsageError
+from bluejay.threads import map_blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """sign × Σ log Z over lattices, under the model's scores plus offsets of this term's own."""
+
+    sign: float
+    lattices: Lattices
+    offsets: Tables = field(default_factory=dict)
+    """Added to the scores: a cost, or -inf for what this term forbids."""
+    rows: Mapping[str, Ints] = field(default_factory=dict)
+    """By table: the model's row for each row of the term's, where one word has several symbols."""
+
+    @cached_property
+    def _scales(self) -> Tables:
+        with np.errstate(over="ignore"):
+            return {name: np.exp(offsets) for name, offsets in self.offsets.items()}
+
+    def expect(self, model: Model, factors: Tables) -> tuple[float, Tables]:
+        """The unsigned value, and the expected counts in the shape of the model's tables."""
+        own = factors | {name: factors[name].take(rows, 0) for name, rows in self.rows.items()}
+        own |= {name: own[name] * scale for name, scale in self._scales.items()}
+        value, counts = model.expect(own, self.lattices)
+        for name, rows in self.rows.items():
+            by_symbol, counts[name] = counts[name], np.zeros_like(factors[name])
+            linear.add_rows(counts[name], rows, by_symbol)
+        return value, counts
+
+
+@dataclass(frozen=True, eq=False)
+class KnownTerm(Term):
+    """A term that allows each sentence one structure. Its counts never change, so they are kept."""
+
+    _kept: dict[str, tuple[Ints, Floats]] = field(default_factory=dict)
+
+    def expect(self, model: Model, factors: Tables) -> tuple[float, Tables]:
+        if not self._kept:
+            for name, table in super().expect(model, factors)[1].items():
+                cells: Ints = np.flatnonzero(table)
+                self._kept[name] = cells, table.take(cells).round()
+        value, counts = 0.0, Tables()
+        for name, (cells, times) in self._kept.items():
+            with np.errstate(divide="raise"):
+                value += float((times * np.log(factors[name].take(cells))).sum())
+            counts[name] = np.zeros_like(factors[name])
+            counts[name].put(cells, times)
+        return value, counts
+
+
+def contrast(
+    observed: Term, neighborhood: Lattices, output_cost: Tables | None = None, beta: float = 0.0
+) -> list[Term]:
+    """The terms of contrastive estimation. The output cost hinders one and helps the other."""
+    cost = {name: beta * table for name, table in (output_cost or {}).items() if beta}
+    if not all(np.isfinite(table).all() for table in cost.values()):
+        raise UsageError("an output cost must be finite")
+    offsets = dict(observed.offsets)
+    for name, table in cost.items():
+        by_row = table[observed.rows[name]] if name in observed.rows else table
+        offsets[name] = offsets.get(name, 0.0) - by_row
+    return [Term(1, observed.lattices, offsets, observed.rows), Term(-1, neighborhood, cost)]
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    model: Model
+    terms: Sequence[Term]
+    l2: float = 0.0
+
+    def __call__(self, weights: Floats) -> tuple[float, Floats]:
+        """The value to maximize, and its gradient."""
+        factors = self.model.factors(weights)
+        value, counts = self.expect(factors)
+        gradient = self.model.gradient(factors, counts)
+        return value - penalize(gradient, weights, self.l2), gradient
+
+    def expect(self, factors: Tables) -> tuple[float, Tables]:
+        """The signed sums of the terms' values and of their counts."""
+        value, counts = 0.0, Tables()
+        for term in self.terms:
+            log_z, expected = term.expect(self.model, factors)
+            value += term.sign * log_z
+            for name, table in expected.items():
+                if name in counts:
+                    _add(counts[name].reshape(-1), term.sign, table.reshape(-1))
+                else:
+                    counts[name] = table if term.sign == 1 else term.sign * table
+        return value, counts
+
+
+def penalize(gradient: Floats, weights: Floats, l2: float) -> float:
+    """Return (l2 / 2) ‖weights‖², and subtract its gradient."""
+    return sum(
+        map_blocks(
+            lambda a, b: linear.penalize(gradient[a:b], weights[a:b], float(l2)),
+            len(weights),
+            BLOCK,
+        )
+    )
+
+
+def _add(total: Floats, scale: float, other: Floats) -> None:
+    map_blocks(
+        lambda a, b: linear.add_scaled(total[a:b], total[a:b], float(scale), other[a:b]),
+        len(total),
+        BLOCK,
+    )

@@ -1,1 +1,0 @@
-"""Readers and writers of corpora, lexicons and class files."""

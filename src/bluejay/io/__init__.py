@@ -1,0 +1,1 @@
+"""Readers and writers of corpora, lexicons, class files and models."""

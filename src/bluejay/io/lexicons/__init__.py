@@ -1,0 +1,171 @@
+"""Lexicons from spreadsheets, dictionary tools, dumps and tagged corpora."""
+
+import logging
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from bluejay.data.lexicon import Lexicon, merged
+from bluejay.data.spelling import Casing
+from bluejay.data.tagsets import UPOS
+from bluejay.errors import InputError
+from bluejay.io.files import PathLike
+from bluejay.io.lexicons.collector import Collector
+from bluejay.io.lexicons.guessing import guess_lexicon_format
+from bluejay.io.lexicons.kaikki import read_kaikki
+from bluejay.io.lexicons.lift import read_lift
+from bluejay.io.lexicons.table import read_table, read_xlsx
+from bluejay.io.lexicons.tag_map import read_tag_map
+from bluejay.io.lexicons.tag_names import guess_tag_map
+from bluejay.io.lexicons.tagged import read_tagged_corpus
+from bluejay.io.lexicons.toolbox import read_toolbox
+from bluejay.io.lexicons.unimorph import read_unimorph
+from bluejay.io.options import LexiconFormat, LexiconOptions
+from bluejay.io.text_file import TextFile
+
+log = logging.getLogger(__name__)
+
+LexiconLike: TypeAlias = PathLike | Sequence[PathLike] | Mapping[str, str | Iterable[str]] | Lexicon
+
+_READERS = {
+    "table": ("a table", read_table),
+    "xlsx": ("xlsx", read_xlsx),
+    "lift": ("LIFT", read_lift),
+    "toolbox": ("Toolbox", read_toolbox),
+    "unimorph": ("UniMorph", read_unimorph),
+    "kaikki": ("kaikki", read_kaikki),
+    "corpus": ("a tagged corpus", read_tagged_corpus),
+}
+_TAGS_SHOWN = 60
+
+
+def read_lexicon(
+    path: PathLike | Sequence[PathLike],
+    *,
+    format: LexiconFormat | None = None,
+    encoding: str | None = None,
+    columns: str | None = None,
+    language: str | None = None,
+    casing: Casing = "default",
+    ignore_stress: bool = False,
+    tag_map: PathLike | None = None,
+) -> Lexicon:
+    """Read words and their tags. The result's `summary` says what was read and skipped.
+
+    Parameters
+    ----------
+    path
+        TSV, CSV, xlsx, LIFT, Toolbox, UniMorph, kaikki or a tagged corpus. Several files make one
+        lexicon; `format`, `columns` and `language` then describe the first, and `encoding` also
+        any later one that is not UTF-8.
+    format
+        Guessed by default. ``"table"`` means TSV or CSV.
+    encoding
+        By default UTF-8, or what a byte order mark says.
+    columns
+        The columns of the word and the tag, by name or number: ``"2,4"`` or ``"form,xpos"``.
+    language
+        The code of the language or writing system to take from a kaikki or LIFT file.
+    casing
+        How capitals match small letters. ``"turkish"`` pairs I with ı; ``"exact"`` folds no case.
+    ignore_stress
+        Match words whatever acute and grave accents they have.
+    tag_map
+        A table of the lexicon's own tag names and their UPOS tags. It overrides the guesses.
+    """
+    options = LexiconOptions(
+        lexicon_format=format,
+        lexicon_encoding=encoding,
+        lexicon_columns=columns,
+        lexicon_language=language,
+        casing=casing,
+        ignore_stress=ignore_stress,
+        tag_map=None if tag_map is None else Path(tag_map),
+    )
+    return lexicon_of(path, options)
+
+
+def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> Lexicon:
+    """The lexicon in some files or a mapping. The summary of files is logged."""
+    options = options or LexiconOptions()
+    if isinstance(lexicon, Lexicon):
+        return lexicon
+    if isinstance(lexicon, Mapping):
+        found = Collector("the lexicon")
+        for word, tags in lexicon.items():
+            found.add(word, [tags] if isinstance(tags, str) else tags, spaces=True)
+        return _finished([_with_summary(found, "a mapping")], options)
+    paths = [lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon
+    files = [_read(path, options) for path in paths[:1]]
+    files += [_in_names_of(files[0], _read_later(path, options)) for path in paths[1:]]
+    read = _finished(files, options)
+    log.info("%s", read.summary)
+    return read
+
+
+def _read_later(path: PathLike, first: LexiconOptions) -> Lexicon:
+    """A later file is most often a sheet from `suggest`, which the first's options do not fit."""
+    try:
+        return _read(path, LexiconOptions())
+    except InputError:
+        if first.lexicon_encoding is None:
+            raise
+        return _read(path, LexiconOptions(lexicon_encoding=first.lexicon_encoding))
+
+
+def _in_names_of(first: Lexicon, later: Lexicon) -> Lexicon:
+    """A UPOS tag becomes the first file's name for it, if it has just one, so no class is split."""
+    meanings = {tag: tag for tag in first.tags if tag in UPOS} | guess_tag_map(first.tags)
+    names = Counter(meanings.values())
+    own = {upos: name for name, upos in meanings.items() if names[upos] == 1}
+    entries = {
+        word: tuple(dict.fromkeys(own.get(tag, tag) for tag in tags))
+        for word, tags in later.entries.items()
+    }
+    return replace(later, entries=entries)
+
+
+def _read(path: PathLike, options: LexiconOptions) -> Lexicon:
+    file = TextFile.at(path, options.lexicon_encoding, "--lexicon-encoding")
+    title, reader = _READERS[options.lexicon_format or guess_lexicon_format(file)]
+    reader(file, options, found := Collector(file.name))
+    read = _with_summary(found, title)
+    if not read.tags:
+        details = "".join(f"; {line}" for line in (*found.notes, *found.skips()))
+        raise found.error(None, f"read as {title}, it has no word with a tag{details}")
+    return read
+
+
+def _with_summary(found: Collector, title: str) -> Lexicon:
+    lines = [f"Read {found.name} as {title}: {found.sizes()}", *found.notes, *found.skips()]
+    tables = found.tables
+    summary = "\n  ".join(lines)
+    return Lexicon(
+        tables["word"], tables["stem"], tables["prefix"], tables["suffix"], summary=summary
+    )
+
+
+def _finished(parts: Sequence[Lexicon], options: LexiconOptions) -> Lexicon:
+    lexicon = replace(merged(parts), casing=options.casing, ignore_stress=options.ignore_stress)
+    chosen = read_tag_map(options.tag_map, options.lexicon_encoding) if options.tag_map else {}
+    if unused := [name for name in chosen if name not in lexicon.tags]:
+        path = os.fspath(options.tag_map or "")
+        log.warning("%s: the lexicon has no tag named %s", path, _some(list(map(repr, unused))))
+    names = {**guess_tag_map(lexicon.tags), **chosen}
+    lexicon = replace(lexicon, tag_map={t: upos for t in lexicon.tags if (upos := names.get(t))})
+    return replace(lexicon, summary="\n  ".join([lexicon.summary, *_tag_map_lines(lexicon)]))
+
+
+def _tag_map_lines(lexicon: Lexicon) -> list[str]:
+    mapped = [f"{tag} = {upos}" for tag, upos in lexicon.tag_map.items() if tag != upos]
+    unmapped = [tag for tag in lexicon.tags if lexicon.upos(tag) not in UPOS]
+    lines = [f"UPOS tags (--tag-map changes them): {_some(mapped)}"] if mapped else []
+    return lines + [f"no UPOS tag (--tag-map gives one): {_some(unmapped)}"] * bool(unmapped)
+
+
+def _some(items: list[str]) -> str:
+    more = len(items) - _TAGS_SHOWN
+    return ", ".join(items[:_TAGS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

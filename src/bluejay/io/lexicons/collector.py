@@ -1,0 +1,95 @@
+"""Where every lexicon reader puts what it reads, and accounts for what it skips."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from bluejay.data.lexicon import add_tags
+from bluejay.data.spelling import compose
+from bluejay.errors import InputError
+from bluejay.io import limits
+from bluejay.io.lexicons.tag_names import names_affix, tag_name
+
+Kind: TypeAlias = Literal["word", "stem", "prefix", "suffix"]
+
+NO_TAG, PHRASE = "with no tag", "of several words"
+_PLURALS = {"word": "words", "stem": "stems", "prefix": "prefixes", "suffix": "suffixes"}
+_EXAMPLES = 3
+_HYPHENATED = re.compile(r"([-=‐‑]?)([^\W\d_].*?)([-=‐‑]?)")
+_UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
+
+
+class Collector:
+    def __init__(self, name: str, unit: str = "line") -> None:
+        self.name, self.unit = name, unit
+        self.tables: dict[Kind, dict[str, tuple[str, ...]]] = defaultdict(dict)
+        self.notes: list[str] = []
+        """How the file was understood."""
+        self._skipped: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = defaultdict(list)
+        self._tag_sets: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    def error(self, line: int | None, cause: str) -> InputError:
+        return InputError(f"{self.name}{f', {self.unit} {line}' if line else ''}: {cause}")
+
+    def add(
+        self,
+        form: str,
+        tags: Iterable[str],
+        line: int | None = None,
+        kind: Kind = "word",
+        *,
+        spaces: bool = False,
+    ) -> None:
+        """Add a form, or count it as skipped. It may hold a space only if `spaces` says so."""
+        form, names = compose(form.strip()), self._names(tuple(tags))
+        if len(form) > limits.WORD_CHARACTERS:
+            raise self.error(line, limits.WORD_TOO_LONG)
+        is_affix = kind in ("prefix", "suffix")
+        if is_affix:  # "sfx" says what the entry is, and nothing about the words that it is in
+            names = tuple(name for name in names if not names_affix(name))
+        if not form:
+            self.skip("with no word", " ".join(names), line)
+        elif _UNWRITABLE.search(form + "".join(names)):
+            self.skip("with a control character", form, line)
+        elif not spaces and len(form.split()) > 1:
+            self.skip(PHRASE, form, line)
+        elif not names and not is_affix:
+            self.skip(NO_TAG, form, line)
+        elif self.tables[kind].setdefault(form, names) != names:
+            add_tags(self.tables[kind], form, names)
+
+    def _names(self, tags: tuple[str, ...]) -> tuple[str, ...]:
+        """One tuple for all the entries with the same tags, since a dump has millions."""
+        if tags not in self._tag_sets:
+            self._tag_sets[tags] = tuple(dict.fromkeys(filter(None, map(tag_name, tags))))
+        return self._tag_sets[tags]
+
+    def skip(self, reason: str, example: str = "", line: int | None = None) -> None:
+        self._skipped[reason] += 1
+        if len(self._examples[reason]) < _EXAMPLES and (example or line):
+            place = f"({self.unit} {line})" if line else ""
+            shown = repr(example[:40]) if example else ""
+            self._examples[reason].append(f"{shown} {place}".strip())
+
+    def sizes(self) -> str:
+        sizes = [(len(table), kind) for kind, table in self.tables.items() if table]
+        sizes.sort(key=lambda size: list(_PLURALS).index(size[1]))
+        return ", ".join(f"{n:,} {kind if n == 1 else _PLURALS[kind]}" for n, kind in sizes)
+
+    def skips(self) -> list[str]:
+        lines = []
+        for reason, count in self._skipped.items():
+            examples = self._examples[reason]
+            shown = f": {', '.join(examples)}{', …' * (count > len(examples))}" if examples else ""
+            lines.append(f"skipped {count:,} {reason}{shown}")
+        return lines
+
+
+def by_hyphens(form: str) -> tuple[str, Kind]:
+    """A form without the hyphens that mark `-suffix`, `prefix-` and `-stem-`, and which it is."""
+    match = _HYPHENATED.fullmatch(form)
+    if not match or not (match[1] or match[3]) or form.isupper():  # -LRB- is a word
+        return form, "word"
+    return match[2], "stem" if match[1] and match[3] else "suffix" if match[1] else "prefix"

@@ -1,0 +1,43 @@
+"""Telling a lexicon's format from its first lines."""
+
+import re
+
+from bluejay.io.guessing import guess_format, guess_tag_separator
+from bluejay.io.lexicons.rows import is_workbook
+from bluejay.io.lexicons.unimorph import is_unimorph
+from bluejay.io.options import LexiconFormat
+from bluejay.io.text_file import TextFile
+
+_XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|lift\b)")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_TOOLBOX = re.compile(r"^[ \t]*\\(lx|_sh)[ \t]", re.MULTILINE)
+
+
+def guess_lexicon_format(file: TextFile) -> LexiconFormat:
+    if is_workbook(file) or file.suffix == ".xlsx":
+        return "xlsx"
+    # XML names its own encoding, so it must be known before it is decoded.
+    if (
+        file.suffix == ".lift"
+        or file.start().startswith(b"<?xml")
+        or _XML.match(head := file.head())
+    ):
+        return "lift"
+    if file.suffix == ".jsonl" or _JSON.match(head):
+        return "kaikki"
+    if _TOOLBOX.search(head):
+        return "toolbox"
+    if _is_corpus(head, file.suffix):
+        return "corpus"
+    return "unimorph" if is_unimorph(head) else "table"
+
+
+def _is_corpus(head: str, suffix: str) -> bool:
+    if suffix in (".tsv", ".csv"):
+        return False
+    if (format := guess_format(head, suffix)) != "tagged":
+        return format in ("conllu", "conllx")
+    # One word|TAG on each line is a table, which may have a header.
+    tokens = head.split()
+    in_sentences = len(tokens) > head.count("\n") and all("|" in token for token in tokens)
+    return "\t" not in head and (in_sentences or guess_tag_separator(head) != "|")

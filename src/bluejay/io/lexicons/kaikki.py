@@ -1,0 +1,71 @@
+"""Wiktionary as kaikki.org gives it: a JSON object on each line, read one at a time."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from bluejay.io.lexicons.collector import PHRASE, Collector
+from bluejay.io.options import LexiconOptions
+from bluejay.io.text_file import TextFile
+
+_NOT_WORDS = {
+    **dict.fromkeys(["character", "syllable"], "that are characters"),
+    "romanization": "that are romanizations",
+    **dict.fromkeys(["hard-redirect", "soft-redirect"], "that are redirects"),
+    **dict.fromkeys(["phrase", "prep_phrase", "adv_phrase", "proverb"], PHRASE),
+    **dict.fromkeys(
+        ["affix", "prefix", "suffix", "infix", "interfix", "circumfix", "combining_form", "root"],
+        "that are affixes or roots",
+    ),
+}
+_NOT_FORMS = ("table-tags", "inflection-template", "class", "romanization", "auxiliary")
+
+
+def read_kaikki(file: TextFile, options: LexiconOptions, found: Collector) -> None:
+    language = options.lexicon_language
+    for line, entry in _entries(file):
+        word, tag = _string(entry, "word") or _string(entry, "title"), _string(entry, "pos")
+        code = _string(entry, "lang_code")
+        language = language or code
+        if "redirect" in entry:
+            found.skip(_NOT_WORDS["hard-redirect"], word, line)
+        elif code and code != language:
+            if not options.lexicon_language:
+                cause = f"there are several languages, such as {language!r} and {code!r}"
+                raise file.error(line, f"{cause}; choose one with --lexicon-language")
+            found.skip(f"not in {language!r}", code, line)
+        elif tag in _NOT_WORDS:
+            found.skip(_NOT_WORDS[tag], word, line)
+        else:
+            for form in dict.fromkeys([word, *_forms(entry)]):
+                found.add(form, [tag], line)
+    if language:
+        found.notes.append(f"language {language!r}")
+
+
+def _entries(file: TextFile) -> Iterator[tuple[int, dict[str, Any]]]:
+    for line, text in file.lines():
+        if text.strip():
+            try:
+                entry = json.loads(text)
+            except (ValueError, RecursionError):
+                entry = None
+            if not isinstance(entry, dict):
+                raise file.error(line, "a kaikki file needs one whole JSON object on each line")
+            yield line, entry
+
+
+def _forms(entry: dict[str, Any]) -> Iterator[str]:
+    for item in _list(entry, "forms"):
+        if isinstance(item, dict) and not any(tag in _NOT_FORMS for tag in _list(item, "tags")):
+            form = _string(item, "form")
+            if form.strip("-–— "):
+                yield form
+
+
+def _string(item: dict[str, Any], key: str) -> str:
+    return value if isinstance(value := item.get(key), str) else ""
+
+
+def _list(item: dict[str, Any], key: str) -> list[Any]:
+    return value if isinstance(value := item.get(key), list) else []

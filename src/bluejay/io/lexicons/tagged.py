@@ -1,0 +1,57 @@
+"""A tagged corpus as a lexicon: each word with the tags that it has there, the commonest first."""
+
+from collections import Counter
+
+from bluejay.data.column import BLANK
+from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.errors import UsageError
+from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.lexicons.collector import NO_TAG, Collector
+from bluejay.io.options import LexiconOptions, ReadOptions
+from bluejay.io.text_file import TextFile
+
+_COLUMNS = {
+    **{name: name for name in FIELDS},
+    **{str(number): name for number, name in enumerate(FIELDS, 2)},
+    "word": "form", "cpostag": "upos", "postag": "xpos",
+}  # fmt: skip
+
+
+def read_tagged_corpus(file: TextFile, options: LexiconOptions, found: Collector) -> None:
+    entry = CorpusFile.of(file, ReadOptions())
+    if entry.format not in ("conllu", "conllx"):
+        entry = CorpusFile.of(file, ReadOptions(input_format="tagged"))
+    word_column, tag_column = _columns(options.lexicon_columns)
+    counts: dict[str, Counter[tuple[str, str]]] = {
+        name: Counter() for name in ([tag_column] if tag_column else ["upos", "xpos"])
+    }
+    for chunk in entry.chunks():
+        for name, pairs in counts.items():
+            words = getattr(chunk, word_column)
+            pairs.update(zip(words, _tags(chunk, name, entry.format == "tagged"), strict=True))
+    filled = (name for name, pairs in counts.items() if any(tag != BLANK for _, tag in pairs))
+    tag_column = tag_column or next(filled, "upos")
+    if entry.format != "tagged":
+        found.notes.append(f"words from {word_column.upper()}, tags from {tag_column.upper()}")
+    pairs = counts[tag_column]
+    tagged = {word for word, tag in pairs if tag != BLANK}
+    for (word, tag), _ in pairs.most_common():
+        if tag != BLANK and (word != BLANK or word_column == "form"):
+            found.add(word, [tag], spaces=True)
+        elif word not in tagged:
+            found.skip(NO_TAG, word)
+
+
+def _tags(chunk: Corpus, column: str, one_tag_a_word: bool) -> list[str]:
+    if one_tag_a_word:
+        return chunk.xpos.where(chunk.xpos.annotated, chunk.upos).tolist()
+    return getattr(chunk, column).tolist()
+
+
+def _columns(choice: str | None) -> tuple[str, str | None]:
+    if not choice:
+        return "form", None
+    names = [name.strip().lower() for name in choice.split(",")]
+    if len(names) > 2 or not set(names) <= set(_COLUMNS):
+        raise UsageError(f"{choice!r} does not name columns of a corpus, as form,xpos does")
+    return _COLUMNS[names[0]] if len(names) == 2 else "form", _COLUMNS[names[-1]]

@@ -1,0 +1,85 @@
+"""The file that holds a model or a prior: safetensors arrays and one JSON description."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+
+from bluejay.errors import InputError, UsageError
+from bluejay.io.files import PathLike, atomic_write
+
+FORMAT_VERSION = 1
+Loaded = TypeVar("Loaded")
+
+
+@dataclass(frozen=True)
+class Record:
+    """Plain data from which an object is rebuilt. Loading one runs no code."""
+
+    kind: str
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """Anything that JSON can hold."""
+    arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    parts: Mapping[str, "Record"] = field(default_factory=dict)
+
+
+class Saveable:
+    """Base of whatever can be written to a model file."""
+
+    def record(self) -> Record:
+        raise NotImplementedError
+
+    def save(self, path: PathLike) -> None:
+        """Write one safetensors file, whole or not at all."""
+        write_record(self.record(), path)
+
+
+def write_record(record: Record, path: PathLike) -> None:
+    tensors: dict[str, NDArray[Any]] = {}
+
+    def describe(part: Record, prefix: str) -> dict[str, Any]:
+        for name, array in part.arrays.items():
+            tensors[prefix + name] = np.ascontiguousarray(array)
+        parts = {name: describe(inner, f"{prefix}{name}/") for name, inner in part.parts.items()}
+        return {"kind": part.kind, "fields": part.fields, "arrays": [*part.arrays], "parts": parts}
+
+    # A tensor holds the description, because safetensors limits its header to 100 MB.
+    description = json.dumps(describe(record, "/"), ensure_ascii=False).encode()
+    tensors["description"] = np.frombuffer(description, np.uint8)
+    metadata = {"bluejay": json.dumps({"format": FORMAT_VERSION, "kind": record.kind})}
+    with atomic_write(path) as stream:
+        stream.write(safetensors.numpy.save(tensors, metadata))
+
+
+def read_record(path: PathLike, build: Callable[[Record], Loaded]) -> Loaded:
+    """Rebuild what a file holds. A KeyError, TypeError or ValueError in `build` means damage."""
+    with Path(path).open("rb") as stream:
+        ours = b'"bluejay"' in stream.read(256)
+    if not ours:
+        raise InputError(f"{path}: not a bluejay model or prior")
+    try:
+        with safe_open(Path(path), framework="numpy") as file:
+            version = json.loads(file.metadata()["bluejay"])["format"]
+            if version > FORMAT_VERSION:
+                raise InputError(
+                    f"{path}: saved in format {version} by a newer bluejay; "
+                    f"this one reads up to format {FORMAT_VERSION}, so upgrade it"
+                )
+
+            def gather(node: dict[str, Any], prefix: str) -> Record:
+                arrays = {name: file.get_tensor(prefix + name) for name in node["arrays"]}
+                parts = {name: gather(n, f"{prefix}{name}/") for name, n in node["parts"].items()}
+                return Record(node["kind"], node["fields"], arrays, parts)
+
+            record = gather(json.loads(file.get_tensor("description").tobytes()), "/")
+        return build(record)
+    except (InputError, UsageError):
+        raise
+    except (SafetensorError, LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{path}: the file is truncated or damaged ({error})") from error

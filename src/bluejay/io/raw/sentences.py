@@ -1,0 +1,120 @@
+"""Reading raw text into sentences that keep their original spacing."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, compress, count
+from operator import attrgetter
+from typing import TypeAlias
+
+import numpy as np
+
+from bluejay.data.arrays import offsets_of
+from bluejay.data.column import BLANK, Column
+from bluejay.data.corpus import Corpus
+from bluejay.data.spelling import compose
+from bluejay.io import limits
+from bluejay.io.options import LineBreaks
+from bluejay.io.plain import within_limits
+from bluejay.io.raw.tokenizer import Chunk, Tokenizer
+from bluejay.io.text_file import BOM, TextFile
+
+_BATCH_WORDS = 30_000
+_RUN_AND_GAP = re.compile(r"\S+\s+")
+_CLOSERS = re.compile(r"[»”’›)\]}]+\s+")
+# A comment cannot hold these, and the zero-width space is a space to those who type it.
+_LIKE_A_SPACE = re.compile("[\t\v\f\x1c-\x1f\x85\u200b\u2028\u2029]")
+_tokens, _ends_sentence = attrgetter("tokens"), attrgetter("ends_sentence")
+
+
+_Sentence: TypeAlias = tuple[int, Iterable[Chunk], str]
+"""Its first line, its runs of text between spaces, and its text."""
+
+
+@dataclass
+class _Batch:
+    """Sentences in flat lists, since a list for each would keep the garbage collector busy."""
+
+    chunks: list[tuple[str, ...]] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+
+    def add(self, line: int, chunks: Iterable[Chunk], text: str) -> None:
+        self.chunks += map(_tokens, chunks)
+        last = self.chunks[-1][-1]
+        if last[-1] == "." and last[-2:-1].isalpha():  # an abbreviation's period ends it too
+            self.chunks[-1] = (*self.chunks[-1][:-1], last[:-1], ".")
+        self.ends.append(len(self.chunks))
+        self.lines.append(line)
+        self.texts.append(text)
+
+    def corpus(self, file: TextFile) -> Corpus:
+        starts = offsets_of(np.fromiter(map(len, self.chunks), np.int64))
+        corpus = Corpus.from_words(list(chain.from_iterable(self.chunks)), starts[[0, *self.ends]])
+        attached = np.ones(len(corpus.form), np.int32)
+        attached[starts[1:] - 1] = 0
+        misc = Column(attached, (BLANK, "SpaceAfter=No"))
+        texts = {at: ((0, f"# text = {text}"),) for at, text in enumerate(self.texts)}
+        return within_limits(replace(corpus, misc=misc, other_lines=texts), self.lines, file)
+
+
+def read_raw(file: TextFile, tokenizer: Tokenizer, line_breaks: LineBreaks) -> Iterator[Corpus]:
+    """The sentences in NFC, each with its `# text`, a batch at a time."""
+    batch = _Batch()
+    for sentence in _sentences(file, tokenizer, line_breaks):
+        batch.add(*sentence)
+        if len(batch.chunks) >= _BATCH_WORDS:
+            yield batch.corpus(file)
+            batch = _Batch()
+    if batch.chunks:
+        yield batch.corpus(file)
+
+
+def clean(text: str) -> str:
+    return compose(_LIKE_A_SPACE.sub(" ", text.replace(BOM, "")))
+
+
+def _sentences(file: TextFile, tokenizer: Tokenizer, breaks: LineBreaks) -> Iterator[_Sentence]:
+    """Sentences end only at spaces. The last one of a wrapped line waits for the next line."""
+    first_line, chunks, written = 1, list[Chunk](), list[str]()
+    lines = (
+        (line, text.strip())
+        for block in file.blocks()
+        for line, text in enumerate(clean(block.text)[:-1].split("\n"), block.line)
+    )
+    for line, text in chain(lines, [(0, "")]):
+        first_line, start, seen = first_line if chunks else line, 0, len(chunks)
+        runs = list(map(tokenizer.cut, text.split()))
+        if runs and breaks == "sentence" and not any(map(_ends_sentence, runs[:-1])):
+            yield line, runs, text  # the usual case, made quick
+            continue
+        chunks += runs
+        written += _RUN_AND_GAP.findall(text + " ")
+        ends = list(_sentence_starts(chunks, written, seen))
+        if chunks and (breaks == "sentence" or not runs):
+            ends.append(len(chunks))
+        for end in ends:
+            yield first_line, chunks[start:end], "".join(written[start:end]).rstrip()
+            first_line, start = line, end
+        del chunks[:start], written[:start]
+        if len(chunks) > limits.SENTENCE_WORDS:
+            raise file.error(first_line, f"{limits.SENTENCE_TOO_LONG}; break it into lines")
+
+
+def _sentence_starts(chunks: list[Chunk], written: list[str], seen: int) -> Iterator[int]:
+    """Where new sentences start, among the chunks after the first `seen`."""
+    first, quotes, counted = max(seen - 1, 0), 0, 0
+    for end in compress(count(first + 1), map(_ends_sentence, chunks[first:-1])):
+        if end <= counted:
+            continue
+        quotes += "".join(written[counted:end]).count('"')
+        # A closing quote or bracket may stand apart from the period.
+        while end < len(chunks) and (
+            written[end].rstrip() == '"' if quotes % 2 else _CLOSERS.fullmatch(written[end])
+        ):
+            quotes, end = quotes + written[end].count('"'), end + 1
+        counted = end
+        if end < len(chunks) and not chunks[end].continues_sentence:
+            quotes = 0
+            yield end

@@ -1,0 +1,132 @@
+"""The sheet of words for the user to tag. Once filled in, it is a lexicon."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+from zipfile import BadZipFile
+
+from bluejay.errors import InputError, UsageError
+from bluejay.io.files import PathLike
+from bluejay.io.text_file import TextFile
+from bluejay.io.writing import output_stream
+
+HEADER = ("word", "tag", "guess", "confidence", "occurrences")
+_FORMULA = re.compile(r"'*[=+\-@]")
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_COLUMN_WIDTHS = {"A": 24, "B": 14, "C": 14, "D": 12, "E": 12}
+
+Cells: TypeAlias = Sequence[str | float]
+
+
+class Suggestion(NamedTuple):
+    """A word that is worth tagging, with the model's guess and a few of its contexts."""
+
+    word: str
+    occurrences: int
+    guess: str
+    confidence: float
+    examples: tuple[str, ...]
+
+
+def write_sheet(suggestions: Iterable[Suggestion], path: PathLike | None = None) -> None:
+    """Write a row for each word, with an empty `tag` column.
+
+    Parameters
+    ----------
+    suggestions
+        The words, in the order in which to show them.
+    path
+        TSV, or CSV or xlsx if the name ends so. None or ``"-"`` is standard output.
+    """
+    check_replaceable(path)
+    rows: list[Cells] = [
+        (s.word, "", s.guess, round(float(s.confidence), 3), int(s.occurrences), *s.examples)
+        for s in suggestions
+    ]
+    width = max(map(len, rows), default=len(HEADER))
+    header = (*HEADER, *(f"example {n}" for n in range(1, width - len(HEADER) + 1)))
+    write_table([header, *((*row, *[""] * (width - len(row))) for row in rows)], path)
+
+
+def check_replaceable(path: PathLike | None) -> None:
+    """A new sheet may take the place only of one that nobody has filled in."""
+    if path is None or not Path(path).is_file() or not Path(path).stat().st_size:
+        return
+    try:
+        header, *rows = _first_columns(TextFile.at(path))
+    except (ValueError, LookupError, OSError, SyntaxError, csv.Error, BadZipFile):
+        header, rows = (), []
+    if tuple(header) != HEADER[:2]:
+        raise UsageError(f"{path} is not an empty sheet, and would be lost: choose another name")
+    if any(any(row[1:]) for row in rows):
+        raise UsageError(f"{path} has tags filled in, which would be lost: choose another name")
+
+
+def _first_columns(file: TextFile) -> list[Sequence[object]]:
+    with file.open() as stream:
+        data = stream.read()
+    if file.suffix == ".xlsx":
+        from openpyxl import load_workbook
+
+        (sheet,) = load_workbook(io.BytesIO(data), read_only=True).worksheets
+        return list(sheet.iter_rows(max_col=2, values_only=True))
+    lines = io.StringIO(data.decode("utf-8-sig", "replace"), newline="")
+    return [row[:2] for row in csv.reader(lines, delimiter="," if file.suffix == ".csv" else "\t")]
+
+
+def write_table(rows: Sequence[Cells], path: PathLike | None) -> None:
+    """Write a header and rows so that a spreadsheet takes no cell for a formula."""
+    name = os.fspath(path or "").lower().removesuffix(".gz")
+    if name.endswith(".xlsx"):
+        data = _workbook(rows)
+    elif name.endswith(".csv"):
+        data = _delimited(rows, ",").encode("utf-8-sig")  # Excel knows UTF-8 only by its BOM
+    else:
+        data = _delimited(rows, "\t").encode()
+    with output_stream(path) as stream:
+        stream.write(data)
+
+
+def unescaped(cell: str) -> str:
+    """A cell of TSV or CSV without the apostrophe that kept it from being a formula."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def _delimited(rows: Sequence[Cells], delimiter: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue()
+
+
+def _workbook(rows: Sequence[Cells]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    workbook = Workbook()
+    sheet = workbook.active
+    for number, row in enumerate(rows, 1):
+        if _NOT_IN_XML.search(str(row[0])):
+            raise InputError(f"xlsx cannot hold the control character in {row[0]!r}: write TSV")
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(number, column)
+            if isinstance(value, str):
+                cell.value = _NOT_IN_XML.sub(" ", value) or None
+                cell.data_type, cell.number_format = "s", "@"
+            else:
+                cell.value = value
+    for cell in sheet[1]:
+        cell.font = Font(bold=True)
+        sheet.column_dimensions[cell.column_letter].width = _COLUMN_WIDTHS.get(
+            cell.column_letter, 60
+        )
+    sheet.freeze_panes = "B2"
+    data = io.BytesIO()
+    workbook.save(data)
+    return data.getvalue()

@@ -1,1 +1,0 @@
-"""Objectives and optimizers. They know the Model protocol and no concrete model."""

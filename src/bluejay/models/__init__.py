@@ -1,1 +1,0 @@
-"""Taggers and parsers, their features, and their files."""

@@ -1,1 +1,0 @@
-"""From settings to a trained model to an annotated corpus."""

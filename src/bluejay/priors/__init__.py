@@ -1,1 +1,0 @@
-"""What other languages teach: fitting it, applying it, and the shipped weights."""

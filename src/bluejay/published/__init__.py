@@ -1,0 +1,1 @@
+"""The papers' methods, with their grids, selection and voting."""

@@ -1,0 +1,99 @@
+"""Doing many runs, here or on a cluster, keeping each so that an interrupted grid resumes."""
+
+import hashlib
+import json
+import logging
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, is_dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bluejay import __version__, progress
+from bluejay.errors import InputError
+from bluejay.io.distributing import map_on_cluster
+from bluejay.published.loading import AnyModel, load
+from bluejay.published.runs import Run
+from bluejay.published.settings import Selection
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    learner: Callable[[Run], AnyModel]
+    folder: Path | None = None
+    client: "Client | None" = None
+
+    def models(self, runs: Sequence[Run]) -> list[AnyModel]:
+        done = {run: model for run in runs if (model := self._kept(run))}
+        if done:
+            log.info("Resuming: %d of %d runs are in %s", len(done), len(runs), self.folder)
+        waiting = [run for run in runs if run not in done]
+        for run, model in self._train(waiting):
+            if self.folder is not None:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                model.save(self._path(self.folder, run))
+            done[run] = model
+            if len(runs) > 1:
+                scores = "".join(f", {k} {v:.6g}" for k, v in model.training.held_out.items())
+                log.info("Run %d of %d: %s%s", len(done), len(runs), describe(run, runs), scores)
+        return [done[run] for run in runs]
+
+    def ranked(self, runs: Sequence[Run], selection: Selection) -> list[tuple[Run, AnyModel]]:
+        """The runs and their models, the best first."""
+        trials = zip(runs, self.models(runs), strict=True)
+        return sorted(trials, key=lambda trial: -trial[1].training.held_out[selection])
+
+    def _train(self, runs: Sequence[Run]) -> Iterator[tuple[Run, AnyModel]]:
+        if self.client is not None:
+            with progress.stage("Training on the cluster", len(runs)) as advance:
+                for position, model in map_on_cluster(
+                    self.client, operator.call, self.learner, runs
+                ):
+                    yield runs[position], model
+                    advance(1)
+        else:
+            yield from ((run, self.learner(run)) for run in runs)
+
+    def _kept(self, run: Run) -> AnyModel | None:
+        if self.folder is None or not (path := self._path(self.folder, run)).exists():
+            return None
+        try:
+            return load(path)
+        except InputError as error:
+            log.warning("%s; training that run again", error)
+            return None
+
+    def _path(self, folder: Path, run: Run) -> Path:
+        # A cost of weight 0 is no cost, so such runs are shared between grids.
+        run = replace(run, input_cost=run.input_cost if run.alpha else None)
+        run = replace(run, output_cost=run.output_cost if run.beta else None)
+        return folder / f"{_digest([__version__, self._data_digest, asdict(run)])[:20]}.model"
+
+    @cached_property
+    def _data_digest(self) -> str:
+        return _digest(self.learner)
+
+
+def describe(run: Run, among: Sequence[Run]) -> str:
+    """The settings in which a run differs from others."""
+    varying = [f.name for f in fields(Run) if len({getattr(r, f.name) for r in among}) > 1]
+    return ", ".join(f"{name} {getattr(run, name)}" for name in varying)
+
+
+def _digest(value: object) -> str:
+    def plain(part: Any) -> object:
+        if is_dataclass(part):
+            return {f.name: getattr(part, f.name) for f in fields(part) if f.compare}
+        if isinstance(part, Mapping):
+            return dict(part)
+        return hashlib.sha256(np.ascontiguousarray(part).data).hexdigest()
+
+    return hashlib.sha256(json.dumps(value, default=plain, sort_keys=True).encode()).hexdigest()

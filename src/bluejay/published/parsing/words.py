@@ -1,0 +1,124 @@
+"""The words that a parser builds its trees over: punctuation is set aside, and attached later."""
+
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bluejay.data.arrays import Bools, Ints, offsets_of, row_of_each, take_rows
+from bluejay.data.column import Column
+from bluejay.data.corpus import Corpus
+from bluejay.data.tagsets import TWELVE, UPOS, from_twelve
+from bluejay.data.text import Text
+from bluejay.engine.arcs import Arcs
+
+PUNCT, OTHER = UPOS.index("PUNCT"), UPOS.index("X")
+COMMA, STOP, OPENING, CLOSING, QUOTE, DASH = range(6)
+MARK_KINDS = 6
+UNKNOWN = -1
+WORDS_IN_A_BATCH = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    text: Text
+    """The forms, in lower case."""
+    tags: Ints
+    """Positions in `UPOS`."""
+    marks: Bools
+    """[word, before or after it, kind]: the punctuation that was set aside."""
+    heads: Ints
+    """Counted from 1 among these words, with 0 for the root, or `UNKNOWN`."""
+    tokens: Ints
+    """Where each word is in the corpus."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, heads: Ints | None = None) -> "Words":
+        """Punctuation stays if one of the heads needs it, or its sentence has nothing else."""
+        tags, offsets = tag_numbers(corpus), corpus.offsets
+        tags[tags == UNKNOWN] = OTHER
+        heads = np.full(len(tags), UNKNOWN) if heads is None else heads
+        sentence = row_of_each(offsets)
+        head_token = offsets[sentence] + heads - 1
+        kept = (tags != PUNCT) | (heads == 0)
+        kept[head_token[heads > 0]] = True
+        kept |= ~np.logical_or.reduceat(kept, offsets[:-1])[sentence]
+
+        tokens, kept_before = np.flatnonzero(kept), offsets_of(kept)
+        aside = np.flatnonzero(~kept)
+        kinds = mark_kinds(corpus.form.take(aside))
+        marks = np.zeros((len(tokens), 2, MARK_KINDS), bool)
+        for side in range(2):
+            word = (kept_before[aside] - side).clip(0, len(tokens) - 1)
+            beside = sentence[tokens[word]] == sentence[aside]
+            beside &= (tokens[word] < aside) == side
+            marks[word[beside], side, kinds[beside]] = True
+
+        renumbered = kept_before[head_token + 1] - kept_before[offsets[sentence]]
+        text = Text(corpus.text.words[tokens], kept_before[offsets], corpus.text.vocabulary)
+        text = text.respell([form.lower() for form in text.vocabulary])
+        return cls(text, tags[tokens], marks, np.where(heads > 0, renumbered, heads)[kept], tokens)
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    @cached_property
+    def arcs(self) -> Arcs:
+        return Arcs(self.text.offsets)
+
+    @property
+    def tag_text(self) -> Text:
+        """The sentences with their tags for words."""
+        return Text(self.tags, self.text.offsets, UPOS)
+
+    def take(self, sentences: Ints) -> "Words":
+        return self.rearranged(*take_rows(self.text.offsets, sentences))
+
+    def batches(self) -> list["Words"]:
+        """Runs of sentences whose arcs take little memory."""
+        cuts = np.flatnonzero(np.diff(self.text.offsets[:-1] // WORDS_IN_A_BATCH)) + 1
+        return [self.take(run) for run in np.split(np.arange(len(self.text)), cuts)]
+
+    def rearranged(self, words: Ints, offsets: Ints) -> "Words":
+        text = Text(self.text.words[words], offsets, self.text.vocabulary)
+        return Words(
+            text, self.tags[words], self.marks[words], self.heads[words], self.tokens[words]
+        )
+
+    def in_pieces(self, longest: int) -> "Words":
+        """Cut each longer sentence, at punctuation if it can be. A head across a cut is lost."""
+        arcs, cuts = self.arcs, []
+        if arcs.lengths.max() <= longest:
+            return self
+        pause = 2 * self.marks[:, 1, STOP] + self.marks[:, 1, COMMA]
+        for sentence in np.flatnonzero(arcs.lengths > longest):
+            start, end = arcs.offsets[sentence : sentence + 2]
+            while end - start > longest:
+                latest_first = pause[start + longest // 2 : start + longest][::-1]
+                start += longest - latest_first.argmax()
+                cuts.append(start)
+        pieces = Arcs(np.union1d(arcs.offsets, cuts))
+        heads = self.heads + pieces.positions - arcs.positions
+        within = (heads > 0) & (heads <= np.repeat(pieces.lengths, pieces.lengths))
+        heads = np.where(self.heads <= 0, self.heads, np.where(within, heads, UNKNOWN))
+        return replace(self, text=replace(self.text, offsets=pieces.offsets), heads=heads)
+
+
+def tag_numbers(corpus: Corpus) -> Ints:
+    """Each word's position in `UPOS`, or `UNKNOWN`. The twelve older tags are understood too."""
+    return corpus.upos.map(lambda tag: from_twelve(tag) if tag in TWELVE else tag).index_in(UPOS)
+
+
+def mark_kinds(forms: Column) -> Ints:
+    """What each punctuation mark does, as far as Unicode tells."""
+    forms = forms.compact()
+    return np.array([_kind(form or " ") for form in forms.values], int)[forms.codes]
+
+
+def _kind(form: str) -> int:
+    name, category = unicodedata.name(form[0], ""), unicodedata.category(form[0])
+    if category in ("Pi", "Pf") or "QUOTATION" in name or form[0] in "'`":
+        return QUOTE
+    by_category = {"Ps": OPENING, "Pe": CLOSING, "Pd": DASH}
+    return by_category.get(category, COMMA if "COMMA" in name else STOP)

@@ -1,0 +1,212 @@
+"""From settings, with their grids and their blanks, to the runs that they ask for."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from bluejay.data.arrays import Tables
+from bluejay.data.text import Text
+from bluejay.engine.lattices.custom import Neighborhood
+from bluejay.engine.lattices.input_costs import InputCost, with_input_cost
+from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.errors import UsageError, check_seed
+from bluejay.published.settings import (
+    GRID_FIELDS,
+    Decoding,
+    Initializer,
+    Method,
+    TrainSettings,
+    flag,
+)
+
+OutputCost: TypeAlias = Callable[[Sequence[str], Sequence[str]], Tables]
+"""(the model's tags, its words) to costs, as arrays that broadcast to the model's tables."""
+
+OWN = "own"
+"""In a run, stands for the user's function."""
+SUPERVISED = ("hmm", "crf", "softmax-margin", "soft-ramp", "hinge", "perceptron", "ramp")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Functions:
+    """The user's own parts."""
+
+    neighborhood: Neighborhood | None = None
+    input_cost: InputCost | None = None
+    output_cost: OutputCost | None = None
+    features: Callable[[str], Iterable[str]] | None = None
+    partition: Callable[[tuple[str, ...]], Hashable] | None = None
+
+    @property
+    def given(self) -> list[str]:
+        return [field.name for field in fields(self) if getattr(self, field.name)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """All that decides one trained model, besides the data. See `TrainSettings` for the names."""
+
+    method: Method = "ce"
+    classes: int = 12
+    order: int = 2
+    neighborhood: str = "trans1"
+    input_cost: str | None = None
+    alpha: float = 0.0
+    output_cost: str | None = None
+    beta: float = 0.0
+    l2: float = 0.0
+    smoothing: float = 0.0
+    sparsity: float = 32.0
+    normalized: bool = False
+    spelling: bool = False
+    clusters: bool = False
+    initializer: Initializer = "zero"
+    distance: float = 0.0
+    anneal: float | None = None
+    max_length: int = 10
+    decoding: Decoding = "posterior"
+    iterations: int = 100
+    tolerance: float = 0.0
+    judge: str = "trans1"
+    """The neighborhood of the held-out objective, which all runs of a grid share."""
+    seed: int = 0
+    restart: int = 0
+
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng([self.seed, self.restart])
+
+    def lattices(self, text: Text, own: Functions, lm_text: Text | None = None) -> Lattices:
+        """The neighborhoods of the text, weighted by the input cost."""
+        neighborhood = own.neighborhood if self.neighborhood == OWN else None
+        lattices = neighborhood_lattices(
+            neighborhood or self.neighborhood, text, self.seed, own.partition or len
+        )
+        if self.input_cost is None:
+            return lattices
+        cost = own.input_cost or self.input_cost
+        return with_input_cost(lattices, text, cost, self.alpha, lm_text)
+
+    def for_held_out(self) -> "Run":
+        """The run whose neighborhood, with no cost, gives the held-out objective."""
+        return replace(self, neighborhood=self.judge, input_cost=None, alpha=0.0)
+
+
+_CONTRAST = {"neighborhood", "input_cost", "alpha", "output_cost", "beta", "l2", "partition"}
+_LOG_LINEAR = {"l2", "spelling", "clusters", "features"}
+_ITERATIVE = {"iterations", "tolerance"}
+_CHAIN = {"order", "decoding", "vote", "dilution"} | _ITERATIVE
+_INDUCED = {"classes", "initializer"} | _CHAIN
+_TREES = {"initializer", "distance", "anneal", "max_length", "decoding"} | _ITERATIVE
+_EVERY_METHOD = {"task", "method", "restarts", "select", "labels"}
+_ACCEPTED: dict[tuple[str, str], set[str]] = {
+    ("tag", "ce"): _INDUCED | _CONTRAST | _LOG_LINEAR | {"normalized", "headline"},
+    ("tag", "em"): _INDUCED | {"smoothing"},
+    ("tag", "stepwise-em"): _INDUCED,
+    ("tag", "pr"): _INDUCED | {"smoothing", "sparsity"},
+    ("tag", "pr-log-linear"): _INDUCED | _LOG_LINEAR | {"sparsity"},
+    ("tag", "brown"): {"classes", "vote"},
+    ("tag", "exchange"): {"classes", "vote"},
+    ("tag", "hmm"): _CHAIN | {"smoothing"},
+    **{("tag", method): _CHAIN | _LOG_LINEAR for method in SUPERVISED[1:4]},
+    **{("tag", method): _CHAIN | _LOG_LINEAR - {"l2"} for method in SUPERVISED[4:]},
+    ("parse", "ce"): _TREES | _CONTRAST,
+    ("parse", "em"): _TREES | {"smoothing"},
+}
+_ITERATIONS = {
+    "em": 500,
+    "pr": 200,
+    "pr-log-linear": 200,
+    "hinge": 10,
+    "perceptron": 10,
+    "ramp": 10,
+}
+
+
+def runs_of(settings: TrainSettings, own: Functions, dictionary: bool, seed: int) -> list[Run]:
+    """Every point of the grid, for each restart in turn."""
+    _check(settings, own, dictionary, seed)
+    values = _defaults(settings, dictionary) | settings.chosen
+    values |= {name: OWN for name in ("input_cost", "output_cost") if name in own.given}
+    if own.neighborhood:
+        values["neighborhood"] = (OWN,)
+    for cost, weight, usual in ("input_cost", "alpha", 0.01), ("output_cost", "beta", 1e-5):
+        if weight in values and cost not in values:
+            raise UsageError(f"{flag(weight)} weighs a cost, so it needs {flag(cost)}")
+        values.setdefault(weight, (usual if cost in values else 0.0,))
+    # The objectives of different neighborhoods cannot be compared; `length` is the widest.
+    values["judge"] = values["neighborhood"][0] if len(values["neighborhood"]) == 1 else "length"
+    grid = {name: dict.fromkeys(values.pop(name)) for name in GRID_FIELDS if name in values}
+    fixed = {field.name: values[field.name] for field in fields(Run) if field.name in values}
+    return [
+        Run(**fixed, **dict(zip(grid, point, strict=True)), seed=seed, restart=restart)
+        for restart in range(settings.restarts)
+        for point in product(*grid.values())
+    ]
+
+
+def _defaults(settings: TrainSettings, dictionary: bool) -> dict[str, Any]:
+    method, supervised = settings.method, settings.method in SUPERVISED
+    defaults: dict[str, Any] = {"neighborhood": ("trans1",)}
+    if settings.task == "parse":
+        return defaults | {"initializer": ("harmonic",), "decoding": "viterbi"}
+    induced = not dictionary and not supervised
+    return defaults | {
+        "order": 3 if dictionary else 2,
+        "l2": (1.0 if dictionary else 1e-4 if method == "ce" else 0.1,),
+        "smoothing": (0.1 if method in ("hmm", "brown", "exchange") else 0.0,),
+        "spelling": not dictionary,
+        "clusters": induced and method == "ce",
+        "initializer": ("random" if induced else "zero",),
+        "decoding": "viterbi" if dictionary or method in SUPERVISED[4:] else "posterior",
+        "iterations": _ITERATIONS.get(method, 100),
+    }
+
+
+def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int) -> None:
+    task, method = settings.task, settings.method
+    if (task, method) not in _ACCEPTED:
+        raise UsageError(f"a parser is trained by ce or em, not by {method}")
+    accepted = _ACCEPTED[task, method] | _EVERY_METHOD
+    for name in (*settings.chosen, *own.given):
+        if name not in accepted:
+            raise UsageError(f"{flag(name)} does not apply to --task {task} --method {method}")
+    if dictionary and "dilution" not in accepted:
+        raise UsageError(f"--dictionary does not apply to --task {task} --method {method}")
+    if settings.dilution and not dictionary:
+        raise UsageError("--dilution needs --dictionary")
+    if settings.classes and dictionary:
+        raise UsageError("--classes does not apply with a dictionary, which names the tags")
+    if task == "tag" and {"harmonic", "local"} & set(settings.initializer or ()):
+        raise UsageError("a tagger starts from random or zero weights")
+    if task == "parse" and settings.output_cost:
+        raise UsageError("the universal output cost is for taggers; `parse` has a prior on arcs")
+    if task == "parse" and settings.select == "likelihood":
+        raise UsageError("a parser is selected by objective or by oracle")
+    if method in SUPERVISED[1:] and settings.select not in (None, "oracle"):
+        raise UsageError(f"--method {method} gives text no probability, so use --select oracle")
+    if own.partition and "partition" not in (settings.neighborhood or ()):
+        raise UsageError('a partition needs neighborhood="partition"')
+    check_seed(seed)
+
+
+def output_cost_tables(
+    cost: OutputCost, tags: Sequence[str], words: Sequence[str], shapes: dict[str, tuple[int, ...]]
+) -> Tables:
+    """Call an output cost, and bring what it returns to the shapes of the model's tables."""
+    tables, given = {}, cost(tags, words)
+    if not isinstance(given, Mapping):
+        raise UsageError(f"an output cost must give a dict with some of the keys {list(shapes)}")
+    for name, table in given.items():
+        if name not in shapes:
+            raise UsageError(f"the output cost has a table {name!r}; choose from {list(shapes)}")
+        try:
+            tables[name] = np.broadcast_to(np.asarray(table, float), shapes[name])
+        except ValueError:
+            raise UsageError(
+                f"the output cost's {name!r} has the shape {np.shape(table)}, not {shapes[name]}"
+            ) from None
+    return tables

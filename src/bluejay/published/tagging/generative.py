@@ -1,0 +1,63 @@
+"""Hidden Markov models by EM and by stepwise EM."""
+
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+
+from bluejay.data.arrays import Tables
+from bluejay.engine.chain import FLOOR, ChainModel, column_sums, expect_shard
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.lattices.shards import Shard
+from bluejay.engine.objective import Objective, Term
+from bluejay.engine.optimize import em_steps, iterate
+from bluejay.published.runs import Run
+from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.tagging.task import Setup, TaggingTask
+
+BATCH, STEP_POWER = 3, 0.7
+
+
+def train_em(task: TaggingTask, run: Run) -> Tagger:
+    setup = Setup(task, run)
+    likelihood = Objective(setup.hmm, [Term(1, Lattices.of_sentences(task.text))])
+    steps = em_steps(likelihood, setup.start_factors(), run.smoothing)
+    return setup.from_factors(*iterate(steps, run.iterations, run.tolerance))
+
+
+def train_stepwise(task: TaggingTask, run: Run) -> Tagger:
+    setup, sentences = Setup(task, run), Lattices.of_sentences(task.text)
+    steps = stepwise_passes(setup.hmm, sentences, setup.start_factors(), run.random())
+    return setup.from_factors(*iterate(steps, run.iterations, run.tolerance))
+
+
+def stepwise_passes(
+    model: ChainModel, sentences: Lattices, start: Tables, random: np.random.Generator
+) -> Iterator[tuple[Tables, float]]:
+    """Liang & Klein's (2009) stepwise EM: ``counts = (1 − step) counts + step × a batch's``.
+
+    Only ratios of counts matter, so each batch weighs more instead of all before it weighing less.
+    That leaves the rows of absent words untouched.
+    """
+    yield start, model.expect(start, sentences)[0]
+    groups = np.split(random.permutation(len(sentences)), range(BATCH, len(sentences), BATCH))
+    by_size = (group[np.argsort(sentences.sizes[group], kind="stable")] for group in groups)
+    batches = [Shard.of(sentences.take(group)) for group in by_size]
+    emission, transition = start["emission"].copy(), start["transition"].copy()
+    steps = ((number + 2) ** -STEP_POWER for number in count())
+    while True:
+        totals, growth, value = column_sums(emission) + FLOOR, 1.0, 0.0
+        for index, step in zip(random.permutation(len(batches)).tolist(), steps, strict=False):
+            batch = batches[index]
+            rows = emission[batch.words]
+            onward = transition / transition.sum(axis=-1, keepdims=True)
+            log_z, emitted, passed = expect_shard(batch, rows / totals, onward, model.sparse)
+            growth /= 1 - step
+            emitted *= step * growth
+            emission[batch.words] = rows + emitted
+            transition += step * growth * passed
+            totals += emitted.sum(axis=0)
+            value += log_z
+        emission = emission / growth + FLOOR * (start["emission"] > 0)
+        transition = transition / growth + FLOOR
+        yield model.normalize({"emission": emission, "transition": transition}, 0.0), value

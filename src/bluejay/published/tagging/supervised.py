@@ -1,0 +1,119 @@
+"""Taggers learned from tags that are given for all words or for some, or by a clustering.
+
+Each gain is a difference of two sums or maxima over tag sequences, in which every wrong tag adds
+a cost. A cost of -inf leaves only the sequences that agree with what is given.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from bluejay.clustering.brown import brown
+from bluejay.clustering.exchange import exchange
+from bluejay.data.arrays import Floats, Ints
+from bluejay.data.text import Text
+from bluejay.engine.kernels.viterbi import online_pass
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.objective import KnownTerm, Objective, Term
+from bluejay.engine.optimize import em_steps, iterate, maximize
+from bluejay.errors import InputError
+from bluejay.published.runs import Run
+from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.tagging.task import Setup, TaggingTask
+
+COSTS = {
+    "crf": (-np.inf, 0.0),
+    "softmax-margin": (-np.inf, 1.0),
+    "soft-ramp": (-1.0, 1.0),
+    "perceptron": (-np.inf, 0.0),
+    "hinge": (-np.inf, 1.0),
+    "ramp": (0.0, 1.0),
+}
+ONLINE_RATE = 0.1
+
+
+def labelled_term(sign: float, text: Text, gold: Ints, tags: int, cost: float = -np.inf) -> Term:
+    """The sentences, where each tag other than a given one adds the cost. -1 is not given."""
+    if cost == 0 or gold.max() < 0:
+        return Term(sign, Lattices.of_sentences(text))
+    pairs, symbols = np.unique(text.words.astype(np.int64) * (tags + 1) + gold + 1, False, True)
+    words, given = pairs // (tags + 1), pairs[:, None] % (tags + 1) - 1
+    offsets = np.where((given >= 0) & (given != np.arange(tags)), cost, 0.0)
+    lattices = Lattices.of_sentences(Text(symbols, text.offsets, ()))
+    kind = KnownTerm if cost == -np.inf and gold.min() >= 0 else Term
+    return kind(sign, lattices, {"emission": offsets}, {"emission": words})
+
+
+def supervised_objective(setup: Setup) -> Objective:
+    gold, costs = _gold(setup), COSTS[setup.run.method]
+    terms = [
+        labelled_term(sign, setup.task.text, gold, len(setup.tags), cost)
+        for sign, cost in zip((1, -1), costs, strict=True)
+    ]
+    return Objective(setup.log_linear, terms, setup.run.l2)
+
+
+def train_smooth(task: TaggingTask, run: Run) -> Tagger:
+    setup = Setup(task, run)
+    objective, start = supervised_objective(setup), setup.start_weights()
+    return setup.from_weights(*maximize(objective, start, run.iterations, run.tolerance))
+
+
+def train_online(task: TaggingTask, run: Run) -> Tagger:
+    setup = Setup(task, run)
+    return setup.from_weights(*iterate(_averaged_weights(setup), run.iterations, run.tolerance))
+
+
+def _averaged_weights(setup: Setup) -> Iterator[tuple[Floats, float]]:
+    model, text, random = setup.log_linear, setup.task.text, setup.run.random()
+    emission = np.zeros((2, model.features.width, model.tags))
+    transition = np.zeros((2, (model.tags + 1) ** (model.order - 1), model.tags + 1))
+    bias = np.zeros((len(model.features), model.tags)) if model.bias is None else model.bias
+    data = text.offsets, text.words, _gold(setup), model.features.offsets, model.features.columns
+    # Ramp is not concave, and does not know the right tags until something has taught it some.
+    costs, seen = COSTS["hinge" if setup.run.method == "ramp" else setup.run.method], 0
+    yield np.zeros(model.size), -float(costs[1] * np.count_nonzero(data[2] >= 0))
+    while True:
+        order = random.permutation(len(text))
+        gain = online_pass(order, *data, bias, costs, ONLINE_RATE, seen, emission, transition)
+        costs, seen = COSTS[setup.run.method], seen + len(text)
+        yield np.concatenate([(t[0] - t[1] / seen).ravel() for t in (emission, transition)]), gain
+
+
+def train_hmm(task: TaggingTask, run: Run) -> Tagger:
+    """Count and normalize. Where tags are missing, EM fills them in."""
+    setup = Setup(task, run)
+    gold = _gold(setup)
+    likelihood = Objective(setup.hmm, [labelled_term(1, task.text, gold, len(setup.tags))])
+    steps = em_steps(likelihood, setup.start_factors(), run.smoothing)
+    return setup.from_factors(
+        *iterate(steps, 1 if gold.min() >= 0 else run.iterations, run.tolerance)
+    )
+
+
+def train_classes(task: TaggingTask, run: Run) -> Tagger:
+    """The HMM in which each known word has only its class. Context decides for a new word."""
+    if run.method == "brown":
+        classes = brown(task.text, run.classes).classes
+    else:
+        classes = exchange(task.text, run.classes, int(run.random().integers(2**31))).classes
+    setup = Setup(task, run)
+    model = replace(setup.hmm, bias=np.where(classes[:, None] == range(run.classes), 0, -np.inf))
+    likelihood = Objective(model, [Term(1, Lattices.of_sentences(task.text))])
+    steps = em_steps(likelihood, model.factors(np.zeros(model.size)), run.smoothing)
+    factors, curve = iterate(steps, 1)
+    return setup.from_factors(factors, curve[1:])
+
+
+def _gold(setup: Setup) -> Ints:
+    text, column = setup.task.text, setup.task.gold
+    if column is None or not column.annotated.any():
+        raise InputError(f"--method {setup.run.method} learns from tags, and the corpus has none")
+    gold = column.index_in(setup.tags)
+    if (mask := setup.hmm.bias) is not None:
+        denied = np.flatnonzero((gold >= 0) & (mask[text.words, gold] < 0))
+        if len(denied):
+            word, tag = text.vocabulary[text.words[denied[0]]], column[int(denied[0])]
+            raise InputError(f"the corpus tags {word!r} as {tag}, which the dictionary forbids")
+    return gold

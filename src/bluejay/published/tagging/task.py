@@ -1,0 +1,194 @@
+"""The data that a tagger is learned from, and the model that a run sets up over it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bluejay.clustering.brown import brown
+from bluejay.data.arrays import Bools, Floats, Ints, Tables
+from bluejay.data.column import Column
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.tagsets import TWELVE, UPOS, from_twelve
+from bluejay.data.text import Text
+from bluejay.engine.chain import FLOOR, ChainModel, NormalizedChainModel, column_sums
+from bluejay.engine.features import Features, spelling_features
+from bluejay.errors import InputError, UsageError
+from bluejay.published.runs import SUPERVISED, Functions, Run
+from bluejay.published.settings import MOST_TAGS, Dilution
+from bluejay.published.tagging.tagger import Tagger, listed_tags, own_features
+from bluejay.published.training import Training
+
+CLUSTER_SIZES = (12, 40)
+MOST_TRIGRAM_TAGS = 150
+
+
+@dataclass(frozen=True, eq=False)
+class TaggingTask:
+    text: Text
+    dictionary: Lexicon | None = None
+    dilution: Dilution | None = None
+    gold: Column | None = None
+    """Each word's tag. Only the supervised methods are given it."""
+    own: Functions = field(default_factory=Functions)
+    lm_text: Text | None = None
+
+    def tags(self, run: Run) -> tuple[str, ...]:
+        names = set(self.dictionary.tags if self.dictionary else ())
+        if self.gold is not None and run.method in SUPERVISED:
+            names.update(self.gold.take(self.gold.annotated))
+        most = MOST_TAGS if run.order == 2 else MOST_TRIGRAM_TAGS
+        if (count := len(names) or run.classes) > most:
+            error = InputError if names else UsageError
+            raise error(f"a model of order {run.order} has at most {most} tags, not {count:,}")
+        if names:
+            return tuple(sorted(names))
+        if run.output_cost == "universal" and run.classes != len(TWELVE):
+            raise UsageError(f"the universal output cost has 12 tags, not {run.classes}")
+        if run.output_cost == "universal" and run.beta:
+            return TWELVE
+        return tuple(f"C{number}" for number in range(run.classes))
+
+    def upos(self, tag: str) -> str:
+        mapped = self.dictionary.upos(tag) if self.dictionary else None
+        return mapped or (tag if tag in UPOS else from_twelve(tag))
+
+    @cached_property
+    def allowed(self) -> Lexicon | None:
+        """The dictionary, diluted."""
+        if self.dictionary is None or self.dilution is None:
+            return self.dictionary
+        text, least = self.text, {"first-500": 1, "count-2": 2, "count-3": 3}[self.dilution]
+        if self.dilution == "first-500":
+            text = text.take(np.arange(min(500, len(text))))
+        kept = (text.vocabulary[word] for word in np.flatnonzero(text.counts >= least).tolist())
+        entries = {word: tags for word in kept if (tags := self.dictionary.lookup(word))}
+        return replace(self.dictionary, entries=entries)
+
+    def mask(self, words: Sequence[str], tags: Sequence[str]) -> Floats | None:
+        """-inf for each tag that the dictionary denies a word, and 0 for the others."""
+        if self.allowed is None:
+            return None
+        listed = listed_tags(self.allowed, words, tags)
+        return np.where(listed | ~listed.any(axis=1, keepdims=True), 0.0, -np.inf)
+
+    @cached_property
+    def stand_ins(self) -> Bools:
+        """The words first seen in the last tenth of the sentences. They model the unknown word."""
+        late = np.ones(len(self.text.vocabulary), bool)
+        late[self.text.words[: self.text.offsets[len(self.text) - len(self.text) // 10]]] = False
+        return late
+
+    @cached_property
+    def clusters(self) -> list[Ints]:
+        """Each word's Brown cluster at both sizes, and the pair of them."""
+        coarse, fine = (brown(self.text, size).classes for size in CLUSTER_SIZES)
+        return [coarse, fine, np.unique(coarse * CLUSTER_SIZES[1] + fine, return_inverse=True)[1]]
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """One run's tags, words and model, and the way from its result to a tagger."""
+
+    task: TaggingTask
+    run: Run
+    new_words: tuple[str, ...] = ()
+    """Words that occur in the neighborhoods but not in the text."""
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        return self.task.tags(self.run)
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return self.task.text.vocabulary + self.new_words
+
+    @cached_property
+    def hmm(self) -> ChainModel:
+        """The model for methods that set its factors directly."""
+        identity = Features.one_hot(np.arange(len(self.words)))
+        mask = self.task.mask(self.words, self.tags)
+        return ChainModel(identity, len(self.tags), self.run.order, mask)
+
+    @cached_property
+    def log_linear(self) -> ChainModel:
+        """Its columns are the named features, then the unknown word, the words and the clusters."""
+        unknown = np.append(self.task.stand_ins, np.ones(len(self.new_words), bool))
+        # Where labels say what each word is, a stand-in must still be able to learn its own.
+        labelled = self.task.dictionary is not None or self.run.method in SUPERVISED
+        identified = ~unknown | labelled
+        blocks = [
+            self._named[0],
+            replace(Features.one_hot(np.where(unknown, 0, -1)), width=1),
+            Features.one_hot(np.where(identified, np.cumsum(identified) - 1, -1)),
+        ]
+        for classes in self.task.clusters if self.run.clusters else ():
+            classes = np.pad(classes, (0, len(self.new_words)))
+            blocks.append(Features.one_hot(np.where(unknown, -1, classes)))
+        normalized = self.run.normalized or self.run.method == "pr-log-linear"
+        kind = NormalizedChainModel if normalized else ChainModel
+        return kind(Features.side_by_side(blocks), len(self.tags), self.run.order, self.hmm.bias)
+
+    @cached_property
+    def _named(self) -> tuple[Features, tuple[str, ...]]:
+        rows = [spelling_features(word) if self.run.spelling else [] for word in self.words]
+        if own := self.task.own.features:
+            rows = [
+                row + own_features(own, word) for row, word in zip(rows, self.words, strict=True)
+            ]
+        return Features.named(rows)
+
+    def start_weights(self) -> Floats:
+        size = self.log_linear.size
+        if self.run.initializer == "random":
+            return self.run.random().standard_normal(size)
+        return np.zeros(size)
+
+    def start_factors(self) -> Tables:
+        shapes = (len(self.words), len(self.tags)), self.hmm.transition_shape
+        spread, random = float(self.run.initializer == "random"), self.run.random()
+        emission, transition = (np.exp(1 + spread * random.random(shape)) for shape in shapes)
+        return self.hmm.normalize({"emission": emission, "transition": transition}, 0.0)
+
+    def from_weights(self, weights: Floats, curve: Sequence[float]) -> Tagger:
+        model, names = self.log_linear, self._named[1]
+        by_feature, transition = model.split(weights)
+        emission = model.features.times(by_feature) + (0 if model.bias is None else model.bias)
+        unknown = by_feature[len(names)].copy()
+        if isinstance(model, NormalizedChainModel):
+            normalizers = np.log(column_sums(np.exp(emission)) + np.finfo(float).tiny)
+            emission, unknown = emission - normalizers, unknown - normalizers
+            transition = np.log(model.factors(weights)["transition"])
+        return self._tagger(
+            curve,
+            emission=emission,
+            transition=transition.copy(),
+            unknown=unknown,
+            feature_names=names,
+            feature_weights=by_feature[: len(names)].copy(),
+            features=self.task.own.features,
+        )
+
+    def from_factors(self, factors: Tables, curve: Sequence[float]) -> Tagger:
+        emission, late = factors["emission"], self.task.stand_ins
+        unknown = column_sums(emission[late]) if late.any() else np.ones(len(self.tags))
+        with np.errstate(divide="ignore"):
+            return self._tagger(
+                curve,
+                emission=np.log(emission),
+                transition=np.log(factors["transition"]),
+                unknown=np.log(unknown + FLOOR),
+            )
+
+    def _tagger(self, curve: Sequence[float], **scores: Any) -> Tagger:
+        return Tagger(
+            tags=self.tags,
+            upos=tuple(map(self.task.upos, self.tags)),
+            vocabulary=self.words,
+            lexicon=self.task.allowed,
+            decoding=self.run.decoding,
+            training=Training(asdict(self.run), list(curve)),
+            **scores,
+        )

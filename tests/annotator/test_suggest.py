@@ -1,0 +1,67 @@
+import csv
+
+import numpy as np
+import pytest
+
+import bluejay
+from bluejay.io.sheet import HEADER, Suggestion, write_table
+
+
+def test_suggested_words_fix_more_than_the_commonest_ones(language):
+    words, gold = language
+    answers = dict(zip(words.form, gold, strict=True))
+
+    def accuracy(chosen):
+        tags = bluejay.tag(words, lexicon={word: answers[word] for word in chosen}).corpus.upos
+        return np.mean(np.array(tags.tolist()) == gold)
+
+    commonest = [words.text.vocabulary[word] for word in np.argsort(-words.text.counts)]
+    suggested = [row.word for row in bluejay.suggest(words, count=6)]
+    assert accuracy(suggested) > accuracy([word for word in commonest if word.isalpha()][:6])
+
+
+def test_a_row_counts_every_spelling_and_shows_contexts():
+    text = [["Ka", "mira", "tolu"], ["tolu", "ka", "soba"], ["soba", "ka", "mira"]]
+    rows = {row.word: row for row in bluejay.suggest(text, lexicon={"mira": "NOUN"})}
+    assert set(rows) == {"ka", "tolu", "soba"}
+    assert rows["ka"].occurrences == 3
+    assert rows["ka"].examples == ("[Ka] mira tolu", "tolu [ka] soba", "soba [ka] mira")
+
+
+def test_a_filled_sheet_is_a_lexicon_and_is_never_overwritten(run, tmp_path):
+    text, sheet = tmp_path / "text.tok", tmp_path / "sheet.tsv"
+    text.write_text("=ka +mira -tolu @soba .\n" * 3)
+    for _ in range(2):  # an empty sheet may be replaced
+        assert run("suggest", text, "--input-format", "tokenized", "-o", sheet).status == 0
+    header, *rows = csv.reader(sheet.read_text().splitlines(), delimiter="\t")
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
+    filled = "".join(
+        "\t".join(row) + "\n" for row in [header, *([r[0], "ADV", *r[2:]] for r in rows)]
+    )
+    sheet.write_text(filled)
+    assert {"=ka", "+mira", "@soba"} <= set(bluejay.read_lexicon(sheet).entries)
+
+    outcome = run("suggest", text, "-o", sheet)
+    assert (outcome.status, sheet.read_text()) == (2, filled)
+    assert "has tags filled in" in outcome.err
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.csv", "a.xlsx", "a.tsv.gz"])
+def test_a_sheet_replaces_only_an_empty_one(name, tmp_path):
+    path, sheet = tmp_path / name, bluejay.Sheet([Suggestion("é", 2, "X", 0.5, ("[é] ka",))])
+    sheet.write(path)
+    sheet.write(path)
+    write_table([HEADER, ("é", "n", "X", 0.5, 2)], path)
+    for content in path.read_bytes(), "word\ttag\né\tn\n".encode("cp1252"), b"\xff\xfemy notes":
+        path.write_bytes(content)
+        with pytest.raises(bluejay.UsageError, match="would be lost"):
+            sheet.write(path)
+        assert path.read_bytes() == content
+
+
+def test_a_sheet_joins_a_lexicon_in_its_names_and_its_encoding(tmp_path):
+    first, sheet = tmp_path / "first.tsv", tmp_path / "sheet.tsv"
+    first.write_text("mira\tn\ntolu\tvt\nsanu\tvi\n")
+    sheet.write_bytes("word\ttag\nsobé\tNOUN\npeku\tVERB\n".encode("cp1252"))
+    lexicon = bluejay.read_lexicon([first, sheet], encoding="cp1252")
+    assert (lexicon.lookup("sobé"), lexicon.lookup("peku")) == (("n",), ("VERB",))

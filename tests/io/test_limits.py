@@ -1,0 +1,67 @@
+"""What lies at a limit is read, and what lies above it is refused with its place."""
+
+import gzip
+import io
+import zipfile
+
+import pytest
+
+from bluejay import InputError, read, read_lexicon
+from bluejay.io import limits
+
+LAYOUTS = {
+    "raw": " ".join,
+    "tokenized": " ".join,
+    "tagged": lambda words: " ".join(f"{word}/N" for word in words),
+    "conllu": lambda words: "\n".join(f"{n}\t{w}" + "\t_" * 8 for n, w in enumerate(words, 1)),
+}
+
+
+@pytest.mark.parametrize("format", LAYOUTS)
+@pytest.mark.parametrize(
+    ("sentence", "limit", "cause"),
+    [
+        (lambda size: ["é" * size], limits.WORD_CHARACTERS, "a word is over 10,000 characters"),
+        (lambda size: ["ka"] * size, limits.SENTENCE_WORDS, "a sentence has over 100,000 words"),
+    ],
+)
+def test_words_and_sentences(saved, format, sentence, limit, cause):
+    fitting = sentence(limit - len("/N") * (format == "tagged"))
+    assert read(saved(LAYOUTS[format](fitting)), format=format).form.tolist() == fitting
+    with pytest.raises(InputError, match=f"line 2: {cause}"):
+        read(saved("\n" + LAYOUTS[format](sentence(limit + 1))), format=format)
+
+
+def test_a_line_without_end(saved, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_CHARACTERS", 1000)
+    with pytest.raises(InputError, match="line 2: a line is over 1,000 characters"):
+        read(saved("ka\n" + "ka " * 400))
+
+
+def test_an_archive_that_unpacks_to_far_more_than_text_would(saved, monkeypatch):
+    monkeypatch.setattr(limits, "ARCHIVE_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks to over 500 times"):
+        read(saved(gzip.compress(b"\n" * 3_000_000)))
+
+
+def test_a_workbook_that_unpacks_to_too_much(saved, monkeypatch):
+    monkeypatch.setattr(limits, "XLSX_BYTES", 10**6)
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", b" " * (10**6 + 1))
+    with pytest.raises(InputError, match="unpacks to over 1 MB"):
+        read_lexicon(saved(data.getvalue(), "in.xlsx"))
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        ('<!DOCTYPE lift [\n<!ENTITY a "aa">]><lift>&a;</lift>', "in.lift", "entities"),
+        ("<lift>\n" + "<sense>" * 100, "in.lift", "nested over 100 deep"),
+        ("ka\tDET\n" + "é" * 10_001 + "\tNOUN", "in.tsv", "a word is over"),
+        ('{"word": "ka"}\n' + "[" * 100_000, "in.jsonl", "one whole JSON object"),
+    ],
+    ids=["entity", "depth", "word", "json"],
+)
+def test_lexicons(saved, content, name, cause):
+    with pytest.raises(InputError, match=f"line 2: .*{cause}"):
+        read_lexicon(saved(content, name))

@@ -1,0 +1,62 @@
+"""Tokenized text, word/TAG, and telling the formats apart."""
+
+import logging
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bluejay import Corpus, InputError, read
+from bluejay.io.guessing import guess_format
+from bluejay.io.writing import serialize
+
+letters = st.characters(codec="utf-8", exclude_categories=["Z", "Cc"], exclude_characters="\ufeff")
+words = st.text(letters, min_size=1, max_size=4)
+words |= st.sampled_from(["#", "_", "/", "1/2", "$", "<s>", "<unk>", "a|b"])
+sentences = st.lists(st.lists(words, min_size=1, max_size=4), min_size=1, max_size=4)
+
+
+@given(sentences, st.sampled_from(["tokenized", "tagged", "conllu", "conllx"]))
+def test_any_word_survives_any_format(saved, drawn, format):
+    corpus = Corpus.from_sentences(drawn)
+    again = read(saved(serialize(corpus, format)), format=format, tag_separator="/")
+    assert again.form.tolist() == corpus.form.tolist()
+    assert again.offsets.tolist() == corpus.offsets.tolist()
+
+
+@pytest.mark.parametrize("mark", "/|_")
+def test_a_pair_splits_at_its_last_separator_and_keeps_the_case_of_its_tag(saved, mark):
+    corpus = read(saved("1/2/NUM //PUNCT tolu/v.tr\n".replace("/", mark)))
+    assert corpus.form.tolist() == [f"1{mark}2", mark, "tolu"]
+    assert corpus.upos.tolist() == ["NUM", "PUNCT", "_"]
+    assert serialize(corpus, "tagged").decode() == f"1{mark}2/NUM {mark}/PUNCT tolu/v.tr\n"
+
+
+def test_a_word_without_its_tag_is_named(saved):
+    with pytest.raises(InputError, match="line 2: 'mira' is not of the form word/TAG"):
+        read(saved("ka/D ni/D so/N to/V\nka/D mira\n"))
+
+
+@pytest.mark.parametrize(
+    ("head", "format"),
+    [
+        ("Ka mira, ni tolu.\n", "raw"),
+        ("Dr. Ka mira , ni tolu .\n", "tokenized"),
+        ("ka mira and/or tolu\n", "tokenized"),
+        ("ka/D mira/N\n", "tagged"),
+        ("1\tka\t_\tDET\t_\t_\t0\troot\t_\t_\n", "conllu"),
+        ("1\tka\t_\tPD\t_\t_\t0\tROOT\t_\t_\n", "conllx"),
+    ],
+)
+def test_the_format_is_guessed(head, format):
+    assert guess_format(head) == format
+
+
+def test_the_guess_is_stated_and_can_be_overridden(saved, caplog):
+    caplog.set_level(logging.INFO)
+    path = saved("Ka mira, ni.\n")
+    assert list(read(path, format="tokenized").text) == [("Ka", "mira,", "ni.")]
+    assert not caplog.text
+    assert list(read(path).text) == [("Ka", "mira", ",", "ni", ".")]
+    assert "as raw text" in caplog.text
+    assert "--input-format" in caplog.text

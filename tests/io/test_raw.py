@@ -1,0 +1,87 @@
+"""Cutting raw text into sentences and words."""
+
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bluejay import InputError, read
+from bluejay.io.comments import sentence_texts
+from bluejay.io.lexicons import lexicon_of
+
+AWKWARD = "aB é3.,!?'’\"«»()-:/#_|=\u0301\u200c\u200b\u00a0\u2028\t\n।؟ب"
+
+
+@pytest.fixture
+def cut(saved):
+    def sentences(text, **options):
+        return [" ".join(words) for words in read(saved(text), format="raw", **options).text]
+
+    return sentences
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ka mira, ni (tolu). Ni soba?!", ["Ka mira , ni ( tolu ) .", "Ni soba ?!"]),
+        ('Ka tolu: "Ni soba." Ka lupa.', ['Ka tolu : " Ni soba . "', "Ka lupa ."]),
+        ("« Ka mira. » Ni soba.", ["« Ka mira . »", "Ni soba ."]),
+        ("Ka 3.14, 1,000 ma-ma 12:30.", ["Ka 3.14 , 1,000 ma-ma 12:30 ."]),
+        ("Ka a@b.example, http://b.example/c.", ["Ka a@b.example , http://b.example/c ."]),
+        ("Dr. Mira tolu. Ka Dr. Soba k.n. ni.", ["Dr. Mira tolu .", "Ka Dr. Soba k.n. ni ."]),
+        ("ka mira. ni soba.", ["ka mira .", "ni soba ."]),
+        ("पानी ठंडा है। घर दूर है।", ["पानी ठंडा है ।", "घर दूर है ।"]),
+        ("کتاب\u200cها کجاست؟ اینجا.", ["کتاب\u200cها کجاست ؟", "اینجا ."]),
+        ("ሰላም ነው። ደህና ነኝ።", ["ሰላም ነው ።", "ደህና ነኝ ።"]),
+        ("kɔ\u0303\u0301, be\u0301 7ats.", ["kɔ\u0303\u0301 , bé 7ats ."]),
+    ],
+)
+def test_sentences_and_words(cut, text, expected):
+    assert cut(text) == expected
+
+
+def test_the_text_shows_whether_an_apostrophe_is_a_letter_or_a_quote(cut):
+    assert cut("Ri ja' k'o chi’.\n" * 3)[0] == "Ri ja' k'o chi’ ."
+    assert cut("Ka 'mira' tolu mira.\nNi 'soba tolu' soba.")[0] == "Ka ' mira ' tolu mira ."
+
+
+def test_the_lexicon_or_an_option_makes_marks_letters(cut):
+    text, lexicon = "’ena su:m lo’, 'ek.", lexicon_of({"'ena": "N", "ka:n": "V", "lo'": "N"})
+    assert cut(text, lexicon=lexicon) == cut(text, letters="':") == ["’ena su:m lo’ , 'ek ."]
+    assert cut(text, letters="") == ["’ ena su : m lo ’ , ' ek ."]
+
+
+def test_wrapped_lines_are_joined_and_a_blank_line_still_ends_a_sentence(cut):
+    sentence = "Ka mira tolu ni soba lupa kena sanu peku ni mirani."
+    text = "Title\n\n" + textwrap.fill(f"{sentence} " * 8, 70)
+    assert cut(text) == ["Title", *[sentence.replace(".", " .")] * 8]
+    assert len(cut(text, line_breaks="sentence")) > 9
+
+
+@pytest.mark.parametrize("text", ["我们今天去学校看书。", "วันนี้เราไปโรงเรียนด้วยกันทุกคน"])
+def test_a_script_without_spaces_must_be_segmented_first(saved, text):
+    with pytest.raises(InputError, match=r"line 2: .*must be segmented"):
+        read(saved(f"\n{text}\n"))
+    assert len(read(saved(" ".join(text))).form) == len(text)
+
+
+@given(st.text(AWKWARD, max_size=40) | st.text(st.characters(codec="utf-8"), max_size=20))
+def test_no_character_is_lost_and_the_spacing_can_be_restored(saved, text):
+    text = "ka " + text.replace("\0", "").replace("\ufeff", "")
+    corpus = read(saved(text), format="raw")
+    expected = unicodedata.normalize("NFC", text).replace("\u200b", " ").split()
+    assert " ".join(sentence_texts(corpus)).split() == expected
+    comments = (lines[1][1].removeprefix("# text = ") for lines in corpus.other_lines.values())
+    assert " ".join(comments).split() == expected
+
+
+@given(st.lists(st.text(AWKWARD, max_size=30), min_size=5, max_size=10))
+def test_the_validator_accepts_what_is_made_from_raw_text(saved, validation_errors, lines):
+    corpus = read(saved("\n".join(["ka", *lines])), format="raw")
+    assert validation_errors(corpus) == []
+
+
+def test_the_validator_notices_a_wrong_text(saved, validation_errors):
+    assert validation_errors(read(saved("# sent_id = 1\n# text = ni\n1\tka" + "\t_" * 8)))
