@@ -15,9 +15,8 @@ from bluejay.clustering.exchange import check_search, exchange
 from bluejay.errors import InputError, UsageError, check_choice
 from bluejay.io.classes import ClassedWord, ClassFormat, class_file, escaped
 from bluejay.io.distributing import map_files
-from bluejay.io.files import PathLike
+from bluejay.io.files import PathLike, output_stream
 from bluejay.io.source import CorpusLike, Source
-from bluejay.io.writing import output_stream
 from bluejay.threads import using_threads
 
 if TYPE_CHECKING:

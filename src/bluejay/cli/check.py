@@ -31,8 +31,8 @@ def check(
         Write the lexicon's tag names and their UPOS tags as a table, to edit for `--tag-map`.
     """
     from bluejay.api import check as pipeline
+    from bluejay.io.files import output_stream
     from bluejay.io.lexicons.tag_map import write_tag_map
-    from bluejay.io.writing import output_stream
 
     if save_tag_map and not lexicon:
         raise UsageError("--save-tag-map needs a --lexicon")

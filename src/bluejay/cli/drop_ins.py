@@ -5,9 +5,8 @@ from pathlib import Path
 from bluejay.api.cluster import ClassSearch, rows_of
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.io.classes import ClassedWord, class_file, mkcls_categories
-from bluejay.io.files import atomic_write
+from bluejay.io.files import atomic_write, output_stream
 from bluejay.io.verbatim import BYTES_AS_TEXT, read_verbatim
-from bluejay.io.writing import output_stream
 from bluejay.threads import using_threads
 
 

@@ -10,9 +10,8 @@ from typing import NamedTuple, TypeAlias
 from zipfile import BadZipFile
 
 from bluejay.errors import InputError, UsageError
-from bluejay.io.files import PathLike
+from bluejay.io.files import PathLike, output_stream
 from bluejay.io.text_file import TextFile
-from bluejay.io.writing import output_stream
 
 HEADER = ("word", "tag", "guess", "confidence", "occurrences")
 _FORMULA = re.compile(r"'*[=+\-@]")
