@@ -1,0 +1,1 @@
+"""Evidence that people already have, such as glosses and encoders, as blocks that give hints."""
