@@ -72,8 +72,3 @@ def sentence_texts(corpus: Corpus) -> list[str]:
 
 def _space_after(misc: str) -> str:
     return "" if "SpaceAfter=No" in misc.split("|") else " "
-
-
-def raw_text(corpus: Corpus) -> str:
-    """The sentences as running text, one on each line."""
-    return "".join(text + "\n" for text in sentence_texts(corpus))

@@ -1,125 +1,54 @@
-"""Reading CoNLL-U and CoNLL-X."""
+"""CoNLL-U and CoNLL-X. Their reader and writer load numba, so they are imported late."""
 
-import logging
-import re
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
 
-import numpy as np
+import regex
 
-from bluejay.data.arrays import Bools, Ints, row_of_each
-from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import FIELDS, Corpus
-from bluejay.engine.kernels.cells import NEWLINE, WIDTH, Bytes, join_pieces, number_cells, scan_rows
-from bluejay.io import limits
-from bluejay.io.text_file import TextFile
+from bluejay.data.corpus import Corpus
+from bluejay.data.tagsets import UPOS
+from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.guessing import Opening
+from bluejay.io.raw.tokenizer import Tokenizer
+from bluejay.io.words import without_spaces
 
-log = logging.getLogger(__name__)
-
-_HEAD = re.compile(r"_|[0-9]{1,9}")
-
-
-class _Rows(NamedTuple):
-    """What `scan_rows` finds in some lines."""
-
-    data: Bytes
-    cells: Ints
-    others: Ints
-    ends: Ints
+# Also rows that are too short or have lost their tabs, so that the reader can name the fault.
+_ROW = regex.compile(r"^1(?:(?:\t[^\t\n]*){7,}|(?: +\S+){7}(?: +_){1,2} *)$", regex.M)
+_ONLY_IN_CONLLU = regex.compile(r"^(?:#|[0-9]+[-.][0-9]+\t)|\t[^\t\n]*=[^\t\n]*$", regex.M)
+_FOURTH_FIELD = regex.compile(r"^[0-9]+\t[^\t\n]*\t[^\t\n]*\t([^\t\n]*)", regex.M)
 
 
-def read_conll(file: TextFile) -> Iterator[Corpus]:
-    """The sentences of a file, a block at a time."""
-    rest, line, left_over = b"", 1, 0
-    for data in _blocks(file):
-        rest += data
-        rows = _scan(rest, line, file)
-        left_over = len(rows.others)
-        if len(rows.ends):
-            yield _corpus(rows, line, file)
-            _, others, lines, size = rows.ends[-1].tolist()
-            rest, line, left_over = rest[size:], line + lines, left_over - others
-        elif len(rows.cells) > limits.SENTENCE_WORDS:
-            raise file.error(line + int(rows.cells[0, WIDTH]), limits.SENTENCE_TOO_LONG)
-        elif rest.count(b"\n") > 3 * limits.SENTENCE_WORDS:
-            raise file.error(line, f"no sentence ends in {3 * limits.SENTENCE_WORDS:,} lines")
-    if left_over:
-        log.warning("%s: left out %d lines after the last sentence", file.name, left_over)
+class ConlluFile(CorpusFile):
+    has_ids = True
+
+    @staticmethod
+    def recognizes(opening: Opening) -> bool:
+        return bool(_ROW.search(opening.head))
+
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+        from bluejay.io.conll_reading import read_conll
+
+        return read_conll(self.file)
+
+    @staticmethod
+    def serialize(corpus: Corpus) -> bytes:
+        from bluejay.io.conll_writing import conllu_bytes
+
+        return conllu_bytes(corpus)
 
 
-def _blocks(file: TextFile) -> Iterator[bytes]:
-    for block in file.blocks():
-        yield block.text.encode()
-    yield b"\n"  # ends a last sentence that has no blank line
+class ConllxFile(ConlluFile):
+    @staticmethod
+    def recognizes(opening: Opening) -> bool:
+        head, suffix = opening.head, opening.suffix
+        return (
+            suffix != ".conllu"
+            and (suffix == ".conll" or ConlluFile.recognizes(opening))
+            and not _ONLY_IN_CONLLU.search(head)
+            and not set(_FOURTH_FIELD.findall(head)) <= {*UPOS, "_"}
+        )
 
+    @staticmethod
+    def serialize(corpus: Corpus) -> bytes:
+        from bluejay.io.conll_writing import conllx_bytes
 
-def _scan(text: bytes, first_line: int, file: TextFile) -> _Rows:
-    data = np.frombuffer(text, np.uint8)
-    most = np.count_nonzero(data == NEWLINE) + 1
-    cells, others, ends = (np.empty((most, width), np.int64) for width in (WIDTH + 1, 3, 4))
-    words, other_lines, sentences, faulty, due = scan_rows(data, cells, others, ends)
-    if faulty >= 0:
-        raise file.error(first_line + faulty, _fault_of(text.split(b"\n")[faulty].decode(), due))
-    return _Rows(data, cells[:words], others[:other_lines], ends[:sentences])
-
-
-def _fault_of(line: str, due: int) -> str:
-    fields = line.split("\t")
-    if len(fields) != WIDTH:
-        return f"CoNLL needs {WIDTH} fields with tabs between them, and this has {len(fields)}"
-    hint = "; is a blank line missing?" if fields[0] == "1" else ""
-    return f"the ID is {fields[0][:20]!r} where {due} is due{hint}"
-
-
-def _corpus(rows: _Rows, first_line: int, file: TextFile) -> Corpus:
-    """The whole sentences among the rows."""
-    offsets = np.concatenate([[0], rows.ends[:, 0]])
-    *bounds, lines = np.ascontiguousarray(rows.cells[: offsets[-1]].T)
-    columns = {
-        name: _column(rows.data, before + 1, after)
-        for name, (before, after) in zip(FIELDS, pairwise(bounds), strict=True)
-    }
-    filled = {
-        name: column.map(lambda cell: cell or BLANK) if "" in column.values else column
-        for name, column in columns.items()
-    }
-    corpus = Corpus(offsets, **filled, other_lines=_other_lines(rows))
-    for faulty, cause in _faults(corpus, columns["form"]):
-        if faulty.any():
-            raise file.error(first_line + int(lines[faulty.argmax()]), cause)
-    return corpus
-
-
-def _column(data: Bytes, starts: Ints, ends: Ints) -> Column:
-    slots = np.full(2 << len(starts).bit_length(), -1, np.int32)
-    codes, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32)
-    distinct = number_cells(data, starts, ends, slots, codes, firsts)
-    return Column(codes, tuple(_strings(data, starts, ends, firsts[:distinct])))
-
-
-def _strings(data: Bytes, starts: Ints, ends: Ints, chosen: Ints) -> list[str]:
-    sizes = ends[chosen] + 1 - starts[chosen]
-    joined = np.empty(sizes.sum(), np.uint8)
-    join_pieces(data, starts, ends + 1, chosen, joined)
-    joined[np.cumsum(sizes) - 1] = NEWLINE
-    return joined.tobytes().decode().split("\n")[:-1]
-
-
-def _other_lines(rows: _Rows) -> dict[int, tuple[tuple[int, str], ...]]:
-    bounds = [0, *rows.ends[:, 1].tolist()]
-    starts, ends, positions = np.ascontiguousarray(rows.others[: bounds[-1]].T)
-    texts = _strings(rows.data, starts, ends, np.arange(len(starts), dtype=np.int32))
-    lines = tuple(zip(positions.tolist(), texts, strict=True))
-    return {at: lines[start:end] for at, (start, end) in enumerate(pairwise(bounds)) if end > start}
-
-
-def _faults(corpus: Corpus, form: Column) -> Iterator[tuple[Bools, str]]:
-    """Which words have each kind of fault. A later test relies on the earlier ones."""
-    lengths = np.diff(corpus.offsets)[row_of_each(corpus.offsets)]
-    sizes = np.fromiter(map(len, form.values), np.int64)[form.codes]
-    yield sizes == 0, "FORM is empty"
-    yield sizes > limits.WORD_CHARACTERS, limits.WORD_TOO_LONG
-    yield lengths > limits.SENTENCE_WORDS, limits.SENTENCE_TOO_LONG
-    yield corpus.head.test(lambda head: not _HEAD.fullmatch(head)), "HEAD must be a number or _"
-    yield corpus.heads > lengths, "HEAD points past the end of its sentence"
+        return conllx_bytes(without_spaces(corpus, "conllx"))

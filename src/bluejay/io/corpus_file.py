@@ -1,72 +1,74 @@
-"""One file of a corpus, with how it is to be read."""
+"""One file of a corpus, with how it is to be read. Each format has a subclass."""
 
-import logging
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
 from bluejay.data.corpus import Corpus
-from bluejay.io.guessing import guess_format, guess_tag_separator
-from bluejay.io.options import CorpusFormat, LineBreaks, ReadOptions
-from bluejay.io.plain import read_tagged, read_tokenized
-from bluejay.io.raw.conventions import guess_line_breaks
-from bluejay.io.raw.scripts import refuse_unsegmented
-from bluejay.io.raw.sentences import read_raw
+from bluejay.io.formats import FORMATS, CorpusFormat
+from bluejay.io.guessing import Opening, format_of
+from bluejay.io.options import ReadOptions
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import TextFile
-
-log = logging.getLogger(__name__)
-
-_MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|html)\b", re.IGNORECASE)
-_LINE_BREAKS = {"sentence": "ends a sentence", "space": "is a space"}
 
 
 @dataclass(frozen=True)
 class CorpusFile:
+    """A subclass defines `recognizes` and `read`, and `serialize` if it can be written."""
+
     file: TextFile
     format: CorpusFormat
-    tag_separator: str = "/"
-    line_breaks: LineBreaks = "sentence"
+    options: ReadOptions
+    """The user's, with this file's guesses for those that were left open."""
     label: str = "s"
     """What the ids of its sentences start with."""
 
-    @classmethod
-    def of(cls, file: TextFile, options: ReadOptions) -> "CorpusFile":
+    is_plain_text: ClassVar[bool] = True
+    """False for a database, and for XML, which names its own encoding."""
+    has_ids: ClassVar[bool] = False
+    """Whether the file may hold `sent_id` comments."""
+
+    @staticmethod
+    def of(file: TextFile, options: ReadOptions) -> "CorpusFile":
         """Guess whatever the options leave open."""
-        head = file.head()
-        format = options.input_format or guess_format(head, file.suffix, options.tag_separator)
-        if not options.input_format and _MARKUP.match(head):
-            raise file.error(1, "this is XML or HTML; export its text, or give --input-format raw")
-        if format == "tagged":
-            return cls(file, format, options.tag_separator or guess_tag_separator(head))
-        guessed_tokenized = format == "tokenized" and not options.input_format
-        if guessed_tokenized and head.count("\t") > max(head.count(" "), head.count("\n") / 2):
-            log.warning("%s looks like a table, and each row is read as a sentence", file.name)
-        if format == "raw" or guessed_tokenized:
-            refuse_unsegmented(file, head)
-        if format == "raw":
-            return cls(file, format, line_breaks=options.line_breaks or guess_line_breaks(head))
-        return cls(file, format)
+        opening = Opening.of(file, options.tag_separator)
+        format = options.input_format or format_of(opening)
+        entry = FORMATS[format].file_class(file, format, options)
+        if opening.data and entry.is_plain_text:
+            file.head()  # raises the reason why it is not text
+        return entry.settled(opening)
+
+    @staticmethod
+    def recognizes(opening: Opening) -> bool:
+        """Whether a file that starts like this has the format."""
+        raise NotImplementedError
+
+    def settled(self, opening: Opening) -> Self:
+        """The same file with the options that its format needs filled in."""
+        return self
 
     @property
     def description(self) -> str:
-        return {
-            "conllu": "CoNLL-U",
-            "conllx": "CoNLL-X",
-            "tagged": f"word{self.tag_separator}TAG text",
-            "tokenized": "tokenized text",
-            "raw": f"raw text in which a line break {_LINE_BREAKS[self.line_breaks]}",
-        }[self.format]
+        return FORMATS[self.format].description
+
+    @property
+    def needs_tokenizer(self) -> bool:
+        """Whether it holds running text, which is not yet cut into words."""
+        return False
+
+    def running_text(self, size: int) -> str:
+        """At most so many characters of that text, for the tokenizer to learn from."""
+        raise NotImplementedError
+
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+        raise NotImplementedError
 
     def chunks(self, tokenizer: Tokenizer | None = None) -> Iterator[Corpus]:
-        """The sentences, a block at a time. Raw text needs a tokenizer."""
-        if self.format == "raw":
-            assert tokenizer is not None
-            return read_raw(self.file, tokenizer, self.line_breaks)
-        if self.format == "tagged":
-            return read_tagged(self.file, self.tag_separator)
-        if self.format == "tokenized":
-            return read_tokenized(self.file)
-        from bluejay.io.conll import read_conll  # this loads numba
+        """The sentences, a block at a time."""
+        assert tokenizer is not None or not self.needs_tokenizer
+        return self.read(tokenizer)
 
-        return read_conll(self.file)
+    @staticmethod
+    def serialize(corpus: Corpus) -> bytes:
+        """The bytes of one chunk. The bytes of several chunks can be joined."""
+        raise NotImplementedError

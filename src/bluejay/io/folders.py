@@ -7,11 +7,12 @@ from pathlib import Path
 
 from bluejay.errors import InputError
 from bluejay.io.files import PathLike
+from bluejay.io.formats import FORMATS
 from bluejay.io.text_file import suffix_of
 
 log = logging.getLogger(__name__)
 
-CORPUS_SUFFIXES = ("", ".txt", ".text", ".tok", ".tagged", ".conllu", ".conll", ".conllx")
+CORPUS_SUFFIXES = ("", ".txt", ".text", *(end for row in FORMATS.values() for end in row.suffixes))
 
 
 def files_in(paths: Iterable[PathLike]) -> Iterator[PathLike]:

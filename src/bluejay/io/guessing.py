@@ -1,48 +1,52 @@
-"""Telling a corpus's format from its first lines."""
+"""Telling a corpus's format from how the file starts."""
 
-import regex
+from typing import NamedTuple
 
-from bluejay.data.tagsets import UPOS
-from bluejay.io.options import CorpusFormat
-from bluejay.io.plain import split_pair
+from bluejay.errors import InputError
+from bluejay.io.formats import FORMATS, CorpusFormat
+from bluejay.io.text_file import TextFile
 
 TAG_SEPARATORS = "/|_"
-_CONLL_SUFFIXES = (".conllu", ".conll", ".conllx")
-# Also rows that are too short or have lost their tabs, so that the reader can name the fault.
-_CONLL_ROW = regex.compile(r"^1(?:(?:\t[^\t\n]*){7,}|(?: +\S+){7}(?: +_){1,2} *)$", regex.M)
-_ONLY_IN_CONLLU = regex.compile(r"^(?:#|[0-9]+[-.][0-9]+\t)|\t[^\t\n]*=[^\t\n]*$", regex.M)
-_FOURTH_FIELD = regex.compile(r"^[0-9]+\t[^\t\n]*\t[^\t\n]*\t([^\t\n]*)", regex.M)
-
-# Colons and apostrophes may be letters, and a semicolon may end an entity such as &amp;.
-_PAUSE = r"[,،、\p{Sentence_Terminal}]"
-_CLOSERS = r"""[\p{Pe}\p{Pf}\p{Pi}"']*"""
-_LOOSE_MARK = regex.compile(rf"(?<!\S){_PAUSE}+(?!\S)")
-_ATTACHED_MARK = regex.compile(rf"(?<=[\w\p{{Pe}}'’])({_PAUSE}){_CLOSERS}(?!\S)")
 
 
-def guess_format(head: str, suffix: str = "", tag_separator: str | None = None) -> CorpusFormat:
+class Opening(NamedTuple):
+    """What formats are told apart by."""
+
+    head: str
+    """The first lines. Empty if they are not text."""
+    suffix: str = ""
+    tag_separator: str | None = None
+    data: bytes = b""
+    """The first bytes of a file that is not text."""
+
+    @classmethod
+    def of(cls, file: TextFile, tag_separator: str | None = None) -> "Opening":
+        try:
+            return cls(file.head(), file.suffix, tag_separator)
+        except InputError:
+            return cls("", file.suffix, tag_separator, file.start(1 << 16))
+
+
+def format_of(opening: Opening) -> CorpusFormat:
+    return next(
+        name
+        for name, format in FORMATS.items()
+        if opening.suffix in format.suffixes or format.file_class.recognizes(opening)
+    )
+
+
+def guess_format(head: str, suffix: str = "") -> CorpusFormat:
     """The format of a file with these first lines and this ending to its name."""
-    if suffix in _CONLL_SUFFIXES or _CONLL_ROW.search(head):
-        universal = set(_FOURTH_FIELD.findall(head)) <= {*UPOS, "_"}
-        is_conllu = suffix == ".conllu" or universal or _ONLY_IN_CONLLU.search(head)
-        return "conllu" if is_conllu and suffix != ".conllx" else "conllx"
-    separator = tag_separator or guess_tag_separator(head)
-    if suffix == ".tagged" or _tagged_share(head, separator) >= 0.8:
-        return "tagged"
-    return "raw" if suffix != ".tok" and _punctuation_is_attached(head) else "tokenized"
+    return format_of(Opening(head, suffix))
 
 
 def guess_tag_separator(head: str) -> str:
-    return max(TAG_SEPARATORS, key=lambda separator: _tagged_share(head, separator))
+    return max(TAG_SEPARATORS, key=lambda separator: tagged_share(head, separator))
 
 
-def _tagged_share(head: str, separator: str) -> float:
+def tagged_share(head: str, separator: str) -> float:
+    """The share of the first tokens that have the separator between a word and a tag."""
+    if separator not in head:
+        return 0.0
     tokens = head.split(maxsplit=2000)[:2000]
-    return sum(all(split_pair(token, separator)) for token in tokens) / max(len(tokens), 1)
-
-
-def _punctuation_is_attached(head: str) -> bool:
-    """Tokenized text keeps the periods of its abbreviations, so other marks say more."""
-    attached, loose = _ATTACHED_MARK.findall(head), len(_LOOSE_MARK.findall(head))
-    periods = attached.count(".")
-    return periods + 4 * (len(attached) - periods) > loose
+    return sum(token.rfind(separator, 0, -1) > 0 for token in tokens) / max(len(tokens), 1)

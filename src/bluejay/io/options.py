@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 
 from bluejay.data.spelling import Casing
 from bluejay.errors import UsageError, check_choice
+from bluejay.io.formats import CorpusFormat as CorpusFormat
 
-CorpusFormat: TypeAlias = Literal["conllu", "conllx", "tagged", "tokenized", "raw"]
 LexiconFormat: TypeAlias = Literal[
     "table", "xlsx", "lift", "toolbox", "unimorph", "kaikki", "corpus"
 ]

@@ -1,29 +1,69 @@
 """Formats with a sentence on each line: tokenized text and word/TAG."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-
-import numpy as np
+from typing import Self
 
 from bluejay.data.column import BLANK, Column
 from bluejay.data.corpus import Corpus
 from bluejay.data.tagsets import UPOS
-from bluejay.io import limits
+from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.guessing import Opening, guess_tag_separator, tagged_share
+from bluejay.io.raw.scripts import refuse_unsegmented
+from bluejay.io.raw.tokenizer import Tokenizer
+from bluejay.io.structured import refuse_structured
 from bluejay.io.text_file import BOM, Block, TextFile
+from bluejay.io.words import within_limits, without_spaces
 
 
-def read_tokenized(file: TextFile) -> Iterator[Corpus]:
-    for block in file.blocks():
-        yield _tokens_of(block, file)
+class TokenizedFile(CorpusFile):
+    @staticmethod
+    def recognizes(opening: Opening) -> bool:
+        return True
+
+    def settled(self, opening: Opening) -> Self:
+        if not self.options.input_format:
+            refuse_structured(self.file, opening)
+            refuse_unsegmented(self.file, opening.head)
+        return self
+
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+        return (_tokens_of(block, self.file) for block in self.file.blocks())
+
+    @staticmethod
+    def serialize(corpus: Corpus) -> bytes:
+        return _tokenized_text(without_spaces(corpus, "tokenized")).encode()
 
 
-def read_tagged(file: TextFile, separator: str) -> Iterator[Corpus]:
+class TaggedFile(CorpusFile):
+    @staticmethod
+    def recognizes(opening: Opening) -> bool:
+        separator = opening.tag_separator or guess_tag_separator(opening.head)
+        return tagged_share(opening.head, separator) >= 0.8
+
+    def settled(self, opening: Opening) -> Self:
+        separator = opening.tag_separator or guess_tag_separator(opening.head)
+        return replace(self, options=replace(self.options, tag_separator=separator))
+
+    @property
+    def description(self) -> str:
+        return f"word{self.options.tag_separator}TAG text"
+
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+        return _read_tagged(self.file, self.options.tag_separator or "/")
+
+    @staticmethod
+    def serialize(corpus: Corpus) -> bytes:
+        return _tagged_text(without_spaces(corpus, "tagged")).encode()
+
+
+def _read_tagged(file: TextFile, separator: str) -> Iterator[Corpus]:
     """UPOS gets the universal tags. XPOS gets the others, and all of a tagset that is not UPOS."""
     universal = {token.rpartition(separator)[2] for token in file.head().split()} <= {*UPOS, BLANK}
     for block in file.blocks():
         corpus = _tokens_of(block, file)
-        pairs = [split_pair(token, separator) for token in corpus.form.values]
+        pairs = [_split_pair(token, separator) for token in corpus.form.values]
         for token, (word, tag) in zip(corpus.form.values, pairs, strict=True):
             if not word or not tag:
                 lines = enumerate(_sentences(block), block.line)
@@ -36,7 +76,7 @@ def read_tagged(file: TextFile, separator: str) -> Iterator[Corpus]:
         yield replace(corpus, form=form, upos=upos, xpos=xpos)
 
 
-def split_pair(token: str, separator: str) -> tuple[str, str]:
+def _split_pair(token: str, separator: str) -> tuple[str, str]:
     """Split at the last separator that has something after it."""
     cut = token.rfind(separator, 0, -1)
     return (token[:cut], token[cut + len(separator) :]) if cut >= 0 else (token, "")
@@ -52,30 +92,15 @@ def _tokens_of(block: Block, file: TextFile) -> Corpus:
     return within_limits(Corpus.from_sentences(sentences), lines, file)
 
 
-def within_limits(corpus: Corpus, lines: Iterable[int], file: TextFile) -> Corpus:
-    """The corpus, whose sentences start on the given lines, unless one is over a limit."""
-    if (
-        np.diff(corpus.offsets).max(initial=0) > limits.SENTENCE_WORDS
-        or max(map(len, corpus.form.values), default=0) > limits.WORD_CHARACTERS
-    ):
-        words = corpus.form.tolist()
-        for line, (start, end) in zip(lines, pairwise(corpus.offsets), strict=True):
-            if end - start > limits.SENTENCE_WORDS:
-                raise file.error(line, f"{limits.SENTENCE_TOO_LONG}; break it into lines")
-            if max(map(len, words[start:end])) > limits.WORD_CHARACTERS:
-                raise file.error(line, limits.WORD_TOO_LONG)
-    return corpus
-
-
-def tokenized_text(corpus: Corpus) -> str:
+def _tokenized_text(corpus: Corpus) -> str:
     words = corpus.form.tolist()
     spans = pairwise(corpus.offsets.tolist())
     return "".join([" ".join(words[start:end]) + "\n" for start, end in spans])
 
 
-def tagged_text(corpus: Corpus) -> str:
+def _tagged_text(corpus: Corpus) -> str:
     """Each word with its XPOS if it has one, and otherwise its UPOS."""
     tags = corpus.xpos.where(corpus.xpos.annotated, corpus.upos)
     # A slash inside a tag would move the split.
     tags = tags.map(lambda tag: tag[:-1].replace("/", "|") + tag[-1:])
-    return tokenized_text(replace(corpus, form=corpus.form.combine(tags, "{}/{}".format)))
+    return _tokenized_text(replace(corpus, form=corpus.form.combine(tags, "{}/{}".format)))

@@ -5,7 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -45,9 +45,9 @@ class _Collection:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        raw = [entry.file for entry in self.files if entry.format == "raw"]
+        raw = [entry for entry in self.files if entry.needs_tokenizer]
         size = max(_SAMPLE_CHARACTERS // len(raw), 1 << 10)
-        heads = (file.head(size)[:size] for file in raw[:: len(raw) // 1000 + 1])
+        heads = (entry.running_text(size) for entry in raw[:: len(raw) // 1000 + 1])
         conventions = learn_conventions(clean("\n".join(heads)), self.lexicon, self.letters)
         if self.letters is None and any(conventions.letters):
             log.info("Taking as letters (--letters overrides this): %s", conventions.letters)
@@ -60,7 +60,7 @@ class _Collection:
         return frozenset(
             sent_id
             for entry in self.files
-            if entry.format in ("conllu", "conllx")
+            if entry.has_ids
             for block in entry.file.blocks()
             for sent_id in map(str.strip, SENT_ID.findall(block.text))
             if sent_id.rpartition("-")[0] in labels
@@ -98,7 +98,7 @@ class Source:
         options = options or ReadOptions()
         paths = files_in(cast(list[PathLike], items))
         files = _labelled(CorpusFile.of(TextFile.at(p, options.encoding), options) for p in paths)
-        if files and not any(entry.file.head() for entry in files):
+        if files and all(entry.is_plain_text and not entry.file.head() for entry in files):
             raise InputError(f"{_names(files)}: there are no words")
         _state_guesses(files, options)
         return cls(files, None, options, False, _Collection(files, options.letters, lexicon))
@@ -134,7 +134,7 @@ class Source:
             for chunk in chunks_of(self.corpus):
                 yield with_comments(chunk, ids) if self.commented else chunk
         for entry in self.files:
-            is_raw, ids = entry.format == "raw", self._new_ids(entry.label)
+            is_raw, ids = entry.needs_tokenizer, self._new_ids(entry.label)
             for chunk in entry.chunks(self.collection.tokenizer if is_raw else None):
                 if is_raw:
                     yield with_ids(chunk, ids)
@@ -167,12 +167,9 @@ def _state_guesses(files: Sequence[CorpusFile], options: ReadOptions) -> None:
     for entry in files:
         groups[entry.description].append(entry)
     for description, group in groups.items():
-        unset = {
-            "--input-format": not options.input_format,
-            "--line-breaks": group[0].format == "raw" and not options.line_breaks,
-            "--tag-separator": group[0].format == "tagged" and not options.tag_separator,
-        }
-        if flags := " or ".join(flag for flag, guessed in unset.items() if guessed):
+        settled = asdict(replace(group[0].options, input_format=group[0].format))
+        guessed = (name for name, value in settled.items() if value != getattr(options, name))
+        if flags := " or ".join(f"--{name.replace('_', '-')}" for name in guessed):
             log.info("Reading %s as %s (%s overrides this)", _names(group), description, flags)
 
 

@@ -15,9 +15,9 @@ from bluejay.data.corpus import Corpus
 from bluejay.data.spelling import compose
 from bluejay.io import limits
 from bluejay.io.options import LineBreaks
-from bluejay.io.plain import within_limits
 from bluejay.io.raw.tokenizer import Chunk, Tokenizer
 from bluejay.io.text_file import BOM, TextFile
+from bluejay.io.words import within_limits
 
 _BATCH_WORDS = 30_000
 _RUN_AND_GAP = re.compile(r"\S+\s+")

@@ -1,0 +1,125 @@
+"""Reading CoNLL-U and CoNLL-X."""
+
+import logging
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from bluejay.data.arrays import Bools, Ints, row_of_each
+from bluejay.data.column import BLANK, Column
+from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.engine.kernels.cells import NEWLINE, WIDTH, Bytes, join_pieces, number_cells, scan_rows
+from bluejay.io import limits
+from bluejay.io.text_file import TextFile
+
+log = logging.getLogger(__name__)
+
+_HEAD = re.compile(r"_|[0-9]{1,9}")
+
+
+class _Rows(NamedTuple):
+    """What `scan_rows` finds in some lines."""
+
+    data: Bytes
+    cells: Ints
+    others: Ints
+    ends: Ints
+
+
+def read_conll(file: TextFile) -> Iterator[Corpus]:
+    """The sentences of a file, a block at a time."""
+    rest, line, left_over = b"", 1, 0
+    for data in _blocks(file):
+        rest += data
+        rows = _scan(rest, line, file)
+        left_over = len(rows.others)
+        if len(rows.ends):
+            yield _corpus(rows, line, file)
+            _, others, lines, size = rows.ends[-1].tolist()
+            rest, line, left_over = rest[size:], line + lines, left_over - others
+        elif len(rows.cells) > limits.SENTENCE_WORDS:
+            raise file.error(line + int(rows.cells[0, WIDTH]), limits.SENTENCE_TOO_LONG)
+        elif rest.count(b"\n") > 3 * limits.SENTENCE_WORDS:
+            raise file.error(line, f"no sentence ends in {3 * limits.SENTENCE_WORDS:,} lines")
+    if left_over:
+        log.warning("%s: left out %d lines after the last sentence", file.name, left_over)
+
+
+def _blocks(file: TextFile) -> Iterator[bytes]:
+    for block in file.blocks():
+        yield block.text.encode()
+    yield b"\n"  # ends a last sentence that has no blank line
+
+
+def _scan(text: bytes, first_line: int, file: TextFile) -> _Rows:
+    data = np.frombuffer(text, np.uint8)
+    most = np.count_nonzero(data == NEWLINE) + 1
+    cells, others, ends = (np.empty((most, width), np.int64) for width in (WIDTH + 1, 3, 4))
+    words, other_lines, sentences, faulty, due = scan_rows(data, cells, others, ends)
+    if faulty >= 0:
+        raise file.error(first_line + faulty, _fault_of(text.split(b"\n")[faulty].decode(), due))
+    return _Rows(data, cells[:words], others[:other_lines], ends[:sentences])
+
+
+def _fault_of(line: str, due: int) -> str:
+    fields = line.split("\t")
+    if len(fields) != WIDTH:
+        return f"CoNLL needs {WIDTH} fields with tabs between them, and this has {len(fields)}"
+    hint = "; is a blank line missing?" if fields[0] == "1" else ""
+    return f"the ID is {fields[0][:20]!r} where {due} is due{hint}"
+
+
+def _corpus(rows: _Rows, first_line: int, file: TextFile) -> Corpus:
+    """The whole sentences among the rows."""
+    offsets = np.concatenate([[0], rows.ends[:, 0]])
+    *bounds, lines = np.ascontiguousarray(rows.cells[: offsets[-1]].T)
+    columns = {
+        name: _column(rows.data, before + 1, after)
+        for name, (before, after) in zip(FIELDS, pairwise(bounds), strict=True)
+    }
+    filled = {
+        name: column.map(lambda cell: cell or BLANK) if "" in column.values else column
+        for name, column in columns.items()
+    }
+    corpus = Corpus(offsets, **filled, other_lines=_other_lines(rows))
+    for faulty, cause in _faults(corpus, columns["form"]):
+        if faulty.any():
+            raise file.error(first_line + int(lines[faulty.argmax()]), cause)
+    return corpus
+
+
+def _column(data: Bytes, starts: Ints, ends: Ints) -> Column:
+    slots = np.full(2 << len(starts).bit_length(), -1, np.int32)
+    codes, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32)
+    distinct = number_cells(data, starts, ends, slots, codes, firsts)
+    return Column(codes, tuple(_strings(data, starts, ends, firsts[:distinct])))
+
+
+def _strings(data: Bytes, starts: Ints, ends: Ints, chosen: Ints) -> list[str]:
+    sizes = ends[chosen] + 1 - starts[chosen]
+    joined = np.empty(sizes.sum(), np.uint8)
+    join_pieces(data, starts, ends + 1, chosen, joined)
+    joined[np.cumsum(sizes) - 1] = NEWLINE
+    return joined.tobytes().decode().split("\n")[:-1]
+
+
+def _other_lines(rows: _Rows) -> dict[int, tuple[tuple[int, str], ...]]:
+    bounds = [0, *rows.ends[:, 1].tolist()]
+    starts, ends, positions = np.ascontiguousarray(rows.others[: bounds[-1]].T)
+    texts = _strings(rows.data, starts, ends, np.arange(len(starts), dtype=np.int32))
+    lines = tuple(zip(positions.tolist(), texts, strict=True))
+    return {at: lines[start:end] for at, (start, end) in enumerate(pairwise(bounds)) if end > start}
+
+
+def _faults(corpus: Corpus, form: Column) -> Iterator[tuple[Bools, str]]:
+    """Which words have each kind of fault. A later test relies on the earlier ones."""
+    lengths = np.diff(corpus.offsets)[row_of_each(corpus.offsets)]
+    sizes = np.fromiter(map(len, form.values), np.int64)[form.codes]
+    yield sizes == 0, "FORM is empty"
+    yield sizes > limits.WORD_CHARACTERS, limits.WORD_TOO_LONG
+    yield lengths > limits.SENTENCE_WORDS, limits.SENTENCE_TOO_LONG
+    yield corpus.head.test(lambda head: not _HEAD.fullmatch(head)), "HEAD must be a number or _"
+    yield corpus.heads > lengths, "HEAD points past the end of its sentence"

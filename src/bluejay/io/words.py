@@ -1,0 +1,46 @@
+"""What the formats ask of words: sizes within the limits, and in some of them no spaces."""
+
+import logging
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from bluejay.data.corpus import Corpus
+from bluejay.io import limits
+from bluejay.io.text_file import TextFile
+
+log = logging.getLogger(__name__)
+
+_SPACE = re.compile(r"\s")
+
+
+def within_limits(corpus: Corpus, lines: Iterable[int], file: TextFile) -> Corpus:
+    """The corpus, whose sentences start on the given lines, unless one is over a limit."""
+    if (
+        np.diff(corpus.offsets).max(initial=0) > limits.SENTENCE_WORDS
+        or max(map(len, corpus.form.values), default=0) > limits.WORD_CHARACTERS
+    ):
+        words = corpus.form.tolist()
+        for line, (start, end) in zip(lines, pairwise(corpus.offsets), strict=True):
+            if end - start > limits.SENTENCE_WORDS:
+                raise file.error(line, f"{limits.SENTENCE_TOO_LONG}; break it into lines")
+            if max(map(len, words[start:end])) > limits.WORD_CHARACTERS:
+                raise file.error(line, limits.WORD_TOO_LONG)
+    return corpus
+
+
+def without_spaces(corpus: Corpus, format: str) -> Corpus:
+    names = ("form", "lemma", "upos", "xpos")
+    if not any(_SPACE.search("".join(getattr(corpus, name).values)) for name in names):
+        return corpus
+    spaced = corpus.form.test(lambda form: bool(_SPACE.search(form)))
+    if spaced.any():
+        word = corpus.form[int(spaced.argmax())]
+        log.warning("The %s format allows no space in a word such as %r: writing _", format, word)
+    columns = {
+        name: getattr(corpus, name).map(lambda cell: _SPACE.sub("_", cell)) for name in names
+    }
+    return replace(corpus, **columns)
