@@ -33,3 +33,8 @@ def find(ascending: Ints, wanted: Ints) -> Ints:
     """The position of each wanted value in a sorted array, or -1."""
     position = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
     return np.where(ascending[position] == wanted, position, -1)
+
+
+def any_in_row(flags: Bools, offsets: Ints) -> Bools:
+    """By row: whether any of its items is flagged."""
+    return np.diff(offsets_of(flags)[offsets]) > 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bluejay.data.arrays import Ints, row_of_each
+from bluejay.data.arrays import Bools, Ints, row_of_each
 
 NONE = -1
 
@@ -24,3 +24,28 @@ def depths(parents: Ints) -> Ints:
         depth[climbing] += depth[above[climbing]]
         above[climbing] = above[above[climbing]]
     return np.where(above == NONE, depth, -1)
+
+
+def extra_roots(heads: Ints, offsets: Ints) -> Bools:
+    """Each sentence's roots after its first."""
+    roots, extra = np.flatnonzero(heads == 0), np.zeros(len(heads), bool)
+    extra[roots[1:]] = np.diff(row_of_each(offsets)[roots]) == 0
+    return extra
+
+
+def cycle_breakers(heads: Ints, offsets: Ints) -> Bools:
+    """One word of each cycle."""
+    parents = parents_of(heads, offsets)
+    chosen, visitor = np.zeros(len(parents), bool), np.full(len(parents), NONE)
+    for start in np.flatnonzero(depths(parents) < 0).tolist():
+        word = start
+        if visitor[word] == NONE:
+            while visitor[word] == NONE:
+                visitor[word], word = start, parents[word]
+            chosen[word] |= visitor[word] == start
+    return chosen
+
+
+def impossible_heads(heads: Ints, offsets: Ints) -> Bools:
+    """The heads that must go, so that some tree has all the others."""
+    return extra_roots(heads, offsets) | cycle_breakers(heads, offsets)
