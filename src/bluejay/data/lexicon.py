@@ -1,4 +1,4 @@
-"""Words, stems and affixes with their possible tags, and how text is matched against them."""
+"""Words, stems and affixes with their possible tags and glosses, and how text is matched against them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,10 +6,12 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from bluejay.data.spelling import Casing, compose, fold_case, straighten, unstressed
+from bluejay.data.spelling import Casing, compose, fold_case, straighten, unstressed, visible
 from bluejay.data.tagsets import UPOS
 
 Entries: TypeAlias = Mapping[str, tuple[str, ...]]
+_Index: TypeAlias = tuple[Callable[[str], str], Entries]
+"""A way to respell words, and the entries respelled in that way."""
 PartKind: TypeAlias = Literal["headword", "stem", "prefix", "suffix"]
 
 SHORTEST_HEADWORD = 3
@@ -43,9 +45,12 @@ class Lexicon:
     ignore_stress: bool = False
     summary: str = field(default="", compare=False)
     """What was read from the file, and what was skipped and why."""
+    glosses: Entries = field(default_factory=dict)
+    """Each glossed form, with or without tags. Bound ones have hyphens: `ma-`, `-tol-`, `-ni`."""
 
     def __repr__(self) -> str:
-        return f"<Lexicon of {len(self.entries):,} words and {len(self.tags):,} tags>"
+        words = len(self.entries or self.glosses)
+        return f"<Lexicon of {words:,} words and {len(self.tags):,} tags>"
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
@@ -59,18 +64,15 @@ class Lexicon:
 
     def key(self, word: str) -> str:
         """The word without any of the differences that matching overlooks."""
-        folded = straighten(fold_case(word, self.casing))
-        return unstressed(folded) if self.ignore_stress else folded
+        return unstressed(self._folded(word)) if self.ignore_stress else self._folded(word)
 
     def lookup(self, word: str) -> tuple[str, ...]:
         """The tags of the closest listed spelling, or none if the word is not listed."""
-        word = compose(word)
-        if tags := self.entries.get(word):
-            return tags
-        for respell, index in self._fallbacks:
-            if tags := index.get(respell(word)):
-                return tags
-        return ()
+        return _closest(word, self._tag_indexes)
+
+    def glosses_of(self, word: str) -> tuple[str, ...]:
+        """The glosses of the closest glossed spelling, one for each sense, or none."""
+        return _closest(word, self._gloss_indexes)
 
     def parts(self, word: str) -> list[Part]:
         """The listed headwords, stems and affixes inside a word, the longest first.
@@ -91,18 +93,24 @@ class Lexicon:
         return sorted(found, key=lambda part: (part.start - part.end, part.start))
 
     @cached_property
-    def _fallbacks(self) -> list[tuple[Callable[[str], str], Entries]]:
-        steps: list[Callable[[str], str]] = [straighten, self._folded]
-        if self.ignore_stress:
-            steps.append(self.key)
-        return [(respell, _respelled(self.entries, respell)) for respell in steps]
+    def _tag_indexes(self) -> list[_Index]:
+        return self._indexes(self.entries)
+
+    @cached_property
+    def _gloss_indexes(self) -> list[_Index]:
+        return self._indexes(self.glosses)
+
+    def _indexes(self, entries: Entries) -> list[_Index]:
+        """From the strictest spelling to the loosest."""
+        steps = [_plain, self._folded, *([self.key] if self.ignore_stress else [])]
+        return [(compose, entries), *((step, _respelled(entries, step)) for step in steps)]
 
     def _folded(self, word: str) -> str:
-        return straighten(fold_case(word, self.casing))
+        return _plain(fold_case(word, self.casing))
 
     @cached_property
     def _part_indexes(self) -> list[tuple[PartKind, Entries, list[int]]]:
-        loosest = self._fallbacks[-1][1]
+        loosest = self._tag_indexes[-1][1]
         indexes: dict[PartKind, Entries] = {
             "stem": _respelled(self.stems, self.key),
             "headword": {w: tags for w, tags in loosest.items() if len(w) >= SHORTEST_HEADWORD},
@@ -114,39 +122,55 @@ class Lexicon:
     def to_json(self) -> dict[str, Any]:
         """Plain data for a model file."""
         tables = {name: dict(getattr(self, name)) for name in (*_TABLES, "tag_map")}
+        if self.glosses:
+            tables["glosses"] = dict(self.glosses)
         return {**tables, "casing": self.casing, "ignore_stress": self.ignore_stress}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Lexicon":
-        entries, stems, prefixes, suffixes = (
-            {form: tuple(tags) for form, tags in data[name].items()} for name in _TABLES
-        )
+        entries, stems, prefixes, suffixes = (_with_tuples(data[name]) for name in _TABLES)
+        glosses = _with_tuples(data.get("glosses", {}))
         matching = data["casing"], data["ignore_stress"]
-        return cls(entries, stems, prefixes, suffixes, dict(data["tag_map"]), *matching)
+        tag_map = dict(data["tag_map"])
+        return cls(entries, stems, prefixes, suffixes, tag_map, *matching, glosses=glosses)
 
 
 def merged(lexicons: Sequence[Lexicon]) -> Lexicon:
-    """The forms of several lexicons, each with all the tags that any of them gives it."""
+    """The forms of several lexicons, each with all the tags and glosses that any gives it."""
     if len(lexicons) == 1:
         return lexicons[0]
-    tables: list[dict[str, tuple[str, ...]]] = [{} for _ in _TABLES]
+    tables: dict[str, Any] = {name: {} for name in (*_TABLES, "glosses")}
     for lexicon in lexicons:
-        for table, name in zip(tables, _TABLES, strict=True):
-            for form, tags in getattr(lexicon, name).items():
-                add_tags(table, form, tags)
-    entries, stems, prefixes, suffixes = tables
-    summary = "\n".join(lexicon.summary for lexicon in lexicons)
-    return Lexicon(entries, stems, prefixes, suffixes, summary=summary)
+        for name, table in tables.items():
+            for form, values in getattr(lexicon, name).items():
+                extend_entry(table, form, values)
+    return Lexicon(**tables, summary="\n".join(lexicon.summary for lexicon in lexicons))
 
 
-def add_tags(entries: dict[str, tuple[str, ...]], form: str, tags: Iterable[str]) -> None:
-    """Add to a form's tags those that it lacks."""
-    entries[form] = tuple(dict.fromkeys((*entries.get(form, ()), *tags)))
+def extend_entry(entries: dict[str, tuple[str, ...]], form: str, values: Iterable[str]) -> None:
+    """Add to a form's tags or glosses those that it lacks."""
+    entries[form] = tuple(dict.fromkeys((*entries.get(form, ()), *values)))
+
+
+def _closest(word: str, indexes: Iterable[_Index]) -> tuple[str, ...]:
+    word = compose(word)
+    for respell, index in indexes:
+        if values := index.get(respell(word)):
+            return values
+    return ()
+
+
+def _plain(word: str) -> str:
+    return straighten(visible(word))
+
+
+def _with_tuples(table: Mapping[str, Iterable[str]]) -> Entries:
+    return {form: tuple(values) for form, values in table.items()}
 
 
 def _respelled(entries: Entries, respell: Callable[[str], str]) -> Entries:
     index: dict[str, tuple[str, ...]] = {}
     for form, tags in entries.items():
         if index.setdefault(key := respell(form), tags) != tags:
-            add_tags(index, key, tags)
+            extend_entry(index, key, tags)
     return index

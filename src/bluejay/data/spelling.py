@@ -1,4 +1,4 @@
-"""Which differences of spelling to overlook: case, apostrophes and stress marks."""
+"""Which differences of spelling to overlook: case, apostrophes, invisible marks and stress."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ Casing: TypeAlias = Literal["default", "turkish", "exact"]
 APOSTROPHES = "'’‘ʼʻꞌꞋ´`′"
 """What people and word processors type for an apostrophe or a glottal letter."""
 _STRAIGHTEN = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
+_JOINERS = "\u200c\u200d"
 _STRESS = re.compile("[\u0300\u0301]")
 
 
@@ -29,6 +30,13 @@ def fold_case(word: str, casing: Casing = "default") -> str:
 def straighten(word: str) -> str:
     """The word with every kind of apostrophe as the ASCII one."""
     return word if word.isascii() and "`" not in word else word.translate(_STRAIGHTEN)
+
+
+def visible(word: str) -> str:
+    """The word without soft hyphens, direction marks and the like. Joiners are spelling."""
+    if word.isprintable():
+        return word
+    return compose("".join(c for c in word if c in _JOINERS or unicodedata.category(c) != "Cf"))
 
 
 def unstressed(word: str) -> str:

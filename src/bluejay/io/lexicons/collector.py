@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
-from bluejay.data.lexicon import add_tags
+from bluejay.data.lexicon import extend_entry
 from bluejay.data.spelling import compose
 from bluejay.errors import InputError
 from bluejay.io import limits
@@ -58,7 +58,7 @@ class Collector:
         elif not names and not is_affix:
             self.skip(NO_TAG, form, line)
         elif self.tables[kind].setdefault(form, names) != names:
-            add_tags(self.tables[kind], form, names)
+            extend_entry(self.tables[kind], form, names)
 
     def _names(self, tags: tuple[str, ...]) -> tuple[str, ...]:
         """One tuple for all the entries with the same tags, since a dump has millions."""
