@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from bluejay.annotator.tag_prior.views import Tagged, views_of
 
 import bluejay
 from bluejay.annotator import chain_tagger as learning
@@ -19,7 +20,6 @@ from bluejay.annotator.given_tags import Given
 from bluejay.annotator.tag_prior.fitting import fit_rounds
 from bluejay.annotator.tag_prior.prior import TagPrior
 from bluejay.annotator.tag_prior.profile import Profile
-from bluejay.annotator.tag_prior.views import Tagged, views_of
 from bluejay.data import marks
 from bluejay.data.arrays import Bools
 from bluejay.data.column import Column

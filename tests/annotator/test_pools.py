@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bluejay.annotator.feedforward import Network
+from bluejay.annotator.feedforward import FeedForward
 from bluejay.annotator.tag_prior.pools import Pool, tally
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.annotator.tag_prior.traits import neighbors
@@ -23,7 +23,7 @@ def test_no_pool_tells_a_word_its_own_tag(language):
     """Or a network would learn from listed words to trust what unlisted ones never have."""
     profile = Profile.of(language[0].text)
     own = np.eye(len(profile.text.vocabulary), 40, dtype=np.float32)
-    for name, pool in profile.alike.items():
+    for name, pool in profile.relatives.items():
         assert pool(own).diagonal() == pytest.approx(0, abs=1e-5), name
         assert pool(own).sum() > 0 or name == "folded"
 
@@ -41,7 +41,7 @@ def test_a_capital_stays_only_where_no_sentence_start_explains_it():
 
 def test_the_networks_gradient_matches_finite_differences():
     random = np.random.default_rng(0)
-    network = Network([random.normal(size=shape) for shape in ((5, 6), (7, 3))])
+    network = FeedForward([random.normal(size=shape) for shape in ((5, 6), (7, 3))])
     inputs, slope = random.normal(size=(8, 4)), random.normal(size=(8, 3))
     gradients = network.gradients(network.activations(inputs), slope)
     for layer, gradient in zip(network.layers, gradients, strict=True):

@@ -1,4 +1,4 @@
-"""A small feed-forward network in single precision, and Adam to fit it."""
+"""A small feed-forward network in single precision."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,13 +10,13 @@ from bluejay.data.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class FeedForward:
     """Linear layers with ReLU between them. A layer's last row is its bias."""
 
     layers: Sequence[Floats]
 
     @classmethod
-    def random(cls, sizes: Sequence[int], random: np.random.Generator) -> "Network":
+    def random(cls, sizes: Sequence[int], random: np.random.Generator) -> "FeedForward":
         layers = [
             np.vstack([random.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)])
             for inputs, outputs in pairwise(sizes)
@@ -36,13 +36,13 @@ class Network:
             values[-1] += layer[-1]
         return values
 
-    def gradients(self, activations: Sequence[Floats], slope: Floats) -> list[Floats]:
+    def gradients(self, activations: Sequence[Floats], gradient: Floats) -> list[Floats]:
         """Each layer's gradient, given that of the outputs."""
         gradients = []
         for depth in reversed(range(len(self.layers))):
-            gradients.append(np.vstack([activations[depth].T @ slope, slope.sum(axis=0)]))
+            gradients.append(np.vstack([activations[depth].T @ gradient, gradient.sum(axis=0)]))
             if depth:
-                slope = (slope @ self.layers[depth][:-1].T) * (activations[depth] > 0)
+                gradient = (gradient @ self.layers[depth][:-1].T) * (activations[depth] > 0)
         return gradients[::-1]
 
     def arrays(self) -> dict[str, Floats]:
@@ -50,27 +50,8 @@ class Network:
         return {str(depth): layer.astype(np.float16) for depth, layer in enumerate(self.layers)}
 
     @classmethod
-    def restore(cls, arrays: Mapping[str, Floats]) -> "Network":
+    def restore(cls, arrays: Mapping[str, Floats]) -> "FeedForward":
         return cls([arrays[str(depth)].astype(np.float32) for depth in range(len(arrays))])
-
-
-class Adam:
-    """Kingma & Ba (2015), with decoupled weight decay. It changes its parameters in place."""
-
-    def __init__(self, parameters: Sequence[Floats], decay: float = 0.0) -> None:
-        self.parameters, self.decay, self.steps = parameters, decay, 0
-        self.moments = [np.zeros((2, *array.shape), array.dtype) for array in parameters]
-
-    def descend(self, gradients: Sequence[Floats], rate: float) -> None:
-        self.steps += 1
-        corrected = rate * (1 - 0.99**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        for array, gradient, moments in zip(self.parameters, gradients, self.moments, strict=True):
-            mean, square = moments
-            gradient = gradient + 1e-12  # so that the moments of an idle unit never turn subnormal
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
-            array *= 1 - rate * self.decay
-            array -= corrected * mean / (np.sqrt(square) + 1e-8)
 
 
 def softmax(scores: Floats) -> Floats:

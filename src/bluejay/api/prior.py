@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
+
+from bluejay.annotator.augmentation import variants_of
+from bluejay.annotator.families import Families
 from bluejay.annotator.prior_file import Prior
 from bluejay.data.corpus import Corpus
 from bluejay.errors import check_choice, check_seed
@@ -38,7 +42,9 @@ def prior(
         if task != "parse":
             from bluejay.annotator.tag_prior.fitting import fit_tag_prior
 
-            parts["tags"] = fit_tag_prior(corpora, seed).record()
+            random = np.random.default_rng(seed)
+            variants = [v for n, c in corpora.items() for v in variants_of(n, c, random)]
+            parts["tags"] = fit_tag_prior(variants, Families.of(corpora, {}), seed)[0].record()
         if task != "tag":
             from bluejay.annotator.arc_prior.fitting import fit_arc_prior
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bluejay.annotator.adam import Adam
 from bluejay.annotator.arc_prior import relations
 from bluejay.annotator.arc_prior.prior import ArcPrior
 from bluejay.annotator.arc_prior.scorer import USAGE_INPUTS, ArcScorer, word_inputs
 from bluejay.annotator.arc_prior.treebank import RELATIONS, Treebank
 from bluejay.annotator.arc_prior.usage import Usage
-from bluejay.annotator.feedforward import Adam, Network, softmax
+from bluejay.annotator.feedforward import FeedForward, softmax
 from bluejay.data.arrays import Ints, offsets_of, take_rows
 from bluejay.data.corpus import Corpus
 from bluejay.engine.arcs import Arcs
@@ -91,8 +92,8 @@ def _fit_scorer(
 
 def _fit_labeller(
     treebanks: Sequence[Treebank], recipe: Recipe, random: np.random.Generator
-) -> Network:
-    network = Network.random([relations.INPUTS, recipe.labeller_hidden, len(RELATIONS)], random)
+) -> FeedForward:
+    network = FeedForward.random([relations.INPUTS, recipe.labeller_hidden, len(RELATIONS)], random)
     adam = Adam(network.layers, DECAY)
     with stage("Fitting the prior on relations", recipe.rounds) as advance:
         for number in range(recipe.rounds):
@@ -102,9 +103,9 @@ def _fit_labeller(
             children = np.flatnonzero(np.concatenate([part.words.heads for part in drawn]))
             for step, rate in _steps(len(children), ARCS_IN_A_STEP, number, recipe, random):
                 activations = network.activations(inputs[children[step]])
-                slope = softmax(activations[-1]) + np.float32(1e-12)  # subnormal numbers are slow
-                slope[np.arange(len(step)), gold[children[step]]] -= 1
-                adam.descend(network.gradients(activations, slope / len(step)), rate)
+                gradient = softmax(activations[-1]) + np.float32(1e-12)  # subnormals are slow
+                gradient[np.arange(len(step)), gold[children[step]]] -= 1
+                adam.descend(network.gradients(activations, gradient / len(step)), rate)
             advance(1)
     return network
 

@@ -8,7 +8,7 @@ import numpy as np
 from bluejay.annotator.arc_prior import relations
 from bluejay.annotator.arc_prior.scorer import ArcScorer, checked_network, word_inputs
 from bluejay.annotator.arc_prior.usage import Usage
-from bluejay.annotator.feedforward import Network, softmax
+from bluejay.annotator.feedforward import FeedForward, softmax
 from bluejay.annotator.prior_file import PriorLike, prior_part
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.column import Column
@@ -24,7 +24,7 @@ LEAST_CONFIDENCE = 0.3
 @dataclass(frozen=True, eq=False)
 class ArcPrior:
     scorer: ArcScorer
-    labeller: Network
+    labeller: FeedForward
     relations: tuple[str, ...]
     usage: Usage | None = None
     """Of the corpus that a parser was learned from. A prior file has none."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bluejay.annotator.arc_prior.usage import HABIT_FEATURES, TAG_FEATURES, TAGS, Usage, neighbors
-from bluejay.annotator.feedforward import Network
+from bluejay.annotator.feedforward import FeedForward
 from bluejay.data.arrays import Floats, Ints
 from bluejay.engine.arcs import Arcs
 from bluejay.engine.kernels.pairs import PairLayer, backpropagate_pairs, score_pairs
@@ -37,7 +37,7 @@ def word_inputs(words: Words, usage: Usage, habit_rows: Ints) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class ArcScorer:
-    encoder: Network
+    encoder: FeedForward
     """From a word's inputs to its `left`, `right` and `between` of the `PairLayer`."""
     gaps: Floats
     """Row 0 is for the root."""
@@ -48,7 +48,7 @@ class ArcScorer:
         gaps, readout = (
             random.normal(0, 0.1, (rows, units)).astype(np.float32) for rows in (LONGEST_GAP + 1, 2)
         )
-        return cls(Network.random([INPUTS, hidden, 3 * units], random), gaps, readout)
+        return cls(FeedForward.random([INPUTS, hidden, 3 * units], random), gaps, readout)
 
     @property
     def parameters(self) -> list[Floats]:
@@ -68,8 +68,8 @@ class ArcScorer:
         by = PairLayer._make(map(np.zeros_like, layer))
         backpropagate_pairs(arcs.lengths, layer, by_score / np.float32(len(heads)), by)
         rows = _rows_of_words(arcs)
-        slope = np.hstack([by.left[rows], by.right[rows], by.between[rows]])
-        gradients = [*self.encoder.gradients(activations, slope), by.gaps, by.readout]
+        gradient = np.hstack([by.left[rows], by.right[rows], by.between[rows]])
+        gradients = [*self.encoder.gradients(activations, gradient), by.gaps, by.readout]
         return -float(scores[right].mean()), gradients
 
     def _layer(self, encoded: Floats, arcs: Arcs) -> PairLayer:
@@ -100,8 +100,8 @@ class ArcScorer:
         return cls(encoder, gaps, readout)
 
 
-def checked_network(record: Record, inputs: int, outputs: int) -> Network:
-    network = Network.restore(record.arrays)
+def checked_network(record: Record, inputs: int, outputs: int) -> FeedForward:
+    network = FeedForward.restore(record.arrays)
     probe = np.zeros((1, inputs), np.float32)
     if not _moderate(list(network.layers)) or network(probe).shape != (1, outputs):
         raise ValueError("its layers do not fit together")

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bluejay.annotator.feedforward import softmax
 from bluejay.data.arrays import Floats
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.tagsets import UPOS
 
 LEXICON_TRUST = 0.95
 """The share of a listed word's occurrences that are expected to have a listed tag."""
@@ -26,6 +28,12 @@ class Evidence:
     """How much of the word is a listed headword or stem with that tag."""
     bound: Floats
     """How many of the word's letters are in a listed stem, prefix or suffix with that tag."""
+    hinted: Floats | None = None
+    """Log odds from glosses or an encoder."""
+
+    @classmethod
+    def none(cls, words: int) -> "Evidence":
+        return cls(*np.zeros((4, words, len(UPOS)), np.float32))
 
     @classmethod
     def of(
@@ -62,6 +70,8 @@ class Evidence:
 
     def revise(self, guess: Floats) -> Floats:
         """Guessed shares of each word's tags, with this evidence counted."""
+        if self.hinted is not None:
+            guess = softmax(np.log(guess + np.float32(1e-4)) + self.hinted)
         odds = LETTER_ODDS ** self.bound.clip(0, MOST_LETTERS)
         shares = normalized(guess * odds + 0.01 * (odds - 1))  # even a tag guessed to be impossible
         # The root evens out the listed tags: that each is listed says that each occurs.

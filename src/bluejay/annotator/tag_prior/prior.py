@@ -1,32 +1,31 @@
 """Rounds of small networks. Each guesses a word's tags from the last guesses for its relatives."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bluejay.annotator.feedforward import Network, softmax
+from bluejay.annotator.feedforward import FeedForward, softmax
+from bluejay.annotator.format1.layouts import round_layout
 from bluejay.annotator.prior_file import PriorLike, prior_part
 from bluejay.annotator.tag_prior.evidence import Evidence, normalized
+from bluejay.annotator.tag_prior.inputs import BLOCKS, Seen
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.data.arrays import Floats
 from bluejay.data.tagsets import UPOS
 from bluejay.io.model_file import Record
-from bluejay.threads import map_blocks, map_threads
+from bluejay.threads import map_blocks
 
-POOLED_TRAITS = ("class 0", "class 2", "suffix 2", "nearest")
-OWN_TRAITS = 14
-"""Later rounds see only shape, frequency and length, so that they rely on the relatives."""
 INERTIA = 0.3
 """The weight of the last guess in the next one. It keeps the rounds from drifting."""
-KNOWN_WEIGHT = 4
-"""In a pool, a word whose tag is known counts as so many more words."""
+NO_GUESS = np.zeros((0, len(UPOS)), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    networks: Sequence[Network]
-    """Each was fitted without some of the languages."""
+    layout: Mapping[str, int]
+    networks: Sequence[FeedForward]
+    """An ensemble, of which each member was fitted without some of the languages."""
     scaling: Floats
     """The mean, spread, least and greatest value of each input in the treebanks."""
     typical: Floats
@@ -40,22 +39,27 @@ class Round:
         with np.errstate(all="ignore"):
             scores = np.array([network(self.scaled(self.scaling)) for network in self.networks])
         fits = scores.shape[1:] == (4, len(UPOS)) and self.typical.shape == (len(UPOS),)
+        fits &= self.scaling.shape[1] == sum(self.layout.values())
         return fits and bool(np.isfinite(scores).all() and (self.typical >= 0).all())
 
-    def __call__(self, profile: Profile, evidence: Evidence, last: Floats | None) -> Floats:
-        seen = inputs(profile, evidence, last)
+    def member(self, number: int) -> "Round":
+        """The round with one of its networks."""
+        return replace(self, networks=[self.networks[number % len(self.networks)]])
 
-        def judge(start: int, end: int) -> Floats:
-            scaled = self.scaled(seen[start:end])
+    def predict(self, inputs: Floats) -> Floats:
+        def block(start: int, end: int) -> Floats:
+            scaled = self.scaled(inputs[start:end])
             return softmax(np.mean([network(scaled) for network in self.networks], axis=0))
 
-        guess = np.concatenate(map_blocks(judge, len(seen), 2000))
-        # A tag that the text seems to have more of than most languages is likely overguessed.
-        counts = profile.text.counts
-        found = counts @ evidence.revise(guess) / counts.sum()
-        guess *= (self.typical + 0.01) / (found + 0.01)
-        if last is not None:
-            guess = guess ** (1 - INERTIA) * last**INERTIA
+        return np.concatenate(map_blocks(block, len(inputs), 2000))
+
+    def adjust(self, predicted: Floats, seen: Seen) -> Floats:
+        """A tag that the text seems to have more of than most languages is likely overguessed."""
+        counts = seen.profile.text.counts
+        found = counts @ seen.evidence.revise(predicted) / counts.sum()
+        guess = (predicted * ((self.typical + 0.01) / (found + 0.01))).astype(predicted.dtype)
+        if len(seen.guess):
+            guess = guess ** (1 - INERTIA) * seen.guess**INERTIA
         return normalized(guess)
 
 
@@ -63,20 +67,31 @@ class Round:
 class TagPrior:
     rounds: Sequence[Round]
 
-    def guess(self, profile: Profile, evidence: Evidence) -> Floats:
-        """The share of each UPOS tag for each word, before the word's own evidence is counted."""
-        guess = None
-        for round_ in self.rounds:
-            guess = round_(profile, evidence, guess)
-        assert guess is not None
+    def first_prediction(self, profile: Profile) -> Floats:
+        """It reads no evidence, so it holds as long as the text stays the same."""
+        first, nothing = self.rounds[0], Evidence.none(len(profile.text.vocabulary))
+        return first.predict(BLOCKS.inputs(first.layout, Seen(profile, nothing, NO_GUESS)))
+
+    def guess(self, profile: Profile, evidence: Evidence, first: Floats | None = None) -> Floats:
+        """[word, UPOS]: each word's shares of the tags, before its own evidence is counted."""
+        first = self.first_prediction(profile) if first is None else first
+        guess = self.rounds[0].adjust(first, Seen(profile, evidence, NO_GUESS))
+        for round_ in self.rounds[1:]:
+            seen = Seen(profile, evidence, guess)
+            guess = round_.adjust(round_.predict(BLOCKS.inputs(round_.layout, seen)), seen)
         return guess
+
+    def member(self, number: int) -> "TagPrior":
+        """A quicker prior, with one network in each round."""
+        return TagPrior([round_.member(number) for round_ in self.rounds])
 
     def record(self) -> Record:
         rounds = {
             str(number): Record(
                 "round",
-                arrays={"scaling": round_.scaling, "typical": round_.typical},
-                parts={
+                {"inputs": list(round_.layout.items())},
+                {"scaling": round_.scaling, "typical": round_.typical},
+                {
                     str(fold): Record("network", arrays=network.arrays())
                     for fold, network in enumerate(round_.networks)
                 },
@@ -88,8 +103,12 @@ class TagPrior:
     @classmethod
     def restore(cls, record: Record) -> "TagPrior":
         rounds = [
-            Round([Network.restore(n.arrays) for n in part.parts.values()], **part.arrays)
-            for part in record.parts.values()
+            Round(
+                BLOCKS.restore(part.fields.get("inputs") or round_layout(number)),
+                [FeedForward.restore(network.arrays) for network in part.parts.values()],
+                **part.arrays,
+            )
+            for number, part in enumerate(record.parts.values())
         ]
         if not rounds or not all(round_.is_sound() for round_ in rounds):
             raise ValueError("its arrays do not fit together")
@@ -98,21 +117,3 @@ class TagPrior:
     @classmethod
     def load(cls, path: "PriorLike | None" = None) -> "TagPrior":
         return prior_part("tags", path, cls.restore)
-
-
-def inputs(profile: Profile, evidence: Evidence, guess: Floats | None) -> Floats:
-    """What a round sees: each word's traits, and its relatives' traits or last guesses."""
-    if guess is None:
-        pooled = map_threads(lambda name: profile.alike[name](profile.traits), POOLED_TRAITS)
-        return np.hstack([profile.traits, *pooled])
-    shares, known = evidence.revise(guess), evidence.known
-    weight = 1 + KNOWN_WEIGHT * known
-    votes = np.hstack([weight * shares, weight * known, weight, np.ones_like(weight)])
-
-    def poll(name: str) -> Floats:
-        total = profile.alike[name](votes).clip(0)
-        return total[:, :-2] * (total[:, -1:] / (total[:, -2:-1] + np.float32(1e-4)))
-
-    beside = [pool(shares) for pool in profile.beside]
-    polled = np.sqrt(np.hstack([guess, *beside, *map_threads(poll, list(profile.alike))]))
-    return np.hstack([profile.traits[:, :OWN_TRAITS], evidence.inside, polled])

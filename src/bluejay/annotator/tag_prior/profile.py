@@ -18,6 +18,10 @@ CLUSTERINGS = ((24, 0), (64, 0), (40, 3))
 """The number of classes, and the count up to which a word is known only by its ending."""
 SWEEPS = 10
 COMMON_CONTEXTS = 150
+RELATIVES = (
+    "folded", "suffix 1", "suffix 2", "suffix 3", "suffix 4", "prefix 1", "prefix 2", "prefix 4",
+    "stem", "class 0", "class 1", "class 2", "left", "right", "frame", "nearest",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +30,12 @@ class Profile:
     """The text without the capitals that only start a sentence. Its words are the rows below."""
     rows: Ints
     """The row of each word of the original vocabulary."""
-    traits: Floats
+    traits: dict[str, Floats]
     clusterings: list[Ints]
-    beside: list[Pool]
+    neighbors: list[Pool]
     """The words one and two places to each side."""
-    alike: dict[str, Pool]
-    """The words that are like each word, in each of several ways."""
+    relatives: dict[str, Pool]
+    """The words that are like each word, in each of the ways in `RELATIVES`."""
 
     @classmethod
     def of(cls, original: Text, casing: Casing = "default", seed: int = 0) -> "Profile":

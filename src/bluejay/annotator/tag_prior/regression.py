@@ -19,8 +19,8 @@ def regress(features: Features, targets: Floats) -> tuple[Floats, Floats]:
 
     def gain(flat: Floats) -> tuple[float, Floats]:
         shares = softmax(base + features.times(flat.reshape(-1, len(base))))
-        slope = features.transposed.times(targets - worth * shares).ravel() - L2 * flat
-        return (targets * np.log(shares + 1e-300)).sum() - L2 / 2 * (flat**2).sum(), slope
+        gradient = features.transposed.times(targets - worth * shares).ravel() - L2 * flat
+        return (targets * np.log(shares + 1e-300)).sum() - L2 / 2 * (flat**2).sum(), gradient
 
     weights: Floats = np.zeros(features.width * len(base))
     if features.width:

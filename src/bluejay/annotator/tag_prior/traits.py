@@ -1,4 +1,4 @@
-"""Properties of a word that mean the same in every language. Prior files depend on their order."""
+"""Properties of a word that mean the same in every language, in named blocks."""
 
 from collections import Counter
 from unicodedata import category, name
@@ -11,6 +11,7 @@ from bluejay.data.arrays import Floats, Ints, row_of_each
 from bluejay.data.text import Text, encode
 
 _COMMAS, _STOPS = ("COMMA",), ("FULL STOP", "QUESTION", "EXCLAMATION", "DANDA")
+TRAITS = ("shape", "frequency", "length", "affixes", "capitals", "left", "right", "position")
 RECENT = 150
 """A word that comes back within so many words is likely to name the topic."""
 
@@ -41,12 +42,12 @@ def neighbors(text: Text, distance: int) -> Ints:
     return np.where(inside, text.words.take(position, mode="clip"), len(text.vocabulary))
 
 
-def traits(text: Text, capitalized: Floats, classes: Ints) -> Floats:
-    """A row for each word, given which tokens have a capital and a clustering of the words."""
+def traits(text: Text, capitalized: Floats, classes: Ints) -> dict[str, Floats]:
+    """[word, trait] by block, given which tokens have a capital and a clustering of the words."""
     counts, size = text.counts, len(text.vocabulary)
     shapes = np.array([shape(word) for word in text.vocabulary], float)
-    own = np.column_stack([shapes, *_frequency(counts), *_spelling(text)])
-    commonness, length = own[:, 7], own[:, 11]
+    blocks = {"frequency": _frequency(counts), "length": _length(text), "affixes": _affixes(text)}
+    (commonness, *_), (length, *_) = blocks["frequency"], blocks["length"]
     upper = np.array([word[:1].isupper() for word in text.vocabulary])
 
     def mean(by_token: Floats) -> Floats:
@@ -61,9 +62,9 @@ def traits(text: Text, capitalized: Floats, classes: Ints) -> Floats:
     last_letters = np.append(encode([word[-1:] for word in text.vocabulary])[0], -1)
     classes = np.append(classes, classes.max() + 1)
     left, right = neighbors(text, -1), neighbors(text, 1)
-    columns = [upper, mean(capitalized), np.full(size, upper[text.words].mean() ** 0.5)]
-    for side in left, right:
-        columns += [relative(np.append(flags, 0)[side]) for flags in seen]
+    blocks["capitals"] = [upper, mean(capitalized), np.full(size, upper[text.words].mean() ** 0.5)]
+    for block, side in ("left", left), ("right", right):
+        blocks[block] = columns = [relative(np.append(flags, 0)[side]) for flags in seen]
         columns += [relative(1.0 * (side == size)), mean(np.append(length, 0)[side])]
         columns += [mean(np.append(commonness - 0.5, 0)[side])]
         columns += [relative(1.0 * (last_letters[side] == last_letters[text.words]))]
@@ -72,7 +73,7 @@ def traits(text: Text, capitalized: Floats, classes: Ints) -> Floats:
     sentence = row_of_each(text.offsets)
     place = (np.arange(len(sentence)) - text.offsets[sentence] + 0.5) / text.lengths[sentence]
     sentence_length = np.log(text.lengths[sentence])
-    columns += [
+    blocks["position"] = [
         relative(1.0 * (classes[left] == classes[right])),
         relative(1.0 * (last_letters[left] == last_letters[right])),
         relative(1.0 * (neighbors(text, 2) == size)),
@@ -80,10 +81,12 @@ def traits(text: Text, capitalized: Floats, classes: Ints) -> Floats:
         mean(sentence_length - sentence_length.mean()),
         _burstiness(text),
     ]
-    table = np.column_stack([own, *columns])
     # Each trait but the shapes is taken relative to the text's own mean, since languages differ.
-    table[:, shapes.shape[1] :] -= np.average(table[:, shapes.shape[1] :], 0, counts**0.5)
-    return table.astype(np.float32)
+    tables = {"shape": shapes.astype(np.float32)}
+    for block, columns in blocks.items():
+        table = np.column_stack(columns)
+        tables[block] = (table - np.average(table, 0, counts**0.5)).astype(np.float32)
+    return tables
 
 
 def _frequency(counts: Ints) -> list[Floats]:
@@ -100,12 +103,15 @@ def _frequency(counts: Ints) -> list[Floats]:
     ]
 
 
-def _spelling(text: Text) -> list[Floats]:
-    """Relative length, and how productive the word's beginning and ending are."""
-    words = [word.lower() for word in text.vocabulary]
-    length = np.log([max(len(word), 1) for word in words])
+def _length(text: Text) -> list[Floats]:
+    length = np.log([max(len(word.lower()), 1) for word in text.vocabulary])
     usual = np.average(length, weights=text.counts)
-    columns = [length - usual, length - length.mean(), 1.0 * (length == 0)]
+    return [length - usual, length - length.mean(), 1.0 * (length == 0)]
+
+
+def _affixes(text: Text) -> list[Floats]:
+    """How productive the word's ending and beginning are."""
+    words, columns = [word.lower() for word in text.vocabulary], list[Floats]()
     for forms in words, [word[::-1] for word in words]:
         known = set(forms)
         stems = Counter(form[:-cut] for form in known for cut in (1, 2, 3) if len(form) > cut + 1)

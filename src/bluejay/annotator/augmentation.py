@@ -1,0 +1,100 @@
+"""Data augmentation: a treebank as users bring their texts, small or whole, written or spoken."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bluejay.annotator.tag_prior.evidence import Evidence
+from bluejay.annotator.tag_prior.profile import Profile
+from bluejay.data.arrays import Floats, offsets_of, row_of_each
+from bluejay.data.column import BLANK, Column
+from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.spelling import fold_case
+from bluejay.data.tagsets import UPOS
+from bluejay.data.text import Text
+from bluejay.data.trees import parents_of
+from bluejay.errors import InputError
+
+MOST_WORDS = 200_000
+COLUMNS = {tag: column for column, tag in enumerate(UPOS)}
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """Part of a treebank, with what would be known of its words before any label is read."""
+
+    language: str
+    corpus: Corpus
+    profile: Profile
+    evidence: Evidence
+    tag_counts: Floats
+    """[word of the profile, UPOS]"""
+
+
+def variants_of(language: str, treebank: Corpus, random: np.random.Generator) -> Iterator[Variant]:
+    """Five texts, each without and with a lexicon. The first is the whole treebank."""
+
+    def between(least: float, most: float) -> int:
+        return int(np.exp(random.uniform(np.log(least), np.log(most))))
+
+    if (treebank.upos.index_in(UPOS) < 0).all():
+        raise InputError(f"{language}: no word has a UPOS tag, so it cannot teach a prior")
+    whole = _excerpt(treebank, MOST_WORDS, random)
+    texts = [
+        whole,
+        _excerpt(whole, len(whole.form) * 3 // 4, random),
+        _excerpt(whole, between(4000, 12_000), random),
+        _excerpt(whole, between(200, 3000), random),
+        _transcribed(_excerpt(whole, between(1000, 15_000), random)),
+    ]
+    for corpus in texts:
+        profile = Profile.of(corpus.text, seed=int(random.integers(2**31)))
+        counts = _tag_counts(corpus, profile.text)
+        size = min(between(20, 1500), len(corpus.text.vocabulary) // 3)
+        shuffled = corpus is not whole and random.random() < 0.5
+        listed = _lexicon(corpus, 200 if corpus is whole else size, random if shuffled else None)
+        for lexicon in None, listed:
+            evidence = Evidence.of(profile.text.vocabulary, lexicon, COLUMNS, np.zeros_like(counts))
+            yield Variant(language, corpus, profile, evidence, counts)
+
+
+def _excerpt(corpus: Corpus, words: int, random: np.random.Generator) -> Corpus:
+    """A run of sentences with about so many words."""
+    start = int(random.integers(max(len(corpus.form) - words, 0) + 1))
+    first = int(corpus.offsets.searchsorted(start, "right")) - 1
+    last = min(int(corpus.offsets.searchsorted(start + words)), len(corpus))
+    return corpus.take(np.arange(first, max(last, first + 1)))
+
+
+def _transcribed(corpus: Corpus) -> Corpus:
+    """Without capitals and punctuation, as speech is often written down."""
+    kept, sentence = corpus.upos.test("PUNCT".__ne__), row_of_each(corpus.offsets)
+    if not kept.any():
+        return corpus
+    before, parents = offsets_of(kept), parents_of(corpus.heads, corpus.offsets)
+    renumbered = np.where(kept[parents], before[parents + 1] - before[corpus.offsets[sentence]], -1)
+    heads = np.where(corpus.heads > 0, renumbered, corpus.heads)
+    numbers = [*map(str, range(heads.max() + 1)), BLANK]
+    corpus = replace(corpus, form=corpus.form.map(fold_case), head=Column.coded(heads, numbers))
+    columns = {name: getattr(corpus, name).take(kept) for name in FIELDS}
+    return replace(corpus, offsets=np.unique(before[corpus.offsets]), **columns, other_lines={})
+
+
+def _tag_counts(corpus: Corpus, text: Text) -> Floats:
+    """[word, UPOS], for a respelling of the corpus's text."""
+    tags, counts = corpus.upos.index_in(UPOS), np.zeros((len(text.vocabulary), len(UPOS)), "f4")
+    np.add.at(counts, (text.words[tags >= 0], tags[tags >= 0]), 1)
+    return counts
+
+
+def _lexicon(corpus: Corpus, size: int, random: np.random.Generator | None) -> Lexicon:
+    """The commonest words with their commonest tags, or a random choice that favors them."""
+    text = corpus.text.respell(list(map(fold_case, corpus.text.vocabulary)))
+    counts = _tag_counts(corpus, text)
+    keys = counts.sum(axis=1) * [any(map(str.isalpha, word)) for word in text.vocabulary]
+    if random is not None:
+        keys = keys**0.7 / random.exponential(size=len(keys))
+    chosen = np.argsort(-keys, kind="stable")[: min(size, np.count_nonzero(keys))].tolist()
+    return Lexicon({text.vocabulary[word]: (UPOS[counts[word].argmax()],) for word in chosen})

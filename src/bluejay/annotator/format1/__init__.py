@@ -1,0 +1,1 @@
+"""Code that only the models and priors of format 1 need."""
