@@ -12,7 +12,7 @@ import pytest
 from bluejay import read
 from bluejay.api.tag import MOST_WORDS
 from bluejay.clustering.classes import MAX_CLASSES
-from bluejay.data import marks
+from bluejay.data import provenance
 from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.engine.lattices.building import MOST_ARCS
 from bluejay.io import limits
@@ -57,7 +57,7 @@ def test_the_walkthrough(run, tmp_path, monkeypatch):
     assert set(blocks(text, "text")) <= set(printed.splitlines())
 
     trees = read("trees.conllu")
-    assert (trees.upos[1], marks.read_mark(trees, marks.TAG_SOURCE)[1]) == ("ADV", "given")
+    assert (trees.upos[1], provenance.source(trees, "tag")[1]) == ("ADV", "given")
     tags = dict(zip(trees.form, trees.upos, strict=True))
     assert (tags["heron"], tags["walked"], tags["them"]) == ("NOUN", "VERB", "PRON")
     assert 'id="forest"' in Path("trees.html").read_text(encoding="utf-8")

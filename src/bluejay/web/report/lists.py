@@ -4,13 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from bluejay.data import marks
+from bluejay.data import provenance
 from bluejay.web.report.sample import Passage
 from bluejay.web.report.tally import Pair, Tally
 
 LISTED_TAGS, WORDS_OF_A_TAG = 500, 12
 UNSURE_WORDS, UNSURE_COUNT = 30, 3
-_SOURCE_LETTERS = {marks.GUESS: "?", marks.LEXICON: "l", marks.GIVEN: "g"}
+_SOURCE_LETTERS = {
+    provenance.FROM_MODEL: "?",
+    provenance.FROM_LEXICON: "l",
+    provenance.FROM_PERSON: "g",
+}
 
 
 class TagRow(NamedTuple):
