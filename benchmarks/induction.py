@@ -17,9 +17,9 @@ import numpy as np
 import bluejay
 from benchmarks import experiments
 from benchmarks.experiments import Figures, Results, print_table, unlabelled
-from bluejay.api.train import ALPHAS, BETAS
 from bluejay.data.tagsets import to_twelve
 from bluejay.evaluation import metrics
+from bluejay.published.headline import ALPHAS, BETAS
 
 MEASURES = {"M-1": metrics.many_to_one, "1-1": metrics.greedy_one_to_one}
 

@@ -1,19 +1,19 @@
+import inspect
 import re
 import runpy
 import signal
 import subprocess
 import sys
-from dataclasses import replace
-from itertools import product
+from dataclasses import fields, replace
+from itertools import permutations, product
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 import pytest
 
 import bluejay
-from bluejay.published.runs import SUPERVISED
-from bluejay.published.settings import Method
+from bluejay.published.methods import METHODS
+from bluejay.published.settings import TrainSettings
 from bluejay.published.tagging.trainer import TaggerLearner
 from tests.published import toy
 
@@ -55,10 +55,15 @@ def test_train_tag_and_score(run, text, tmp_path):
 @pytest.mark.parametrize(
     "settings",
     [
-        *({"method": method} for method in get_args(Method) if method not in SUPERVISED),
+        *(
+            {"method": name}
+            for (task, name), m in METHODS.items()
+            if task == "tag" and not m.supervised
+        ),
         {"l2": [0.1, 1], "select": "likelihood"},
         {"dictionary": toy.DICTIONARY, "l2": [0.1, 1]},
         {"headline": True, "alpha": [0.01, 0.1], "beta": [1e-5]},
+        {"restarts": 3, "select": "agreement"},
     ],
     ids=str,
 )
@@ -109,7 +114,7 @@ def test_a_supervised_grid_selects_by_accuracy():
 
 def test_with_selection_the_best_of_each_restart_votes(trained):
     settings = {"l2": [0.1, 1e4], "restarts": 3, "select": "objective", "vote": "aligned"}
-    members = [m.training.settings for m in bluejay.train(CORPUS, **settings, **QUICK).members]
+    members = [m.training.settings for m in bluejay.train(CORPUS, classes=3, **settings).members]
     assert len(trained) == 6
     assert sorted((m["restart"], m["l2"]) for m in members) == [(0, 0.1), (1, 0.1), (2, 0.1)]
 
@@ -122,6 +127,32 @@ def test_the_headline_crosses_the_best_two_of_each_grid(trained):
     assert (len(alphas), len(betas), len(trained)) == (7, 5, 16)
     voters = [(m.training.settings["alpha"], m.training.settings["beta"]) for m in model.members]
     assert sorted(voters) == sorted((a, b) for _, a in alphas[:2] for _, b in betas[:2])
+
+
+def test_agreement_selects_the_most_typical_run_and_holds_nothing_out(trained):
+    model = bluejay.train(CORPUS, restarts=4, select="agreement", classes=3, iterations=2)
+    taggings = {tagger: tagger.predict(CORPUS.text).tags for tagger in trained.values()}
+
+    def shared(a, b):
+        return max((np.array(names)[a] == b).sum() for names in permutations(range(3)))
+
+    totals = [sum(shared(own, other) for other in taggings.values()) for own in taggings.values()]
+    assert totals[list(taggings).index(model)] == max(totals) > min(totals)
+    whole = bluejay.train(CORPUS, classes=3, iterations=2)
+    assert next(iter(taggings)).training == whole.training
+
+
+def test_the_headline_by_agreement_leaves_out_a_harmful_weight():
+    grids = {"alpha": [0.01], "beta": [0.03, 1e-5, 3e-5]}
+    model = bluejay.train(CORPUS, headline=True, select="agreement", iterations=10, **grids)
+    assert sorted(member.training.settings["beta"] for member in model.members) == [1e-5, 3e-5]
+
+
+def test_every_setting_is_a_typed_keyword_with_the_same_default():
+    keywords = inspect.signature(bluejay.train).parameters
+    for setting in fields(TrainSettings):
+        assert keywords[setting.name].default == setting.default
+        assert keywords[setting.name].annotation is not inspect.Parameter.empty
 
 
 def test_kept_runs_are_reused_only_for_the_same_data_and_settings(trained, tmp_path):
@@ -177,6 +208,8 @@ def test_the_same_command_resumes_after_a_kill(run, text, tmp_path, stop):
         ("--seed -1", 2, "--seed must be"),
         ("--vote aligned", 2, "several runs"),
         ("--vote aligned --l2 1 2 --select objective", 2, "several runs"),
+        ("--restarts 2 --select agreement", 2, "at least three runs"),
+        ("--task parse --method pr", 2, "trained by ce or em"),
         ("--headline --restarts 2", 2, "drop --restarts"),
         ("--method crf --l2 1 2 --select objective", 2, "use --select oracle"),
         ("--classes 100", 1, "too few for 100 classes"),

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 import bluejay
+from bluejay.data.text import Text
 from bluejay.engine.dmv import DependencyModel
 from bluejay.published.parsing.decoding import decode
-from bluejay.published.parsing.parser import Parser
+from bluejay.published.parsing.dmv_parser import DmvParser
+from bluejay.published.parsing.initializers import harmonic_counts
 from bluejay.published.parsing.trainer import distances
 from bluejay.published.parsing.words import Words
 from bluejay.published.runs import Run
@@ -51,7 +53,7 @@ def test_the_reported_objective_is_that_of_the_saved_parser(name):
 def test_both_decodings_match_enumeration(seed):
     model, tags = DependencyModel(2), (0, 1, 1, 0, 1)
     scores = model.tables(np.random.default_rng(seed).normal(size=model.size))
-    parser = Parser(tags=("NOUN", "VERB"), scores=scores, distance=-0.2)
+    parser = DmvParser(tags=("NOUN", "VERB"), scores=scores, distance=-0.2)
     words = Words.of(corpus_of(" ".join(f"x/{parser.tags[tag]}" for tag in tags)))
     trees = np.array(reference.trees(len(tags)))
     tables = scores | {"distance": -0.2 * np.arange(5)}
@@ -62,15 +64,60 @@ def test_both_decodings_match_enumeration(seed):
         assert worth[chosen] == pytest.approx([worth.max()])
 
 
-def test_annealing_moves_in_tenths_and_keeps_the_last_bias(tagged):
+def test_annealing_moves_in_tenths_and_leaves_no_bias_for_decoding(tagged):
     assert distances(Run(distance=-0.3, anneal=0.05)) == [-0.3, -0.2, -0.1, 0, 0.05]
     assert distances(Run(distance=0.2, anneal=0.0)) == [0.2, 0.1, 0]
     parser = train(tagged, method="em", distance=-0.2, anneal=0.1, iterations=2)
-    assert (parser.distance, len(parser.training.curve)) == (0.1, 4 * 3)
+    assert (parser.distance, len(parser.training.curve)) == (0, 4 * 3)
+
+
+def test_the_oracle_picks_where_annealing_stops(gold, tagged):
+    def stopped_at(last, **settings):
+        return train(tagged, method="em", distance=-1, anneal=last, held_out=gold, **settings)
+
+    def accuracy(parser):
+        parsed = bluejay.parse(tagged, model=parser).corpus
+        return bluejay.score(gold, parsed)["trees"]["without_punctuation"]["10"]["directed"]
+
+    each = {last: accuracy(stopped_at(last)) for last in distances(Run(distance=-1, anneal=1))}
+    chosen = stopped_at(1, select="oracle")
+    assert accuracy(chosen) == each[chosen.training.settings["anneal"]] == max(each.values())
+    assert max(each.values()) > min(each.values())
+
+
+def test_the_harmonic_counts_of_one_sentence():
+    counts = harmonic_counts(DependencyModel(3), Text.of(["abc"]))
+    assert counts["root"] == pytest.approx([0.1 + 1 / 3] * 3)
+    # Two thirds of a word, shared 2:1 by a near and a far head, or equally by two near ones.
+    right = np.array([[0, 1 / 3, 2 / 9], [0, 0, 4 / 9], [0, 0, 0]])
+    assert counts["attach"][:, 1] == pytest.approx(0.1 + right)
+    assert counts["attach"][:, 0] == pytest.approx(0.1 + right[::-1, ::-1])
+    shift = 0.9 * (0.1 + 4 / 9)
+    assert counts["stop"][0] == pytest.approx(np.array([[1.1, 0.1], [1.1 - shift, 0.1 + shift]]))
+    assert counts["go"][0, 1] == pytest.approx([0.1 + shift, 0.1 + 5 / 9 - shift])
+    assert harmonic_counts(DependencyModel(1), Text.of(["a"]))["stop"].tolist() == [
+        [[1.1, 0.1]] * 2
+    ]
+
+
+@pytest.mark.parametrize("method", ["em", "ce"])
+def test_a_parser_over_xpos_reads_only_punctuation_from_upos(run, tagged, tmp_path, method):
+    coarse = tagged.upos.map(lambda tag: tag if tag == "PUNCT" else "X")
+    own = replace(tagged, upos=coarse, xpos=tagged.upos.map(str.lower))
+    bluejay.write(own, corpus := tmp_path / "in.conllu")
+    flags = "--task", "parse", "--labels", "xpos", "--method", method, "--iterations", 5
+    assert run("train", corpus, "-o", tmp_path / "model", *flags).status == 0
+    assert set(bluejay.load(tmp_path / "model").tags) == {"det", "adj", "noun", "adp", "verb"}
+    run("parse", corpus, "--model", tmp_path / "model", "-o", tmp_path / "out.conllu")
+    expected = bluejay.parse(tagged, model=train(tagged, method=method)).corpus
+    assert bluejay.read(tmp_path / "out.conllu").heads.tolist() == expected.heads.tolist()
+    with pytest.raises(bluejay.InputError, match="reads XPOS tags"):
+        list(bluejay.parse(tagged, model=tmp_path / "model").chunks())
 
 
 def test_a_strong_distance_bias_makes_every_arc_short(tagged):
-    parsed = bluejay.parse(tagged, model=train(tagged, distance=-10, iterations=0)).corpus
+    saved_by_0_1_0 = replace(train(tagged, iterations=0), distance=-10)
+    parsed = bluejay.parse(tagged, model=saved_by_0_1_0).corpus
     for heads in heads_by_sentence(parsed):
         assert all(head in (0, word - 1, word + 1) for word, head in enumerate(heads[:-1], 1))
 
@@ -117,6 +164,8 @@ def test_a_tag_that_training_never_saw_is_parsed(tagged):
 def test_unusable_corpora_are_refused(tagged):
     with pytest.raises(bluejay.InputError, match="learns from UPOS tags"):
         train(without(tagged, "upos"))
+    with pytest.raises(bluejay.InputError, match="reads XPOS tags"):
+        train(tagged, labels="xpos")
     with pytest.raises(bluejay.InputError, match="no sentence of at most 1 words"):
         train(tagged, max_length=1)
     with pytest.raises(bluejay.InputError, match="with heads"):

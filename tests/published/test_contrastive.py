@@ -105,20 +105,21 @@ def test_both_costs_together(order, neighborhood, cost):
 
 
 def test_held_out_scores_leave_out_the_costs():
-    held_out = [tuple("abz"), tuple("zc")]
+    held_out = [tuple("abz"), tuple("yc")]
     costs = {"input_cost": "match", "alpha": 0.5, "output_cost": OWN, "beta": 0.5}
     task = TaggingTask(TEXT, own=Functions(output_cost=own_output_cost))
     run = Run(classes=3, initializer="random", iterations=3, **costs)
     tagger = TaggerLearner(task, Text.of(held_out))(run)
-    emission, objective, likelihood = tagger.scores("abcz"), 0.0, 0.0
+    emission, objective, likelihood = tagger.scores("abczy"), 0.0, 0.0
+    shares = emission - logsumexp(emission[:4], axis=0)  # z and y are the one unknown word
     for sentence in held_out:
         real, damaged = (
-            [(["abcz".index(word) for word in string], 0.0) for string in strings]
+            [(["abczy".index(word) for word in string], 0.0) for string in strings]
             for strings in ([sentence], EDITS["trans1"](sentence))
         )
         log_z, emitted, _ = reference.expect(real, emission, tagger.transition)
         objective += log_z - reference.expect(damaged, emission, tagger.transition)[0]
-        likelihood += (emitted * (emission - logsumexp(emission, axis=0))).sum()
+        likelihood += (emitted * shares).sum()
     expected = {"objective": objective, "likelihood": likelihood}
     assert tagger.training.held_out == pytest.approx(expected)
 
@@ -134,6 +135,15 @@ def test_late_words_stand_for_the_unknown_word_and_keep_their_spelling():
     assert late == pytest.approx(alike)
     assert late != pytest.approx(lower)
     assert known != pytest.approx(like_known)
+
+
+def test_the_unknown_word_is_clustered_like_any_other():
+    known = [(article, noun) for article in ("a", "the") for noun in ("cat", "dog")] * 9
+    task = TaggingTask(Text.of(known + [("the", noun) for noun in ("elk", "fox", "gnu", "hen")]))
+    assert all(len(set(classes[-5:])) == 1 and classes[-1] >= 0 for classes in task.clusters)
+    setup = Setup(task, Run(classes=3, clusters=True))
+    tagger = setup.from_weights(np.ones(setup.log_linear.size), [])
+    assert tagger.scores(["dog", "fox", "new"]).tolist() == [[4.0] * 3] * 3
 
 
 def test_it_finds_the_parts_of_speech_of_a_toy_language():

@@ -11,12 +11,14 @@ import bluejay
 from bluejay.data.column import Column
 from bluejay.data.text import Text
 from bluejay.engine.features import spelling_features
-from bluejay.published.runs import SUPERVISED, Run
+from bluejay.published.methods import METHODS
+from bluejay.published.runs import Run
 from bluejay.published.tagging import supervised
 from bluejay.published.tagging.task import Setup, TaggingTask
 from tests.engine import reference
 from tests.published import toy
 
+SUPERVISED = [name for (_, name), method in METHODS.items() if method.supervised]
 TEXT, GOLD = Text.of(["aab", "bca", "c", "ab"]), "PQR_PQ_PR"
 GAINS = {
     "crf": lambda s, errors: logsumexp(s[errors == 0]) - logsumexp(s),

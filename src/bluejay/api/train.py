@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import fields, replace
-from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, Never, TypeAlias, cast
 
 import numpy as np
 
 from bluejay.data.corpus import Corpus
+from bluejay.data.tagsets import LabelColumn
 from bluejay.engine.features import FeatureFunction
 from bluejay.engine.lattices.custom import Neighborhood
 from bluejay.engine.lattices.input_costs import InputCost
@@ -18,12 +18,25 @@ from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, lexicon_of
 from bluejay.io.source import CorpusLike, Source
 from bluejay.published.grid import Grid, describe
+from bluejay.published.headline import ALPHAS, BETAS, voters
 from bluejay.published.loading import AnyModel
+from bluejay.published.methods import METHODS
 from bluejay.published.parsing.trainer import ParserLearner
 from bluejay.published.parsing.words import UNKNOWN, Words, tag_numbers
-from bluejay.published.runs import SUPERVISED, Functions, OutputCost, Run, runs_of
-from bluejay.published.settings import GRID_FIELDS, Selection, TrainSettings, Voting, flag
-from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.runs import Functions, OutputCost, Run, runs_of
+from bluejay.published.settings import (
+    GRID_FIELDS,
+    Decoding,
+    Dilution,
+    Initializer,
+    MethodName,
+    Selection,
+    Task,
+    TrainSettings,
+    Voting,
+    flag,
+)
+from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import TaggingTask
 from bluejay.published.tagging.trainer import TaggerLearner
 from bluejay.published.tagging.voting import VotingTagger
@@ -34,16 +47,41 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-ALPHAS = (3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3)
-BETAS = (3e-6, 1e-5, 3e-5, 1e-4, 3e-4)
+Numbers: TypeAlias = float | Iterable[float]
+"""One value, or several for a grid."""
 
 
 def train(
     corpus: CorpusLike,
     *,
+    task: Task = "tag",
+    method: MethodName = "ce",
+    classes: int | None = None,
+    order: Literal[2, 3] | None = None,
     neighborhood: str | Sequence[str] | Neighborhood | None = None,
     input_cost: str | InputCost | None = None,
+    alpha: Numbers | None = None,
     output_cost: str | OutputCost | None = None,
+    beta: Numbers | None = None,
+    l2: Numbers | None = None,
+    smoothing: Numbers | None = None,
+    sparsity: float | None = None,
+    normalized: bool | None = None,
+    spelling: bool | None = None,
+    clusters: bool | None = None,
+    dilution: Dilution | None = None,
+    initializer: Initializer | Iterable[Initializer] | None = None,
+    distance: Numbers | None = None,
+    anneal: float | None = None,
+    max_length: int | None = None,
+    decoding: Decoding | None = None,
+    iterations: int | None = None,
+    tolerance: float | None = None,
+    restarts: int = 1,
+    select: Selection | None = None,
+    vote: Voting | None = None,
+    headline: bool = False,
+    labels: LabelColumn = "upos",
     features: FeatureFunction | None = None,
     partition: Callable[[tuple[str, ...]], Hashable] | None = None,
     dictionary: "LexiconLike | None" = None,
@@ -53,9 +91,12 @@ def train(
     seed: int = 0,
     threads: int | None = None,
     client: "Client | None" = None,
-    **settings: Any,
+    **unknown: Never,
 ) -> AnyModel:
     """Learn a model by a method of your choice.
+
+    The keywords from `task` to `labels` are the flags that ``bluejay train --help`` describes.
+    Several values, as in ``alpha=[0.01, 0.1]``, make a grid.
 
     Parameters
     ----------
@@ -75,16 +116,21 @@ def train(
         Where each finished run is kept, and found again by the same call.
     client
         A Dask client, over whose workers the runs are spread.
-    settings
-        The other flags of `bluejay train`, such as ``method="em"`` or ``alpha=[0.01, 0.1]``.
     """
-    parts = {"neighborhood": neighborhood, "input_cost": input_cost, "output_cost": output_cost}
-    own_parts: dict[str, Any] = {name: part for name, part in parts.items() if callable(part)}
+    arguments = locals()
+    values = {field.name: arguments[field.name] for field in fields(TrainSettings)}
+    if unknown:
+        raise UsageError(f"there is no setting named {next(iter(unknown))!r}")
+    parts = "neighborhood", "input_cost", "output_cost"
+    own_parts = {name: values.pop(name) for name in parts if callable(values[name])}
     own = Functions(features=features, partition=partition, **own_parts)
-    chosen = _settings({name: parts[name] for name in parts if name not in own_parts} | settings)
+    chosen = _settings(values)
     runs = runs_of(chosen, own, dictionary is not None, seed)
-    if (chosen.vote or chosen.headline) and (chosen.restarts if chosen.select else len(runs)) < 2:
+    voting = chosen.restarts if chosen.select and not chosen.headline else len(runs)
+    if (chosen.vote or chosen.headline) and voting < 2:
         raise UsageError("a vote needs several runs: give --restarts, or a grid without --select")
+    if chosen.select == "agreement" and len(runs) < 3 * (chosen.restarts if chosen.vote else 1):
+        raise UsageError("--select agreement needs at least three runs to choose among")
     if lm_text is not None and chosen.input_cost != "match-lm":
         raise UsageError("--lm-text needs --input-cost match-lm")
     if runs_folder is not None and own.given:
@@ -92,7 +138,8 @@ def train(
 
     source = Source.of(corpus)
     training, selecting = source.load(), None if held_out is None else Source.of(held_out).load()
-    if selecting is None and (chosen.select or chosen.headline or (runs[1:] and not chosen.vote)):
+    selects = chosen.select or chosen.headline or (runs[1:] and not chosen.vote)
+    if selecting is None and selects and chosen.select != "agreement":
         training, selecting = _hold_out(training, source.name)
     with using_threads(threads):
         learner = (
@@ -100,12 +147,13 @@ def train(
             if chosen.task == "parse"
             else _tagger_learner(chosen, own, training, selecting, dictionary, lm_text)
         )
-        grid = Grid(learner, Path(runs_folder) if runs_folder else None, client)
+        grid = Grid(learner, training.text, Path(runs_folder) if runs_folder else None, client)
         if chosen.headline:
-            return _vote(_headline(grid, runs), chosen.vote or "aligned", training)
+            models = grid.models(voters(runs, grid.ranked, chosen.select))
+            return _vote(models, chosen.vote or "aligned", training)
         if chosen.vote and chosen.select:
-            restarts = [[run for run in runs if run.restart == n] for n in range(chosen.restarts)]
-            return _vote([_best(grid, r, chosen.select) for r in restarts], chosen.vote, training)
+            grids = [[run for run in runs if run.restart == n] for n in range(restarts)]
+            return _vote([_best(grid, r, chosen.select) for r in grids], chosen.vote, training)
         if chosen.vote:
             return _vote(grid.models(runs), chosen.vote, training)
         return _best(grid, runs, chosen.select or "objective") if runs[1:] else grid.models(runs)[0]
@@ -113,20 +161,19 @@ def train(
 
 def _settings(values: dict[str, Any]) -> TrainSettings:
     for name, value in values.items():
-        if name not in {field.name for field in fields(TrainSettings)}:
-            raise UsageError(f"there is no setting named {name!r}")
         if name in GRID_FIELDS and value is not None:
             several = isinstance(value, Iterable) and not isinstance(value, str)
             listed = value if several else [value]
             values[name] = tuple(float(v) if isinstance(v, int) else v for v in listed) or None
     settings = TrainSettings(**values)
-    if settings.method in SUPERVISED and settings.several_runs and not settings.vote:
+    method = METHODS.get((settings.task, settings.method))
+    if method and method.supervised and settings.several_runs and not settings.vote:
         settings = replace(settings, select=settings.select or "oracle")
     if not settings.headline:
         return settings
-    for name in {"select", "restarts", "l2", "neighborhood", "initializer"} & set(settings.chosen):
+    for name in {"restarts", "l2", "neighborhood", "initializer"} & set(settings.chosen):
         if name not in GRID_FIELDS or len(getattr(settings, name)) > 1:
-            raise UsageError(f"--headline has its own grids and selection, so drop {flag(name)}")
+            raise UsageError(f"--headline has its own grids, so drop {flag(name)}")
     return replace(
         settings,
         input_cost=settings.input_cost or "match-lm",
@@ -157,7 +204,7 @@ def _tagger_learner(
         training.text,
         None if dictionary is None else lexicon_of(dictionary),
         settings.dilution,
-        getattr(training, settings.labels) if settings.method in SUPERVISED else None,
+        getattr(training, settings.labels) if METHODS["tag", settings.method].supervised else None,
         own,
         None if lm_text is None else Source.of(lm_text).load().text,
     )
@@ -184,7 +231,7 @@ def _parser_learner(
     """Heads are handed over only to the oracle."""
 
     def words(corpus: Corpus, labelled: bool = False) -> Words:
-        if (untagged := tag_numbers(corpus) == UNKNOWN).any():
+        if settings.labels == "upos" and (untagged := tag_numbers(corpus) == UNKNOWN).any():
             word = corpus.form[int(untagged.argmax())]
             raise InputError(f"a parser learns from UPOS tags, and {word!r} has none; run `tag`")
         found = Words.of(corpus, corpus.heads if labelled else None)
@@ -196,31 +243,22 @@ def _parser_learner(
         return found
 
     return ParserLearner(
-        words(training).tag_text,
+        words(training).tags_in(settings.labels),
         own,
-        None if lm_text is None else words(Source.of(lm_text).load()).tag_text.compact(),
+        None
+        if lm_text is None
+        else words(Source.of(lm_text).load()).tags_in(settings.labels).compact(),
         None if held_out is None else words(held_out, settings.select == "oracle"),
+        settings.labels,
     )
 
 
 def _best(grid: Grid, runs: Sequence[Run], selection: Selection) -> AnyModel:
-    run, model = grid.ranked(runs, selection)[0]
+    run = grid.ranked(runs, selection)[0]
     log.info("Selected by %s: %s", selection, describe(run, runs))
-    return model
-
-
-def _headline(grid: Grid, runs: Sequence[Run]) -> list[AnyModel]:
-    """The two best α by log-likelihood, crossed with the two best β by the CE objective."""
-    by_alpha = list(dict.fromkeys(replace(run, beta=0.0) for run in runs))
-    by_beta = list(dict.fromkeys(replace(run, alpha=0.0) for run in runs))
-    alphas = [run.alpha for run, _ in grid.ranked(by_alpha, "likelihood")[:2]]
-    betas = [run.beta for run, _ in grid.ranked(by_beta, "objective")[:2]]
-    log.info("Selected alpha %s and beta %s", alphas, betas)
-    # Each voter has a start of its own, as separate runs would.
-    pairs = enumerate(product(alphas, betas))
-    return grid.models([replace(runs[0], alpha=a, beta=b, restart=n) for n, (a, b) in pairs])
+    return grid.models([run])[0]
 
 
 def _vote(models: Sequence[AnyModel], voting: Voting, corpus: Corpus) -> VotingTagger:
-    taggers = cast(Sequence[Tagger], models)
+    taggers = cast(Sequence[ChainTagger], models)
     return VotingTagger.of(taggers, corpus.text if voting == "aligned" else None)

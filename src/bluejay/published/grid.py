@@ -5,19 +5,22 @@ import json
 import logging
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, is_dataclass, replace
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from bluejay import __version__, progress
+from bluejay.data.text import Text
 from bluejay.errors import InputError
 from bluejay.io.distributing import map_on_cluster
 from bluejay.published.loading import AnyModel, load
 from bluejay.published.runs import Run
 from bluejay.published.settings import Selection
+from bluejay.published.tagging.tagger import ChainTagger
+from bluejay.published.tagging.voting import agreement
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -28,10 +31,18 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True, eq=False)
 class Grid:
     learner: Callable[[Run], AnyModel]
+    text: Text
+    """The text on which runs are compared for their agreement."""
     folder: Path | None = None
     client: "Client | None" = None
+    _trained: dict[Run, AnyModel] = field(default_factory=dict, init=False)
 
     def models(self, runs: Sequence[Run]) -> list[AnyModel]:
+        if not self._trained.keys() >= set(runs):
+            self._trained.update(self._finish(runs))
+        return [self._trained[run] for run in runs]
+
+    def _finish(self, runs: Sequence[Run]) -> dict[Run, AnyModel]:
         done = {run: model for run in runs if (model := self._kept(run))}
         if done:
             log.info("Resuming: %d of %d runs are in %s", len(done), len(runs), self.folder)
@@ -44,12 +55,17 @@ class Grid:
             if len(runs) > 1:
                 scores = "".join(f", {k} {v:.6g}" for k, v in model.training.held_out.items())
                 log.info("Run %d of %d: %s%s", len(done), len(runs), describe(run, runs), scores)
-        return [done[run] for run in runs]
+        return done
 
-    def ranked(self, runs: Sequence[Run], selection: Selection) -> list[tuple[Run, AnyModel]]:
-        """The runs and their models, the best first."""
-        trials = zip(runs, self.models(runs), strict=True)
-        return sorted(trials, key=lambda trial: -trial[1].training.held_out[selection])
+    def ranked(self, runs: Sequence[Run], selection: Selection) -> list[Run]:
+        """The runs, the best first."""
+        models = self.models(runs)
+        if selection == "agreement":
+            taggers = cast(list[ChainTagger], models)
+            scores = agreement([tagger.predict(self.text).tags for tagger in taggers])
+        else:
+            scores = [model.training.held_out[selection] for model in models]
+        return [runs[position] for position in np.argsort(np.negative(scores), kind="stable")]
 
     def _train(self, runs: Sequence[Run]) -> Iterator[tuple[Run, AnyModel]]:
         if self.client is not None:
@@ -72,10 +88,10 @@ class Grid:
             return None
 
     def _path(self, folder: Path, run: Run) -> Path:
-        # A cost of weight 0 is no cost, so such runs are shared between grids.
-        run = replace(run, input_cost=run.input_cost if run.alpha else None)
-        run = replace(run, output_cost=run.output_cost if run.beta else None)
-        return folder / f"{_digest([__version__, self._data_digest, asdict(run)])[:20]}.model"
+        return (
+            folder
+            / f"{_digest([__version__, self._data_digest, asdict(run.simplified())])[:20]}.model"
+        )
 
     @cached_property
     def _data_digest(self) -> str:

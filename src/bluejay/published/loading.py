@@ -7,12 +7,13 @@ from bluejay.engine.features import FeatureFunction
 from bluejay.errors import InputError, UsageError
 from bluejay.io.files import PathLike
 from bluejay.io.model_file import Record, read_record
-from bluejay.published.parsing.parser import Parser
-from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.parsing.dmv_parser import DmvParser
+from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.voting import VotingTagger
+from bluejay.published.trained import Parser, Tagger
 
-AnyTagger: TypeAlias = Tagger | VotingTagger
-AnyModel: TypeAlias = AnyTagger | Parser
+AnyTagger: TypeAlias = ChainTagger | VotingTagger
+AnyModel: TypeAlias = Tagger | VotingTagger | Parser
 
 
 def load(path: PathLike, *, features: FeatureFunction | None = None) -> AnyModel:
@@ -27,11 +28,11 @@ def load(path: PathLike, *, features: FeatureFunction | None = None) -> AnyModel
     def build(record: Record) -> AnyModel:
         match record.kind:
             case "tagger":
-                return Tagger.restore(record, features)
+                return ChainTagger.restore(record, features)
             case "vote":
                 return VotingTagger.restore(record, features)
             case "parser":
-                return Parser.restore(record, features)
+                return DmvParser.restore(record, features)
         raise InputError(f"{path}: holds a {record.kind}, not a model")
 
     return read_record(path, build)

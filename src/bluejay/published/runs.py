@@ -14,11 +14,12 @@ from bluejay.engine.lattices.input_costs import InputCost, with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import UsageError, check_seed
+from bluejay.published.methods import METHODS, WITH_DICTIONARY
 from bluejay.published.settings import (
     GRID_FIELDS,
     Decoding,
     Initializer,
-    Method,
+    MethodName,
     TrainSettings,
     flag,
 )
@@ -28,7 +29,6 @@ OutputCost: TypeAlias = Callable[[Sequence[str], Sequence[str]], Tables]
 
 OWN = "own"
 """In a run, stands for the user's function."""
-SUPERVISED = ("hmm", "crf", "softmax-margin", "soft-ramp", "hinge", "perceptron", "ramp")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ class Functions:
 class Run:
     """All that decides one trained model, besides the data. See `TrainSettings` for the names."""
 
-    method: Method = "ce"
+    method: MethodName = "ce"
     classes: int = 12
     order: int = 2
     neighborhood: str = "trans1"
@@ -90,46 +90,31 @@ class Run:
         cost = own.input_cost or self.input_cost
         return with_input_cost(lattices, text, cost, self.alpha, lm_text)
 
+    def simplified(self) -> "Run":
+        """The same run without the costs of weight 0, so that grids can share it."""
+        run = replace(self, input_cost=self.input_cost if self.alpha else None)
+        return replace(run, output_cost=self.output_cost if self.beta else None)
+
     def for_held_out(self) -> "Run":
         """The run whose neighborhood, with no cost, gives the held-out objective."""
         return replace(self, neighborhood=self.judge, input_cost=None, alpha=0.0)
 
 
-_CONTRAST = {"neighborhood", "input_cost", "alpha", "output_cost", "beta", "l2", "partition"}
-_LOG_LINEAR = {"l2", "spelling", "clusters", "features"}
-_ITERATIVE = {"iterations", "tolerance"}
-_CHAIN = {"order", "decoding", "vote", "dilution"} | _ITERATIVE
-_INDUCED = {"classes", "initializer"} | _CHAIN
-_TREES = {"initializer", "distance", "anneal", "max_length", "decoding"} | _ITERATIVE
 _EVERY_METHOD = {"task", "method", "restarts", "select", "labels"}
-_ACCEPTED: dict[tuple[str, str], set[str]] = {
-    ("tag", "ce"): _INDUCED | _CONTRAST | _LOG_LINEAR | {"normalized", "headline"},
-    ("tag", "em"): _INDUCED | {"smoothing"},
-    ("tag", "stepwise-em"): _INDUCED,
-    ("tag", "pr"): _INDUCED | {"smoothing", "sparsity"},
-    ("tag", "pr-log-linear"): _INDUCED | _LOG_LINEAR | {"sparsity"},
-    ("tag", "brown"): {"classes", "vote"},
-    ("tag", "exchange"): {"classes", "vote"},
-    ("tag", "hmm"): _CHAIN | {"smoothing"},
-    **{("tag", method): _CHAIN | _LOG_LINEAR for method in SUPERVISED[1:4]},
-    **{("tag", method): _CHAIN | _LOG_LINEAR - {"l2"} for method in SUPERVISED[4:]},
-    ("parse", "ce"): _TREES | _CONTRAST,
-    ("parse", "em"): _TREES | {"smoothing"},
-}
-_ITERATIONS = {
-    "em": 500,
-    "pr": 200,
-    "pr-log-linear": 200,
-    "hinge": 10,
-    "perceptron": 10,
-    "ramp": 10,
-}
 
 
 def runs_of(settings: TrainSettings, own: Functions, dictionary: bool, seed: int) -> list[Run]:
     """Every point of the grid, for each restart in turn."""
     _check(settings, own, dictionary, seed)
-    values = _defaults(settings, dictionary) | settings.chosen
+    defaults = {
+        "neighborhood": Run.neighborhood,
+        **METHODS[settings.task, settings.method].defaults,
+    }
+    defaults |= WITH_DICTIONARY if dictionary else {}
+    values: dict[str, Any] = {
+        name: (v,) if name in GRID_FIELDS else v for name, v in defaults.items()
+    }
+    values |= settings.chosen
     values |= {name: OWN for name in ("input_cost", "output_cost") if name in own.given}
     if own.neighborhood:
         values["neighborhood"] = (OWN,)
@@ -148,34 +133,17 @@ def runs_of(settings: TrainSettings, own: Functions, dictionary: bool, seed: int
     ]
 
 
-def _defaults(settings: TrainSettings, dictionary: bool) -> dict[str, Any]:
-    method, supervised = settings.method, settings.method in SUPERVISED
-    defaults: dict[str, Any] = {"neighborhood": ("trans1",)}
-    if settings.task == "parse":
-        return defaults | {"initializer": ("harmonic",), "decoding": "viterbi"}
-    induced = not dictionary and not supervised
-    return defaults | {
-        "order": 3 if dictionary else 2,
-        "l2": (1.0 if dictionary else 1e-4 if method == "ce" else 0.1,),
-        "smoothing": (0.1 if method in ("hmm", "brown", "exchange") else 0.0,),
-        "spelling": not dictionary,
-        "clusters": induced and method == "ce",
-        "initializer": ("random" if induced else "zero",),
-        "decoding": "viterbi" if dictionary or method in SUPERVISED[4:] else "posterior",
-        "iterations": _ITERATIONS.get(method, 100),
-    }
-
-
 def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int) -> None:
     task, method = settings.task, settings.method
-    if (task, method) not in _ACCEPTED:
-        raise UsageError(f"a parser is trained by ce or em, not by {method}")
-    accepted = _ACCEPTED[task, method] | _EVERY_METHOD
-    for name in (*settings.chosen, *own.given):
-        if name not in accepted:
+    if (task, method) not in METHODS:
+        known = " or ".join(name for kind, name in METHODS if kind == task)
+        raise UsageError(
+            f"a {'parser' if task == 'parse' else 'tagger'} is trained by {known}, not by {method}"
+        )
+    record = METHODS[task, method]
+    for name in (*settings.chosen, *own.given, *["dictionary"] * dictionary):
+        if name not in record.settings | _EVERY_METHOD:
             raise UsageError(f"{flag(name)} does not apply to --task {task} --method {method}")
-    if dictionary and "dilution" not in accepted:
-        raise UsageError(f"--dictionary does not apply to --task {task} --method {method}")
     if settings.dilution and not dictionary:
         raise UsageError("--dilution needs --dictionary")
     if settings.classes and dictionary:
@@ -184,9 +152,9 @@ def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int)
         raise UsageError("a tagger starts from random or zero weights")
     if task == "parse" and settings.output_cost:
         raise UsageError("the universal output cost is for taggers; `parse` has a prior on arcs")
-    if task == "parse" and settings.select == "likelihood":
+    if task == "parse" and settings.select in ("likelihood", "agreement"):
         raise UsageError("a parser is selected by objective or by oracle")
-    if method in SUPERVISED[1:] and settings.select not in (None, "oracle"):
+    if record.conditional and settings.select in ("objective", "likelihood"):
         raise UsageError(f"--method {method} gives text no probability, so use --select oracle")
     if own.partition and "partition" not in (settings.neighborhood or ()):
         raise UsageError('a partition needs neighborhood="partition"')

@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import dataclass, fields
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from bluejay.data.tagsets import LabelColumn
 from bluejay.errors import UsageError, check_choice
+from bluejay.published.methods import METHODS
 
 Task: TypeAlias = Literal["tag", "parse"]
-Method: TypeAlias = Literal[
-    "ce", "em", "stepwise-em", "pr", "pr-log-linear", "brown", "exchange",
-    "hmm", "crf", "softmax-margin", "soft-ramp", "hinge", "perceptron", "ramp",
-]  # fmt: skip
+if TYPE_CHECKING:
+    MethodName: TypeAlias = str
+else:
+    MethodName = Literal[tuple(name for _, name in METHODS)]
 NeighborhoodName: TypeAlias = Literal[
     "trans1", "del1", "del-or-trans1", "del1-subsequence", "dynasearch",
     "length", "shuffle", "corpus", "partition",
@@ -21,7 +22,7 @@ OutputCostName: TypeAlias = Literal["universal"]
 Initializer: TypeAlias = Literal["random", "zero", "harmonic", "local"]
 Decoding: TypeAlias = Literal["posterior", "viterbi"]
 Dilution: TypeAlias = Literal["first-500", "count-2", "count-3"]
-Selection: TypeAlias = Literal["objective", "likelihood", "oracle"]
+Selection: TypeAlias = Literal["objective", "likelihood", "agreement", "oracle"]
 Voting: TypeAlias = Literal["naive", "aligned"]
 
 GRID_FIELDS = ("neighborhood", "alpha", "beta", "l2", "smoothing", "initializer", "distance")
@@ -35,7 +36,7 @@ class TrainSettings:
     Parameters
     ----------
     task
-        Learn a tagger, or a dependency parser over the corpus's UPOS tags.
+        Learn a tagger, or a dependency parser over the corpus's tags.
     method
         From `hmm` on, the methods are supervised: they read the corpus's tags.
     classes
@@ -69,9 +70,10 @@ class TrainSettings:
     initializer
         The start. `harmonic` and `local` are for parsers.
     distance
-        A parser's bias on each arc, for each word of its length; below 0 it favors short arcs.
+        A bias in training a parser, for each word of an arc's length. Below 0 it favors short arcs.
     anneal
-        Move the distance bias to this value, in steps of 0.1, training at each.
+        Move the distance bias to this value, in steps of 0.1, training at each. Oracle selection
+        also picks the step to stop at.
     max_length
         Train a parser on the sentences with at most so many words besides punctuation. 10 by
         default.
@@ -84,17 +86,19 @@ class TrainSettings:
     restarts
         Train each point of the grid from so many random starts.
     select
-        How to choose among runs, on held-out text. Only `oracle` reads its labels.
+        How to choose among runs. Only `oracle` reads labels. `agreement` takes the tagger that
+        agrees most with the others, and needs no held-out text.
     vote
         Let all runs vote. With `--select`, the best run of each restart votes.
     headline
         Gimpel & Bansal's best system: grids over both costs, selection and an aligned vote.
+        It does better with `--select agreement`.
     labels
-        The column that the supervised methods and oracle selection read. UPOS by default.
+        The column of tags that parsers, supervised methods and oracle selection read.
     """
 
     task: Task = "tag"
-    method: Method = "ce"
+    method: MethodName = "ce"
     classes: int | None = None
     order: Literal[2, 3] | None = None
     neighborhood: tuple[NeighborhoodName, ...] | None = None
@@ -151,9 +155,10 @@ class TrainSettings:
 
 
 _CHOICES = {
-    "task": Task, "method": Method, "neighborhood": NeighborhoodName, "input_cost": InputCostName,
-    "output_cost": OutputCostName, "dilution": Dilution, "initializer": Initializer,
-    "decoding": Decoding, "select": Selection, "vote": Voting, "labels": LabelColumn,
+    "task": Task, "method": MethodName, "neighborhood": NeighborhoodName,
+    "input_cost": InputCostName, "output_cost": OutputCostName, "dilution": Dilution,
+    "initializer": Initializer, "decoding": Decoding, "select": Selection, "vote": Voting,
+    "labels": LabelColumn,
 }  # fmt: skip
 _WHOLE = ("classes", "order", "iterations", "restarts", "max_length")
 _FINITE = math.nextafter(math.inf, 0)

@@ -6,11 +6,10 @@ from typing import TypeAlias
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
-from bluejay.data.tagsets import UPOS
 from bluejay.data.trees import heads_of, parents_of
 from bluejay.engine.dmv import LONGEST_SENTENCE
+from bluejay.published.parsing.dmv_parser import DmvParser
 from bluejay.published.parsing.joining import join_trees
-from bluejay.published.parsing.parser import Parser
 from bluejay.published.parsing.words import UNKNOWN, Words
 from bluejay.threads import map_threads
 
@@ -18,13 +17,14 @@ HeadScores: TypeAlias = Callable[[Words], Floats]
 """A score for each cell of the words' `Arcs`."""
 
 
-def decode(parser: Parser, words: Words, scores: HeadScores | None = None) -> Ints:
+def decode(parser: DmvParser, words: Words, scores: HeadScores | None = None) -> Ints:
     """One tree for each sentence, with all the heads that the words have. They form no cycle."""
-    pieces, factors = words.in_pieces(LONGEST_SENTENCE), parser.factors(UPOS)
+    tags = words.tags_in(parser.labels).vocabulary
+    pieces, factors = words.in_pieces(LONGEST_SENTENCE), parser.factors(tags)
 
     def best_heads(batch: Words) -> Ints:
         arcs, tables = batch.arcs, factors | {"pair": arc_factors(batch, scores)}
-        model = arcs.model(batch.tags, len(UPOS))
+        model = arcs.model(batch.tags_in(parser.labels).words, len(tags))
         while True:
             try:
                 if parser.decoding == "viterbi":

@@ -1,10 +1,13 @@
 """Smith & Eisner's parsers: the DMV over tags, trained by EM or by contrastive estimation."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
+from typing import TypeAlias
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Tables
+from bluejay.data.arrays import Floats, Ints, Tables
+from bluejay.data.tagsets import LabelColumn
 from bluejay.data.text import Text
 from bluejay.engine.dmv import (
     LARGEST_WEIGHT,
@@ -19,16 +22,19 @@ from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.engine.optimize import em_steps, iterate, maximize
 from bluejay.errors import InputError
 from bluejay.evaluation import metrics
+from bluejay.published.methods import METHODS
 from bluejay.published.parsing.decoding import decode
-from bluejay.published.parsing.parser import Parser
+from bluejay.published.parsing.dmv_parser import DmvParser
+from bluejay.published.parsing.initializers import harmonic_counts, local_counts
 from bluejay.published.parsing.words import UNKNOWN, Words
 from bluejay.published.runs import Functions, Run, output_cost_tables
-from bluejay.published.training import Training
+from bluejay.published.trained import Training
 
 ANNEALING_STEP = 0.1
-_LENGTHS = np.arange(LONGEST_SENTENCE).clip(1)
-_FIRST_GUESSES = {"harmonic": 1 / (1 + _LENGTHS), "local": 1 + 1 / _LENGTHS}
-"""How much an arc of each length weighs in the expected counts that training starts from."""
+_FIRST_COUNTS = {"harmonic": harmonic_counts, "local": local_counts}
+
+Stage: TypeAlias = tuple[tuple[str, ...], Tables, list[float]]
+"""What training at one distance bias gives: the tags, their scores and the objective's curve."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,55 +45,36 @@ class ParserLearner:
     lm_text: Text | None = None
     held_out: Words | None = None
     """With heads only for oracle selection."""
+    labels: LabelColumn = "upos"
 
-    def __call__(self, run: Run) -> Parser:
+    def __call__(self, run: Run) -> DmvParser:
+        """The last stage of annealing, or with held-out heads the most accurate one."""
+        stages = list(self.stages(run))
+        return max(reversed(stages), key=lambda parser: parser.training.held_out.get("oracle", 0))
+
+    def stages(self, run: Run) -> Iterator[DmvParser]:
+        """The parser after each distance bias. The bias only guides training, and is not kept."""
         text = self.text.take(short_sentences(self.text, run.max_length, "the corpus")).compact()
-        train = _train_em if run.method == "em" else self._train_contrastive
-        tags, scores, curve = train(text, run)
-        parser = Parser(
-            tags=tags,
-            scores={name: t.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) for name, t in scores.items()},
-            distance=distances(run)[-1],
-            decoding=run.decoding,
-        )
-        held_out = self.scores_on(parser, run, self.held_out) if self.held_out else {}
-        return replace(parser, training=Training(asdict(run), curve, held_out))
+        stages = METHODS["parse", run.method].trainer()(self, text, run)
+        curve: list[float] = []
+        for distance, (tags, scores, values) in zip(distances(run), stages, strict=True):
+            scores = {name: t.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) for name, t in scores.items()}
+            parser = DmvParser(tags=tags, labels=self.labels, scores=scores, decoding=run.decoding)
+            held_out = self.scores_on(parser, run, self.held_out) if self.held_out else {}
+            reached = run if run.anneal is None else replace(run, anneal=distance)
+            curve = curve + values
+            yield replace(parser, training=Training(asdict(reached), curve, held_out))
 
-    def _train_contrastive(
-        self, text: Text, run: Run
-    ) -> tuple[tuple[str, ...], Tables, list[float]]:
-        neighborhoods = run.lattices(text, self.own, self.lm_text)
-        if any(distances(run)):
-            neighborhoods = split_by_depth(neighborhoods)
-        tags = text.vocabulary + neighborhoods.new_words
-        model, sentences = DependencyModel(len(tags)), Lattices.of_sentences(text)
-        cost = self.own.output_cost
-        tables = output_cost_tables(cost, tags, tags, model.shapes) if cost else None
-        terms = contrast(Term(1, sentences), neighborhoods, tables, run.beta)
-        weights, curve = _start_weights(model, run), []
-        if run.initializer in _FIRST_GUESSES:
-            start = probabilities(_first_counts(model, sentences, run), smoothing=1.0)
-            weights = np.log(model.flatten(start))
-        for distance in distances(run):
-            objective = Objective(replace(model, bias=distance_bias(distance)), terms, run.l2)
-            weights, values = maximize(objective, weights, run.iterations, run.tolerance)
-            curve += values
-        return tags, model.tables(weights), curve
-
-    def scores_on(self, parser: Parser, run: Run, words: Words) -> dict[str, float]:
+    def scores_on(self, parser: DmvParser, run: Run, words: Words) -> dict[str, float]:
         """The objective on the short sentences, and the accuracy if they have heads."""
         words = words.take(short_sentences(words.text, run.max_length, "the held-out text"))
-        text = words.tag_text.compact().extending(parser.tags)
+        text = words.tags_in(self.labels).compact().extending(parser.tags)
         terms, tags = [Term(1, Lattices.of_sentences(text))], text.vocabulary
-        if run.method == "ce":
+        if METHODS["parse", run.method].contrastive:
             neighborhoods = run.for_held_out().lattices(text, self.own)
-            terms.append(
-                Term(-1, split_by_depth(neighborhoods) if parser.distance else neighborhoods)
-            )
+            terms.append(Term(-1, neighborhoods))
             tags += neighborhoods.new_words
-        # With its bias, EM's model is not normalized, and the largest bias would always win.
-        judged = parser if run.method == "ce" else replace(parser, distance=0.0)
-        objective, _ = Objective(DependencyModel(len(tags)), terms).expect(judged.factors(tags))
+        objective, _ = Objective(DependencyModel(len(tags)), terms).expect(parser.factors(tags))
         scores, known = {"objective": float(objective)}, words.heads != UNKNOWN
         if known.any():
             heads = decode(parser, replace(words, heads=np.full(len(words), UNKNOWN)))
@@ -95,7 +82,37 @@ class ParserLearner:
         return scores
 
 
-def short_sentences(text: Text, longest: int, name: str) -> np.ndarray:
+def train_contrastive(learner: ParserLearner, text: Text, run: Run) -> Iterator[Stage]:
+    neighborhoods = run.lattices(text, learner.own, learner.lm_text)
+    if any(distances(run)):
+        neighborhoods = split_by_depth(neighborhoods)
+    tags = text.vocabulary + neighborhoods.new_words
+    model, cost = DependencyModel(len(tags)), learner.own.output_cost
+    tables = output_cost_tables(cost, tags, tags, model.shapes) if cost else None
+    terms = contrast(Term(1, Lattices.of_sentences(text)), neighborhoods, tables, run.beta)
+    weights = _start_weights(model, run)
+    if run.initializer in _FIRST_COUNTS:
+        start = probabilities(_first_counts(model, text, run), smoothing=1.0)
+        weights = np.log(model.flatten(start))
+    for distance in distances(run):
+        objective = Objective(replace(model, bias=distance_bias(distance)), terms, run.l2)
+        weights, curve = maximize(objective, weights, run.iterations, run.tolerance)
+        yield tags, model.tables(weights), curve
+
+
+def train_em(learner: ParserLearner, text: Text, run: Run) -> Iterator[Stage]:
+    model, sentences = DependencyModel(len(text.vocabulary)), Lattices.of_sentences(text)
+    factors = probabilities(_first_counts(model, text, run), run.smoothing)
+    for distance in distances(run):
+        biased = replace(model, bias=distance_bias(distance))
+        objective = Objective(biased, [Term(1, sentences)])
+        steps = em_steps(objective, biased.biased(factors), run.smoothing)
+        reached, curve = iterate(steps, run.iterations, run.tolerance)
+        factors = {name: reached[name] for name in model.shapes}
+        yield text.vocabulary, {name: np.log(table) for name, table in factors.items()}, curve
+
+
+def short_sentences(text: Text, longest: int, name: str) -> Ints:
     longest = min(longest, LONGEST_SENTENCE)
     if text.lengths.min() > longest:
         raise InputError(f"{name} has no sentence of at most {longest} words; see --max-length")
@@ -110,23 +127,11 @@ def distances(run: Run) -> list[float]:
     return [*(run.distance + moved).round(9).tolist(), last]
 
 
-def _train_em(text: Text, run: Run) -> tuple[tuple[str, ...], Tables, list[float]]:
-    model, sentences = DependencyModel(len(text.vocabulary)), Lattices.of_sentences(text)
-    factors, curve = probabilities(_first_counts(model, sentences, run), run.smoothing), []
-    for distance in distances(run):
-        biased = replace(model, bias=distance_bias(distance))
-        objective = Objective(biased, [Term(1, sentences)])
-        steps = em_steps(objective, biased.biased(factors), run.smoothing)
-        reached, values = iterate(steps, run.iterations, run.tolerance)
-        factors = {name: reached[name] for name in model.shapes}
-        curve += values
-    return text.vocabulary, {name: np.log(table) for name, table in factors.items()}, curve
-
-
 def _start_weights(model: DependencyModel, run: Run) -> Floats:
     return run.random().standard_normal(model.size) * (run.initializer == "random")
 
 
-def _first_counts(model: DependencyModel, sentences: Lattices, run: Run) -> Tables:
-    by_length = {"distance": _FIRST_GUESSES.get(run.initializer, np.ones(1))}
-    return model.expect(model.factors(_start_weights(model, run)) | by_length, sentences)[1]
+def _first_counts(model: DependencyModel, text: Text, run: Run) -> Tables:
+    if run.initializer in _FIRST_COUNTS:
+        return _FIRST_COUNTS[run.initializer](model, text)
+    return model.expect(model.factors(_start_weights(model, run)), Lattices.of_sentences(text))[1]

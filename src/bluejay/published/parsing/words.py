@@ -9,9 +9,10 @@ import numpy as np
 from bluejay.data.arrays import Bools, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import Column
 from bluejay.data.corpus import Corpus
-from bluejay.data.tagsets import TWELVE, UPOS, from_twelve
+from bluejay.data.tagsets import TWELVE, UPOS, LabelColumn, from_twelve
 from bluejay.data.text import Text
 from bluejay.engine.arcs import Arcs
+from bluejay.errors import InputError
 
 PUNCT, OTHER = UPOS.index("PUNCT"), UPOS.index("X")
 COMMA, STOP, OPENING, CLOSING, QUOTE, DASH = range(6)
@@ -32,6 +33,7 @@ class Words:
     """Counted from 1 among these words, with 0 for the root, or `UNKNOWN`."""
     tokens: Ints
     """Where each word is in the corpus."""
+    xpos: Column
 
     @classmethod
     def of(cls, corpus: Corpus, heads: Ints | None = None) -> "Words":
@@ -58,7 +60,8 @@ class Words:
         renumbered = kept_before[head_token + 1] - kept_before[offsets[sentence]]
         text = Text(corpus.text.words[tokens], kept_before[offsets], corpus.text.vocabulary)
         text = text.respell([form.lower() for form in text.vocabulary])
-        return cls(text, tags[tokens], marks, np.where(heads > 0, renumbered, heads)[kept], tokens)
+        heads = np.where(heads > 0, renumbered, heads)[kept]
+        return cls(text, tags[tokens], marks, heads, tokens, corpus.xpos.take(tokens).compact())
 
     def __len__(self) -> int:
         return len(self.tags)
@@ -72,6 +75,15 @@ class Words:
         """The sentences with their tags for words."""
         return Text(self.tags, self.text.offsets, UPOS)
 
+    def tags_in(self, labels: LabelColumn) -> Text:
+        """The same with the tags of either column."""
+        if labels == "upos":
+            return self.tag_text
+        if not (tagged := self.xpos.annotated).all():
+            word = self.text.vocabulary[self.text.words[tagged.argmin()]]
+            raise InputError(f"this parser reads XPOS tags, and {word!r} has none")
+        return Text(self.xpos.codes, self.text.offsets, self.xpos.values)
+
     def take(self, sentences: Ints) -> "Words":
         return self.rearranged(*take_rows(self.text.offsets, sentences))
 
@@ -82,9 +94,8 @@ class Words:
 
     def rearranged(self, words: Ints, offsets: Ints) -> "Words":
         text = Text(self.text.words[words], offsets, self.text.vocabulary)
-        return Words(
-            text, self.tags[words], self.marks[words], self.heads[words], self.tokens[words]
-        )
+        by_word = self.tags[words], self.marks[words], self.heads[words], self.tokens[words]
+        return Words(text, *by_word, self.xpos.take(words))
 
     def in_pieces(self, longest: int) -> "Words":
         """Cut each longer sentence, at punctuation if it can be. A head across a cut is lost."""

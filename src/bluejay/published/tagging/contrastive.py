@@ -11,12 +11,12 @@ from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.engine.optimize import maximize
 from bluejay.published.runs import Run, output_cost_tables
-from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 from bluejay.published.tagging.universal_cost import cheapest_order, universal_cost
 
 
-def train_contrastive(task: TaggingTask, run: Run) -> Tagger:
+def train_contrastive(task: TaggingTask, run: Run) -> ChainTagger:
     setup, objective = contrastive_objective(task, run)
     weights, curve = maximize(objective, setup.start_weights(), run.iterations, run.tolerance)
     if run.output_cost == "universal" and run.beta and task.dictionary is None:

@@ -12,20 +12,20 @@ from bluejay.engine.lattices.shards import Shard
 from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import em_steps, iterate
 from bluejay.published.runs import Run
-from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 
 BATCH, STEP_POWER = 3, 0.7
 
 
-def train_em(task: TaggingTask, run: Run) -> Tagger:
+def train_em(task: TaggingTask, run: Run) -> ChainTagger:
     setup = Setup(task, run)
     likelihood = Objective(setup.hmm, [Term(1, Lattices.of_sentences(task.text))])
     steps = em_steps(likelihood, setup.start_factors(), run.smoothing)
     return setup.from_factors(*iterate(steps, run.iterations, run.tolerance))
 
 
-def train_stepwise(task: TaggingTask, run: Run) -> Tagger:
+def train_stepwise(task: TaggingTask, run: Run) -> ChainTagger:
     setup, sentences = Setup(task, run), Lattices.of_sentences(task.text)
     steps = stepwise_passes(setup.hmm, sentences, setup.start_factors(), run.random())
     return setup.from_factors(*iterate(steps, run.iterations, run.tolerance))

@@ -4,8 +4,9 @@ The E-step minimizes KL(q‖p) + σ Σ over words and tags of the largest q amon
 In its dual, q ∝ p × exp(−λ), with a λ ≥ 0 for each token and tag that sums to σ over a word.
 """
 
-from collections.abc import Iterator
-from itertools import count, islice
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from bluejay.engine.model import Model
 from bluejay.engine.objective import penalize
 from bluejay.engine.optimize import iterate
 from bluejay.published.runs import Run
-from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 
 LEAST_COUNT = 10
@@ -77,32 +78,37 @@ class SparseEStep:
         return duals
 
 
-def train_sparse(task: TaggingTask, run: Run) -> Tagger:
-    setup, sentences = Setup(task, run), Lattices.of_sentences(task.text)
-    model = setup.log_linear if run.method == "pr-log-linear" else setup.hmm
-    sparse_step = SparseEStep(task.text, model.tags, run.sparsity)
+def train_multinomial(task: TaggingTask, run: Run) -> ChainTagger:
+    setup = Setup(task, run)
 
-    def e_step(iteration: int, factors: Tables) -> tuple[float, Tables]:
-        plain = iteration < PLAIN_ITERATIONS
-        return model.expect(factors, sentences) if plain else sparse_step(model, factors)
-
-    def multinomial_steps() -> Iterator[tuple[Tables, float]]:
+    def steps() -> Iterator[tuple[Tables, float]]:
         factors = setup.start_factors()
-        for iteration in count():
-            value, counts = e_step(iteration, factors)
+        for e_step in _e_steps(setup):
+            value, counts = e_step(setup.hmm, factors)
             yield factors, value
-            factors = model.normalize(counts, run.smoothing)
+            factors = setup.hmm.normalize(counts, run.smoothing)
 
-    def log_linear_steps() -> Iterator[tuple[Floats, float]]:
+    return setup.from_factors(*iterate(steps(), run.iterations, run.tolerance))
+
+
+def train_log_linear(task: TaggingTask, run: Run) -> ChainTagger:
+    setup = Setup(task, replace(run, normalized=True))
+
+    def steps() -> Iterator[tuple[Floats, float]]:
         weights = 0.1 * setup.start_weights()
-        for iteration in count():
-            value, counts = e_step(iteration, model.factors(weights))
+        for e_step in _e_steps(setup):
+            value, counts = e_step(setup.log_linear, setup.log_linear.factors(weights))
             yield weights, value
             weights = _m_step(setup, weights, counts)
 
-    if run.method == "pr":
-        return setup.from_factors(*iterate(multinomial_steps(), run.iterations, run.tolerance))
-    return setup.from_weights(*iterate(log_linear_steps(), run.iterations, run.tolerance))
+    return setup.from_weights(*iterate(steps(), run.iterations, run.tolerance))
+
+
+def _e_steps(setup: Setup) -> Iterator[Callable[[Model, Tables], tuple[float, Tables]]]:
+    """The E-step of each iteration: plain at first, and then regularized."""
+    sentences = Lattices.of_sentences(setup.task.text)
+    yield from repeat(lambda model, factors: model.expect(factors, sentences), PLAIN_ITERATIONS)
+    yield from repeat(SparseEStep(setup.task.text, len(setup.tags), setup.run.sparsity))
 
 
 def _m_step(setup: Setup, weights: Floats, counts: Tables) -> Floats:

@@ -1,16 +1,13 @@
-"""Taggers learned from tags that are given for all words or for some, or by a clustering.
+"""Taggers learned from tags that are given for all words or for some.
 
 Each gain is a difference of two sums or maxima over tag sequences, in which every wrong tag adds
 a cost. A cost of -inf leaves only the sequences that agree with what is given.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from bluejay.clustering.brown import brown
-from bluejay.clustering.exchange import exchange
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.text import Text
 from bluejay.engine.kernels.viterbi import online_pass
@@ -19,7 +16,7 @@ from bluejay.engine.objective import KnownTerm, Objective, Term
 from bluejay.engine.optimize import em_steps, iterate, maximize
 from bluejay.errors import InputError
 from bluejay.published.runs import Run
-from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 
 COSTS = {
@@ -54,13 +51,13 @@ def supervised_objective(setup: Setup) -> Objective:
     return Objective(setup.log_linear, terms, setup.run.l2)
 
 
-def train_smooth(task: TaggingTask, run: Run) -> Tagger:
+def train_batch(task: TaggingTask, run: Run) -> ChainTagger:
     setup = Setup(task, run)
     objective, start = supervised_objective(setup), setup.start_weights()
     return setup.from_weights(*maximize(objective, start, run.iterations, run.tolerance))
 
 
-def train_online(task: TaggingTask, run: Run) -> Tagger:
+def train_online(task: TaggingTask, run: Run) -> ChainTagger:
     setup = Setup(task, run)
     return setup.from_weights(*iterate(_averaged_weights(setup), run.iterations, run.tolerance))
 
@@ -81,7 +78,7 @@ def _averaged_weights(setup: Setup) -> Iterator[tuple[Floats, float]]:
         yield np.concatenate([(t[0] - t[1] / seen).ravel() for t in (emission, transition)]), gain
 
 
-def train_hmm(task: TaggingTask, run: Run) -> Tagger:
+def train_hmm(task: TaggingTask, run: Run) -> ChainTagger:
     """Count and normalize. Where tags are missing, EM fills them in."""
     setup = Setup(task, run)
     gold = _gold(setup)
@@ -90,20 +87,6 @@ def train_hmm(task: TaggingTask, run: Run) -> Tagger:
     return setup.from_factors(
         *iterate(steps, 1 if gold.min() >= 0 else run.iterations, run.tolerance)
     )
-
-
-def train_classes(task: TaggingTask, run: Run) -> Tagger:
-    """The HMM in which each known word has only its class. Context decides for a new word."""
-    if run.method == "brown":
-        classes = brown(task.text, run.classes).classes
-    else:
-        classes = exchange(task.text, run.classes, int(run.random().integers(2**31))).classes
-    setup = Setup(task, run)
-    model = replace(setup.hmm, bias=np.where(classes[:, None] == range(run.classes), 0, -np.inf))
-    likelihood = Objective(model, [Term(1, Lattices.of_sentences(task.text))])
-    steps = em_steps(likelihood, model.factors(np.zeros(model.size)), run.smoothing)
-    factors, curve = iterate(steps, 1)
-    return setup.from_factors(factors, curve[1:])
 
 
 def _gold(setup: Setup) -> Ints:

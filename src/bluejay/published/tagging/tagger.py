@@ -17,9 +17,10 @@ from bluejay.engine.kernels.scaling import LARGEST_SCORE
 from bluejay.engine.kernels.viterbi import tag_sentences
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import UsageError
-from bluejay.io.model_file import Record, Saveable
+from bluejay.io.model_file import Record
+from bluejay.published import trained
 from bluejay.published.settings import Decoding
-from bluejay.published.training import Training
+from bluejay.published.trained import Training
 
 
 class Tagging(NamedTuple):
@@ -28,12 +29,9 @@ class Tagging(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Tagger(Saveable):
+class ChainTagger(trained.Tagger):
     """Log scores for a word's tag and for each run of tags."""
 
-    tags: tuple[str, ...]
-    upos: tuple[str, ...]
-    """The universal name of each tag, or X."""
     vocabulary: tuple[str, ...]
     emission: Floats
     transition: Floats
@@ -43,7 +41,6 @@ class Tagger(Saveable):
     feature_weights: Floats = field(default_factory=lambda: np.zeros((0, 0)))
     features: FeatureFunction | None = None
     """The user's own features, which a model file cannot hold."""
-    lexicon: Lexicon | None = None
     unlisted_penalty: float = math.inf
     """What a word that is new but in the lexicon pays for a tag that is not listed for it."""
     folds_case: bool = False
@@ -51,7 +48,6 @@ class Tagger(Saveable):
     decoding: Decoding = "posterior"
     confidence_power: float = 1.0
     """Probabilities are raised to this power and normalized, to make them calibrated."""
-    training: Training = field(default_factory=Training)
 
     def __repr__(self) -> str:
         return f"<Tagger with {len(self.tags)} tags and {len(self.vocabulary):,} words>"
@@ -141,7 +137,7 @@ class Tagger(Saveable):
         return Record("tagger", fields, {name: getattr(self, name) for name in _ARRAYS})
 
     @classmethod
-    def restore(cls, record: Record, features: FeatureFunction | None = None) -> "Tagger":
+    def restore(cls, record: Record, features: FeatureFunction | None = None) -> "ChainTagger":
         fields = record.fields
         if fields["own_features"] and features is None:
             raise UsageError(
@@ -175,6 +171,8 @@ class Tagger(Saveable):
         if not fits or not all(a.dtype == float and np.isfinite(a).all() for a in finite):
             raise ValueError("its arrays do not fit together")
 
+
+Tagger = ChainTagger  # its old name, until nothing imports it
 
 _NAME_LISTS = ("tags", "upos", "vocabulary", "feature_names")
 _PLAIN_FIELDS = ("folds_case", "decoding", "confidence_power")

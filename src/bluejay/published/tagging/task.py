@@ -12,14 +12,15 @@ from bluejay.data.arrays import Bools, Floats, Ints, Tables
 from bluejay.data.column import Column
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.tagsets import TWELVE, UPOS, from_twelve
-from bluejay.data.text import Text
+from bluejay.data.text import Text, encode
 from bluejay.engine.chain import FLOOR, ChainModel, NormalizedChainModel, column_sums
 from bluejay.engine.features import Features, spelling_features
 from bluejay.errors import InputError, UsageError
-from bluejay.published.runs import SUPERVISED, Functions, Run
+from bluejay.published.methods import METHODS
+from bluejay.published.runs import Functions, Run
 from bluejay.published.settings import MOST_TAGS, Dilution
-from bluejay.published.tagging.tagger import Tagger, listed_tags, own_features
-from bluejay.published.training import Training
+from bluejay.published.tagging.tagger import ChainTagger, listed_tags, own_features
+from bluejay.published.trained import Training
 
 CLUSTER_SIZES = (12, 40)
 MOST_TRIGRAM_TAGS = 150
@@ -37,7 +38,7 @@ class TaggingTask:
 
     def tags(self, run: Run) -> tuple[str, ...]:
         names = set(self.dictionary.tags if self.dictionary else ())
-        if self.gold is not None and run.method in SUPERVISED:
+        if self.gold is not None and METHODS["tag", run.method].supervised:
             names.update(self.gold.take(self.gold.annotated))
         most = MOST_TAGS if run.order == 2 else MOST_TRIGRAM_TAGS
         if (count := len(names) or run.classes) > most:
@@ -50,6 +51,10 @@ class TaggingTask:
         if run.output_cost == "universal" and run.beta:
             return TWELVE
         return tuple(f"C{number}" for number in range(run.classes))
+
+    def names_tags(self, run: Run) -> bool:
+        """Whether a dictionary or labels say what each tag is, so that tags are not induced."""
+        return self.dictionary is not None or METHODS["tag", run.method].supervised
 
     def upos(self, tag: str) -> str:
         mapped = self.dictionary.upos(tag) if self.dictionary else None
@@ -83,9 +88,18 @@ class TaggingTask:
 
     @cached_property
     def clusters(self) -> list[Ints]:
-        """Each word's Brown cluster at both sizes, and the pair of them."""
-        coarse, fine = (brown(self.text, size).classes for size in CLUSTER_SIZES)
-        return [coarse, fine, np.unique(coarse * CLUSTER_SIZES[1] + fine, return_inverse=True)[1]]
+        """The Brown cluster at both sizes, and their pair, of each word and last the unknown word.
+
+        The stand-ins are clustered as that one word.
+        """
+        spellings = [
+            "" if late else w for w, late in zip(self.text.vocabulary, self.stand_ins, strict=True)
+        ]
+        rows, vocabulary = encode([*spellings, ""])
+        merged = Text(rows[self.text.words], self.text.offsets, vocabulary)
+        coarse, fine = (brown(merged, size).classes[rows] for size in CLUSTER_SIZES)
+        pairs = np.unique(coarse * CLUSTER_SIZES[1] + fine, return_inverse=True)[1]
+        return [coarse, fine, np.where(coarse < 0, -1, pairs)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,22 +128,25 @@ class Setup:
 
     @cached_property
     def log_linear(self) -> ChainModel:
-        """Its columns are the named features, then the unknown word, the words and the clusters."""
-        unknown = np.append(self.task.stand_ins, np.ones(len(self.new_words), bool))
+        offsets, columns = self._features.offsets[:-1], self._features.columns
+        features = Features(offsets, columns[: offsets[-1]], self._features.width)
+        kind = NormalizedChainModel if self.run.normalized else ChainModel
+        return kind(features, len(self.tags), self.run.order, self.hmm.bias)
+
+    @cached_property
+    def _features(self) -> Features:
+        """A row for each word, and a last one for the unknown word.
+
+        The columns are the named features, then the unknown word, the words and the clusters.
+        """
+        new = len(self.new_words) + 1
+        unknown = np.append(self.task.stand_ins, np.ones(new, bool))
         # Where labels say what each word is, a stand-in must still be able to learn its own.
-        labelled = self.task.dictionary is not None or self.run.method in SUPERVISED
-        identified = ~unknown | labelled
-        blocks = [
-            self._named[0],
-            replace(Features.one_hot(np.where(unknown, 0, -1)), width=1),
-            Features.one_hot(np.where(identified, np.cumsum(identified) - 1, -1)),
-        ]
-        for classes in self.task.clusters if self.run.clusters else ():
-            classes = np.pad(classes, (0, len(self.new_words)))
-            blocks.append(Features.one_hot(np.where(unknown, -1, classes)))
-        normalized = self.run.normalized or self.run.method == "pr-log-linear"
-        kind = NormalizedChainModel if normalized else ChainModel
-        return kind(Features.side_by_side(blocks), len(self.tags), self.run.order, self.hmm.bias)
+        identified = np.append(~unknown[:-1] | self.task.names_tags(self.run), False)
+        groupings = [np.where(unknown, 0, -1), np.where(identified, np.cumsum(identified) - 1, -1)]
+        if self.run.clusters:
+            groupings += [np.pad(classes, (0, new - 1), "edge") for classes in self.task.clusters]
+        return Features.side_by_side([self._named[0], Features.of_groups(groupings)])
 
     @cached_property
     def _named(self) -> tuple[Features, tuple[str, ...]]:
@@ -138,7 +155,7 @@ class Setup:
             rows = [
                 row + own_features(own, word) for row, word in zip(rows, self.words, strict=True)
             ]
-        return Features.named(rows)
+        return Features.named([*rows, []])
 
     def start_weights(self) -> Floats:
         size = self.log_linear.size
@@ -152,11 +169,11 @@ class Setup:
         emission, transition = (np.exp(1 + spread * random.random(shape)) for shape in shapes)
         return self.hmm.normalize({"emission": emission, "transition": transition}, 0.0)
 
-    def from_weights(self, weights: Floats, curve: Sequence[float]) -> Tagger:
+    def from_weights(self, weights: Floats, curve: Sequence[float]) -> ChainTagger:
         model, names = self.log_linear, self._named[1]
         by_feature, transition = model.split(weights)
         emission = model.features.times(by_feature) + (0 if model.bias is None else model.bias)
-        unknown = by_feature[len(names)].copy()
+        unknown = by_feature[self._features.columns[self._features.offsets[-2] :]].sum(axis=0)
         if isinstance(model, NormalizedChainModel):
             normalizers = np.log(column_sums(np.exp(emission)) + np.finfo(float).tiny)
             emission, unknown = emission - normalizers, unknown - normalizers
@@ -171,7 +188,7 @@ class Setup:
             features=self.task.own.features,
         )
 
-    def from_factors(self, factors: Tables, curve: Sequence[float]) -> Tagger:
+    def from_factors(self, factors: Tables, curve: Sequence[float]) -> ChainTagger:
         emission, late = factors["emission"], self.task.stand_ins
         unknown = column_sums(emission[late]) if late.any() else np.ones(len(self.tags))
         with np.errstate(divide="ignore"):
@@ -182,8 +199,8 @@ class Setup:
                 unknown=np.log(unknown + FLOOR),
             )
 
-    def _tagger(self, curve: Sequence[float], **scores: Any) -> Tagger:
-        return Tagger(
+    def _tagger(self, curve: Sequence[float], **scores: Any) -> ChainTagger:
+        return ChainTagger(
             tags=self.tags,
             upos=tuple(map(self.task.upos, self.tags)),
             vocabulary=self.words,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import combinations
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from bluejay.data.lexicon import Lexicon
 from bluejay.data.text import Text
 from bluejay.engine.features import FeatureFunction
 from bluejay.io.model_file import Record, Saveable
-from bluejay.published.tagging.tagger import Tagger, Tagging
-from bluejay.published.training import Training
+from bluejay.published.tagging.tagger import ChainTagger, Tagging
+from bluejay.published.trained import Training
 
 
 def align(runs: Sequence[Ints]) -> tuple[int, list[Ints]]:
@@ -19,21 +20,34 @@ def align(runs: Sequence[Ints]) -> tuple[int, list[Ints]]:
 
     Returns the backbone, and for each run the backbone's tag for each of its own, or -1.
     """
-    from scipy.optimize import linear_sum_assignment
-
-    def match(run: Ints, backbone: Ints) -> tuple[int, Ints]:
-        rows, columns = int(run.max()) + 1, int(backbone.max()) + 1
-        both = (run >= 0) & (backbone >= 0)
-        cells = run[both].astype(np.int64) * columns + backbone[both]
-        shared = np.bincount(cells, minlength=rows * columns).reshape(rows, columns)
-        own, theirs = linear_sum_assignment(shared, maximize=True)
-        renamed = np.full(rows, -1)
-        renamed[own] = theirs
-        return int(shared[own, theirs].sum()), renamed
-
-    matches = [[match(run, backbone) for run in runs] for backbone in runs]
+    matches = [[_match(run, backbone) for run in runs] for backbone in runs]
     best = int(np.argmax([sum(weight for weight, _ in row) for row in matches]))
     return best, [renamed for _, renamed in matches[best]]
+
+
+def agreement(runs: Sequence[Ints]) -> list[float]:
+    """For each tagging of one text: the mean share of words on which another agrees with it.
+
+    Each pair's tags are matched one to one first, so a run gains nothing by merging tags.
+    """
+    shared = np.zeros((len(runs), len(runs)))
+    for a, b in combinations(range(len(runs)), 2):
+        shared[a, b] = shared[b, a] = _match(runs[a], runs[b])[0] / len(runs[a])
+    return [float(total) / max(len(runs) - 1, 1) for total in shared.sum(axis=1)]
+
+
+def _match(run: Ints, backbone: Ints) -> tuple[int, Ints]:
+    """The words that agree under the best matching of tags, and that matching."""
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = int(run.max()) + 1, int(backbone.max()) + 1
+    both = (run >= 0) & (backbone >= 0)
+    cells = run[both].astype(np.int64) * columns + backbone[both]
+    shared = np.bincount(cells, minlength=rows * columns).reshape(rows, columns)
+    own, theirs = linear_sum_assignment(shared, maximize=True)
+    renamed = np.full(rows, -1)
+    renamed[own] = theirs
+    return int(shared[own, theirs].sum()), renamed
 
 
 def majority(runs: Sequence[Ints]) -> Tagging:
@@ -51,13 +65,13 @@ def majority(runs: Sequence[Ints]) -> Tagging:
 class VotingTagger(Saveable):
     """Its tags are those of its first member."""
 
-    members: tuple[Tagger, ...]
+    members: tuple[ChainTagger, ...]
     renamings: Ints
     """For each member, the tag that each of its tags votes for, or -1."""
     training: Training = field(default_factory=Training)
 
     @classmethod
-    def of(cls, members: Sequence[Tagger], aligning_on: Text | None = None) -> "VotingTagger":
+    def of(cls, members: Sequence[ChainTagger], aligning_on: Text | None = None) -> "VotingTagger":
         """A naive vote, or one that is aligned on a text."""
         tags = len(members[0].tags)
         if aligning_on is None:
@@ -105,7 +119,7 @@ class VotingTagger(Saveable):
 
     @classmethod
     def restore(cls, record: Record, features: FeatureFunction | None = None) -> "VotingTagger":
-        members = tuple(Tagger.restore(part, features) for part in record.parts.values())
+        members = tuple(ChainTagger.restore(part, features) for part in record.parts.values())
         renamings, tags = record.arrays["renamings"], len(members[0].tags)
         fits = [len(member.tags) for member in members] == [len(row) for row in renamings]
         if not (fits and np.isin(renamings, range(-1, tags)).all() and renamings.dtype.kind == "i"):
