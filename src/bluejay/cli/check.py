@@ -10,7 +10,7 @@ from bluejay.cli.options import (
     open_corpus,
     open_lexicon,
 )
-from bluejay.cli.outputs import check_not_input, check_outputs
+from bluejay.cli.outputs import check_outputs
 from bluejay.errors import UsageError
 
 
@@ -36,8 +36,7 @@ def check(
 
     if save_tag_map and not lexicon:
         raise UsageError("--save-tag-map needs a --lexicon")
-    check_outputs(save_tag_map)
-    check_not_input(save_tag_map, *corpus, *lexicon)
+    check_outputs(save_tag_map, corpus=corpus, inputs=(*lexicon, lexicon_reading))
     listed = open_lexicon(lexicon, lexicon_reading)
     findings = pipeline.check(open_corpus(corpus, reading), lexicon=listed)
     if save_tag_map and listed:

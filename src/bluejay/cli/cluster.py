@@ -1,6 +1,7 @@
 """`bluejay cluster`."""
 
 from bluejay.cli.options import CorpusPaths, Output, Reading, Scheduler, Seed, Threads, open_corpus
+from bluejay.cli.outputs import check_outputs
 from bluejay.clustering import Algorithm
 from bluejay.io.classes import ClassFormat
 
@@ -38,6 +39,7 @@ def cluster(
     from bluejay.api import cluster as pipeline
     from bluejay.io.distributing import connected
 
+    check_outputs(output, corpus=corpus)
     with connected(scheduler) as client:
         pipeline.cluster(
             open_corpus(corpus, reading),

@@ -2,15 +2,19 @@
 
 import errno
 import os
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bluejay.errors import UsageError
-from bluejay.io.options import CorpusFormat
+from bluejay.io.options import CorpusFormat, LexiconOptions
 
 if TYPE_CHECKING:
     from bluejay.api.annotated import Annotated
+
+Input: TypeAlias = Path | LexiconOptions | None
+"""A file or folder that a command reads. Lexicon options stand for their tag map."""
 
 
 class Results(NamedTuple):
@@ -22,39 +26,123 @@ class Results(NamedTuple):
     report: Path | None
     gold: Path | None
 
-    def check(self, corpus: Sequence[Path], *other_inputs: Path | None) -> None:
+    def check(self, corpus: Sequence[Path], *other_inputs: Input) -> None:
         from bluejay.io.writing import output_format
 
-        output_format(self.output, self.output_format)
+        format = output_format(self.output, self.output_format)
         if self.gold and not self.report:
             raise UsageError("--gold needs --report")
-        check_outputs(self.output, self.save, self.report)
-        check_not_input(self.output, *other_inputs, self.gold)
-        for path in self.save, self.report:
-            check_not_input(path, *corpus, *other_inputs, self.gold)
+        check_outputs(
+            self.output,
+            self.save,
+            self.report,
+            corpus=corpus,
+            inputs=(*other_inputs, self.gold),
+            draft=self.output if format in ("conllu", "conllx") else None,
+        )
 
     def write(self, result: "Annotated[Any]") -> None:
+        from bluejay.io.backups import keeping_corrections
+
         if self.save:
             result.model.save(self.save)
         if self.report:  # first, since the output may replace the corpus
             result.report(self.report, gold=self.gold)
-        result.write(self.output, format=self.output_format)
+        with keeping_corrections(self.output):
+            result.write(self.output, format=self.output_format)
 
 
-def check_outputs(*paths: Path | None) -> None:
-    files = [path for path in paths if path is not None and str(path) != "-"]
-    for path in files:
-        if path.is_dir():
-            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
-        if not path.parent.is_dir():
-            raise FileNotFoundError(errno.ENOENT, "there is no such folder", str(path.parent))
-        if [other.resolve() for other in files].count(path.resolve()) > 1:
+def check_outputs(
+    *outputs: Path | None,
+    corpus: Iterable[Path | None] = (),
+    inputs: Iterable[Input] = (),
+    draft: Path | None = None,
+) -> None:
+    """Refuse outputs that cannot be written, or would replace an input or each other.
+
+    `corpus` has the files and folders of text, and `inputs` all else that is read. `draft` is the
+    output, if any, that may rewrite a corpus of one CoNLL-U file in place.
+    """
+    from bluejay.io.files import is_device
+
+    files = [path for path in outputs if path and str(path) != "-" and not is_device(path)]
+    texts = [path for path in corpus if path and str(path) != "-"]
+    others = [item.tag_map if isinstance(item, LexiconOptions) else item for item in inputs]
+    for position, path in enumerate(files):
+        if any(_same(path, other) for other in files[:position]):
             raise UsageError(f"two results cannot both go to {path}")
+        in_place = path == draft and _is_whole_treebank(path, texts)
+        if not in_place:
+            _check_against_corpus(path, texts)
+        if any(_is_part_of(path, other) for other in others if other):
+            raise _overwrites(path)
+        _check_writable(path)
 
 
 def check_not_input(path: Path | None, *inputs: Path | None) -> None:
-    """A model, a page or a sheet must not replace what it is made from."""
-    if path is not None and path.exists():
-        for other in inputs:
-            if other is not None and other.exists() and path.samefile(other):
-                raise UsageError(f"{path} is an input, and would be overwritten")
+    check_outputs(path, inputs=inputs)
+
+
+def _check_against_corpus(path: Path, texts: Iterable[Path]) -> None:
+    for text in texts:
+        if any(_same(path, file) for file in _corpus_files(text)):
+            raise _overwrites(path)
+        if text.is_dir() and _would_be_read(path, text):
+            raise UsageError(
+                f"{path} is inside the folder {text}, so the next run would read it as part of "
+                "the corpus; write it somewhere else"
+            )
+
+
+def _is_whole_treebank(path: Path, texts: Sequence[Path]) -> bool:
+    """Whether the corpus is this file alone and is CoNLL-U, so that a rewrite holds all of it."""
+    from bluejay.io.backups import is_conllu
+
+    files = [file for text in texts for file in _corpus_files(text)]
+    return len(files) == 1 and _same(path, files[0]) and is_conllu(path)
+
+
+def _corpus_files(text: Path) -> list[Path]:
+    if not text.is_dir():
+        return [text]
+    return [path for path in text.rglob("*") if path.is_file() and _would_be_read(path, text)]
+
+
+def _would_be_read(path: Path, folder: Path) -> bool:
+    from bluejay.io.files import suffix_of
+    from bluejay.io.folders import CORPUS_SUFFIXES
+
+    place, folder = path.parent.resolve() / path.name, folder.resolve()
+    return (
+        place.is_relative_to(folder)
+        and not any(part.startswith((".", "~$")) for part in place.relative_to(folder).parts)
+        and suffix_of(path) in CORPUS_SUFFIXES
+    )
+
+
+def _is_part_of(path: Path, read: Path) -> bool:
+    return _same(path, read) or (path.exists() and path.resolve().is_relative_to(read.resolve()))
+
+
+def _same(one: Path, other: Path) -> bool:
+    """Links, and names that differ only in case on Windows, may be one file."""
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _overwrites(path: Path) -> UsageError:
+    return UsageError(f"{path} is an input, and would be overwritten; choose another name")
+
+
+def _check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+    try:
+        if path.exists():  # it may be read-only, or on Windows open in another program
+            os.close(os.open(path, os.O_WRONLY))
+        tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
+    except FileNotFoundError:
+        raise FileNotFoundError(errno.ENOENT, "there is no such folder", str(path.parent)) from None
+    except OSError as error:
+        raise OSError(error.errno, f"cannot be written ({error.strerror})", str(path)) from None

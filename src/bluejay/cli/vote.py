@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from bluejay.cli import options
+from bluejay.cli.outputs import check_outputs
 from bluejay.data.tagsets import LabelColumn
 from bluejay.published.settings import Voting
 
@@ -29,7 +30,12 @@ def vote(
         The column that votes. By default UPOS, or XPOS in a file with no universal tags.
     """
     from bluejay.api import vote as pipeline
-    from bluejay.io.writing import write
+    from bluejay.io import writing
+    from bluejay.io.backups import keeping_corrections
 
+    writing.output_format(output, output_format)
+    check_outputs(output, corpus=files)
     corpora = [options.open_corpus([file], reading) for file in files]
-    write(pipeline.vote(corpora, voting=voting, labels=labels), output, format=output_format)
+    voted = pipeline.vote(corpora, voting=voting, labels=labels)
+    with keeping_corrections(output):
+        writing.write(voted, output, format=output_format)

@@ -1,4 +1,4 @@
-"""Words, stems and affixes with their possible tags and glosses, and how text is matched against them."""
+"""Words, stems and affixes with their tags and glosses, and how text is matched against them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

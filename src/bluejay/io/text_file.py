@@ -1,42 +1,42 @@
 """From the bytes of a file, compressed or not, to blocks of whole lines that end in LF."""
 
 import atexit
-import bz2
 import codecs
-import gzip
 import io
-import lzma
+import json
 import os
 import re
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, NamedTuple, cast
+from typing import IO, Any, NamedTuple
+
+from xopen import xopen
 
 from bluejay.errors import InputError
 from bluejay.io import limits
 from bluejay.io.files import PathLike
+from bluejay.io.files import suffix_of as suffix_of
 
 BLOCK_BYTES = 1 << 20
 BOM = "\ufeff"
-_BYTE_ORDER_MARKS = {  # UTF-32's come first, since one of them starts like UTF-16's
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
+_MARKED_ENCODINGS = ("utf-8-sig", "utf-16", "utf-32")
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([-\w]+)""")
 _DOCUMENTS = {
     b"PK\x03\x04": "a zip archive or an office document",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel document",
     b"%PDF-": "a PDF document",
     b"{\\rtf": "an RTF document",
 }
+
+
+# A decoder's error tells no line. This marker, which no valid text holds, keeps the place.
+_BAD_BYTES = "\ud800"
+codecs.register_error("bluejay", lambda error: (_BAD_BYTES, getattr(error, "end", 0)))
 
 
 class Block(NamedTuple):
@@ -54,11 +54,12 @@ class TextFile:
     name: str
     """What messages call it."""
     encoding: str | None = None
-    encoding_flag: str = "--encoding"
+    encoding_flag: str | None = "--encoding"
+    """What errors advise. None for one of several files, since a flag would garble the others."""
 
     @classmethod
     def at(
-        cls, path: PathLike, encoding: str | None = None, encoding_flag: str = "--encoding"
+        cls, path: PathLike, encoding: str | None = None, encoding_flag: str | None = "--encoding"
     ) -> "TextFile":
         """The file at a path. Standard input (`-`) and pipes are copied to a temporary file."""
         name = os.fspath(path)
@@ -76,23 +77,11 @@ class TextFile:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The file's bytes, decompressed if they are gzip, bzip2 or xz."""
-        with self.path.open("rb") as stream:
-            start = stream.peek(10)
-            if start.startswith(b"\x1f\x8b"):
-                unpacked = cast(IO[bytes], gzip.GzipFile(fileobj=stream))
-            elif start.startswith(b"BZh") and start[4:10] == b"1AY&SY":
-                unpacked = bz2.BZ2File(stream)
-            elif start.startswith(b"\xfd7zXZ\0"):
-                unpacked = lzma.LZMAFile(stream)  # noqa: SIM115
-            else:
-                yield stream
-                return
-            try:
-                with unpacked:
-                    yield unpacked
-            except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
-                raise InputError(f"{self.name}: the archive is truncated or damaged") from error
+        """The file's bytes, decompressed if they are gzip, bzip2, xz or Zstandard."""
+        with self.path.open("rb") as stored:
+            stored.raw.name = ""  # type: ignore[misc]  # so that xopen goes by content alone
+            with xopen(stored, "rb", threads=0) as stream:
+                yield stored if stream is stored else io.BufferedReader(_Unpacked(stream, self))
 
     @property
     def suffix(self) -> str:
@@ -103,19 +92,35 @@ class TextFile:
         with self.open() as stream:
             return stream.read(size)
 
+    @property
+    def text_encoding(self) -> str:
+        """What a byte order mark says, or else the named encoding, or else UTF-8."""
+        detected = json.detect_encoding(self.start(4))
+        return detected if detected in _MARKED_ENCODINGS else self.encoding or "utf-8"
+
+    def as_xml(self) -> "TextFile":
+        """The file in the encoding that it declares. One that reads as ASCII is not UTF-16."""
+        declared = _XML_ENCODING.match(self.start())
+        if self.encoding or not declared or declared[1].lower().startswith(b"utf"):
+            return self
+        try:
+            "<".encode(encoding := declared[1].decode())
+        except (LookupError, UnicodeError):
+            raise self._encoding_error(1, "the encoding is unknown", "cp1252") from None
+        return replace(self, encoding=encoding)
+
     def blocks(self, size: int = BLOCK_BYTES) -> Iterator[Block]:
         """The text in order, without byte order marks. The last line too ends in LF."""
         rest, piece, line = "", "", 1
         for piece, line in self.pieces(size):
-            end = piece.rfind("\n") + 1
-            if end:
-                text = (rest + piece[:end]).removeprefix(BOM)
+            text = rest + piece
+            if len(text) > limits.LINE_CHARACTERS:
+                self._refuse_long_lines(text, line)
+            if end := piece.rfind("\n") + 1:
+                text, rest = text[: len(rest) + end].removeprefix(BOM), piece[end:]
                 yield Block(text.replace("\n" + BOM, "\n") if BOM in text else text, line)
-                rest = ""
-            rest += piece[end:]
-            if len(rest) > limits.LINE_CHARACTERS:
-                line += piece.count("\n")
-                raise self.error(line, f"a line is over {limits.LINE_CHARACTERS:,} characters long")
+            else:
+                rest = text
         if rest := rest.removeprefix(BOM):
             yield Block(rest + "\n", line + piece.count("\n"))
 
@@ -136,56 +141,64 @@ class TextFile:
 
     def pieces(self, size: int = BLOCK_BYTES) -> Iterator[tuple[str, int]]:
         """The text cut anywhere, with the line that each piece starts in. Line ends become LF."""
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        most_bytes = max(limits.ARCHIVE_BYTES, limits.ARCHIVE_RATIO * self.path.stat().st_size)
-        with self.open() as stream:
-            data = stream.read(size)
-            encoding = self._encoding_of(data)
-            decoder, line = codecs.getincrementaldecoder(encoding)(), 1
-            while True:
-                try:
-                    piece = newlines.decode(decoder.decode(data, not data), not data)
-                except UnicodeError as error:
-                    line += newlines.decode(_text_before(error, encoding), True).count("\n")
-                    raise self.error(line, self._undecodable(encoding)) from None
-                if "\0" in piece:
-                    line += piece.count("\n", 0, piece.index("\0"))
-                    raise self.error(
-                        line,
-                        "a NUL character, so this is not text, "
-                        f"or it needs {self.encoding_flag} utf-16-le or utf-16-be",
-                    )
-                yield piece, line
-                if not data:
-                    return
-                if stream.tell() > most_bytes:
-                    cause = f"the archive unpacks to over {limits.ARCHIVE_RATIO} times its size"
-                    raise InputError(f"{self.name}: {cause}; if that is right, unpack it first")
-                data, line = stream.read(size), line + piece.count("\n")
-
-    def _encoding_of(self, start: bytes) -> str:
+        start = self.start()
         for signature, kind in _DOCUMENTS.items():
             if start.startswith(signature):
                 raise InputError(f"{self.name}: this is {kind}; save it as plain text first")
-        marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if start.startswith(mark))
-        return next(marked, self.encoding or "utf-8")
+        encoding, line = self.text_encoding, 1
+        with self.open() as stream:
+            text = io.TextIOWrapper(stream, encoding, errors="bluejay")
+            while piece := _read(text, size):
+                if _BAD_BYTES in piece:
+                    line += piece.count("\n", 0, piece.index(_BAD_BYTES))
+                    cause = f"this is not {encoding.removesuffix('-sig').upper()} text"
+                    raise self._encoding_error(line, cause, "cp1252 for Western European Windows")
+                if "\0" in piece:
+                    line += piece.count("\n", 0, piece.index("\0"))
+                    cause = "a NUL character, so this is not text, or it is UTF-16"
+                    raise self._encoding_error(line, cause, "utf-16-le or utf-16-be")
+                yield piece, line
+                line += piece.count("\n")
 
-    def _undecodable(self, encoding: str) -> str:
-        return (
-            f"this is not {encoding.upper()} text; name its encoding, "
-            f"such as {self.encoding_flag} cp1252 for Western European Windows"
-        )
+    def _encoding_error(self, line: int, cause: str, example: str) -> InputError:
+        advice = "save this file as UTF-8"
+        if self.encoding_flag:
+            advice += f", or name its encoding, such as {self.encoding_flag} {example}"
+        return self.error(line, f"{cause}; {advice}")
+
+    def _refuse_long_lines(self, text: str, first: int) -> None:
+        for line, content in enumerate(text.split("\n"), first):
+            if len(content) > limits.LINE_CHARACTERS:
+                raise self.error(line, f"a line is over {limits.LINE_CHARACTERS:,} characters long")
 
 
-def suffix_of(name: str) -> str:
-    """A file name's ending in small letters, apart from that of its compression."""
-    return Path(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
+class _Unpacked(io.RawIOBase):
+    """An archive's content, refused if it is damaged or grows past the limit."""
+
+    def __init__(self, stream: Any, file: TextFile) -> None:
+        self.stream, self.name = stream, file.name
+        self.bytes_left = max(limits.ARCHIVE_BYTES, limits.ARCHIVE_RATIO * file.path.stat().st_size)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size = self.stream.readinto(buffer)
+        except Exception as error:  # each decompressor has errors of its own
+            raise InputError(f"{self.name}: the archive is truncated or damaged") from error
+        self.bytes_left -= size
+        if self.bytes_left < 0:
+            cause = f"the archive unpacks to over {limits.ARCHIVE_RATIO} times its size"
+            raise InputError(f"{self.name}: {cause}; if that is right, unpack it first")
+        return size
 
 
-def _text_before(error: UnicodeError, encoding: str) -> str:
-    if not isinstance(error, UnicodeDecodeError):
-        return ""
-    return error.object[: error.start].decode(encoding, "ignore")
+def _read(text: IO[str], size: int) -> str:
+    try:
+        return text.read(size)
+    except UnicodeError:  # UTF-16 with no byte order mark bypasses the error handler
+        return _BAD_BYTES
 
 
 def _spool(stream: IO[bytes]) -> Path:

@@ -1,10 +1,8 @@
 """LIFT, the XML that FieldWorks (FLEx) and WeSay export."""
 
-import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import ErrorString
@@ -17,7 +15,6 @@ from bluejay.io.lexicons.collector import PHRASE, Collector, Kind, by_hyphens
 from bluejay.io.options import LexiconOptions
 from bluejay.io.text_file import BOM, TextFile
 
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([-\w]+)""")
 _NOT_AN_ORTHOGRAPHY = re.compile(r"-(fonipa|fonxsamp|zxxx)|-x-(audio|etic|emic)", re.IGNORECASE)
 _KINDS: dict[str, Kind] = {
     "bound stem": "stem", "bound root": "stem", "prefix": "prefix", "suffix": "suffix",
@@ -41,7 +38,7 @@ class _Entry(NamedTuple):
 
 
 def read_lift(file: TextFile, options: LexiconOptions, found: Collector) -> None:
-    entries = _parse(_as_declared(file))
+    entries = _parse(file.as_xml())
     language = _writing_system(entries, options.lexicon_language, found)
     by_id = {key: entry for entry in entries if not entry.deleted for key in entry.ids}
     for entry in entries:
@@ -92,18 +89,6 @@ def _writing_system(entries: Sequence[_Entry], chosen: str | None, found: Collec
     hint = f" (--lexicon-language chooses another: {', '.join(others)})" if others else ""
     found.notes.append(f"writing system {language}{hint}")
     return language
-
-
-def _as_declared(file: TextFile) -> TextFile:
-    """The file in the encoding that it declares. One that can be read as ASCII is not UTF-16."""
-    declared = _DECLARED_ENCODING.match(file.start())
-    if file.encoding or not declared or declared[1].lower().startswith(b"utf"):
-        return file
-    try:
-        "<".encode(encoding := declared[1].decode())
-    except (LookupError, UnicodeError):
-        raise file.error(1, f"the encoding is unknown; name it with {file.encoding_flag}") from None
-    return replace(file, encoding=codecs.lookup(encoding).name)
 
 
 class _EntryBuilder(TreeBuilder):

@@ -1,0 +1,123 @@
+"""No command destroys an input or a person's work, and a failed write is never silent."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from bluejay.cli.outputs import check_outputs
+from bluejay.io.backups import keeping_corrections
+
+TEXT = "ka mira tolu\nni soba sanu\n"
+DRAFT = (
+    "# sent_id = 1\n"
+    "1\tka\t_\tDET\t_\t_\t_\t_\t_\tTagGuess=DET\n"
+    "2\tmira\t_\tNOUN\t_\t_\t_\t_\t_\tTagGuess=NOUN\n\n"
+    "1\ttolu\t_\tVERB\t_\t_\t_\t_\t_\tTagGuess=VERB\n\n"
+)
+CORRECTED = DRAFT.replace("\tNOUN\t", "\tADJ\t")
+FILES = {
+    "a.txt": TEXT,
+    "texts/b.txt": TEXT,
+    "draft.conllu": DRAFT,
+    "other.conllu": DRAFT,
+    "words.tsv": "ka\tdet\nmira\tn\ntolu\tideo\n",
+    "map.tsv": "tag\tupos\nideo\tADV\n",
+}
+
+
+@pytest.fixture(autouse=True)
+def _among_some_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("texts").mkdir()
+    for name, content in FILES.items():
+        Path(name).write_text(content)
+
+
+def files():
+    return {path.as_posix(): path.read_text() for path in Path().rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cluster a.txt --classes 2 -o a.txt",
+        "cluster texts --classes 2 -o texts/../texts/b.txt",
+        "vote draft.conllu other.conllu -o other.conllu",
+        "check a.txt --lexicon words.tsv --tag-map map.tsv --save-tag-map map.tsv",
+        "tag a.txt -o a.txt",
+        "tag texts --save texts/b.txt",
+        "tag draft.conllu --report draft.conllu",
+        "tag draft.conllu -o draft.conllu --output-format tagged",
+        "parse draft.conllu other.conllu -o draft.conllu",
+    ],
+)
+def test_no_output_replaces_an_input(run, command):
+    outcome = run(*command.split())
+    assert (outcome.status, files()) == (2, FILES)
+    assert "is an input" in outcome.err
+
+
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_a_link_to_an_input_is_that_input(run, link):
+    link("a.txt", "link")
+    assert "is an input" in run("cluster", "a.txt", "--classes", 2, "-o", "link").err
+
+
+@pytest.mark.parametrize("output", ["-o texts/out.conllu", "--save texts/model"])
+def test_an_output_that_would_join_the_corpus_is_refused(run, output):
+    outcome = run("tag", "texts", *output.split())
+    assert (outcome.status, files()) == (2, FILES)
+    assert "the next run would read it" in outcome.err
+    check_outputs(Path("texts/report.html"), corpus=[Path("texts")])
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [("texts", "texts: Is a directory"), ("no/x", "no such folder"), ("a.txt/x", "be written")],
+)
+def test_an_output_that_cannot_be_written_is_refused_before_reading(run, output, cause):
+    outcome = run("cluster", "absent.txt", "--classes", 2, "-o", output)
+    assert outcome.status == 1
+    assert cause in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_kept"),
+    [
+        (DRAFT, DRAFT.replace("NOUN", "ADJ"), False),
+        (DRAFT, DRAFT.replace("mira", "soba").replace("tolu", "sanu"), False),
+        (CORRECTED, CORRECTED.replace("DET", "PRON"), False),
+        (CORRECTED, DRAFT, True),
+        (CORRECTED, DRAFT.replace("NOUN", "ADJ"), True),
+        ("# checked = yes\n" + DRAFT, DRAFT, True),
+        ("# text_en = the dog\n" + DRAFT, DRAFT, True),
+        (DRAFT.replace("TagGuess=DET", "Gloss=the|TagGuess=DET"), DRAFT, True),
+        (DRAFT.replace("mira", "miraa"), DRAFT, True),
+        (DRAFT.replace("\tmira\t", " mira "), DRAFT, True),
+        ("my notes\n", DRAFT, True),
+    ],
+    ids=[
+        *("new guesses", "another text", "correction carried over", "correction lost"),
+        *("correction became a guess", "checked", "comment", "gloss", "spelling", "typo", "notes"),
+    ],
+)
+def test_a_replaced_draft_is_kept_if_it_holds_work_that_the_new_one_lacks(old, new, is_kept):
+    Path("draft.conllu").write_text(old)
+    with keeping_corrections("draft.conllu"):
+        Path("draft.conllu").write_text(new)
+    assert files() == FILES | {"draft.conllu": new} | (
+        {"draft.old-1.conllu": old} if is_kept else {}
+    )
+
+
+def test_a_draft_is_rewritten_in_place_and_a_rerun_from_the_text_keeps_it(run):
+    Path("draft.conllu").write_text(CORRECTED)
+    Path("draft.old-1.conllu").write_text("an earlier copy")
+    assert run("tag", "draft.conllu", "-o", "draft.conllu", "--threads", 1).status == 0
+    rewritten = Path("draft.conllu").read_text()
+    assert "TagConfidence" in rewritten and "\tADJ\t" in rewritten
+    assert not Path("draft.old-2.conllu").exists()
+    assert "draft.old-2.conllu" in run("tag", "a.txt", "-o", "draft.conllu", "--threads", 1).err
+    assert files()["draft.old-2.conllu"] == rewritten
+    assert files()["draft.old-1.conllu"] == "an earlier copy"
