@@ -8,6 +8,7 @@ from bluejay.data.corpus import Corpus
 from bluejay.data.tagsets import UPOS
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.guessing import Opening
+from bluejay.io.in_memory import TextInMemory
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.words import without_spaces
 
@@ -34,6 +35,13 @@ class ConlluFile(CorpusFile):
         from bluejay.io.conll_writing import conllu_bytes
 
         return conllu_bytes(corpus)
+
+
+def parse_conllu(text: str, name: str) -> Corpus:
+    """The sentences in a string, which errors call by the name."""
+    from bluejay.io.conll_reading import read_conll
+
+    return Corpus.join(list(read_conll(TextInMemory.of(text, name))) or [Corpus.from_sentences([])])
 
 
 class ConllxFile(ConlluFile):

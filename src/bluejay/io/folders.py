@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bluejay.errors import InputError
-from bluejay.io.files import PathLike
+from bluejay.io.files import PathLike, suffix_of
 from bluejay.io.formats import FORMATS
-from bluejay.io.text_file import suffix_of
 
 log = logging.getLogger(__name__)
 

@@ -10,6 +10,7 @@ from bluejay.data.corpus import Corpus
 from bluejay.data.tagsets import UPOS
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.guessing import Opening, guess_tag_separator, tagged_share
+from bluejay.io.in_memory import with_tags
 from bluejay.io.raw.scripts import refuse_unsegmented
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.structured import refuse_structured
@@ -59,7 +60,6 @@ class TaggedFile(CorpusFile):
 
 
 def _read_tagged(file: TextFile, separator: str) -> Iterator[Corpus]:
-    """UPOS gets the universal tags. XPOS gets the others, and all of a tagset that is not UPOS."""
     universal = {token.rpartition(separator)[2] for token in file.head().split()} <= {*UPOS, BLANK}
     for block in file.blocks():
         corpus = _tokens_of(block, file)
@@ -71,9 +71,7 @@ def _read_tagged(file: TextFile, separator: str) -> Iterator[Corpus]:
                 raise file.error(line, f"{token[:40]!r} is not of the form word{separator}TAG")
         form = Column.coded(corpus.form.codes, [word for word, _ in pairs])
         tags = Column.coded(corpus.form.codes, [tag for _, tag in pairs])
-        upos = tags.map(lambda tag: tag if tag in UPOS else BLANK)
-        xpos = tags.map(lambda tag: BLANK if universal and tag in UPOS else tag)
-        yield replace(corpus, form=form, upos=upos, xpos=xpos)
+        yield with_tags(replace(corpus, form=form), tags, universal)
 
 
 def _split_pair(token: str, separator: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from bluejay.data.corpus import Corpus, HasCorpus
 from bluejay.data.lexicon import Lexicon
@@ -19,20 +19,27 @@ from bluejay.io.comments import SENT_ID, with_comments, with_ids
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.files import PathLike
 from bluejay.io.folders import files_in
-from bluejay.io.options import CorpusFormat, LineBreaks, ReadOptions
+from bluejay.io.formats import CorpusFormat
+from bluejay.io.in_memory import TextInMemory, corpus_of, is_doc
+from bluejay.io.options import LineBreaks, ReadOptions
 from bluejay.io.raw.conventions import learn_conventions
 from bluejay.io.raw.sentences import clean
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import TextFile
 from bluejay.io.writing import chunks_of
 
+if TYPE_CHECKING:
+    from bluejay.io.lexicons import LexiconLike
+
 log = logging.getLogger(__name__)
 
 CorpusLike: TypeAlias = (
-    "PathLike | Iterable[PathLike] | Iterable[Sequence[str]] | Corpus | HasCorpus"
+    "PathLike | Iterable[PathLike] | Iterable[Iterable[Any]] | Corpus | HasCorpus"
 )
 
 _SAMPLE_CHARACTERS = 1 << 20
+_LEAST_CHUNK_WORDS = 10_000
+_LIKE_A_PATH = re.compile(r"[/\\]|\.\w{1,9}\Z")
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,14 +97,25 @@ class Source:
             return cls(corpus=corpus)
         if isinstance(corpus, HasCorpus):
             return cls(corpus=Corpus.join(list(corpus.chunks())))
-        items = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus)
+        is_one = isinstance(corpus, str | os.PathLike) or is_doc(corpus)
+        items: list[Any] = [corpus] if is_one else list(corpus)  # type: ignore[arg-type]
         if not all(isinstance(item, str | os.PathLike) for item in items):
             if any(isinstance(item, str | os.PathLike) for item in items):
                 raise InputError("a corpus is either paths or lists of words, not both")
-            return cls(corpus=Corpus.from_sentences(cast(list[Sequence[str]], items)))
+            return cls(corpus=corpus_of(items))
         options = options or ReadOptions()
-        paths = files_in(cast(list[PathLike], items))
-        files = _labelled(CorpusFile.of(TextFile.at(p, options.encoding), options) for p in paths)
+        for item in items:
+            _refuse_text(item)
+        paths = list(files_in(items))
+        flag = None if paths[1:] else "--encoding"
+        files = [TextFile.at(path, options.encoding, flag) for path in paths]
+        return cls.of_files(files, options, lexicon)
+
+    @classmethod
+    def of_files(
+        cls, texts: Iterable[TextFile], options: ReadOptions, lexicon: Lexicon | None = None
+    ) -> "Source":
+        files = _labelled(CorpusFile.of(file, options) for file in texts)
         if files and all(entry.is_plain_text and not entry.file.head() for entry in files):
             raise InputError(f"{_names(files)}: there are no words")
         _state_guesses(files, options)
@@ -121,7 +139,7 @@ class Source:
     def chunks(self) -> Iterator[Corpus]:
         """Runs of whole sentences, in order and in constant memory."""
         empty = True
-        for chunk in filter(len, self._all_chunks()):
+        for chunk in _joined(filter(len, self._all_chunks())):
             empty = False
             yield chunk
         # One empty file among others is no fault, also after `split`.
@@ -147,6 +165,29 @@ class Source:
             lines = (line for lines in self.corpus.other_lines.values() for _, line in lines)
             taken = frozenset(found[1].strip() for line in lines if (found := SENT_ID.match(line)))
         yield from (new for number in count(1) if (new := f"{label}-{number}") not in taken)
+
+
+def _joined(chunks: Iterable[Corpus]) -> Iterator[Corpus]:
+    """Join the chunks of small files, since whoever takes a chunk pays a fixed cost for it."""
+    waiting, words = [], 0
+    for chunk in chunks:
+        waiting.append(chunk)
+        words += len(chunk.form)
+        if words >= _LEAST_CHUNK_WORDS:
+            yield Corpus.join(waiting)
+            waiting, words = [], 0
+    if waiting:
+        yield Corpus.join(waiting)
+
+
+def _refuse_text(path: PathLike) -> None:
+    """A name that no file has, and that has spaces but no folder or suffix, is probably text."""
+    if not isinstance(path, str) or os.path.lexists(path):
+        return
+    if "\n" in path or ((" " in path or len(path) > 255) and not _LIKE_A_PATH.search(path)):
+        raise InputError(
+            f"there is no file {path[:40]!r}; if this is the text itself, use Corpus.from_text"
+        )
 
 
 def _labelled(files: Iterable[CorpusFile]) -> tuple[CorpusFile, ...]:
@@ -186,14 +227,15 @@ def read(
     tag_separator: str | None = None,
     letters: str | None = None,
     line_breaks: LineBreaks | None = None,
-    lexicon: Lexicon | None = None,
+    lexicon: "LexiconLike | None" = None,
 ) -> Corpus:
     """Read files and folders as one corpus.
 
     Parameters
     ----------
     corpus
-        One or more files or folders, where ``"-"`` is standard input; or lists of words.
+        One or more files or folders, where ``"-"`` is standard input; or lists of words or of
+        (word, tag) pairs; or spaCy Docs.
     format
         Guessed for each file by default. ``"tagged"`` means word/TAG.
     encoding
@@ -214,4 +256,27 @@ def read(
         letters=letters,
         line_breaks=line_breaks,
     )
-    return Source.of(corpus, options, lexicon).load()
+    source = Source.of(corpus, options, _opened(lexicon))
+    if source.corpus is not None and len(source.corpus.form):
+        return source.corpus
+    return source.load()
+
+
+def read_text(
+    text: str,
+    *,
+    letters: str | None = None,
+    line_breaks: LineBreaks | None = None,
+    lexicon: "LexiconLike | None" = None,
+) -> Corpus:
+    """Cut running text into sentences and words, as `read` cuts a file of raw text."""
+    options = ReadOptions(input_format="raw", letters=letters, line_breaks=line_breaks)
+    return Source.of_files([TextInMemory.of(text, "text")], options, _opened(lexicon)).load()
+
+
+def _opened(lexicon: "LexiconLike | None") -> Lexicon | None:
+    if lexicon is None:
+        return None
+    from bluejay.io.lexicons import lexicon_of
+
+    return lexicon_of(lexicon)

@@ -59,7 +59,9 @@ def serialize(corpus: Corpus, format: CorpusFormat = "conllu") -> bytes:
 
 
 def chunks_of(corpus: Corpus) -> Iterator[Corpus]:
-    """Runs of whole sentences, of about `CHUNK_WORDS` words each."""
+    """Runs of whole sentences, of about `CHUNK_WORDS` words each. Empty sentences are left out."""
+    if not (lengths := np.diff(corpus.offsets)).all():
+        corpus = corpus.take(np.flatnonzero(lengths))
     if len(corpus.form) <= CHUNK_WORDS:
         yield corpus
         return
