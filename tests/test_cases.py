@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from bluejay import read, read_lexicon
-from bluejay.data import marks
+from bluejay.data import provenance
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +43,7 @@ def sizes(corpus):
 
 
 def sources(corpus):
-    return marks.read_mark(corpus, marks.TAG_SOURCE).tolist()
+    return provenance.source(corpus, "tag").tolist()
 
 
 def tags_of(corpus, *words):
@@ -214,3 +214,36 @@ def test_12_dumps(tag):
     options = "--lexicon-language", "qaa", "--ignore-stress"
     corpus = tag("12_text.txt", "--lexicon", "12_kaikki.jsonl", *options)
     assert (corpus.xpos.tolist(), set(sources(corpus))) == (["noun", "conj", "verb"], {"lexicon"})
+
+
+def test_13_invisible_characters_do_not_stop_a_match():
+    lexicon = read_lexicon("13_invisible.tsv")
+    forms = [form for form in read("13_invisible.txt").form if "rani" in form]
+    assert [lexicon.lookup(form) for form in forms] == [("NOUN",), ("NOUN",)]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("tags_column.csv", {"miller": "n", "walked": "v", "old": "adj"}),
+        ("entry_column.csv", {"miller": "n", "walk": "v", "old": "adj"}),
+        ("excel.xlsx", {"kena": "NOUN", "sanu": "VERB"}),
+        ("citation_only.lift", {"mira": "Noun", "tolu": "Verb"}),
+        ("forms.jsonl", {"ko": "classifier", "tolu": "", "sanuli": "", "sanunes": ""}),
+        ("mdf.db", {"soba": "n adj", "sova": "n adj", "kena": "n v", "mirani": "n", "miraku": "n"}),
+    ],
+)
+def test_16_lexicons(name, expected):
+    lexicon = read_lexicon(f"16_{name}")
+    assert {word: " ".join(lexicon.lookup(word)) for word in expected} == expected
+
+
+def test_field_linguists_lexicons(shared):
+    sena, apalai, daakaka = (
+        read_lexicon(shared / "data/interlinear" / name)
+        for name in ("Sena.lift", "apalai.lift", "daakaka_dictionary.sfm")
+    )
+    assert not sena.lookup("b") and not sena.lookup("dz")
+    assert (sena.stems["dz"], sena.glosses_of("mwadia")) == (("Verbo",), ("dugout canoe",))
+    assert (apalai.lookup("taky"), apalai.glosses_of("taky")) == (("Noun",), ("bow",))
+    assert daakaka.lookup("amuk") and daakaka.glosses_of("aba") == ("liana.species",)

@@ -8,7 +8,15 @@ import pytest
 from bluejay.data.lexicon import Lexicon, Part
 
 LEXICON = Lexicon(
-    {"sır": ("N",), "sir": ("V",), "Mira": ("PROPN",), "mira": ("N",), "k'ó": ("V",), "ok": ("A",)},
+    {"so\u200bba": ("N",)}
+    | {
+        "sır": ("N",),
+        "sir": ("V",),
+        "Mira": ("PROPN",),
+        "mira": ("N",),
+        "k'ó": ("V",),
+        "ok": ("A",),
+    },
     stems={"dok": ("V",)},
     prefixes={"ma": ("V",)},
     suffixes={"mu": ("N",)},
@@ -30,6 +38,9 @@ LEXICON = Lexicon(
         ("kʼo", {}, ()),
         ("kʼo", {"ignore_stress": True}, ("V",)),
         ("dok", {}, ()),
+        ("\u200fmi\u00adra", {}, ("N",)),
+        ("mi\u200cra", {}, ()),
+        ("soba", {}, ("N",)),
     ],
 )
 def test_the_closest_spelling_is_taken(word, options, tags):
@@ -49,4 +60,6 @@ def test_parts_are_found_only_in_their_places():
 
 def test_a_lexicon_survives_a_model_file():
     lexicon = replace(LEXICON, casing="turkish", ignore_stress=True)
-    assert Lexicon.from_json(json.loads(json.dumps(lexicon.to_json()))) == lexicon
+    assert "glosses" not in lexicon.to_json()  # as in the files of 0.1.0
+    for saved in lexicon, replace(lexicon, glosses={"mira": ("river", "flow")}):
+        assert Lexicon.from_json(json.loads(json.dumps(saved.to_json()))) == saved

@@ -121,3 +121,13 @@ def test_a_draft_is_rewritten_in_place_and_a_rerun_from_the_text_keeps_it(run):
     assert "draft.old-2.conllu" in run("tag", "a.txt", "-o", "draft.conllu", "--threads", 1).err
     assert files()["draft.old-2.conllu"] == rewritten
     assert files()["draft.old-1.conllu"] == "an earlier copy"
+
+
+def test_an_edited_tag_map_is_kept_and_an_untouched_one_is_not(run):
+    command = "check", "a.txt", "--lexicon", "words.tsv", "--save-tag-map", "map.tsv"
+    assert "map.old-1.tsv" in run(*command).err
+    assert "map.old" not in run(*command).err
+    assert files() == FILES | {
+        "map.tsv": "tag\tupos\ndet\tDET\nideo\t\nn\tNOUN\n",
+        "map.old-1.tsv": FILES["map.tsv"],
+    }

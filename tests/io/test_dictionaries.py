@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bluejay import InputError, read_lexicon
+from bluejay.io.lexicons.tag_names import guess_upos
 
 
 def form(text, language="qaa"):
@@ -115,3 +116,74 @@ def test_several_files_make_one_lexicon_and_the_options_describe_the_first(saved
     assert lexicon.upos("adv") == "ADV"
     assert "first.csv as a table" in lexicon.summary
     assert "second.db as Toolbox" in lexicon.summary
+
+
+def cited(word):
+    return f"<citation>{form(word)}</citation>"
+
+
+def test_a_lift_root_that_is_cited_in_another_form_is_a_stem(saved):
+    entries = [
+        entry("dz", morph("root"), cited("kudza"), f"<variant>{form('z')}</variant>", sense("v")),
+        entry("ana", cited("mwana"), f'<field type="Plural">{form("wana")}</field>', sense("n")),
+        entry("pilo", morph("stem"), cited("Pílo"), sense("n")),
+        f"<entry>{cited('wena')}{sense('n')}</entry>",
+    ]
+    lexicon = read_lexicon(saved(f"<lift>{''.join(entries)}</lift>"))
+    assert set(lexicon.entries) == {"kudza", "mwana", "wana", "pilo", "Pílo", "wena"}
+    assert lexicon.stems == {"dz": ("v",), "z": ("v",), "ana": ("n",)}
+
+
+def test_lift_glosses_are_english_where_there_is_a_choice(saved):
+    def glossed(**glosses):
+        inside = "".join(f'<gloss lang="{c}"><text>{g}</text></gloss>' for c, g in glosses.items())
+        return f"<sense>{inside}</sense>"
+
+    entries = [
+        entry("wéna", glossed(pt="rio", en="river"), glossed(pt="mar"), attributes='id="w"'),
+        entry("wena", VARIANT_OF_W),
+        entry("mu", morph("suffix"), glossed(pt="PL", en="PL")),
+        entry("pilo", f"<sense><definition>{form('to eat', 'en')}</definition></sense>"),
+    ]
+    lexicon = read_lexicon(saved(f"<lift>{''.join(entries)}</lift>"))
+    river = ("river",)
+    assert lexicon.glosses == {"wéna": river, "wena": river, "-mu": ("PL",), "pilo": ("to eat",)}
+
+
+def test_toolbox_paradigms_minor_entries_and_glosses(saved):
+    text = (
+        "\\lx dok,dokk\n\\lc doka\n\\ps n/v\n\\ge dig ; hole\n\\3s dokan\n\\a dog\n"
+        "\\lx wena\n\\hm 1\n\\ps adv\n\\lx wena\n\\hm 2\n\\ps n, adj\n\\de wet\n\\va wina (North)\n"
+        "\\lx vena\n\\mn wena 2\n\\lx -mu\n\\ps poss.suf\n"
+    )
+    lexicon = read_lexicon(saved(text))
+    assert lexicon.stems == dict.fromkeys(["dok", "dokk", "dog"], ("n", "v"))
+    assert lexicon.entries == {
+        **dict.fromkeys(["doka", "dokan"], ("n", "v")),
+        **{"wena": ("adv", "n", "adj"), "wina": ("n", "adj"), "vena": ("n", "adj")},
+    }
+    assert (lexicon.glosses_of("dokan"), lexicon.glosses_of("vena")) == (("dig", "hole"), ("wet",))
+    assert lexicon.suffixes == {"mu": ()}
+
+
+def test_kaikki_forms_that_are_other_words(saved):
+    kinds = {"ko": "classifier", "vena": "transliteration", "wenali": "adverb", "wenat": "plural"}
+    forms = [{"form": form, "tags": [tag]} for form, tag in kinds.items()]
+    path = saved(json.dumps({"word": "wena", "pos": "adj", "forms": forms}))
+    assert list(read_lexicon(path).entries) == ["wena", "wenat"]
+
+
+@pytest.mark.parametrize(
+    ("upos", "names"),
+    [
+        ("CCONJ", "Connecteur coordonnant; Сочинительный союз; 连词; حرف ربط"),
+        ("SCONJ", "Relativizer; conn.subord; Подчинительный союз; Относительный союз"),
+        ("DET", "Démonstratif; Определённый артикль; Demonstrativo1; اسم اشاره"),
+        ("PROPN", "Nom propre; Имя собственное; 고유명사; اسم خاص"),
+        ("PRON", "Относительное местоимение; Pronom relatif; relpro"),
+        ("NOUN", "n.rel; Classificateur nominal; Имя; 名词"),
+        ("AUX", "Copulative verb; глагол-связка"),
+    ],
+)
+def test_flex_s_categories_in_its_other_languages(upos, names):
+    assert {guess_upos(name) for name in names.split("; ")} == {upos}

@@ -127,3 +127,79 @@ def test_a_sheet_holds_no_formula_and_is_a_lexicon_once_filled_in(tmp_path, name
         filled = [header, *([word, "NOUN", *rest] for word, _, *rest in rows)]
         path.write_text(delimited(filled, delimiter), encoding="utf-8")
     assert read_lexicon(path).entries == dict.fromkeys(words, ("NOUN",))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ["word", "pos", "tags"],
+        ["word", "category", "tags"],
+        ["Lemma", "POS", "Category"],
+        ["word", "class", "tag"],
+    ],
+)
+def test_columns_are_chosen_by_their_cells_as_well_as_their_headings(saved, header):
+    rows = [[f"e{n}", *row, f"topic {row[0]}"] for n, row in enumerate(ROWS)]
+    assert read_lexicon(saved(delimited([["Entry", *header], *rows]))).entries == ENTRIES
+
+
+def test_own_tags_are_preferred_to_a_column_of_upos(saved):
+    assert read_lexicon(saved("word,tag,upos\nka,q1,DET\n")).entries == {"ka": ("q1",)}
+
+
+def test_excel_s_escaped_line_ends_and_invisible_marks_are_dropped(saved):
+    rows = [["word", "tag"], ["kena_x000D_\n", "n\u200e"], ["\u200f-ni", "v_x000D_"]]
+    lexicon = read_lexicon(saved(workbook(rows)))
+    assert (lexicon.lookup("kena"), lexicon.suffixes) == (("n",), {"ni": ("v",)})
+
+
+GLOSSED = [["mira", "river; stream"], ["tolu", "go"], ["-ni", "PL"], ["kena", "?"]]
+GLOSSES = {"mira": ("river", "stream"), "tolu": ("go",), "-ni": ("PL",)}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["word", "gloss"], *GLOSSED],
+        [["Tzij", "English"], *GLOSSED],
+        [["Word list"], ["Meaning", "Headword"], *(row[::-1] for row in GLOSSED)],
+        [["word", "tag", "Gloss (en)"], *([word, "", gloss] for word, gloss in GLOSSED)],
+        [["word", "Gloss (fr)", "Gloss (en)", "notes"], *([w, "eau", g, w] for w, g in GLOSSED)],
+    ],
+)
+def test_a_list_with_glosses_and_no_tags_is_a_lexicon(saved, rows):
+    lexicon = read_lexicon(saved(delimited(rows, "\t")))
+    assert (lexicon.glosses, lexicon.tags) == (GLOSSES, ())
+    assert lexicon.glosses_of("Mira") == ("river", "stream")
+    assert "skipped 1 with no tag: 'kena'" in lexicon.summary
+
+
+def test_glosses_beside_tags_and_without_a_header(saved):
+    path = saved("word,gloss,Uwach\nmira,river,n\ntolu,go,v\n")
+    for lexicon in read_lexicon(path), read_lexicon(path, columns="1,3"):
+        assert (lexicon.lookup("tolu"), lexicon.glosses_of("tolu")) == (("v",), ("go",))
+    rows = [[f"ka{letter}", f"thing {letter}"] for letter in "abcdefghijklmnopqrstuvwxyz"]
+    lexicon = read_lexicon(saved(delimited(rows)))
+    assert (lexicon.tags, lexicon.glosses_of("kab")) == ((), ("thing b",))
+
+
+def test_a_dataframe_is_a_table():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame([*ROWS, ["kena", None]], columns=["Tzij", "Uwach"])
+    lists = pandas.DataFrame({"pos": map(list, ENTRIES.values()), "word": list(ENTRIES)})
+    for table in (
+        frame,
+        frame.set_index("Tzij"),
+        frame.convert_dtypes(),
+        pandas.DataFrame(ROWS),
+        lists,
+    ):
+        assert read_lexicon(table).entries == ENTRIES
+    assert "no tag: 'kena' (row 6)" in read_lexicon(frame).summary
+    with pytest.raises(InputError, match=r"DataFrame.*no word with a tag"):
+        read_lexicon(frame[:0])
+
+
+def test_a_tag_map_in_utf8_goes_with_a_lexicon_in_another_encoding(saved):
+    path, tag_map = saved("ka,idéo\n".encode("cp1252")), saved("idéo,ADV\n", "map.csv")
+    assert read_lexicon(path, encoding="cp1252", tag_map=tag_map).upos("idéo") == "ADV"

@@ -155,13 +155,17 @@ def _size_warnings(words: int) -> Iterator[str]:
         yield f"{words:,} words are {verdict}; aim for {ENOUGH_TEXT:,} or more, tagged or not"
 
 
+def _is_listed(word: str, lexicon: Lexicon) -> bool:
+    return bool(lexicon.lookup(word) or lexicon.glosses_of(word))
+
+
 def _listed_share(counts: Mapping[str, int], lexicon: Lexicon) -> float:
-    listed = sum(count for word, count in counts.items() if lexicon.lookup(word))
+    listed = sum(count for word, count in counts.items() if _is_listed(word, lexicon))
     return listed / max(sum(counts.values()), 1)
 
 
 def _coverage(counts: Mapping[str, int], lexicon: Lexicon) -> Coverage:
-    unlisted = [word for word in counts if not lexicon.lookup(word)]
+    unlisted = [word for word in counts if not _is_listed(word, lexicon)]
     by_parts = sum(counts[word] for word in unlisted if lexicon.parts(word))
     return Coverage(
         words=_listed_share(counts, lexicon),

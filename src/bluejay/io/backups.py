@@ -18,7 +18,6 @@ from bluejay.data.arrays import Ints, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.corpus import Corpus
 from bluejay.errors import InputError
-from bluejay.io.conll_reading import read_conll
 from bluejay.io.files import PathLike, atomic_write, suffix_of
 from bluejay.io.text_file import TextFile
 
@@ -56,9 +55,15 @@ def is_conllu(path: Path) -> bool:
     if not path.is_file():
         return False
     try:
-        return suffix_of(path) == ".conllu" or any(read_conll(TextFile.at(path)))
+        return suffix_of(path) == ".conllu" or any(_chunks(path))
     except InputError:
         return False
+
+
+def _chunks(path: Path) -> Iterator[Corpus]:
+    from bluejay.io.conll_reading import read_conll  # this loads numba
+
+    return filter(len, read_conll(TextFile.at(path)))
 
 
 def _loses(loses_work: Callable[[Path, Path], bool], old: Path, new: Path) -> bool:
@@ -95,7 +100,7 @@ def _loses_corrections(old_file: Path, new_file: Path) -> bool:
 
 
 def _contents(path: Path) -> _Contents:
-    chunks = [_hashed(chunk) for chunk in read_conll(TextFile.at(path)) if len(chunk)]
+    chunks = [_hashed(chunk) for chunk in _chunks(path)]
     if not chunks:
         raise InputError(f"{path}: there are no words")
     return _Contents(*map(np.concatenate, zip(*chunks, strict=True)))

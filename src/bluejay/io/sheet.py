@@ -2,15 +2,14 @@
 
 import csv
 import io
-import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
-from zipfile import BadZipFile
 
 from bluejay.errors import InputError, UsageError
-from bluejay.io.files import PathLike, output_stream
+from bluejay.io.files import PathLike, output_stream, suffix_of
+from bluejay.io.tables import read_sheets
 from bluejay.io.text_file import TextFile
 
 HEADER = ("word", "tag", "guess", "confidence", "occurrences")
@@ -56,33 +55,21 @@ def check_replaceable(path: PathLike | None) -> None:
     if path is None or not Path(path).is_file() or not Path(path).stat().st_size:
         return
     try:
-        header, *rows = _first_columns(TextFile.at(path))
-    except (ValueError, LookupError, OSError, SyntaxError, csv.Error, BadZipFile):
-        header, rows = (), []
-    if tuple(header) != HEADER[:2]:
+        sheets = read_sheets(TextFile.at(path))
+    except InputError:
+        sheets = []
+    if len(sheets) != 1 or tuple(sheets[0].rows[0].cells[:2]) != HEADER[:2]:
         raise UsageError(f"{path} is not an empty sheet, and would be lost: choose another name")
-    if any(any(row[1:]) for row in rows):
+    if any(row.cell(1) for row in sheets[0].rows[1:]):
         raise UsageError(f"{path} has tags filled in, which would be lost: choose another name")
-
-
-def _first_columns(file: TextFile) -> list[Sequence[object]]:
-    with file.open() as stream:
-        data = stream.read()
-    if file.suffix == ".xlsx":
-        from openpyxl import load_workbook
-
-        (sheet,) = load_workbook(io.BytesIO(data), read_only=True).worksheets
-        return list(sheet.iter_rows(max_col=2, values_only=True))
-    lines = io.StringIO(data.decode("utf-8-sig", "replace"), newline="")
-    return [row[:2] for row in csv.reader(lines, delimiter="," if file.suffix == ".csv" else "\t")]
 
 
 def write_table(rows: Sequence[Cells], path: PathLike | None) -> None:
     """Write a header and rows so that a spreadsheet takes no cell for a formula."""
-    name = os.fspath(path or "").lower().removesuffix(".gz")
-    if name.endswith(".xlsx"):
+    suffix = suffix_of(path or "")
+    if suffix == ".xlsx":
         data = _workbook(rows)
-    elif name.endswith(".csv"):
+    elif suffix == ".csv":
         data = _delimited(rows, ",").encode("utf-8-sig")  # Excel knows UTF-8 only by its BOM
     else:
         data = _delimited(rows, "\t").encode()

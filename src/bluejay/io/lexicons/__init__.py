@@ -17,7 +17,7 @@ from bluejay.io.lexicons.collector import Collector
 from bluejay.io.lexicons.guessing import guess_lexicon_format
 from bluejay.io.lexicons.kaikki import read_kaikki
 from bluejay.io.lexicons.lift import read_lift
-from bluejay.io.lexicons.table import read_table, read_xlsx
+from bluejay.io.lexicons.table import DataFrame, read_frame, read_table, read_xlsx
 from bluejay.io.lexicons.tag_map import read_tag_map
 from bluejay.io.lexicons.tag_names import guess_tag_map
 from bluejay.io.lexicons.tagged import read_tagged_corpus
@@ -28,7 +28,9 @@ from bluejay.io.text_file import TextFile
 
 log = logging.getLogger(__name__)
 
-LexiconLike: TypeAlias = PathLike | Sequence[PathLike] | Mapping[str, str | Iterable[str]] | Lexicon
+LexiconLike: TypeAlias = (
+    PathLike | Sequence[PathLike] | Mapping[str, str | Iterable[str]] | DataFrame | Lexicon
+)
 
 _READERS = {
     "table": ("a table", read_table),
@@ -43,7 +45,7 @@ _TAGS_SHOWN = 60
 
 
 def read_lexicon(
-    path: PathLike | Sequence[PathLike],
+    path: PathLike | Sequence[PathLike] | DataFrame,
     *,
     format: LexiconFormat | None = None,
     encoding: str | None = None,
@@ -53,14 +55,14 @@ def read_lexicon(
     ignore_stress: bool = False,
     tag_map: PathLike | None = None,
 ) -> Lexicon:
-    """Read words and their tags. The result's `summary` says what was read and skipped.
+    """Read words with their tags and glosses. The `summary` says what was read and skipped.
 
     Parameters
     ----------
     path
-        TSV, CSV, xlsx, LIFT, Toolbox, UniMorph, kaikki or a tagged corpus. Several files make one
-        lexicon; `format`, `columns` and `language` then describe the first, and `encoding` also
-        any later one that is not UTF-8.
+        TSV, CSV, xlsx, LIFT, Toolbox, UniMorph, kaikki, a tagged corpus or a DataFrame. Several
+        files make one lexicon; `format`, `columns` and `language` then describe the first, and
+        `encoding` also any later one that is not UTF-8.
     format
         Guessed by default. ``"table"`` means TSV or CSV.
     encoding
@@ -89,7 +91,7 @@ def read_lexicon(
 
 
 def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> Lexicon:
-    """The lexicon in some files or a mapping. The summary of files is logged."""
+    """The lexicon in some files, a mapping or a DataFrame. The summary of files is logged."""
     options = options or LexiconOptions()
     if isinstance(lexicon, Lexicon):
         return lexicon
@@ -98,8 +100,11 @@ def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> L
         for word, tags in lexicon.items():
             found.add(word, [tags] if isinstance(tags, str) else tags, spaces=True)
         return _finished([_with_summary(found, "a mapping")], options)
+    if isinstance(lexicon, DataFrame):
+        read_frame(lexicon, options, found := Collector("the DataFrame"))
+        return _finished([_not_empty(found, "a table")], options)
     paths = [lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon
-    files = [_read(path, options) for path in paths[:1]]
+    files = [_read(path, options, "--lexicon-encoding") for path in paths[:1]]
     files += [_in_names_of(files[0], _read_later(path, options)) for path in paths[1:]]
     read = _finished(files, options)
     log.info("%s", read.summary)
@@ -128,23 +133,31 @@ def _in_names_of(first: Lexicon, later: Lexicon) -> Lexicon:
     return replace(later, entries=entries)
 
 
-def _read(path: PathLike, options: LexiconOptions) -> Lexicon:
-    file = TextFile.at(path, options.lexicon_encoding, "--lexicon-encoding")
+def _read(path: PathLike, options: LexiconOptions, encoding_flag: str | None = None) -> Lexicon:
+    file = TextFile.at(path, options.lexicon_encoding, encoding_flag)
     title, reader = _READERS[options.lexicon_format or guess_lexicon_format(file)]
     reader(file, options, found := Collector(file.name))
+    return _not_empty(found, title)
+
+
+def _not_empty(found: Collector, title: str) -> Lexicon:
     read = _with_summary(found, title)
-    if not read.tags:
+    if not read.tags and not read.glosses:
         details = "".join(f"; {line}" for line in (*found.notes, *found.skips()))
-        raise found.error(None, f"read as {title}, it has no word with a tag{details}")
+        raise found.error(None, f"read as {title}, it has no word with a tag or a gloss{details}")
     return read
 
 
 def _with_summary(found: Collector, title: str) -> Lexicon:
     lines = [f"Read {found.name} as {title}: {found.sizes()}", *found.notes, *found.skips()]
     tables = found.tables
-    summary = "\n  ".join(lines)
     return Lexicon(
-        tables["word"], tables["stem"], tables["prefix"], tables["suffix"], summary=summary
+        entries=tables["word"],
+        stems=tables["stem"],
+        prefixes=tables["prefix"],
+        suffixes=tables["suffix"],
+        glosses=found.glosses,
+        summary="\n  ".join(lines),
     )
 
 

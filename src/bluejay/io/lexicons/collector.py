@@ -6,17 +6,19 @@ from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from bluejay.data.lexicon import extend_entry
-from bluejay.data.spelling import compose
+from bluejay.data.spelling import compose, visible
 from bluejay.errors import InputError
 from bluejay.io import limits
-from bluejay.io.lexicons.tag_names import names_affix, tag_name
+from bluejay.io.lexicons.tag_names import mentions_affix, tag_name, words_of
 
 Kind: TypeAlias = Literal["word", "stem", "prefix", "suffix"]
 
 NO_TAG, PHRASE = "with no tag", "of several words"
 _PLURALS = {"word": "words", "stem": "stems", "prefix": "prefixes", "suffix": "suffixes"}
+_HYPHENS = {"word": "{}", "stem": "-{}-", "prefix": "{}-", "suffix": "-{}"}
+_ONLY_GLOSSED = "with a gloss and no tag"
 _EXAMPLES = 3
-_HYPHENATED = re.compile(r"([-=‐‑]?)([^\W\d_].*?)([-=‐‑]?)")
+_HYPHENATED = re.compile(r"([-=‐‑]*)([^\W\d_].*?)([-=‐‑]*)")
 _UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
 
 
@@ -24,6 +26,7 @@ class Collector:
     def __init__(self, name: str, unit: str = "line") -> None:
         self.name, self.unit = name, unit
         self.tables: dict[Kind, dict[str, tuple[str, ...]]] = defaultdict(dict)
+        self.glosses: dict[str, tuple[str, ...]] = {}
         self.notes: list[str] = []
         """How the file was understood."""
         self._skipped: Counter[str] = Counter()
@@ -40,6 +43,7 @@ class Collector:
         line: int | None = None,
         kind: Kind = "word",
         *,
+        glosses: Iterable[str] = (),
         spaces: bool = False,
     ) -> None:
         """Add a form, or count it as skipped. It may hold a space only if `spaces` says so."""
@@ -48,17 +52,20 @@ class Collector:
             raise self.error(line, limits.WORD_TOO_LONG)
         is_affix = kind in ("prefix", "suffix")
         if is_affix:  # "sfx" says what the entry is, and nothing about the words that it is in
-            names = tuple(name for name in names if not names_affix(name))
+            names = tuple(name for name in names if not mentions_affix(name))
         if not form:
             self.skip("with no word", " ".join(names), line)
         elif _UNWRITABLE.search(form + "".join(names)):
             self.skip("with a control character", form, line)
         elif not spaces and len(form.split()) > 1:
             self.skip(PHRASE, form, line)
-        elif not names and not is_affix:
-            self.skip(NO_TAG, form, line)
-        elif self.tables[kind].setdefault(form, names) != names:
-            extend_entry(self.tables[kind], form, names)
+        else:
+            if senses := [sense for gloss in glosses for sense in _senses(gloss)]:
+                extend_entry(self.glosses, _HYPHENS[kind].format(form), senses)
+            if not names and not is_affix:
+                self.skip(_ONLY_GLOSSED if senses else NO_TAG, form, line)
+            elif self.tables[kind].setdefault(form, names) != names:
+                extend_entry(self.tables[kind], form, names)
 
     def _names(self, tags: tuple[str, ...]) -> tuple[str, ...]:
         """One tuple for all the entries with the same tags, since a dump has millions."""
@@ -76,20 +83,35 @@ class Collector:
     def sizes(self) -> str:
         sizes = [(len(table), kind) for kind, table in self.tables.items() if table]
         sizes.sort(key=lambda size: list(_PLURALS).index(size[1]))
-        return ", ".join(f"{n:,} {kind if n == 1 else _PLURALS[kind]}" for n, kind in sizes)
+        shown = [f"{n:,} {kind if n == 1 else _PLURALS[kind]}" for n, kind in sizes]
+        return ", ".join(shown + [f"{len(self.glosses):,} glossed"] * bool(self.glosses))
 
     def skips(self) -> list[str]:
         lines = []
         for reason, count in self._skipped.items():
             examples = self._examples[reason]
             shown = f": {', '.join(examples)}{', …' * (count > len(examples))}" if examples else ""
-            lines.append(f"skipped {count:,} {reason}{shown}")
+            if reason != _ONLY_GLOSSED:
+                lines.append(f"skipped {count:,} {reason}{shown}")
+            elif self.tables["word"]:
+                lines.append(f"took only the gloss of {count:,} {NO_TAG}{shown}")
         return lines
+
+
+def _senses(gloss: str) -> list[str]:
+    """`river; stream` has two senses."""
+    senses = (" ".join(compose(sense).split()) for sense in gloss.split(";"))
+    return [sense for sense in senses if sense.strip("?*_-–— ") and not _UNWRITABLE.search(sense)]
+
+
+def is_bound(lexeme: str, citation: str) -> bool:
+    """A root that cannot stand alone is cited in an inflected form. Tone marks inflect nothing."""
+    return len(citation.split()) == 1 and words_of(lexeme) != words_of(citation)
 
 
 def by_hyphens(form: str) -> tuple[str, Kind]:
     """A form without the hyphens that mark `-suffix`, `prefix-` and `-stem-`, and which it is."""
-    match = _HYPHENATED.fullmatch(form)
+    match = _HYPHENATED.fullmatch(visible(form))
     if not match or not (match[1] or match[3]) or form.isupper():  # -LRB- is a word
         return form, "word"
     return match[2], "stem" if match[1] and match[3] else "suffix" if match[1] else "prefix"

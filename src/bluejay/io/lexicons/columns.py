@@ -1,4 +1,4 @@
-"""Finding a table's header, and its columns of words and tags."""
+"""Finding a table's header, and its columns of words, tags and glosses."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,8 +7,8 @@ import regex
 
 from bluejay.errors import UsageError
 from bluejay.io.lexicons.collector import Collector
-from bluejay.io.lexicons.rows import Row
 from bluejay.io.lexicons.tag_names import is_familiar, words_of
+from bluejay.io.tables import Row
 
 # The best first, each as its letters alone.
 _WORD_NAMES = (
@@ -17,21 +17,28 @@ _WORD_NAMES = (
     "sozcuk слово"
 )
 _TAG_NAMES = (
-    "tag tags pos postag partofspeech partsofspeech upos xpos ps wordclass lexicalcategory "
+    "tag pos postag partofspeech partsofspeech tags upos xpos ps wordclass lexicalcategory "
     "grammaticalcategory grammaticalinfo gramcat category cat class categorie "
     "categoriegrammaticale nature categoria categoriagramatical clase classe classegramatical "
     "wortart kelaskata tur частьречи"
 )
+_GLOSS_NAMES = (
+    "gloss glosses ge english meaning translation definition glose glosa sens signification "
+    "traduction significado traduccion traducao definicion bedeutung arti anlam значение перевод"
+)
+_GLOSS_HEADINGS = _GLOSS_NAMES.split()
 _WORD_HEADINGS, _TAG_HEADINGS = _WORD_NAMES.split(), _TAG_NAMES.split()
 _UNMISTAKABLE = frozenset(_TAG_HEADINGS[: _TAG_HEADINGS.index("gramcat")])
 _HEADER_ROWS = 30
 _SAMPLE_ROWS = 1000
+_FEWEST_GLOSSES = 20
 _HINT = "name the word's and the tag's, as in --lexicon-columns 1,3"
 
 
 class Layout(NamedTuple):
     word: int
     tags: tuple[int, ...]
+    gloss: int | None
     header: Row | None
     body: Sequence[Row]
 
@@ -46,27 +53,98 @@ class Layout(NamedTuple):
             return f"{column + 1} ({heading[:40]!r})" if heading else str(column + 1)
 
         tags = " and ".join(map(name, self.tags))
-        return f"words from column {name(self.word)}, tags from column {tags}"
+        parts = [f"words from column {name(self.word)}"]
+        parts.append(f"tags from column {tags}" if tags else "no tags")
+        parts += [] if self.gloss is None else [f"glosses from column {name(self.gloss)}"]
+        return ", ".join(parts)
 
 
-def find_layout(rows: Sequence[Row], columns: str | None, found: Collector) -> Layout:
+def find_layout(
+    rows: Sequence[Row], columns: str | None, found: Collector, header: Row | None = None
+) -> Layout:
+    """Columns are chosen by their headings and by their cells."""
     if columns:
-        return _chosen_layout(rows, columns, found)
-    header = find_header(rows) or _unfamiliar_header(rows)
+        return _chosen_layout(rows, columns, found, header)
+    header = header or find_header(rows) or _unfamiliar_header(rows)
     body = _below(header, rows)
     headings = [_letters(cell) for cell in header.cells] if header else []
-    word, tag = _first_of(_WORD_HEADINGS, headings), _first_of(_TAG_HEADINGS, headings)
-    if tag is None and "guess" in headings and header:
-        raise found.error(header.line, "the sheet has lost its column named tag")
     sample = [row for row in body[:: len(body) // _SAMPLE_ROWS + 1] if len(row.cells) > 1]
     by_column = _filled_columns(sample or body[:_SAMPLE_ROWS])
-    if tag is None:
-        tags = _tag_columns(by_column, word, rows[0].line, found)
-    else:  # such as "POS 1" and "POS 2"
+    word, tag = _word_column(headings, by_column), _tag_column(headings, by_column)
+    if tag is None and "guess" in headings and header:
+        raise found.error(header.line, "the sheet has lost its column named tag")
+    glossed = [at for at in _gloss_columns(header) if at not in (word, tag)]
+    if word is None and set(by_column) <= {*glossed, tag} and glossed:  # a lexicon of English
+        glossed.remove(word := min(glossed))
+    by_column = {at: cells for at, cells in by_column.items() if at not in glossed}
+    if tag is not None:  # such as "POS 1" and "POS 2"
         tags = tuple(at for at, heading in enumerate(headings) if heading == headings[tag])
+    elif glossed:
+        tags = _tags_beside_glosses(by_column, word, rows[0].line, found)
+    else:
+        tags = _tag_columns(by_column, word, rows[0].line, found)
+        if _are_glosses(by_column[tags[0]]):
+            tags, glossed = (), [tags[0]]
     if word is None:
-        word = next((at for at in by_column if at not in tags), 0)
-    return Layout(word, tags, header, body)
+        word = next((at for at in by_column if at not in (*tags, *glossed)), 0)
+    return Layout(word, tags, next(iter(glossed), None), header, body)
+
+
+def _word_column(headings: Sequence[str], columns: dict[int, list[str]]) -> int | None:
+    """A column named Entry or Form may hold row numbers or ids."""
+    named = _named(_WORD_HEADINGS, headings)
+    return next((at for at in named if not _are_ids(columns.get(at, []))), next(iter(named), None))
+
+
+def _tag_column(headings: Sequence[str], columns: dict[int, list[str]]) -> int | None:
+    """A column named Tags or Category may hold topics. One named UPOS is familiar in any case."""
+    named = _named(_TAG_HEADINGS, headings)
+    if not named or "guess" in headings:
+        return next(iter(named), None)
+    filled = [at for at in named if at in columns] or named
+    rivals = [at for at in filled if headings[at] != "upos" or headings[filled[0]] == "tags"]
+    familiar = (at for at in rivals if _familiar_share(columns.get(at, [])) > 0.5)
+    return filled[0] if headings[filled[0]] == "upos" else next(familiar, filled[0])
+
+
+def _gloss_columns(header: Row | None) -> list[int]:
+    """The columns with headings such as `Gloss (English)`, the English ones first."""
+    ranks = {}
+    for at, heading in enumerate(header.cells if header else ()):
+        words = words_of(heading)
+        if len(words) <= 3 and (named := _named(_GLOSS_HEADINGS, words)):
+            is_english = not {"en", "eng", "english"}.isdisjoint(words)
+            ranks[at] = (not is_english, len(words) > 1, _GLOSS_HEADINGS.index(words[named[0]]))
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _tags_beside_glosses(
+    columns: dict[int, list[str]], word: int | None, line: int, found: Collector
+) -> tuple[int, ...]:
+    """A glossed list needs no tags, so a column of notes is not taken for them."""
+    word = min(columns, default=0) if word is None else word
+    likely = {
+        at: cells
+        for at, cells in columns.items()
+        if at == word or _familiar_share(cells) > 0.5 or 1 < len(set(cells)) <= len(cells) / 2
+    }
+    return _tag_columns(likely, word, line, found) if len(likely) > 1 else ()
+
+
+def _are_glosses(cells: Sequence[str]) -> bool:
+    """Tags recur, while nearly every word has a gloss of its own."""
+    wordlike = {cell for cell in cells if regex.search(r"^\p{L}?\p{Ll}{2}", cell)}
+    return len(wordlike) >= max(_FEWEST_GLOSSES, 0.6 * len(cells)) and _familiar_share(cells) < 0.2
+
+
+def _are_ids(cells: Sequence[str]) -> bool:
+    """Whether the cells are numbers, GUIDs, or one prefix with different numbers."""
+    rests = {regex.sub(r"[-\da-f]{36}|[\d.]+", "", cell) for cell in cells}
+    return rests <= {""} or (len(rests) == 1 and len(set(cells)) > 2)
+
+
+def _familiar_share(cells: Sequence[str]) -> float:
+    return sum(map(_starts_with_tag, cells)) / max(len(cells), 1)
 
 
 def find_header(rows: Sequence[Row]) -> Row | None:
@@ -81,13 +159,24 @@ def find_header(rows: Sequence[Row]) -> Row | None:
             break
         if set(map(_letters, row.cells[1:])) & _UNMISTAKABLE:
             return row
+    for row in top:
+        if any(_is_tag(cell) for cell in row.cells):
+            break
+        has_word = not set(_WORD_HEADINGS).isdisjoint(map(_letters, row.cells))
+        glossed = any(_letters(cell) in _GLOSS_HEADINGS for cell in row.cells[1:])
+        if (glossed and row is top[0]) or (has_word and _gloss_columns(row)):
+            return row
     return None
 
 
 def _is_entry(row: Row) -> bool:
-    """Whether the row has a tag. Headings such as Number and Name look like tags, though."""
+    return any(map(_is_tag, row.cells[1:2]))
+
+
+def _is_tag(cell: str) -> bool:
+    """Headings such as Number and Name only look like tags."""
     names = ("number", "name", "n", "num", "nom", "nombre", "nome", "numero", "pos", "article")
-    return any(_letters(c) not in ("", *names) and is_familiar(c) for c in row.cells[1:2])
+    return _letters(cell) not in ("", *names) and is_familiar(cell)
 
 
 def _unfamiliar_header(rows: Sequence[Row]) -> Row | None:
@@ -104,7 +193,9 @@ def _unfamiliar_header(rows: Sequence[Row]) -> Row | None:
     return first if tagged and not repeated and (named or (titled and small)) else None
 
 
-def _chosen_layout(rows: Sequence[Row], columns: str, found: Collector) -> Layout:
+def _chosen_layout(
+    rows: Sequence[Row], columns: str, found: Collector, header: Row | None
+) -> Layout:
     choices = [choice.strip() for choice in columns.split(",")]
     if len(choices) < 2 or not all(choices) or any(c.isdecimal() and not int(c) for c in choices):
         raise UsageError(f"{columns!r} does not give two columns, counted from 1: {_HINT}")
@@ -116,10 +207,14 @@ def _chosen_layout(rows: Sequence[Row], columns: str, found: Collector) -> Layou
             cause = f"the columns {columns!r} are not among {[c[:20] for c in closest.cells[:12]]}"
             raise found.error(closest.line, cause)
     else:
-        header = find_header(rows) or _unfamiliar_header(rows)
+        header = header or find_header(rows) or _unfamiliar_header(rows)
     headings = [_spelling(cell) for cell in header.cells] if header else []
     word, *tags = (int(c) - 1 if c.isdecimal() else headings.index(_spelling(c)) for c in choices)
-    return Layout(word, tuple(tags), header, _below(header, rows))
+    glossed = [at for at in _gloss_columns(header) if at != word]
+    gloss = next((at for at in (*tags, *glossed) if at in glossed), None)
+    return Layout(
+        word, tuple(at for at in tags if at not in glossed), gloss, header, _below(header, rows)
+    )
 
 
 def _filled_columns(rows: Sequence[Row]) -> dict[int, list[str]]:
@@ -141,7 +236,7 @@ def _tag_columns(
     others = {at: cells for at, cells in columns.items() if at != word}
     if len(columns) < 2:
         raise found.error(line, "a lexicon needs a column of words and a column of tags")
-    shares = {at: sum(map(_starts_with_tag, c)) / len(c) for at, c in others.items()}
+    shares = {at: _familiar_share(cells) for at, cells in others.items()}
     best = max(reversed(others), key=lambda at: round(shares[at] * len(others[at])))
     if shares[best] > 0.5 and (best != min(columns) or len(set(others[best])) < len(others[best])):
         familiar = [at for at in others if shares[at] > 0.5 and at != min(columns)]
@@ -166,8 +261,9 @@ def _below(header: Row | None, rows: Sequence[Row]) -> Sequence[Row]:
     return [row for row in rows if row.line > header.line] if header else rows
 
 
-def _first_of(wanted: Sequence[str], headings: Sequence[str]) -> int | None:
-    return next((headings.index(heading) for heading in wanted if heading in headings), None)
+def _named(wanted: Sequence[str], headings: Sequence[str]) -> list[int]:
+    """The columns that have one of the wanted headings, the best first."""
+    return [headings.index(heading) for heading in wanted if heading in headings]
 
 
 def _letters(heading: str) -> str:

@@ -3,9 +3,9 @@
 import re
 
 from bluejay.io.guessing import guess_format, guess_tag_separator
-from bluejay.io.lexicons.rows import is_workbook
 from bluejay.io.lexicons.unimorph import is_unimorph
 from bluejay.io.options import LexiconFormat
+from bluejay.io.tables import is_workbook
 from bluejay.io.text_file import TextFile
 
 _XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|lift\b)")
@@ -29,7 +29,7 @@ def guess_lexicon_format(file: TextFile) -> LexiconFormat:
         return "toolbox"
     if _is_corpus(head, file.suffix):
         return "corpus"
-    return "unimorph" if is_unimorph(head) else "table"
+    return "unimorph" if is_unimorph(file) else "table"
 
 
 def _is_corpus(head: str, suffix: str) -> bool:

@@ -18,7 +18,16 @@ _NOT_WORDS = {
         "that are affixes or roots",
     ),
 }
-_NOT_FORMS = ("table-tags", "inflection-template", "class", "romanization", "auxiliary")
+_NOT_FORMS = frozenset(
+    ["table-tags", "inflection-template", "class", "romanization", "transliteration", "auxiliary",
+     "classifier", "counter", "root", "stem"]
+)  # fmt: skip
+# Forms with these tags are derived words, unless their entry has this part of speech itself.
+_DERIVED = {
+    **dict.fromkeys(["noun", "abstract-noun", "noun-from-verb", "agent"], "noun"),
+    **dict.fromkeys(["adjective", "relational"], "adj"),
+    "adverb": "adv",
+}
 
 
 def read_kaikki(file: TextFile, options: LexiconOptions, found: Collector) -> None:
@@ -37,7 +46,7 @@ def read_kaikki(file: TextFile, options: LexiconOptions, found: Collector) -> No
         elif tag in _NOT_WORDS:
             found.skip(_NOT_WORDS[tag], word, line)
         else:
-            for form in dict.fromkeys([word, *_forms(entry)]):
+            for form in dict.fromkeys([word, *_forms(entry, tag)]):
                 found.add(form, [tag], line)
     if language:
         found.notes.append(f"language {language!r}")
@@ -55,11 +64,13 @@ def _entries(file: TextFile) -> Iterator[tuple[int, dict[str, Any]]]:
             yield line, entry
 
 
-def _forms(entry: dict[str, Any]) -> Iterator[str]:
+def _forms(entry: dict[str, Any], part_of_speech: str) -> Iterator[str]:
     for item in _list(entry, "forms"):
-        if isinstance(item, dict) and not any(tag in _NOT_FORMS for tag in _list(item, "tags")):
+        if isinstance(item, dict):
+            tags = [tag for tag in _list(item, "tags") if isinstance(tag, str)]
+            derived = any(_DERIVED.get(tag, part_of_speech) != part_of_speech for tag in tags)
             form = _string(item, "form")
-            if form.strip("-–— "):
+            if form.strip("-–— ") and not derived and _NOT_FORMS.isdisjoint(tags):
                 yield form
 
 

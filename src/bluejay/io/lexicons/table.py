@@ -1,19 +1,26 @@
-"""Lexicons in TSV, CSV and xlsx."""
+"""Lexicons in TSV, CSV, xlsx and DataFrames."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable
 from functools import cache
+from typing import Any, Protocol, runtime_checkable
 
 from bluejay.io.lexicons.collector import Collector, by_hyphens
 from bluejay.io.lexicons.columns import find_header, find_layout
-from bluejay.io.lexicons.rows import Sheet, read_delimited, read_workbook
-from bluejay.io.lexicons.tag_names import is_familiar, is_qualifier, names_affix
+from bluejay.io.lexicons.tag_names import names_affix, split_tags
 from bluejay.io.options import LexiconOptions
 from bluejay.io.sheet import unescaped
+from bluejay.io.tables import Row, Sheet, read_delimited, read_workbook, row_of
 from bluejay.io.text_file import TextFile
 
-_NO_TAG = frozenset(["", "_", "-", "–", "—", "?", "??", "???", "n/a", "#n/a"])
 _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|N/A)|Err:5\d\d")
+
+
+@runtime_checkable
+class DataFrame(Protocol):
+    """A table of pandas, which is never imported."""
+
+    def itertuples(self, index: bool) -> Iterable[Any]: ...
 
 
 def read_table(file: TextFile, options: LexiconOptions, found: Collector) -> None:
@@ -34,8 +41,29 @@ def read_xlsx(file: TextFile, options: LexiconOptions, found: Collector) -> None
             found.skip("among the sheets, for want of the headings word and tag", sheet.name or "")
 
 
-def _read_sheet(sheet: Sheet, columns: str | None, found: Collector) -> None:
-    layout = find_layout(sheet.rows, columns, found)
+def read_frame(frame: Any, options: LexiconOptions, found: Collector) -> None:
+    """Rows are counted from 1. An index of words counts as a column."""
+    frame = frame if frame.index.dtype.kind in "iu" else frame.reset_index()
+    records = frame.astype(object).where(frame.notna(), "").itertuples(index=False)
+    rows = [row_of(number, map(_as_text, cells)) for number, cells in enumerate(records, 1)]
+    is_named = any(isinstance(name, str) for name in frame.columns)
+    header = row_of(0, map(str, frame.columns)) if is_named else None
+    found.unit = "row"
+    if rows := [row for row in rows if row.cells]:
+        rows = [header, *rows] if header else rows
+        _read_sheet(Sheet("", rows), options.lexicon_columns, found, header)
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, Iterable) and not isinstance(cell, str):  # several tags
+        return ", ".join(map(str, cell))
+    return str(cell)
+
+
+def _read_sheet(
+    sheet: Sheet, columns: str | None, found: Collector, header: Row | None = None
+) -> None:
+    layout = find_layout(sheet.rows, columns, found, header)
     found.notes.append(f"sheet {sheet.name!r}: {layout}" if sheet.name else str(layout))
     for row in sheet.rows[: len(sheet.rows) - len(layout.body)]:
         if row is not layout.header:
@@ -52,25 +80,13 @@ def _read_sheet(sheet: Sheet, columns: str | None, found: Collector) -> None:
         if _SPREADSHEET_ERROR.fullmatch(word):
             found.skip("that the spreadsheet took for a formula", word, row.line)
             continue
+        glosses = [] if layout.gloss is None else [row.cell(layout.gloss)]
         bare, kind = by_hyphens(word)
         if is_sheet:  # its words come from a corpus
             kind = "word"
         if kind != "word":
-            found.add(bare, tags, row.line, kind)
+            found.add(bare, tags, row.line, kind, glosses=glosses)
             tags = [tag for tag in tags if not names_affix(tag)]
         if kind == "word" or tags:  # some tokenizers leave the hyphen on a clitic
-            found.add(word, tags, row.line, spaces=past_title)
-        past_title = past_title or (bool(tags) and " " not in word)
-
-
-def split_tags(cell: str, lone_tags: Collection[str]) -> Sequence[str]:
-    """The tags in a cell, such as `n, v` or `NOUN VERB`. `,` and `proper noun` are one each."""
-    if cell.lower() in _NO_TAG:
-        return ()
-    listed = [piece.strip() for piece in re.split(r"[,;|\n]", cell) if piece.strip()]
-    if len(listed) > 1 and all(re.search(r"\w", p) and not is_qualifier(p) for p in listed):
-        return [tag for piece in listed for tag in split_tags(piece, lone_tags)]
-    pieces = re.split(r"[\s/]+", cell)
-    known = all(piece in lone_tags or is_familiar(piece) for piece in pieces)
-    codes = all(piece.isupper() and len(piece) <= 5 for piece in pieces)
-    return pieces if known and all(pieces) and (codes or not is_familiar(cell)) else [cell]
+            found.add(word, tags, row.line, glosses=glosses, spaces=past_title)
+        past_title = past_title or (bool(tags or glosses) and " " not in word)

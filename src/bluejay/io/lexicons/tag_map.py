@@ -1,21 +1,27 @@
 """The table of a lexicon's own tag names and their UPOS tags, which the user can edit."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.tagsets import UPOS
 from bluejay.errors import InputError
+from bluejay.io.backups import keeping_old
 from bluejay.io.files import PathLike
-from bluejay.io.lexicons.rows import is_workbook, read_delimited, read_workbook
 from bluejay.io.lexicons.tag_names import tag_name
 from bluejay.io.sheet import unescaped, write_table
+from bluejay.io.tables import read_sheets
 from bluejay.io.text_file import TextFile
 
 
 def read_tag_map(path: PathLike, encoding: str | None = None) -> Mapping[str, str | None]:
     """The UPOS tag of each listed name. An empty cell or `_` gives None, which undoes a guess."""
-    file = TextFile.at(path, encoding, "--lexicon-encoding")
-    sheets = read_workbook(file) if is_workbook(file) else [read_delimited(file)]
+    try:  # `write_tag_map` writes UTF-8, whatever the lexicon is in
+        sheets = read_sheets(file := TextFile.at(path, None, None))
+    except InputError:
+        if encoding is None:
+            raise
+        sheets = read_sheets(file := TextFile.at(path, encoding, None))
     rows = sheets[0].rows if sheets else []
     swapped = any(row.cell(0).upper() == "UPOS" for row in rows)
     own_at, upos_at = (1, 0) if swapped else (0, 1)
@@ -36,4 +42,11 @@ def read_tag_map(path: PathLike, encoding: str | None = None) -> Mapping[str, st
 
 
 def write_tag_map(lexicon: Lexicon, path: PathLike) -> None:
-    write_table([("tag", "upos"), *((tag, lexicon.upos(tag) or "") for tag in lexicon.tags)], path)
+    """An old map that says anything else is kept beside the new one."""
+    rows = [("tag", "upos"), *((tag, lexicon.upos(tag) or "") for tag in lexicon.tags)]
+    with keeping_old(path, lambda old, new: not _filled_rows(old) <= _filled_rows(new)):
+        write_table(rows, path)
+
+
+def _filled_rows(path: Path) -> set[tuple[str, ...]]:
+    return {tuple(row.cells) for sheet in read_sheets(TextFile.at(path)) for row in sheet.rows}

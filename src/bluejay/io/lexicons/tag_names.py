@@ -1,51 +1,46 @@
-"""Guessing the UPOS tag that a lexicon's own tag name stands for."""
+"""A lexicon's own tag names: telling them apart in a cell, and guessing their UPOS tags."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import regex
 
-from bluejay.data.spelling import compose
+from bluejay.data.spelling import compose, visible
 from bluejay.data.tagsets import UPOS
+from bluejay.io.lexicons import category_names
 
-# English, French, Spanish, Portuguese, German, Indonesian, Turkish and Russian, without accents.
-_NAMES = {
-    "ADJ": "adjective adjectif adjetivo adjektiv adjektiva sifat прилагательное прил",
-    "ADP": "adposition preposition postposition prep postp post preposicion preposicao "
-    "posposicion posposicao praposition preposisi edat предлог послелог circumpos",
-    "ADV": "adverb adverbe adverbio adverbia zarf наречие нареч",
-    "AUX": "auxiliary auxiliaire auxiliar hilfsverb copula cop copule modal",
-    "CCONJ": "conjunction conj cnj conn connective coordconn coordinator coordinating "
-    "conjonction conjuncion conjuncao konjunktion konjungsi baglac союз",
-    "DET": "determiner determinant determinante article art articulo artigo artikel "
-    "demonstrative dem quantifier quant",
-    "INTJ": "interjection interj excl exclamation interjeccion interjeicao interjektion "
-    "unlem междометие",
-    "NOUN": "noun n nom nombre nome subst substantive substantif sustantivo substantivo "
-    "substantiv nomen nomina isim существительное сущ nm nf",
-    "NUM": "numeral number cardinal cardnum card numero numerale zahlwort numeralia sayi "
-    "числительное",
-    "PART": "particle prt ptc ptcl particule particula partikel частица",
-    "PRON": "pronoun pro pronom pronombre pronome pronomen pronomina zamir местоимение мест",
-    "PROPN": "name nprop proper propre propio proprio eigenname",
-    "PUNCT": "punctuation punc ponctuation puntuacion pontuacao",
-    "SCONJ": "subordinating subordinator subordconn complementizer comp subordination",
-    "SYM": "symbol",
-    "VERB": "verb v vb vt vi vtr vintr verbe verbo verba fiil eylem глагол гл participle",
-    "X": "",
+
+def words_of(name: str) -> list[str]:
+    """The words of a name or heading, without capitals, accents, digits and punctuation."""
+    bare = regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFKD", name.lower()))
+    return regex.findall(r"\p{L}+", bare.replace("ı", "i"))
+
+
+_NO_TAG = frozenset(["", "_", "-", "–", "—", "?", "??", "???", "n/a", "#n/a"])
+_BY_NAME = {
+    name: tag for tag, names in category_names.WORDS.items() for name in words_of(f"{tag} {names}")
 }
-_BY_NAME = {name: tag for tag, names in _NAMES.items() for name in (tag.lower(), *names.split())}
+_BY_WHOLE_NAME = {
+    tuple(words_of(name)): tag
+    for tag, names in category_names.WHOLE_NAMES.items()
+    for name in names.split(",")
+}
 _NARROWER = {("NOUN", "PROPN"): "PROPN", ("VERB", "AUX"): "AUX", ("CCONJ", "SCONJ"): "SCONJ"}
-_MODIFIERS = frozenset(["demonstrative", "dem", "quantifier", "quant", "modal", "cardinal"])
-_PENN_TAGS = {
-    "ADJ": "JJ JJR JJS AFX", "ADP": "IN RP", "ADV": "RB RBR RBS WRB", "AUX": "MD", "CCONJ": "CC",
-    "DET": "DT PDT WDT", "INTJ": "UH", "NOUN": "NN NNS", "NUM": "CD", "PART": "POS TO",
-    "PRON": "PRP PRP$ WP WP$ EX", "PROPN": "NNP NNPS", "SYM": "SYM $ #",
-    "PUNCT": ". , : `` '' -LRB- -RRB- ( ) HYPH NFP", "VERB": "VB VBD VBG VBN VBP VBZ",
-    "X": "FW LS ADD GW XX",
-}  # fmt: skip
-_PENN = {name: tag for tag, names in _PENN_TAGS.items() for name in names.split()}
+_MODIFIERS = frozenset(
+    [
+        "demonstrative",
+        "dem",
+        "quantifier",
+        "quant",
+        "modal",
+        "cardinal",
+        "demonstratif",
+        "demostrativo",
+        "demonstrativo",
+    ]
+)
+_PENN = {name: tag for tag, names in category_names.PENN.items() for name in names.split()}
 _AFFIX = regex.compile(
     r"sfx|pfx|ifx|af{1,2}|suf{1,2}|pref|(af{1,2}|suf{1,2}|pre|in|circum)fi(x[eo]?|jo)"
 )
@@ -57,7 +52,7 @@ _QUALIFIER = regex.compile(
 
 def tag_name(text: str) -> str:
     """A tag as it will be written: in NFC, and with `_` for spaces, which XPOS does not allow."""
-    name = "_".join(compose(text).split())
+    name = "_".join(compose(visible(text)).split())
     return "" if name == "_" else name
 
 
@@ -72,8 +67,10 @@ def guess_tag_map(tags: Collection[str]) -> dict[str, str]:
 def guess_upos(tag: str) -> str | None:
     """The one part of speech that the words of a name such as `Transitive verb` point to."""
     words = words_of(tag)
-    if any(map(_AFFIX.fullmatch, words)):
+    if mentions_affix(tag):
         return None
+    if tuple(words) in _BY_WHOLE_NAME:
+        return _BY_WHOLE_NAME[tuple(words)]
     known = [word for word in words if word in _BY_NAME]
     found = {_BY_NAME[word] for word in [w for w in known if w not in _MODIFIERS] or known}
     if "modal" in known and found == {"VERB"}:
@@ -96,11 +93,22 @@ def is_qualifier(text: str) -> bool:
     return bool(_QUALIFIER.fullmatch(" ".join(words_of(text))))
 
 
+def mentions_affix(tag: str) -> bool:
+    return any(map(_AFFIX.fullmatch, words_of(tag)))
+
+
 def names_affix(tag: str) -> bool:
     return bool(_AFFIX.fullmatch(" ".join(words_of(tag))))
 
 
-def words_of(name: str) -> list[str]:
-    """The words of a name or heading, without capitals, accents, digits and punctuation."""
-    bare = regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFKD", name.lower()))
-    return regex.findall(r"\p{L}+", bare.replace("ı", "i"))
+def split_tags(cell: str, lone_tags: Collection[str]) -> Sequence[str]:
+    """The tags in a cell, such as `n, v` or `NOUN VERB`. `,` and `proper noun` are one each."""
+    if cell.lower() in _NO_TAG:
+        return ()
+    listed = [piece.strip() for piece in regex.split(r"[,;|\n]", cell) if piece.strip()]
+    if len(listed) > 1 and all(regex.search(r"\w", p) and not is_qualifier(p) for p in listed):
+        return [tag for piece in listed for tag in split_tags(piece, lone_tags)]
+    pieces = regex.split(r"[\s/]+", cell)
+    known = all(piece in lone_tags or is_familiar(piece) for piece in pieces)
+    codes = all(piece.isupper() and len(piece) <= 5 for piece in pieces)
+    return pieces if known and all(pieces) and (codes or not is_familiar(cell)) else [cell]

@@ -1,14 +1,17 @@
 """UniMorph: rows of a lemma, one of its forms and a bundle of features."""
 
-import csv
 import re
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 
+from bluejay.errors import InputError
 from bluejay.io.lexicons.collector import Collector
 from bluejay.io.options import LexiconOptions
+from bluejay.io.tables import Row, delimited_rows
 from bluejay.io.text_file import TextFile
 
+_SAMPLE_ROWS = 2000
 _PARTS_OF_SPEECH = frozenset(
     ["N", "PROPN", "ADJ", "PRO", "PRON", "CLF", "ART", "DET", "V", "ADV", "AUX", "ADP", "COMP",
      "CONJ", "NUM", "PART", "INTJ"]
@@ -17,40 +20,35 @@ _PARTS_OF_SPEECH = frozenset(
 
 def read_unimorph(file: TextFile, options: LexiconOptions, found: Collector) -> None:
     """The forms are words. Lemmas are stems, since a lemma need not be a word by itself."""
-    last, delimiter = None, _delimiter(file.head()) or "\t"
-    for line, text in file.lines():
-        if not text.strip():
-            continue
-        lemma, form, features, *_ = *_cells(text, delimiter), "", ""
-        if not features.strip():
-            found.skip("without the three columns lemma, form and features", text.strip(), line)
+    last = None
+    for row in delimited_rows(file, _delimiter(file) or "\t"):
+        lemma, form, features = map(row.cell, range(3))
+        if not features:
+            reason = "without the three columns lemma, form and features"
+            found.skip(reason, " ".join(row.cells), row.line)
             continue
         tags = _part_of_speech(features)
-        found.add(form, tags, line)
+        found.add(form, tags, row.line)
         if tags and len(lemma.split()) == 1 and last != (lemma, tags):
-            found.add(lemma, tags, line, "stem")
+            found.add(lemma, tags, row.line, "stem")
             last = lemma, tags
 
 
-def is_unimorph(head: str) -> bool:
-    return _delimiter(head) is not None
+def is_unimorph(file: TextFile) -> bool:
+    return _delimiter(file) is not None
 
 
-def _delimiter(head: str) -> str | None:
-    """A tab, unless the file has been through a spreadsheet."""
-    lines = [line for line in head.split("\n") if line.strip()]
-    return next((d for d in "\t,;" if _has_bundles([_cells(line, d) for line in lines])), None)
+def _delimiter(file: TextFile) -> str | None:
+    """A tab, unless the file has been through a spreadsheet. Bundles would mislead a guess."""
+    for delimiter in "\t,;":
+        with suppress(InputError):
+            if _has_bundles(list(islice(delimited_rows(file, delimiter), _SAMPLE_ROWS))):
+                return delimiter
+    return None
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    if '"' in line:
-        with suppress(csv.Error):
-            return next(csv.reader([line], delimiter=delimiter, strict=True))
-    return line.split(delimiter)
-
-
-def _has_bundles(rows: list[list[str]]) -> bool:
-    bundles = [row[2] for row in rows if len(row) > 2 and _part_of_speech(row[2])]
+def _has_bundles(rows: list[Row]) -> bool:
+    bundles = [row.cell(2) for row in rows if _part_of_speech(row.cell(2))]
     inflected = [b for b in bundles if not set(b.replace(" ", "").split(";")) <= _PARTS_OF_SPEECH]
     return 2 * len(bundles) > len(rows) and 2 * sum(";" in b for b in inflected) > len(bundles)
 

@@ -1,13 +1,13 @@
-"""The rows of a TSV, CSV or xlsx file, however it was saved."""
+"""The one reader of tables: TSV, CSV and xlsx, however they were saved."""
 
 import csv
 import io
 import re
 import warnings
 import zipfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from bluejay.data.spelling import compose
@@ -18,7 +18,7 @@ from bluejay.io.text_file import TextFile
 ZIP_SIGNATURE = b"PK\x03\x04"
 _DELIMITERS = "\t;,|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
-_SAMPLE_LINES = 500
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 500, 1 << 18
 _XLSX_COLUMNS = 256
 
 
@@ -41,17 +41,33 @@ def is_workbook(file: TextFile) -> bool:
     return file.start(len(ZIP_SIGNATURE)) == ZIP_SIGNATURE
 
 
+def read_sheets(file: TextFile) -> list[Sheet]:
+    """The sheets of a workbook, or the one of TSV or CSV, apart from empty ones."""
+    sheets = read_workbook(file) if is_workbook(file) else [read_delimited(file)]
+    return [sheet for sheet in sheets if sheet.rows]
+
+
 def read_delimited(file: TextFile) -> Sheet:
-    text = "".join(block.text for block in file.blocks())
-    if declared := _DECLARED_DELIMITER.match(text):
-        delimiter, text = declared[1], text[declared.end() - 1 :]
+    return Sheet(None, list(delimited_rows(file)))
+
+
+def delimited_rows(file: TextFile, delimiter: str | None = None) -> Iterator[Row]:
+    """The rows that are not empty, in constant memory. The delimiter is guessed by default."""
+    head = file.head(_SAMPLE_CHARACTERS)
+    declared = _DECLARED_DELIMITER.match(head)
+    delimiter = declared[1] if declared else delimiter or _guess_delimiter(head)
+    records: Iterator[tuple[int, list[str]]]
+    if delimiter == " ":
+        records = ((line, text.split()) for line, text in file.lines())
+    elif delimiter == "\t" and not _has_quoted_cells(file):
+        records = ((line, text.split("\t")) for line, text in file.lines())
     else:
-        delimiter = _guess_delimiter(text)
-    rows = (_row(line, cells) for line, cells in _records(text, delimiter, file))
-    return Sheet(None, [row for row in rows if row.cells])
+        records = _csv_records(file, delimiter)
+    rows = (row for line, cells in records if (row := row_of(line, cells)).cells)
+    return islice(rows, 1 if declared else 0, None)
 
 
-def _row(line: int, cells: Sequence[str]) -> Row:
+def row_of(line: int, cells: Iterable[str]) -> Row:
     stripped = [compose(cell.strip()) for cell in cells]
     while stripped and not stripped[-1]:
         stripped.pop()
@@ -74,26 +90,29 @@ def _guess_delimiter(text: str) -> str:
     return best if 2 * counts[best].total() >= spaced else " "
 
 
-def _records(text: str, delimiter: str, file: TextFile) -> list[tuple[int, list[str]]]:
-    lines = enumerate(text.split("\n"), 1)
-    if delimiter == " ":
-        return [(number, line.split()) for number, line in lines]
-    records, line = [], 1
-    padded = re.sub(rf'" +(?=[{re.escape(delimiter)}\n])', '"', text)
-    reader = csv.reader(
-        io.StringIO(padded), delimiter=delimiter, strict=True, skipinitialspace=True
-    )
+def _has_quoted_cells(file: TextFile) -> bool:
+    """Spreadsheets quote the cells of TSV. Scripts do not, so that " is just a word."""
+    if not any('"' in block.text for block in file.blocks()):
+        return False
+    try:
+        deque(_csv_records(file, "\t"), 0)
+    except InputError:
+        return False
+    return True
+
+
+def _csv_records(file: TextFile, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    padding = re.compile(rf'" +(?=[{re.escape(delimiter)}\n])')
+    lines = chain.from_iterable(io.StringIO(padding.sub('"', text)) for text, _ in file.blocks())
+    reader, line = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True), 1
     try:
         for cells in reader:
-            if any(_swallows_rows(cell, delimiter) for cell in cells):
+            if reader.line_num > line and any(_swallows_rows(cell, delimiter) for cell in cells):
                 raise csv.Error
-            records.append((line, cells))
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        if delimiter == "\t":  # scripts write TSV without quoting, so that " is just a word
-            return [(number, text.split("\t")) for number, text in lines]
         raise file.error(line, 'a cell opens with " and does not close with it') from None
-    return records
 
 
 def _swallows_rows(cell: str, delimiter: str) -> bool:
@@ -106,7 +125,8 @@ def read_workbook(file: TextFile) -> list[Sheet]:
     from openpyxl import load_workbook
 
     try:
-        with file.path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+        with file.open() as packed, warnings.catch_warnings(action="ignore"):
+            stream = packed if packed.seekable() else io.BytesIO(packed.read())
             if sum(part.file_size for part in zipfile.ZipFile(stream).filelist) > limits.XLSX_BYTES:
                 cause = f"the workbook unpacks to over {limits.XLSX_BYTES // 10**6} MB"
                 raise InputError(f"{file.name}: {cause}; save its sheet as CSV")
@@ -122,10 +142,12 @@ def read_workbook(file: TextFile) -> list[Sheet]:
 
 
 def _sheet_rows(sheet: Any, file: TextFile) -> Iterator[Row]:
+    from openpyxl.utils.escape import unescape  # Excel writes a carriage return as _x000D_
+
     sheet.reset_dimensions()  # some programs declare a size of one cell
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > limits.XLSX_ROWS:
             raise InputError(f"{file.name}: a sheet has over {limits.XLSX_ROWS:,} rows")
-        cells = ["" if value is None else str(value) for value in values[:_XLSX_COLUMNS]]
-        if (row := _row(number, cells)).cells:
+        cells = ["" if value is None else unescape(str(value)) for value in values[:_XLSX_COLUMNS]]
+        if (row := row_of(number, cells)).cells:
             yield row
