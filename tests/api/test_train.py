@@ -244,6 +244,11 @@ def test_refusals_in_python(settings, message):
         bluejay.train(CORPUS, **settings)
 
 
+def test_a_dictionary_of_glosses_alone_is_refused():
+    with pytest.raises(bluejay.InputError, match="no tags"):
+        bluejay.train(CORPUS, dictionary=bluejay.Lexicon({}, glosses={"dog": ("hound",)}))
+
+
 def test_the_example_of_own_functions(text, tmp_path, capsys):
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "own_functions.py"))
     example["main"](str(text), str(tmp_path / "model"))

@@ -208,6 +208,8 @@ def _tagger_learner(
         own,
         None if lm_text is None else Source.of(lm_text).load().text,
     )
+    if task.dictionary is not None and not task.dictionary.tags:
+        raise InputError("the dictionary has no tags")
     types, classes = len(task.text.vocabulary), settings.classes or Run.classes
     if dictionary is None and task.gold is None and types < classes:
         raise InputError(f"the corpus has {types} distinct words, too few for {classes} classes")

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bluejay.cli import options
-from bluejay.cli.outputs import check_not_input, check_outputs
+from bluejay.cli.outputs import check_outputs
 from bluejay.published.settings import TrainSettings
 
 
@@ -47,8 +47,9 @@ def train(
     from bluejay.api import train as pipeline
     from bluejay.io.distributing import connected
 
-    check_outputs(output)
-    check_not_input(output, *corpus, dictionary, held_out, *(lm_text or ()))
+    check_outputs(
+        output, corpus=[*corpus, held_out, *(lm_text or ())], inputs=[dictionary, lexicon_reading]
+    )
     settings, temporary = settings or TrainSettings(), output.with_name(f"{output.name}.runs")
     with connected(scheduler) as client:
         model = pipeline.train(

@@ -36,7 +36,7 @@ def _renamed(model: ChainModel, weights: Floats, sentences: Lattices) -> Floats:
 
 
 def contrastive_objective(task: TaggingTask, run: Run) -> tuple[Setup, Objective]:
-    neighborhoods = run.lattices(task.text, task.own, task.lm_text)
+    neighborhoods = task.lattices(run)
     setup = Setup(task, run, neighborhoods.new_words)
 
     def universal(tags: Sequence[str], words: Sequence[str]) -> Tables:

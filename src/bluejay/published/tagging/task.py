@@ -15,6 +15,7 @@ from bluejay.data.tagsets import TWELVE, UPOS, from_twelve
 from bluejay.data.text import Text, encode
 from bluejay.engine.chain import FLOOR, ChainModel, NormalizedChainModel, column_sums
 from bluejay.engine.features import Features, spelling_features
+from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import InputError, UsageError
 from bluejay.published.methods import METHODS
 from bluejay.published.runs import Functions, Run
@@ -35,6 +36,16 @@ class TaggingTask:
     """Each word's tag. Only the supervised methods are given it."""
     own: Functions = field(default_factory=Functions)
     lm_text: Text | None = None
+    _last_lattices: dict[object, Lattices] = field(default_factory=dict, init=False, compare=False)
+
+    def lattices(self, run: Run) -> Lattices:
+        """The run's neighborhoods. The runs of a grid build them once, and only reweigh them."""
+        key = run.neighborhood, run.input_cost, run.seed
+        if (lattices := self._last_lattices.get(key)) is None:
+            self._last_lattices.clear()
+            lattices = replace(run, alpha=1.0).lattices(self.text, self.own, self.lm_text)
+            self._last_lattices[key] = lattices
+        return replace(lattices, weight=run.alpha * lattices.weight) if run.input_cost else lattices
 
     def tags(self, run: Run) -> tuple[str, ...]:
         names = set(self.dictionary.tags if self.dictionary else ())

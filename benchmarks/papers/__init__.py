@@ -1,0 +1,1 @@
+"""The claims of the papers, tested. Run `python -m benchmarks.papers --help`."""

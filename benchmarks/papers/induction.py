@@ -1,0 +1,253 @@
+"""Gimpel & Bansal's (2014) tag induction without a dictionary.
+
+Of every ten sentences, eight train, one selects and one is scored. Only the scorer sees labels.
+All the systems of one seed start from the same weights, so their differences are paired.
+"""
+
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache, partial
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from benchmarks.papers.corpora import first_words
+from benchmarks.papers.intervals import Estimate, over_seeds
+from benchmarks.papers.series import Finished, Result, Series, Store
+from bluejay import Corpus
+from bluejay.data.arrays import Floats, Ints
+from bluejay.data.tagsets import to_twelve
+from bluejay.evaluation import metrics
+from bluejay.published.headline import ALPHAS, BETAS, voters
+from bluejay.published.runs import Functions, Run, runs_of
+from bluejay.published.settings import Selection, TrainSettings
+from bluejay.published.tagging.task import TaggingTask
+from bluejay.published.tagging.trainer import TaggerLearner
+from bluejay.published.tagging.voting import agreement, align, majority
+
+FIVE, LARGE_TEXT = "the five", "pt with a large text"
+GROUPS = {
+    FIVE: ("da", "nl", "pt", "sl", "sv"),
+    "like the papers'": ("da_cdt", "floresta", "wsj"),
+    LARGE_TEXT: ("pt",),
+}
+SIZES = {"5K": 5000, "20K": 20_000, "whole": 10**9}
+SEEDS = tuple(range(101, 111))
+"""None of them was used to choose a setting."""
+MEASURES = {"M-1": metrics.many_to_one, "1-1": metrics.greedy_one_to_one}
+NEIGHBORHOODS = ("trans1", "shuffle")
+COSTS: dict[str, dict[str, Any]] = {
+    "match": {"input_cost": "match", "alpha": ALPHAS},
+    "match-lm": {"input_cost": "match-lm", "alpha": ALPHAS},
+    "universal": {"output_cost": "universal", "beta": BETAS},
+}
+SELECTIONS: tuple[Selection, ...] = ("objective", "likelihood", "agreement")
+BASELINES: dict[str, dict[str, Any]] = {
+    "EM": {"method": "em"},
+    "stepwise EM": {"method": "stepwise-em"},
+    "Brown": {"method": "brown"},
+    "exchange": {"method": "exchange"},
+    "PR": {"method": "pr-log-linear"},
+    **{name: {"neighborhood": (name,)} for name in NEIGHBORHOODS},
+}
+
+Scores: TypeAlias = dict[str, Any]
+"""By system: its M-1 and 1-1."""
+
+
+@dataclass(frozen=True)
+class Split:
+    learner: TaggerLearner
+    test: Corpus
+
+    def measure(self, run: Run) -> Result:
+        tagger, texts = (
+            self.learner(run),
+            {"training": self.learner.task.text, "test": self.test.text},
+        )
+        tags = {name: _packed(tagger.predict(text).tags) for name, text in texts.items()}
+        return {**tagger.training.held_out, **tags}
+
+
+@lru_cache(maxsize=16)
+def split_of(corpus: Corpus, words: int, lm_text: Corpus | None) -> Split:
+    """Kept, since its task holds the clusterings that all runs share."""
+    place = np.arange(len(corpus)) % 10
+    training, held_out, test = (
+        first_words(corpus.take(np.flatnonzero(part)), most)
+        for part, most in ((place < 8, words), (place == 8, words // 4), (place == 9, words))
+    )
+    task = TaggingTask(training.text, lm_text=lm_text.text if lm_text else None)
+    return Split(TaggerLearner(task, held_out.text), test)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The runs of one seed on one text. Those that several experiments need are trained once."""
+
+    store: Store
+    corpora: tuple[str, ...]
+    """The treebank, and any further text for `match-lm`."""
+    words: int
+    seed: int
+
+    def split(self) -> Split:
+        treebank, *more = (self.store.corpora[name] for name in self.corpora)
+        return split_of(treebank, self.words, more[0] if more else None)
+
+    def runs(self, **settings: Any) -> list[Run]:
+        return runs_of(TrainSettings(**settings), Functions(), False, self.seed)
+
+    def outcome(self, run: Run) -> Result:
+        run = run.simplified()
+        used = self.corpora if run.input_cost == "match-lm" else self.corpora[:1]
+        return self.store.get(used, [self.words, asdict(run)], lambda: self.split().measure(run))
+
+    def tags(self, runs: Sequence[Run], text: str) -> list[Ints]:
+        return [_unpacked(self.outcome(run)[text]) for run in runs]
+
+    def ranked(self, runs: Sequence[Run], selection: Selection) -> list[Run]:
+        if selection == "agreement":
+            scores = agreement(self.tags(runs, "training"))
+        else:
+            scores = [self.outcome(run)[selection] for run in runs]
+        return [runs[position] for position in np.argsort(np.negative(scores), kind="stable")]
+
+    def score(self, runs: Sequence[Run], aligned: bool = False) -> list[float]:
+        """Of the runs' vote, or of one run."""
+        votes = self.tags(runs, "test")
+        if aligned:
+            backbone, renamings = align(self.tags(runs, "training"))
+            renamings[backbone] = np.arange(Run.classes)
+            padded = (np.pad(r, (0, Run.classes), constant_values=-1) for r in renamings)
+            votes = [renaming[tags] for renaming, tags in zip(padded, votes, strict=True)]
+            votes.insert(0, votes.pop(backbone))
+        gold = self.split().test.upos.map(to_twelve).codes
+        return [measure(gold, majority(votes).tags) for measure in MEASURES.values()]
+
+
+def baselines(trial: Trial) -> Scores:
+    return {name: trial.score(trial.runs(**settings)) for name, settings in BASELINES.items()}
+
+
+def costs(neighborhood: str, cost: str, trial: Trial) -> Scores:
+    """No cost, each of its weights, and the weight that each way to select picks."""
+    runs = trial.runs(neighborhood=(neighborhood,), **COSTS[cost])
+    best = {selection: trial.ranked(runs, selection)[0] for selection in SELECTIONS}
+    return {
+        "plain": trial.score(trial.runs(neighborhood=(neighborhood,))),
+        **{str(run.alpha or run.beta): trial.score([run]) for run in runs},
+        **{selection: trial.score([run]) for selection, run in best.items()},
+        "picked": {selection: run.alpha or run.beta for selection, run in best.items()},
+    }
+
+
+def votes(trial: Trial) -> Scores:
+    """The headline system, and the vote of as many plain runs from the voters' starts."""
+    grid, restarts = trial.runs(**COSTS["match-lm"], **COSTS["universal"]), trial.runs(restarts=4)
+    published, agreeing = (voters(grid, trial.ranked, how) for how in (None, "agreement"))
+    return {
+        "plain": np.mean([trial.score([run]) for run in restarts], axis=0).tolist(),
+        "headline, naive": trial.score(published),
+        "headline": trial.score(published, aligned=True),
+        "headline by agreement": trial.score(agreeing, aligned=True),
+        "four plain restarts": trial.score(restarts, aligned=True),
+    }
+
+
+PARTS: dict[str, Callable[[Trial], Scores]] = {
+    "baselines": baselines,
+    **{f"{n} + {cost}": partial(costs, n, cost) for n, cost in product(NEIGHBORHOODS, COSTS)},
+    "votes": votes,
+}
+
+
+def design() -> Iterator[Series]:
+    for (group, treebanks), size, part in product(GROUPS.items(), SIZES, PARTS):
+        more = ("mac_morpho",) if group == LARGE_TEXT else ()
+        if not more or part.endswith("match-lm"):
+            pace = {"5K": 0.5, "20K": 2, "whole": 6}[size] * (2 if "shuffle" in part else 1)
+            pace *= 1 if group in (FIVE, LARGE_TEXT) else 4
+            measure = partial(_round, treebanks, more, SIZES[size], PARTS[part])
+            yield Series(name_of(group, size, part), treebanks + more, SEEDS, measure, pace)
+
+
+def name_of(group: str, size: str, part: str) -> str:
+    return f"induction / {group} / {size} / {part}"
+
+
+def _round(
+    treebanks: Sequence[str],
+    more: tuple[str, ...],
+    words: int,
+    part: Callable[[Trial], Scores],
+    store: Store,
+    seed: int,
+) -> Result:
+    return {name: part(Trial(store, (name, *more), words, seed)) for name in treebanks}
+
+
+def scores(rounds: Sequence[Result], system: str) -> Floats:
+    """By seed, language and measure."""
+    return np.array([[language[system] for language in seed.values()] for seed in rounds])
+
+
+def gain(rounds: Sequence[Result], first: str, second: str, measure: str) -> Estimate:
+    gains = scores(rounds, first) - scores(rounds, second)
+    return over_seeds(gains[..., list(MEASURES).index(measure)])
+
+
+def table(finished: Finished, group: str) -> list[list[str]]:
+    """M-1 and 1-1 of each system, as the mean over the group's languages and the seeds."""
+    systems = [("baselines", name, name) for name in BASELINES]
+    systems += [
+        (f"{n} + {cost}", how, f"{n} + {cost}, by {how}")
+        for n, cost, how in product(NEIGHBORHOODS, COSTS, SELECTIONS)
+    ]
+    voting = "headline, naive", "headline", "headline by agreement", "four plain restarts"
+    systems += [("votes", "plain", "trans1, mean of four"), *(("votes", n, n) for n in voting)]
+
+    def cell(size: str, part: str, system: str) -> str:
+        if not (rounds := finished.get(name_of(group, size, part))):
+            return ""
+        return "{:.1f}/{:.1f} ({})".format(*scores(rounds, system).mean(axis=(0, 1)), len(rounds))
+
+    rows = [[title, *(cell(size, *system) for size in SIZES)] for *system, title in systems]
+    return [[f"{group}: M-1/1-1 (seeds)", *SIZES], *(row for row in rows if any(row[1:]))]
+
+
+def gains_table(finished: Finished, measure: str) -> list[list[str]]:
+    """The gain over no cost, at each weight and under each way to select."""
+    rows = []
+    for group, size, neighborhood, cost in product(GROUPS, SIZES, NEIGHBORHOODS, COSTS):
+        if rounds := finished.get(name_of(group, size, f"{neighborhood} + {cost}")):
+            by_weight = (f"{w:g}: {gain(rounds, str(w), 'plain', measure)}" for w in weights(cost))
+            chosen = (str(gain(rounds, how, "plain", measure)) for how in SELECTIONS)
+            title = f"{group}, {size}, {neighborhood} + {cost}"
+            rows.append([title, str(len(rounds)), *chosen, "; ".join(by_weight)])
+    return [[f"gain in {measure}", "seeds", *SELECTIONS, "by weight"], *rows]
+
+
+def picks_table(finished: Finished) -> list[list[str]]:
+    """How often each way to select takes each β."""
+    rows = []
+    for size, how in product(SIZES, SELECTIONS):
+        if rounds := finished[name_of(FIVE, size, "trans1 + universal")]:
+            picks = [language["picked"][how] for seed in rounds for language in seed.values()]
+            rows.append([f"{size}, by {how}", *(str(picks.count(beta)) for beta in BETAS)])
+    return [["times that a β is picked", *(f"{beta:g}" for beta in BETAS)], *rows]
+
+
+def weights(cost: str) -> Sequence[float]:
+    return BETAS if cost == "universal" else ALPHAS
+
+
+def _packed(tags: Ints) -> str:
+    return b64encode(zlib.compress(tags.astype(np.uint8).tobytes(), 1)).decode()
+
+
+def _unpacked(tags: str) -> Ints:
+    return np.frombuffer(zlib.decompress(b64decode(tags)), np.uint8).astype(int)
