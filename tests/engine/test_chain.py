@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 
 from bluejay.data.text import Text
 from bluejay.engine.chain import expect_chain
-from bluejay.engine.features import MOST_LANES, Features
+from bluejay.engine.features import Features
 from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
@@ -20,7 +20,7 @@ from bluejay.published.tagging.tagger import Tagger
 from tests.engine import reference
 from tests.engine.lattices.reference import EDITS, SHARED, own_neighborhood, spelled
 
-TAGS = 3  # the bigram kernel compiles once for each number of tags
+TAGS = 3
 KERNELS = pytest.mark.parametrize(("order", "sparse"), [(2, False), (2, True), (3, False)])
 texts = st.lists(
     st.lists(st.sampled_from("abc"), min_size=1, max_size=4).map(tuple), min_size=1, max_size=6
@@ -35,9 +35,9 @@ def random_tables(seed, words, order, scale=1.0, tags=TAGS):
     return emission, random.uniform(-scale, scale, (tags + 1,) * order)
 
 
-def computed(lattices, emission, transition, sparse=False):
+def computed(lattices, emission, transition, sparse=False, single=False):
     factors = {"emission": np.exp(emission), "transition": np.exp(transition)}
-    value, counts = expect_chain(factors, lattices, sparse)
+    value, counts = expect_chain(factors, lattices, sparse, single)
     return value, counts["emission"], counts["transition"]
 
 
@@ -66,7 +66,7 @@ def test_log_z_and_counts_equal_enumeration(neighborhood, order, sparse, sentenc
     check_against_enumeration(text, lattices, tables, sparse)
 
 
-@pytest.mark.parametrize("tags", [12, MOST_LANES + 1])
+@pytest.mark.parametrize("tags", [1, 2, 4, 7, 12, 17, 65])
 def test_more_tags(tags):
     text = Text.of(["ab", "b", "aa"])
     tables = random_tables(0, 2, 2, tags=tags)
@@ -117,7 +117,7 @@ def test_decoding_equals_enumeration(order, decoding, sentences, seed):
             assert_allclose(confidence[tokens], marginals.max(axis=1), atol=1e-9)
 
 
-@pytest.mark.parametrize("tags", [TAGS, MOST_LANES + 1])
+@pytest.mark.parametrize("tags", [TAGS, 4, 11, 17, 65])
 def test_features_multiply_as_a_dense_matrix(tags):
     named, _ = Features.named([["x", "y"], [], ["y", "z"]])
     features = Features.side_by_side([named, Features.one_hot(np.array([1, 0, -1]))])
@@ -139,3 +139,26 @@ def test_the_kernels_stay_in_bounds(tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stdout
+
+
+def random_text(sentences, words, seed=0):
+    random = np.random.default_rng(seed)
+    lengths = random.integers(1, 30, sentences)
+    return Text.of([tuple(map(str, random.integers(words, size=length))) for length in lengths])
+
+
+@pytest.mark.parametrize("neighborhood", ["trans1", "del-or-trans1", "shuffle", "length", "corpus"])
+@pytest.mark.parametrize(("scale", "alpha"), [(1.0, 0.3), (20.0, 0.3), (200.0, 0.3), (1.0, -40.0)])
+def test_single_precision_agrees_with_double_and_with_the_other_kernel(neighborhood, scale, alpha):
+    """The last two settings are beyond the range of single precision."""
+    text = random_text(60, 12)
+    lattices = neighborhood_lattices(neighborhood, text)
+    if neighborhood not in SHARED:
+        lattices = with_input_cost(lattices, text, "match-lm", alpha)
+    tables = random_tables(1, len(text.vocabulary), 2, scale, tags=7)
+    single, double = (computed(lattices, *tables, single=single) for single in (True, False))
+    for rough, exact, other in zip(single, double, computed(lattices, *tables, True), strict=True):
+        assert_allclose(rough, exact, rtol=1e-5, atol=1e-5)
+        assert_allclose(exact, other, rtol=1e-9, atol=1e-9)
+    if (scale, alpha) == (1.0, 0.3):
+        assert single[0] != double[0]

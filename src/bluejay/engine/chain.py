@@ -5,14 +5,16 @@ and one more index on each for the sentence boundary.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Tables
-from bluejay.engine.features import MOST_LANES, ROWS_IN_A_BLOCK, Features
-from bluejay.engine.kernels.bigram import expect_bigrams
+from bluejay.data.arrays import Floats, Ints, Tables
+from bluejay.engine.features import ROWS_IN_A_BLOCK, Features
+from bluejay.engine.kernels.bigram import Transitions, expect_bigrams, scale_rows
+from bluejay.engine.kernels.gathering import TILE
 from bluejay.engine.kernels.linear import add_rows
 from bluejay.engine.kernels.ngram import expect_ngrams
 from bluejay.engine.kernels.scaling import LARGEST_SCORE
@@ -22,6 +24,10 @@ from bluejay.threads import map_blocks, map_threads
 
 FLOOR = 1e-30
 """Added to every count in an M-step, so that no new sentence has probability 0."""
+FEW_ARCS = 10_000
+"""Training on more arcs than this is worth doing in single precision."""
+MOST_SENSITIVITY = 2.0**100
+"""Below this, what single precision lost to underflow, at 2 ** -126, did not matter."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +87,7 @@ class ChainModel:
         return {"emission": emission, "transition": transition / transition.sum(-1, keepdims=True)}
 
     def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
-        return expect_chain(factors, lattices, self.sparse)
+        return expect_chain(factors, lattices, self.sparse, single=len(lattices.symbol) > FEW_ARCS)
 
     @cached_property
     def sparse(self) -> bool:
@@ -125,17 +131,23 @@ def _check_range(scores: Floats) -> None:
         raise FloatingPointError("the weights are too large")
 
 
-def expect_chain(factors: Tables, lattices: Lattices, sparse: bool = False) -> tuple[float, Tables]:
-    """Σ multiplicity × log Z, and the expected counts. `sparse` says that few tags are allowed."""
-    emission, transition = factors["emission"], factors["transition"]
+def expect_chain(
+    factors: Tables, lattices: Lattices, sparse: bool = False, single: bool = False
+) -> tuple[float, Tables]:
+    """Σ multiplicity × log Z, and the expected counts.
+
+    `sparse` says that few tags are allowed. `single` allows single precision within a lattice,
+    which is twice as fast and gives about six digits.
+    """
+    emission, shards = np.ascontiguousarray(factors["emission"]), shards_of(lattices)
+    expect = _expectation(factors["transition"], sparse, single)
 
     def count(shard: Shard) -> tuple[float, Floats, Floats]:
-        rows = emission.take(np.maximum(shard.words, 0), axis=0)
-        if shard.words[0] == ANY_WORD:
-            rows[0] = column_sums(emission)
-        return expect_shard(shard, rows, transition, sparse)
+        if shard.words[0] != ANY_WORD:
+            return expect(shard, emission, shard.words)
+        rows = np.vstack([column_sums(emission), emission[shard.words[1:]]])
+        return expect(shard, rows, np.arange(len(rows)))
 
-    shards = shards_of(lattices)
     results = map_threads(count, shards)
     value = sum(value for value, _, _ in results)
     if not math.isfinite(value):
@@ -152,7 +164,7 @@ def expect_chain(factors: Tables, lattices: Lattices, sparse: bool = False) -> t
     for shard, (_, by_symbol, _) in zip(shards, results, strict=True):
         if shard.words[0] == ANY_WORD:
             totals = np.maximum(column_sums(emission), np.finfo(float).tiny)
-            counts += emission / totals * by_symbol[0]
+            counts += emission / totals * by_symbol[0, : len(totals)]
     return value, {"emission": counts, "transition": np.sum([r[2] for r in results], axis=0)}
 
 
@@ -160,18 +172,37 @@ def expect_shard(
     shard: Shard, emission: Floats, transition: Floats, sparse: bool = False
 ) -> tuple[float, Floats, Floats]:
     """The value of one shard, given a row of factors for each of its symbols, and its counts."""
-    tags = emission.shape[1]
-    emitted, passed = np.zeros(emission.shape), np.zeros(transition.shape)
-    if sparse or transition.ndim > 2 or tags > MOST_LANES:
-        by_history = transition.reshape(-1, tags + 1), passed.reshape(-1, tags + 1)
-        value = expect_ngrams(*shard.arrays, emission, by_history[0], emitted, by_history[1])
+    expect = _expectation(transition, sparse, single=False)
+    value, emitted, passed = expect(shard, emission, np.arange(len(emission)))
+    return value, emitted[:, : emission.shape[1]], passed
+
+
+def _expectation(
+    transition: Floats, sparse: bool, single: bool
+) -> Callable[[Shard, Floats, Ints], tuple[float, Floats, Floats]]:
+    """A function from a shard, the emissions and its symbols' rows there, to its value and counts.
+
+    The emission counts are by symbol, and may have extra columns.
+    """
+    tags = len(transition) - 1
+    laid_out = cache(partial(Transitions.of, transition))
+
+    def by_ngrams(shard: Shard, emission: Floats, rows: Ints) -> tuple[float, Floats, Floats]:
+        emitted, passed = np.zeros((len(rows), tags)), np.zeros(transition.shape)
+        tables = emission.take(rows, axis=0), transition.reshape(-1, tags + 1)
+        value = expect_ngrams(*shard.arcs, *tables, emitted, passed.reshape(-1, tags + 1))
         return value, emitted, passed
-    inner, boundary = transition[:-1, :-1], np.array([transition[-1, :-1], transition[:-1, -1]])
-    inner_counts, boundary_counts = np.zeros((tags, tags)), np.zeros((2, tags))
-    tables = emission, inner.copy(), inner.T.copy(), boundary
-    value = expect_bigrams(
-        (0,) * tags, *shard.arrays, *tables, emitted, inner_counts, boundary_counts
-    )
-    passed[:-1, :-1] = inner_counts
-    passed[-1, :-1], passed[:-1, -1] = boundary_counts
-    return value, emitted, passed * transition
+
+    def by_bigrams(shard: Shard, emission: Floats, rows: Ints) -> tuple[float, Floats, Floats]:
+        for precision in (np.float32, np.float64) if single else (np.float64,):
+            bundles, transitions = shard.bundles(precision), laid_out(precision)
+            scaled = np.empty((len(rows), tags + TILE - tags % TILE), precision)
+            scale_rows(emission, rows, scaled)
+            emitted, sums = np.zeros((len(rows), tags + -tags % TILE)), np.zeros(transition.shape)
+            lanes = (0,) * bundles.factor.shape[1]
+            value, sensitivity = expect_bigrams(lanes, bundles, scaled, transitions, emitted, sums)
+            if math.isfinite(value) and sensitivity < MOST_SENSITIVITY:
+                break
+        return value, emitted, sums * np.ldexp(transition, -int(transitions.exponent))
+
+    return by_ngrams if sparse or transition.ndim > 2 else by_bigrams

@@ -11,15 +11,13 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
 from bluejay.data.text import encode
-from bluejay.engine.kernels.features import sum_listed_rows
+from bluejay.engine.kernels.features import lanes_for, sum_listed_rows
 from bluejay.threads import map_blocks
 
 FeatureFunction: TypeAlias = Callable[[str], Iterable[str]]
 """A word to the names of its features. Each name gets one weight for each tag."""
 
 ROWS_IN_A_BLOCK = 6000
-MOST_LANES = 64
-"""Kernels whose rows live in registers take too long to compile for more tags than this."""
 
 
 def spelling_features(word: str) -> list[str]:
@@ -106,9 +104,4 @@ class Features:
     def fill(self, start: int, table: Floats, out: Floats) -> None:
         """Some rows of the matrix product."""
         offsets = self.offsets[start : start + len(out) + 1]
-        if table.shape[1] <= MOST_LANES:
-            sum_listed_rows((0,) * table.shape[1], offsets, self.columns, table, out)
-        else:
-            out[:] = 0
-            listed = table[self.columns[offsets[0] : offsets[-1]]]
-            np.add.at(out, row_of_each(offsets), listed)
+        sum_listed_rows(lanes_for(table.shape[1]), offsets, self.columns, table, out)

@@ -1,4 +1,4 @@
-"""Forward-backward for a first-order tagger over lattices, in scaled probabilities.
+"""Forward-backward for a first-order tagger, over a bundle of lattices at once: one in each lane.
 
     forward[state] = Σ over arcs into it of  factor[arc] · leaving[source] ⊙ emission[symbol]
     leaving[state] = forward[state] · transition
@@ -6,144 +6,340 @@
 The backward pass is the derivative of those two lines, which makes it the expected counts.
 A state's numbers stand for themselves times 2 ** exponent[state]. The scale belongs to a state,
 and not to a position, because paths of different lengths meet.
+
+The precision is that of the bundles' factors. The number of tags is not compiled in.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
-from bluejay.engine.kernels.jit import inlined, kernel
-from bluejay.engine.kernels.scaling import align_arcs, rescaling
-from bluejay.engine.kernels.vectors import Lanes, filled, load, store, total
+from bluejay.engine.kernels.gathering import TILE, gather, scatter_add
+from bluejay.engine.kernels.jit import borrowing, helper, kernel
+from bluejay.engine.kernels.vectors import (
+    FLUSH_TO_ZERO,
+    ZERO_EXPONENT,
+    Lanes,
+    Vectors,
+    as_vectors,
+    exp2,
+    filled,
+    frexp,
+    lane,
+    maximum,
+    set_float_mode,
+    total,
+)
 
-INTERLEAVED = 4
-"""Lattices that advance in step, so that the CPU has other work while one waits for a result."""
+BLOCK = 6
+"""A product with the transitions keeps so many sums in registers. Tags are padded to a multiple."""
+STATES_IN_CACHE = 12
+
+
+class Bundles(NamedTuple):
+    """Lattices laid over one another, a few to a bundle, so that each has a lane of its own.
+
+    A bundle has every arc that any of its lattices has, with the factor 0 in the other lanes.
+    Its end states come last. Its sources and columns are counted from its own first ones.
+    """
+
+    first_state: Ints
+    """By bundle, as are the next two."""
+    first_end: Ints
+    first_column: Ints
+    first_arc: Ints
+    """By state: the arcs that enter it."""
+    source: Ints
+    column: Ints
+    """By arc: the column of symbols that it reads. Arcs that read the same symbols share one."""
+    factor: Floats
+    """By arc and lane."""
+    symbol: Ints
+    """By column and lane, flattened."""
+    multiplicity: Floats
+    """By end state and lane."""
+    largest: tuple[int, int, int]
+    """The most states, arcs and columns that a bundle has."""
+
+
+class Transitions(NamedTuple):
+    """The transition factors over 2 ** exponent, in the kernel's precision and layout."""
+
+    onward: Floats
+    """By block of next tags, previous tag, and next tag within the block."""
+    back: Floats
+    """By block of previous tags, next tag or stop, and previous tag within the block."""
+    start: Floats
+    stop: Floats
+    exponent: float
+    tiny: float
+    """The least number of the precision."""
+
+    @classmethod
+    def of(cls, transition: Floats, precision: type[np.floating]) -> "Transitions":
+        tags, exponent = len(transition) - 1, math.frexp(transition.max())[1]
+        scaled = np.ldexp(transition, -exponent).astype(precision)
+
+        def in_blocks(matrix: Floats) -> Floats:
+            padded = np.zeros((len(matrix), tags + -tags % BLOCK), precision)
+            padded[:, :tags] = matrix
+            return padded.reshape(len(matrix), -1, BLOCK).swapaxes(0, 1).copy()
+
+        onward, back = in_blocks(scaled[:-1, :-1]), in_blocks(scaled[:-1].T)
+        start, stop = scaled[-1, :-1].copy(), scaled[:-1, -1].copy()
+        return cls(onward, back, start, stop, float(exponent), float(np.finfo(precision).tiny))
+
+
+class _Chart(NamedTuple):
+    """The working memory, all of it vectors. States, arcs and columns are the current bundle's."""
+
+    forward: Vectors
+    leaving: Vectors
+    backward: Vectors
+    """By state and tag: d log Z / d leaving. After the tags comes d log Z / d (forward · stop)."""
+    onward: Vectors
+    """In its one row: d log Z / d forward, for the current state."""
+    emitted: Vectors
+    """By column and tag. After the tags comes their exponent."""
+    counts: Vectors
+    """By column and tag."""
+    pairs: Vectors
+    """By tag and next tag: d log Z / d transition, over all bundles."""
+    boundary: Vectors
+    """The same for the start factors, and for the stop factors."""
+    exponent: Vectors
+    scale: Vectors
+    """By state: what brought its sum near 1."""
+    aligned: Vectors
+    """By arc: its factor, times the powers of two that its source and word have over its target."""
 
 
 @kernel
 def expect_bigrams(
     lanes: Lanes,
-    first_state: Ints,
-    first_arc: Ints,
-    source: Ints,
-    symbol: Ints,
-    factor: Floats,
-    multiplicity: Floats,
+    bundles: Bundles,
     emission: Floats,
-    transition: Floats,
-    transposed: Floats,
-    boundary: Floats,
+    transitions: Transitions,
     emission_counts: Floats,
-    transition_counts: Floats,
-    boundary_counts: Floats,
-) -> float:
-    """Return Σ multiplicity × log Z, and add its derivatives to the three tables of counts.
+    transition_sums: Floats,
+) -> tuple[float, float]:
+    """Return Σ multiplicity × log Z, and a bound on its derivative in any forward number.
 
-    Lattices come in order of size. `boundary` has the start factors, then the stop factors.
-    Transition and boundary counts still have to be multiplied by their factors.
+    `emission` comes from `scale_rows`. The rows of `emission_counts` are padded to whole tiles.
+    `transition_sums` gets the expected counts over their scaled factors.
     """
-    lattices, zero = len(first_state) - 1, filled(0.0, lanes)
-    most_states = (first_state[lattices] - first_state[lattices - 1]) * INTERLEAVED
-    forward, leaving = np.empty((most_states, len(lanes))), np.empty((most_states, len(lanes)))
-    backward = np.empty((most_states, len(lanes)))
-    exponent, scale = np.empty(most_states, np.int64), np.empty(most_states)
-    aligned = np.empty(len(factor))
+    (states, arcs, columns), tags = bundles.largest, len(transitions.start)
+    width = len(transitions.onward) * BLOCK + 1
+
+    chart = _Chart(
+        forward=_zeros(states, width, lanes, emission),
+        leaving=_zeros(states, width, lanes, emission),
+        backward=_zeros(states, width, lanes, emission),
+        onward=_zeros(1, width, lanes, emission),
+        emitted=_zeros(columns, emission.shape[1], lanes, emission),
+        counts=_zeros(columns, emission.shape[1], lanes, emission),
+        pairs=_zeros(width, width, lanes, emission),
+        boundary=_zeros(2, width, lanes, emission),
+        exponent=as_vectors(np.empty((states, len(lanes)), emission.dtype), lanes),
+        scale=as_vectors(np.empty((states, len(lanes)), emission.dtype), lanes),
+        aligned=as_vectors(np.empty((arcs, len(lanes)), emission.dtype), lanes),
+    )
+    mode = set_float_mode(FLUSH_TO_ZERO)
+    value, steepest = 0.0, filled(chart.scale, 0)
+    for bundle in range(len(bundles.first_state) - 1):
+        first, last = bundles.first_column[bundle], bundles.first_column[bundle + 1]
+        for column in range(last - first):
+            at = (first + column) * len(lanes)
+            for tag in range(0, tags + 1, TILE):
+                tile = gather(emission, bundles.symbol, at, tag, chart.emitted)
+                for index in range(TILE):
+                    chart.emitted[column, tag + index] = tile[index]
+        value += _forward(lanes, chart, bundles, bundle, transitions)
+        steepest = maximum(_backward(chart, bundles, bundle, transitions), steepest)
+        for column in range(last - first):
+            at = (first + column) * len(lanes)
+            for tag in range(0, tags, TILE):
+                tile = _take_tile(chart.counts, column, tag)
+                scatter_add(emission_counts, bundles.symbol, at, tag, tile)
+    set_float_mode(mode)
+    for tag in range(tags):
+        transition_sums[tags, tag] = total(chart.boundary[0, tag])
+        transition_sums[tag, tags] = total(chart.boundary[1, tag])
+        for other in range(tags):
+            transition_sums[tag, other] = total(chart.pairs[tag, other])
+    return value, total(steepest)
+
+
+@helper
+def _zeros(rows: int, columns: int, lanes: Lanes, like: Floats) -> Vectors:
+    return as_vectors(np.zeros((rows, columns, len(lanes)), like.dtype), lanes)
+
+
+@borrowing
+def _forward(
+    lanes: Lanes, chart: _Chart, bundles: Bundles, bundle: int, transitions: Transitions
+) -> float:
+    """Fill in the forward numbers, and start the backward ones from each end state."""
+    tags, start = len(transitions.start), bundles.first_state[bundle]
+    states, offset = bundles.first_state[bundle + 1] - start, bundles.first_arc[start]
+    first_end = states - (bundles.first_end[bundle + 1] - bundles.first_end[bundle])
+    factor = as_vectors(bundles.factor, lanes)
+    multiplicity = as_vectors(bundles.multiplicity, lanes)
+    forward, leaving, aligned, zero = chart.forward, chart.leaving, chart.aligned, filled(factor, 0)
     value = 0.0
+    chart.exponent[0] = 0
+    for tag in range(tags):
+        leaving[0, tag], chart.backward[0, tag] = transitions.start[tag], 0
 
-    for group in range(0, lattices, INTERLEAVED):
-        width = min(INTERLEAVED, lattices - group)
-        steps = first_state[group + width] - first_state[group + width - 1]
-        for slot in range(width):
-            store(forward, slot, zero)
-            store(backward, slot, zero)
-            store(leaving, slot, load(boundary, 0, lanes))
-            exponent[slot] = 0
+    for state in range(1, states):
+        first, last = bundles.first_arc[start + state], bundles.first_arc[start + state + 1]
+        common = filled(factor, ZERO_EXPONENT)
+        for arc in range(first, last):
+            power = frexp(factor[arc])[1] + chart.exponent[bundles.source[arc]]
+            if state < first_end:
+                power += chart.emitted[bundles.column[arc], tags]
+            aligned[arc - offset], common = power, maximum(power, common)
+        for arc in range(first, last):
+            aligned[arc - offset] = frexp(factor[arc])[0] * exp2(aligned[arc - offset] - common)
+        common += transitions.exponent
 
-        for step in range(1, steps):
-            for slot in range(width):
-                state, here = first_state[group + slot] + step, step * width + slot
-                store(backward, here, zero)
-                if state >= first_state[group + slot + 1]:
-                    store(forward, here, zero)
-                    continue
-                first, last = first_arc[state], first_arc[state + 1]
-                power = align_arcs(first, last, source, width, slot, exponent, factor, aligned)
-                arriving = zero
-                if symbol[first] < 0:
-                    for arc in range(first, last):
-                        before = load(forward, source[arc] * width + slot, lanes)
-                        arriving += filled(aligned[arc], lanes) * before
-                    z = total(arriving * load(boundary, 1, lanes))
-                    value += multiplicity[state] * (math.log(z) + power * math.log(2.0))
-                    scale[here] = multiplicity[state] / z
-                    _add(boundary_counts, 1, filled(scale[here], lanes) * arriving, lanes)
-                    store(forward, here, zero)
-                    continue
-                for arc in range(first, last):
-                    before = load(leaving, source[arc] * width + slot, lanes)
-                    emitted = filled(aligned[arc], lanes) * load(emission, symbol[arc], lanes)
-                    arriving += before * emitted
-                scale[here], exponent[here] = rescaling(total(arriving), power)
-                if scale[here] != 1.0:
-                    arriving *= filled(scale[here], lanes)
-                store(forward, here, arriving)
-                store(leaving, here, _times(forward, here, transition, lanes))
+        size = zero
+        if state >= first_end:
+            for arc in range(first, last):
+                for tag in range(tags):
+                    stopping = aligned[arc - offset] * transitions.stop[tag]
+                    size += forward[bundles.source[arc], tag] * stopping
+            times = multiplicity[bundles.first_end[bundle] + state - first_end]
+            for index in range(len(lanes)):
+                if lane(times, index) > 0:
+                    log_z = math.log(lane(size, index)) + lane(common, index) * math.log(2.0)
+                    value += lane(times, index) * log_z
+            chart.scale[state] = times / (size + transitions.tiny)
+            continue
 
-        # Until its state is reached, a row of `stopping` is 0 or the weight of an end arc.
-        stopping = np.zeros(steps * width)
-        for step in range(steps - 1, 0, -1):
-            for slot in range(width):
-                state, here = first_state[group + slot] + step, step * width + slot
-                if state >= first_state[group + slot + 1]:
-                    continue
-                first, last = first_arc[state], first_arc[state + 1]
-                if symbol[first] < 0:
-                    for arc in range(first, last):
-                        stopping[source[arc] * width + slot] += scale[here] * aligned[arc]
-                    continue
-                onward = _times(backward, here, transposed, lanes)
-                if stopping[here] != 0.0:
-                    onward += filled(stopping[here], lanes) * load(boundary, 1, lanes)
-                for arc in range(first, last):
-                    there = source[arc] * width + slot
-                    emitted = load(emission, symbol[arc], lanes)
-                    flow = onward * (filled(scale[here] * aligned[arc], lanes) * emitted)
-                    _add(backward, there, flow, lanes)
-                    _add(emission_counts, symbol[arc], flow * load(leaving, there, lanes), lanes)
-
-        for slot in range(width):
-            _add(boundary_counts, 0, load(backward, slot, lanes), lanes)
-        _add_products(forward, backward, steps * width, transition_counts, lanes)
+        for arc in range(first, last):
+            source, column, weight = bundles.source[arc], bundles.column[arc], aligned[arc - offset]
+            for tag in range(tags):
+                arriving = leaving[source, tag] * (chart.emitted[column, tag] * weight)
+                forward[state, tag] = arriving if arc == first else forward[state, tag] + arriving
+                size += arriving
+        shift = frexp(size + 1)[1]
+        scale = exp2(zero - shift)
+        chart.scale[state], chart.exponent[state] = scale, common + shift
+        for tag in range(tags):
+            forward[state, tag] *= scale
+            chart.backward[state, tag] = zero
+        chart.backward[state, tags] = zero
+        _multiply(forward, state, transitions.onward, leaving, state)
     return value
 
 
-@inlined
-def _add(table: Floats, row: int, vector: Floats, lanes: Lanes) -> None:
-    store(table, row, load(table, row, lanes) + vector)
+@borrowing
+def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transitions) -> Vectors:
+    """Add up the counts. Returns the bound on derivatives, for each lane."""
+    tags, start = len(transitions.start), bundles.first_state[bundle]
+    states, offset = bundles.first_state[bundle + 1] - start, bundles.first_arc[start]
+    first_end = states - (bundles.first_end[bundle + 1] - bundles.first_end[bundle])
+    backward, steepest, unpaired = chart.backward, filled(chart.scale, 0), first_end
+
+    for state in range(states - 1, 0, -1):
+        first, last = bundles.first_arc[start + state], bundles.first_arc[start + state + 1]
+        scale = chart.scale[state]
+        if state >= first_end:
+            for arc in range(first, last):
+                source, weight = bundles.source[arc], chart.aligned[arc - offset] * scale
+                backward[source, tags] += weight
+                for tag in range(tags):
+                    chart.boundary[1, tag] += chart.forward[source, tag] * weight
+            steepest = maximum(scale, steepest)
+            continue
+
+        _multiply(backward, state, transitions.back, chart.onward, 0)
+        for arc in range(first, last):
+            source, column = bundles.source[arc], bundles.column[arc]
+            weight = chart.aligned[arc - offset]
+            for tag in range(tags):
+                onward, emitted = chart.onward[0, tag], chart.emitted[column, tag] * scale
+                flow = onward * (emitted * weight)
+                backward[source, tag] += flow
+                chart.counts[column, tag] += flow * chart.leaving[source, tag]
+                steepest = maximum(onward * emitted, steepest)
+        if state == 1 or unpaired - state == STATES_IN_CACHE:
+            _add_pairs(chart.forward, backward, state, unpaired, tags, chart.pairs)
+            unpaired = state
+    for tag in range(tags):
+        chart.boundary[0, tag] += backward[0, tag]
+    return steepest
 
 
-@inlined
-def _times(rows: Floats, row: int, matrix: Floats, lanes: Lanes) -> Floats:
-    """``rows[row] @ matrix``"""
-    product = filled(0.0, lanes)
-    for tag in range(len(lanes)):
-        product += filled(rows[np.uint64(row), np.uint64(tag)], lanes) * load(matrix, tag, lanes)
-    return product
+@borrowing
+def _multiply(table: Vectors, row: int, matrix: Floats, out: Vectors, out_row: int) -> None:
+    """``out[out_row] = table[row] @ matrix``, for a matrix in blocks of columns."""
+    for block in range(len(matrix)):
+        a = b = c = d = e = f = filled(table, 0)
+        for tag in range(matrix.shape[1]):
+            vector = table[row, tag]
+            a += vector * matrix[block, tag, 0]
+            b += vector * matrix[block, tag, 1]
+            c += vector * matrix[block, tag, 2]
+            d += vector * matrix[block, tag, 3]
+            e += vector * matrix[block, tag, 4]
+            f += vector * matrix[block, tag, 5]
+        at = block * BLOCK
+        out[out_row, at], out[out_row, at + 1], out[out_row, at + 2] = a, b, c
+        out[out_row, at + 3], out[out_row, at + 4], out[out_row, at + 5] = d, e, f
 
 
-@inlined
-def _add_products(left: Floats, right: Floats, rows: int, sums: Floats, lanes: Lanes) -> None:
-    """``sums += left[:rows].T @ right[:rows]``, three rows of sums at a time, in registers."""
-    for tag in range(0, len(lanes), 3):
-        second_tag, third_tag = min(tag + 1, len(lanes) - 1), min(tag + 2, len(lanes) - 1)
-        first, second = load(sums, tag, lanes), load(sums, second_tag, lanes)
-        third = load(sums, third_tag, lanes)
-        for row in range(rows):
-            other = load(right, row, lanes)
-            first += filled(left[row, tag], lanes) * other
-            second += filled(left[row, second_tag], lanes) * other
-            third += filled(left[row, third_tag], lanes) * other
-        store(sums, tag, first)
-        store(sums, second_tag, second)
-        store(sums, third_tag, third)
+@borrowing
+def _add_pairs(
+    left: Vectors, right: Vectors, first: int, last: int, tags: int, sums: Vectors
+) -> None:
+    """``sums += left[first:last].T @ right[first:last]``, two rows by three columns at a time."""
+    for row in range(0, tags, 2):
+        for column in range(0, tags, 3):
+            a = b = c = d = e = f = filled(left, 0)
+            for state in range(first, last):
+                upper, lower = left[state, row], left[state, row + 1]
+                a += upper * right[state, column]
+                d += lower * right[state, column]
+                b += upper * right[state, column + 1]
+                e += lower * right[state, column + 1]
+                c += upper * right[state, column + 2]
+                f += lower * right[state, column + 2]
+            sums[row, column] += a
+            sums[row, column + 1] += b
+            sums[row, column + 2] += c
+            sums[row + 1, column] += d
+            sums[row + 1, column + 1] += e
+            sums[row + 1, column + 2] += f
+
+
+@borrowing
+def _take_tile(table: Vectors, row: int, at: int) -> Vectors:
+    """Four vectors of a row, which are then 0."""
+    tile = table[row, at], table[row, at + 1], table[row, at + 2], table[row, at + 3]
+    table[row, at] = table[row, at + 1] = table[row, at + 2] = table[row, at + 3] = 0
+    return tile
+
+
+@kernel
+def scale_rows(table: Floats, rows: Ints, out: Floats) -> None:
+    """Copy some rows, each over a power of two, whose exponent is put after it.
+
+    A row's largest number goes near the top of the precision's range. All else that the forward
+    pass multiplies is at most about 1, so the products have the whole range to fall in.
+    """
+    top = np.finfo(out.dtype).maxexp - 28
+    tags, one, raised = table.shape[1], (0,), 2.0**top
+    numbers, scaled = as_vectors(table, one), as_vectors(out, one)
+    for index in range(len(rows)):
+        row, largest = rows[index], filled(numbers, 0)
+        for tag in range(tags):
+            largest = maximum(numbers[row, tag], largest)
+        exponent = frexp(largest)[1]
+        scale = exp2(filled(numbers, 0) - exponent)
+        for tag in range(tags):
+            scaled[index, tag] = numbers[row, tag] * scale * raised
+        scaled[index, tags] = exponent - top

@@ -86,8 +86,8 @@ def mix_rows(
 
 @kernel
 def add_rows(out: Floats, rows: Ints, values: Floats) -> None:
-    """``np.add.at(out, rows, values)``"""
+    """``np.add.at(out, rows, values)``, without any extra columns of the values."""
     for item in range(len(rows)):
         target, added = out[rows[item]], values[item]
-        for column in range(len(added)):
+        for column in range(len(target)):
             target[column] += added[column]

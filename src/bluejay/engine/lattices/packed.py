@@ -71,6 +71,9 @@ class Lattices:
         """The number of arcs of each lattice."""
         return np.diff(self.first_arc[self.first_state])
 
+    def arcs_of(self, lattices: Ints) -> Ints:
+        return take_rows(self.first_arc[self.first_state], lattices)[0]
+
     def take(self, lattices: Ints) -> "Lattices":
         states, first_state = take_rows(self.first_state, lattices)
         arcs, first_arc = take_rows(self.first_arc, states)

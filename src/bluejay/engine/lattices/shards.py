@@ -1,39 +1,76 @@
-"""Lattices cut into the pieces that threads work on, in the form that the chain kernels read."""
+"""Lattices cut into the pieces that threads work on, in the forms that the chain kernels read."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
+from bluejay.engine.kernels.bigram import Bundles
+from bluejay.engine.lattices.bundling import bundled
 from bluejay.engine.lattices.packed import END, Lattices
+from bluejay.threads import map_threads
 
-STATES_IN_A_SHARD = 40_000
+STATES_IN_A_SHARD = 60_000
 MOST_SHARDS = 64
+VECTOR_BYTES, FEWEST_LANES = 64, 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shard:
-    """Lattices in order of size, over only their own words, so that its tables fit in cache."""
+    """Some lattices in order of size, over only their own words, so that its tables are small."""
 
+    whole: Lattices
+    chosen: Ints
     words: Ints
     """The word id, or `ANY_WORD`, that each symbol stands for, in ascending order."""
-    arrays: tuple[Ints, Ints, Ints, Ints, Floats, Floats]
-    """first_state, first_arc, source, symbol, exp(weight) and multiplicity."""
+    _bundles: dict[type, Bundles] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, lattices: Lattices) -> "Shard":
-        emitting = lattices.symbol != END
-        words, local = np.unique(lattices.symbol[emitting], return_inverse=True)
-        symbol = lattices.symbol.astype(np.int32)
-        symbol[emitting] = local
-        # Unsigned indices spare the kernels a test for counting from the end.
+    def of(cls, lattices: Lattices, chosen: Ints | None = None) -> "Shard":
+        """The chosen lattices, or all of them, which must be in order of size."""
+        chosen = np.arange(len(lattices)) if chosen is None else chosen
+        words = np.unique(lattices.symbol[lattices.arcs_of(chosen)]).astype(np.int64)
+        # A shallow copy, or else the cache below would keep its own keys alive.
+        return cls(replace(lattices), chosen, words[words != END])
+
+    def bundles(self, precision: type[np.floating]) -> Bundles:
+        """The form for the bigram kernel."""
+        if precision not in self._bundles:
+            lattices, lanes = self._local(), VECTOR_BYTES // np.dtype(precision).itemsize
+            largest = lattices.sizes[-1]
+            if (
+                largest > STATES_IN_A_SHARD / 8
+                and lattices.first_state[-1] < FEWEST_LANES * largest
+            ):
+                lanes = FEWEST_LANES  # the others would be empty, and cost much memory
+            self._bundles[precision] = bundled(lattices, lanes, precision)
+        return self._bundles[precision]
+
+    @cached_property
+    def arcs(self) -> tuple[Ints, Ints, Ints, Ints, Floats, Floats]:
+        """For the n-gram kernel: first_state, first_arc, source, symbol, factor, multiplicity."""
+        lattices = self._local()
+        # Unsigned indices spare the kernel a test for counting from the end.
         first_arc, source = lattices.first_arc.astype(np.uint32), lattices.source.astype(np.uint32)
         with np.errstate(over="ignore"):
             factor = np.exp(lattices.weight)
-        arrays = lattices.first_state, first_arc, source, symbol, factor, lattices.multiplicity
-        return cls(words.astype(np.int64), arrays)
+        return (
+            lattices.first_state,
+            first_arc,
+            source,
+            lattices.symbol,
+            factor,
+            lattices.multiplicity,
+        )
+
+    def _local(self) -> Lattices:
+        lattices = self.whole.take(self.chosen)
+        # `END` and `ANY_WORD` are negative, and so find the last two places.
+        symbols = np.full(max(self.words[-1], 0) + 3, END, np.int32)
+        symbols[self.words] = np.arange(len(self.words))
+        return replace(lattices, symbol=symbols[lattices.symbol])
 
 
 _shards: WeakKeyDictionary[Lattices, list[Shard]] = WeakKeyDictionary()
@@ -42,11 +79,10 @@ _shards: WeakKeyDictionary[Lattices, list[Shard]] = WeakKeyDictionary()
 def shards_of(lattices: Lattices) -> list[Shard]:
     """The cuts depend on the lattices alone, and are made once."""
     if lattices not in _shards:
-        states = int(lattices.first_state[-1])
+        by_size, states = np.argsort(lattices.sizes, kind="stable"), int(lattices.first_state[-1])
         count = min(MOST_SHARDS, 1 << (states // STATES_IN_A_SHARD).bit_length())
-        cuts = np.searchsorted(lattices.first_state, np.linspace(0, states, count + 1))
-        _shards[lattices] = [
-            Shard.of(lattices.take(start + np.argsort(lattices.sizes[start:end], kind="stable")))
-            for start, end in pairwise(np.unique(cuts).tolist())
-        ]
+        cuts = np.cumsum(lattices.sizes[by_size]).searchsorted(np.arange(1, count) * states / count)
+        # The largest lattices waste the most lanes, so their slower shards should start first.
+        pieces = [piece for piece in np.split(by_size, cuts) if len(piece)][::-1]
+        _shards[lattices] = map_threads(lambda piece: Shard.of(lattices, piece), pieces)
     return _shards[lattices]
