@@ -13,13 +13,6 @@ from bluejay.engine.arcs import Arcs
 
 Part = TypeVar("Part")
 
-RELATIONS = (
-    "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound",
-    "conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat",
-    "goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan",
-    "parataxis", "punct", "reparandum", "root", "vocative", "xcomp",
-)  # fmt: skip
-
 
 @dataclass(frozen=True, eq=False)
 class Hints:

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bluejay.annotator.evidence.block import Block, Sources
+from bluejay.annotator.evidence.glosses.glossary import Glossary
 from bluejay.annotator.evidence.hints import Hints
 from bluejay.data.corpus import Corpus
 from bluejay.errors import InputError
 from bluejay.io.model_file import Record
 
-BLOCKS: tuple[type[Block], ...] = ()
+BLOCKS: tuple[type[Block], ...] = (Glossary,)
 
 
 def fit_blocks(treebanks: Mapping[str, Corpus], sources: Sources, seed: int) -> dict[str, Record]:

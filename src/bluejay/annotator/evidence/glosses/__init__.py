@@ -1,0 +1,1 @@
+"""Glosses as evidence: their grammatical labels, and their English words."""
