@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bluejay.annotator.given_tags import Given
-from bluejay.data import marks
+from bluejay.data import provenance
 from bluejay.data.arrays import Bools
 from bluejay.data.column import Column
 from bluejay.data.corpus import Corpus
@@ -53,10 +52,7 @@ def score(
 
 
 def _tag_scores(gold: Corpus, predicted: Corpus) -> dict[str, dict[str, Any]]:
-    source, given = marks.read_mark(predicted, marks.TAG_SOURCE), Given.of(predicted)
-    ours = source.annotated | marks.read_mark(predicted, marks.HEAD_SOURCE).annotated
-    steered = source.test(lambda value: value == marks.GIVEN)
-    given_upos, given_xpos = (steered | (ours & column.annotated) for column in given)
+    given_upos, given_xpos = (provenance.not_predicted(predicted, f) for f in provenance.TAGS)
     own_tags = predicted.xpos.where(predicted.xpos.annotated, predicted.upos)
     rows = {}
     if main_column(predicted.upos.take(~given_upos)) == "upos" or given_upos.all():
@@ -89,13 +85,7 @@ def _tree_scores(gold: Corpus, predicted: Corpus, lengths: Sequence[int]) -> dic
     known, offsets = gold.heads >= 0, gold.offsets
     if not (known.any() and predicted.head.annotated.any()):
         return {}
-    source = marks.read_mark(predicted, marks.HEAD_SOURCE)
-    given = source.test(lambda value: value == marks.GIVEN)
-    # `tag` copies heads, and a person may have corrected the parser's.
-    given |= marks.read_mark(predicted, marks.TAG_SOURCE).annotated & ~source.annotated
-    guessed = marks.read_mark(predicted, marks.HEAD_GUESS).map(lambda g: g.partition(":")[0])
-    given |= guessed.annotated & ~guessed.equals(predicted.head)
-
+    given = provenance.not_predicted(predicted, "head")
     relations = [corpus.deprel.map(lambda r: r.partition(":")[0]) for corpus in (gold, predicted)]
     directed = metrics.directed_hits(gold.heads, predicted.heads)
     hits = {
