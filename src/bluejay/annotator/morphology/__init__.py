@@ -1,0 +1,1 @@
+"""Lemmas, features and multiword tokens, learned from those that a person gave."""

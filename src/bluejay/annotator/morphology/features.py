@@ -1,0 +1,124 @@
+"""FEATS: a log-linear choice among the bundles of features that were seen with the word's tag.
+
+A bundle scores the sum of its `Name=Value` pairs, so all bundles and tags share what is learned
+about a pair, and no bundle is written that the person never used.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from bluejay.annotator.morphology.cues import Cues
+from bluejay.annotator.morphology.words import Words, indicators, numbered
+from bluejay.data.arrays import Floats, Ints
+from bluejay.data.column import BLANK, Column
+from bluejay.data.tagsets import UPOS
+from bluejay.io.model_file import Record
+
+EPOCHS = 5
+BATCH = 48
+RATE = 0.5
+MARGIN = 3.0
+"""Every wrong bundle gets this head start in training: softmax-margin (Gimpel & Smith 2010)."""
+MOST_STEPS = 2000
+"""With many examples, fewer epochs do."""
+WORDS_IN_A_BLOCK = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureClassifier:
+    bundles: Sequence[tuple[int, str]]
+    """Each tag and FEATS that were seen together."""
+    cues: Sequence[str]
+    weights: Floats
+    """[cue, pair]"""
+
+    @classmethod
+    def learn(
+        cls, words: Words, lemmas: Column | None, feats: Column, examples: Ints, seed: int
+    ) -> "FeatureClassifier":
+        given = feats.take(examples).compact().map(_in_order)
+        labels = list(zip(words.tags[examples].tolist(), given, strict=True))
+        numbers = {bundle: number for number, bundle in enumerate(sorted(set(labels)))}
+        cues = Cues.of(words, lemmas, examples)
+        bundles, names = list(numbers), cues.names
+        right = np.array([numbers[label] for label in labels])
+        return cls(bundles, names, _fit(cues.matrix(numbered(names)), right, bundles, seed))
+
+    def predict(self, words: Words, lemmas: Column | None) -> Column:
+        """A word whose tag had no example gets no features."""
+        pairs, tags = _pairs(self.bundles), np.array([tag for tag, _ in self.bundles])
+        choices = np.full(len(words.tags), len(self.bundles))
+        for start in range(0, len(choices), WORDS_IN_A_BLOCK):
+            block = np.arange(start, min(start + WORDS_IN_A_BLOCK, len(choices)))
+            scores = Cues.of(words, lemmas, block).scores(self._columns, self.weights)
+            for tag in np.unique(tags):
+                options, rows = np.flatnonzero(tags == tag), words.tags[block] == tag
+                choices[block[rows]] = options[(pairs[options] @ scores[rows].T).argmax(axis=0)]
+        return Column.coded(choices, [*(feats for _, feats in self.bundles), BLANK])
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return numbered(self.cues)
+
+    def record(self) -> Record:
+        fields = {"bundles": self.bundles, "cues": self.cues}
+        return Record("feature classifier", fields, {"weights": self.weights})
+
+    @classmethod
+    def restore(cls, record: Record) -> "FeatureClassifier":
+        bundles = [(tag, feats) for tag, feats in record.fields["bundles"]]
+        cues, weights = tuple(record.fields["cues"]), record.arrays["weights"]
+        fits = (
+            bundles
+            and all(tag in range(len(UPOS)) for tag, _ in bundles)
+            and weights.shape == (len(cues), _pairs(bundles).shape[1])
+            and len(set(cues)) == len(cues)
+        )
+        if not fits or weights.dtype != np.float32 or not np.isfinite(weights).all():
+            raise ValueError("its weights for features do not fit its cues")
+        return cls(bundles, cues, weights)
+
+
+def _in_order(feats: str) -> str:
+    """The pairs in the order that Universal Dependencies asks for."""
+    return "|".join(sorted(set(feats.split("|")), key=lambda pair: (pair.lower(), pair)))
+
+
+def _pairs(bundles: Sequence[tuple[int, str]]) -> csr_array:
+    """[bundle, pair]"""
+    rows = [feats.split("|") for _, feats in bundles]
+    return indicators(rows, numbered(chain.from_iterable(rows)))
+
+
+def _fit(cues: csr_array, right: Ints, bundles: Sequence[tuple[int, str]], seed: int) -> Floats:
+    """AdaGrad with one step size for each cue. A step touches only the cues of its batch."""
+    pairs, tags = _pairs(bundles), np.array([tag for tag, _ in bundles])
+    by_pair = pairs.T.tocsr()
+    weights = np.zeros((cues.shape[1], pairs.shape[1]), np.float32)
+    squares = np.ones(cues.shape[1], np.float32)
+    random = np.random.default_rng(seed)
+    for _ in range(min(EPOCHS, math.ceil(MOST_STEPS * BATCH / len(right)))):
+        order = random.permutation(len(right))
+        for start in range(0, len(order), BATCH):
+            chosen = order[start : start + BATCH]
+            batch, answers = cues[chosen], (right[chosen], np.arange(len(chosen)))
+            used, columns = np.unique(batch.indices, return_inverse=True)
+            batch = csr_array((batch.data, columns, batch.indptr), shape=(len(chosen), len(used)))
+            current = weights[used]
+            scores = pairs @ (batch @ current).T
+            scores[tags[:, None] != tags[right[chosen]]] = -np.inf
+            scores[answers] -= MARGIN
+            errors = np.exp(scores - scores.max(axis=0))
+            errors /= errors.sum(axis=0)
+            errors[answers] -= 1
+            gradient = batch.T @ (by_pair @ errors).T
+            squares[used] += np.einsum("cp,cp->c", gradient, gradient)
+            gradient *= (RATE / np.sqrt(squares[used]))[:, None]
+            weights[used] = current - gradient
+    return weights

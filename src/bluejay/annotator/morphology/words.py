@@ -1,0 +1,90 @@
+"""Words as the lemmatizer and the feature classifier see them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
+from bluejay.data.column import Column
+from bluejay.data.corpus import Corpus
+from bluejay.data.spelling import fold_case
+
+_GLOSS = re.compile(r"(?:^|\|)Gloss=([^|]*)")
+_GLOSS_PART = re.compile(r"\d|[^\W\d_]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    offsets: Ints
+    forms: Column
+    tags: Ints
+    """The likeliest UPOS. It is the one written, so lemma and features must agree with it."""
+    glosses: Column
+
+    @classmethod
+    def of(cls, corpus: Corpus, posteriors: Floats) -> "Words":
+        glosses = corpus.misc.compact().map(lambda m: g[1] if (g := _GLOSS.search(m)) else "")
+        return cls(corpus.offsets, corpus.form.compact(), posteriors.argmax(axis=1), glosses)
+
+    def beside(self, column: Column, distance: int) -> Column:
+        """The cell so many words further on, or an empty one outside the sentence."""
+        sentences = row_of_each(self.offsets)
+        places = np.arange(len(column)) + distance
+        inside = (self.offsets[sentences] <= places) & (places < self.offsets[sentences + 1])
+        return column.take(places * inside).where(inside, Column.filled(len(column), ""))
+
+
+def gloss_parts(gloss: str) -> list[str]:
+    """The words and labels of a gloss: `3SG-go.out` has 3, SG, go and out."""
+    return list(dict.fromkeys(_GLOSS_PART.findall(gloss)))
+
+
+@lru_cache(maxsize=1 << 17)
+def folded(word: str) -> str:
+    """The word in small letters, with each accent as a character of its own."""
+    return unicodedata.normalize("NFD", fold_case(word))
+
+
+class _Marks(dict[int, int | None]):
+    """A table for `str.translate` that drops accents, tone marks and vowel points."""
+
+    def __missing__(self, code: int) -> int | None:
+        # Indic vowel signs have class 0, and stay.
+        self[code] = None if unicodedata.combining(chr(code)) else code
+        return self[code]
+
+
+_MARKS = _Marks()
+
+
+def unmarked(word: str) -> str:
+    """A folded word without its accents."""
+    return word if word.isascii() else word.translate(_MARKS)
+
+
+def distinct_rows(*codes: Ints) -> tuple[Ints, Ints]:
+    """The first word with each combination of codes, and each word's combination."""
+    keys = np.zeros(len(codes[0]), np.int64)
+    for column in codes:
+        keys = keys * (int(column.max(initial=0)) + 1) + column
+    _, first, rows = np.unique(keys, return_index=True, return_inverse=True)
+    return first, rows
+
+
+def numbered(names: Iterable[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(dict.fromkeys(names))}
+
+
+def indicators(rows: Sequence[Sequence[str]], columns: Mapping[str, int]) -> csr_array:
+    """A matrix with a one for each name in each row. Names without a column are left out."""
+    offsets = offsets_of([len(row) for row in rows])
+    found = np.array([columns.get(name, -1) for name in chain.from_iterable(rows)], np.int32)
+    kept = found >= 0
+    cells = np.ones(int(kept.sum()), np.float32), found[kept], offsets_of(kept)[offsets]
+    return csr_array(cells, shape=(len(rows), len(columns)))
