@@ -1,6 +1,9 @@
 """No command destroys an input or a person's work, and a failed write is never silent."""
 
 import os
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -131,3 +134,40 @@ def test_an_edited_tag_map_is_kept_and_an_untouched_one_is_not(run):
         "map.tsv": "tag\tupos\ndet\tDET\nideo\t\nn\tNOUN\n",
         "map.old-1.tsv": FILES["map.tsv"],
     }
+
+
+WRITE = """
+import os, resource, signal, sys
+from bluejay.cli.terminal import reporting
+from bluejay.io.files import output_stream
+path, size, fault = sys.argv[1:]
+if fault == "full":
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+with reporting(), output_stream(path) as stream:
+    stream.write(b"x" * int(size))
+    if fault != "full":
+        os.kill(os.getpid(), getattr(signal, fault))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals and a limit on file size")
+@pytest.mark.parametrize(
+    ("arguments", "unbuffered", "status", "message"),
+    [
+        ("a.txt 200 SIGTERM", "", 143, "stopped"),
+        ("a.txt 200 full", "", 1, "a.txt: File too large"),
+        ("a.txt 100000 full", "", 1, "a.txt: File too large"),
+        ("- 200 full", "", 1, "standard output: File too large"),
+        ("- 200 full", "1", 1, "standard output: File too large"),
+    ],
+)
+def test_a_write_that_fails_says_so_and_leaves_the_old_file(arguments, unbuffered, status, message):
+    with tempfile.TemporaryFile() as output:
+        done = subprocess.run(
+            [sys.executable, "-B", "-c", WRITE, *arguments.split()],
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+            stdout=output,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    assert (done.returncode, done.stderr, files()) == (status, f"bluejay: {message}\n", FILES)

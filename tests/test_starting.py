@@ -46,3 +46,20 @@ def test_compiling_is_announced_once_and_cached_even_for_a_read_only_package(tmp
     assert use(tmp_path / "home").count("Compiling") == 1
     assert use(tmp_path / "home") == ""
     assert "set NUMBA_CACHE_DIR" in use(blocked)
+
+
+def test_a_damaged_cache_is_replaced(tmp_path):
+    assert python(USE_A_KERNEL, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "3.0\n"
+    for pattern in "*.nbc", "*.nbi":
+        for path in tmp_path.rglob(pattern):
+            path.write_bytes(path.read_bytes()[:40])
+        done = python(USE_A_KERNEL, NUMBA_CACHE_DIR=str(tmp_path))
+        assert done.stdout == "3.0\n" and "were damaged" in done.stderr
+    assert python(USE_A_KERNEL, NUMBA_CACHE_DIR=str(tmp_path)).stderr == ""
+
+
+def test_help_can_be_written_in_a_legacy_encoding():
+    code = "from bluejay.cli.main import main; main(['tag', '--help'])"
+    done = python(code, PYTHONIOENCODING="ascii")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "--casing" in done.stdout

@@ -111,3 +111,13 @@ def test_the_same_bytes_at_any_thread_count_and_hash_seed(run, tmp_path, flags):
         env=os.environ | {"PYTHONHASHSEED": "7"},
     )
     assert other_process == expected.encode()
+
+
+def test_the_command_ends_with_a_summary(run, tmp_path):
+    (tmp_path / "in.txt").write_text("a x\n" * 3 + "b x\nb y\na y\nb rare\n")
+    outcome = run("cluster", tmp_path / "in.txt", "--classes", 2, "--min-count", 2)
+    assert outcome.err.splitlines()[-3:] == [
+        "4 distinct words in 2 classes, and 1 too rare for one. The commonest:",
+        "   50.0%  a b",
+        "   42.9%  x y",
+    ]

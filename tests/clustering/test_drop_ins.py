@@ -39,9 +39,34 @@ def test_mkcls_puts_rare_words_in_class_one_and_lists_the_categories():
 
 def test_mkcls_ignores_the_tuning_flags(corpus, capfd):
     mkcls.main(["-c3", f"-p{corpus}", "-Vout"])
-    tuning = "-v1 -aTA -eT 0.5 -iother start -kbest -wdet -l -y1 -hfile -N5 -O1 -ograph -s9 -M3"
+    tuning = "-v1 -aTA -eT 0.5 -iother start -kbest -wdet -l -y1 -N5 -O1 -ograph -s9 -M3"
     mkcls.main(["-c3", f"-p{corpus}", *tuning.split(), "opt"])
     assert capfd.readouterr().out == Path("out").read_text()
+
+
+def test_mkcls_keeps_pinned_words_in_their_classes(corpus, word_groups, capfd):
+    (first, *_), (second, *_), (rare, *others) = word_groups
+    Path("pins").write_text(f"{first}\tB\n{second} B\n{others[0]} A\n{rare} 1\nabsent C\n")
+    mkcls.main(["-c3", f"-p{corpus}", "-hpins", "-Vout"])
+    classes = {word.decode(): int(label) for word, label in rows_in("out")}
+    assert [classes[word] for word in (first, second, others[0], rare)] == [2, 2, 3, 1]
+    assert "not in the corpus: 1" in capfd.readouterr().err
+    with pytest.raises(SystemExit):
+        mkcls.main(["-c1", f"-p{corpus}", "-hpins"])
+    assert "pins has 2 classes" in capfd.readouterr().err
+
+
+def test_wcluster_takes_the_originals_flags_and_names_its_result(capfd):
+    Path("in").write_text("a b c a b c a")
+    Path("some.txt").write_text("a c\n")
+    flags = "--text in --c 2 --restrict some.txt --ncollocs 5 --max-ind-level 2 --no_prune"
+    wcluster.main(flags.split())
+    said = capfd.readouterr().err
+    assert "--no_prune is ignored" in said
+    assert said.endswith(f"2 words in 2 classes to {Path('in-c2-p1-Rsome.out/paths')}\n")
+    wcluster.main([*flags.split(), "--paths", "mine", "--log", "log"])
+    assert Path("mine").read_text() == "0\ta\t3\n1\tc\t2\n"
+    assert "to mine" in Path("log").read_text()
 
 
 def test_both_keep_every_byte_of_a_word():
@@ -64,6 +89,10 @@ def test_both_keep_every_byte_of_a_word():
         (mkcls, "-c 50 -Vout", 2, "-c needs its value attached"),
         (mkcls, "-cmany -Vout", 2, "-c needs a whole number"),
         (mkcls, "-Pbigrams -Vout", 2, "-Pbigrams is no known argument"),
+        (mkcls, "-plong -Vlong", 2, "long is an input"),
+        (mkcls, "-plong -hempty -Vempty", 2, "empty is an input"),
+        (wcluster, "--text long --paths long", 2, "long is an input"),
+        (wcluster, "--text long --output_dir empty/new", 1, "cannot be written"),
         (wcluster, "--text empty", 1, "empty: there are no words"),
         (wcluster, "--text empty --c 0", 2, "from 1 to 10,000"),
         (wcluster, "--text empty --plen 2", 2, "--plen"),

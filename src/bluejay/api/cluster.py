@@ -12,6 +12,7 @@ from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.brown import brown
 from bluejay.clustering.classes import Clustering, check_class_count
 from bluejay.clustering.exchange import check_search, exchange
+from bluejay.clustering.graph import Pins, classed_words
 from bluejay.errors import InputError, UsageError, check_choice
 from bluejay.io.classes import ClassedWord, ClassFormat, class_file, escaped
 from bluejay.io.distributing import map_files
@@ -104,16 +105,29 @@ class ClassSearch:
         if self.algorithm == "brown" and self.restarts > 1:
             raise UsageError("Brown clustering has no random start, so restarts need exchange")
 
-    def run(self, bigrams: Bigrams, corpus_name: str) -> Clustering:
-        self._check_enough_words(bigrams, corpus_name)
+    def run(self, bigrams: Bigrams, corpus_name: str, pinned: Pins | None = None) -> Clustering:
+        """Brown clustering can only pin words to no class."""
+        self._check_enough_words(
+            int(classed_words(bigrams, self.min_count, pinned).sum()), corpus_name
+        )
         if self.algorithm == "brown":
-            return brown(bigrams, self.classes, min_count=self.min_count, sweeps=BROWN_SWEEPS)
+            return brown(
+                bigrams,
+                self.classes,
+                min_count=self.min_count,
+                sweeps=BROWN_SWEEPS,
+                left_out=pinned or (),
+            )
         return exchange(
-            bigrams, self.classes, self.seed, min_count=self.min_count, restarts=self.restarts
+            bigrams,
+            self.classes,
+            self.seed,
+            min_count=self.min_count,
+            restarts=self.restarts,
+            pinned=pinned,
         )
 
-    def _check_enough_words(self, bigrams: Bigrams, corpus_name: str) -> None:
-        words = int((bigrams.word_counts >= self.min_count).sum())
+    def _check_enough_words(self, words: int, corpus_name: str) -> None:
         if not words:
             raise InputError(f"{corpus_name}: no word occurs at least {self.min_count:,} times")
         if words < self.classes:

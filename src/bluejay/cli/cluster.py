@@ -2,6 +2,7 @@
 
 from bluejay.cli.options import CorpusPaths, Output, Reading, Scheduler, Seed, Threads, open_corpus
 from bluejay.cli.outputs import check_outputs
+from bluejay.cli.terminal import say
 from bluejay.clustering import Algorithm
 from bluejay.io.classes import ClassFormat
 
@@ -41,7 +42,7 @@ def cluster(
 
     check_outputs(output, corpus=corpus)
     with connected(scheduler) as client:
-        pipeline.cluster(
+        clustering = pipeline.cluster(
             open_corpus(corpus, reading),
             classes=classes,
             algorithm=algorithm,
@@ -53,3 +54,4 @@ def cluster(
             output_format=output_format,
             client=client,
         )
+    say(clustering.summary())

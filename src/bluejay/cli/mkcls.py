@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from bluejay.cli.terminal import reporting
 from bluejay.errors import UsageError
 
 USAGE = """\
-Usage: bluejay-mkcls [-cCLASSES] [-nRUNS] [-pCORPUS] [-VOUT] [-mCOUNT] [-rSEED] [opt]
+Usage: bluejay-mkcls [-cCLASSES] [-nRUNS] [-pCORPUS] [-VOUT] [-mCOUNT] [-rSEED] [-hFILE] [opt]
 
 Word classes by the exchange algorithm, with the flags and files of mkcls.
 
@@ -17,10 +18,11 @@ Word classes by the exchange algorithm, with the flags and files of mkcls.
   -V  where to write, with a class on each line of OUT.cats (standard output)
   -m  rarer words go in class 1 (1)
   -r  the seed (0)
+  -h  a file with a word and its class on each line; these words stay there
 
-These are accepted and ignored: -v -a -e -i -k -w -l -y -h -N -O -o -s -M"""
-DEFAULTS = {"-c": "100", "-n": "1", "-p": "train", "-V": "", "-m": "1", "-r": "0"}
-IGNORED = {f"-{letter}" for letter in "vaeikwlyhNOosM"}
+These are accepted and ignored: -v -a -e -i -k -w -l -y -N -O -o -s -M"""
+DEFAULTS = {"-c": "100", "-n": "1", "-p": "train", "-V": "", "-m": "1", "-r": "0", "-h": ""}
+IGNORED = {f"-{letter}" for letter in "vaeikwlyNOosM"}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -37,7 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
         # mkcls takes a minimum count of 0, and a negative seed.
         search = ClassSearch("exchange", classes, max(min_count, 1), runs, seed % 2**32)
-        mkcls(values["-p"], values["-V"] or None, search)
+        output, pins = (Path(values[flag]) if values[flag] else None for flag in ("-V", "-h"))
+        mkcls(Path(values["-p"]), output, pins, search)
 
 
 def _values_of(arguments: Sequence[str]) -> dict[str, str]:
@@ -46,7 +49,8 @@ def _values_of(arguments: Sequence[str]) -> dict[str, str]:
         flag, value = argument[:2], argument[2:]
         if flag in values:
             if not value and flag != "-V":
-                raise UsageError(f"{flag} needs its value attached, as in {flag}{DEFAULTS[flag]}")
+                example = flag + (DEFAULTS[flag] or "FILE")
+                raise UsageError(f"{flag} needs its value attached, as in {example}")
             values[flag] = value
         elif flag == "-e" or argument.lower() == "-iother":
             next(remaining, None)  # these two take the next argument as well

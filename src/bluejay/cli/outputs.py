@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bluejay.errors import UsageError
+from bluejay.io.files import is_device, suffix_of
 from bluejay.io.options import CorpusFormat, LexiconOptions
 
 if TYPE_CHECKING:
     from bluejay.api.annotated import Annotated
+
+_STANDARD_INPUT = Path("/dev/stdin")  # a shell may have connected it to a file
 
 Input: TypeAlias = Path | LexiconOptions | None
 """A file or folder that a command reads. Lexicon options stand for their tag map."""
@@ -63,10 +66,8 @@ def check_outputs(
     `corpus` has the files and folders of text, and `inputs` all else that is read. `draft` is the
     output, if any, that may rewrite a corpus of one CoNLL-U file in place.
     """
-    from bluejay.io.files import is_device
-
     files = [path for path in outputs if path and str(path) != "-" and not is_device(path)]
-    texts = [path for path in corpus if path and str(path) != "-"]
+    texts = [_STANDARD_INPUT if str(path) == "-" else path for path in corpus if path]
     others = [item.tag_map if isinstance(item, LexiconOptions) else item for item in inputs]
     for position, path in enumerate(files):
         if any(_same(path, other) for other in files[:position]):
@@ -109,7 +110,6 @@ def _corpus_files(text: Path) -> list[Path]:
 
 
 def _would_be_read(path: Path, folder: Path) -> bool:
-    from bluejay.io.files import suffix_of
     from bluejay.io.folders import CORPUS_SUFFIXES
 
     place, folder = path.parent.resolve() / path.name, folder.resolve()

@@ -1,8 +1,11 @@
 """Notes, progress and errors on standard error, and the exit status."""
 
+import io
 import logging
 import os
+import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +13,7 @@ from typing import NoReturn
 
 from bluejay import progress
 from bluejay.errors import InputError, UsageError
+from bluejay.io.files import STANDARD_OUTPUT, naming_failures
 
 SECONDS_BETWEEN_LINES = 10
 
@@ -78,27 +82,65 @@ def _bars() -> progress.Listener:
     return bar
 
 
+class _Stopped(KeyboardInterrupt):
+    """A signal to stop. Its number is the only argument."""
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """SIGTERM and SIGHUP unwind the program as Ctrl-C does, so no temporary file is left."""
+
+    def stop(number: int, frame: object) -> None:
+        raise _Stopped(number)
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    in_main = threading.current_thread() is threading.main_thread()
+    fatal = [number for number in numbers if in_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _discard_output() -> None:
+    """Otherwise Python tries to write it again on exit, and complains."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show what the library says, and turn an expected error into one line and an exit status."""
     logger, notes = logging.getLogger("bluejay"), _Notes()
     logger.setLevel(logging.INFO)
     logger.addHandler(notes)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it is often cp1252
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with progress.listening(_bars() if sys.stderr.isatty() else _plain_lines):
+        with (
+            _stopping_cleanly(),
+            progress.listening(_bars() if sys.stderr.isatty() else _plain_lines),
+        ):
             yield
-            sys.stdout.flush()
+            with naming_failures(STANDARD_OUTPUT):
+                sys.stdout.flush()
     except UsageError as error:
         fail(str(error), 2)
     except InputError as error:
         fail(str(error), 1)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         sys.exit(141)
     except OSError as error:
+        if error.filename == STANDARD_OUTPUT:
+            _discard_output()
         fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     except MemoryError:
         fail("out of memory", 1)
+    except _Stopped as stopped:
+        fail("stopped", 128 + stopped.args[0])
     except KeyboardInterrupt:
         fail("interrupted", 130)
     finally:

@@ -1,12 +1,14 @@
 """Brown clustering (Brown et al. 1992): greedy merging, which also gives a hierarchy."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from bluejay import progress
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.classes import Clustering, check_class_count
 from bluejay.clustering.exchange import improved
-from bluejay.clustering.graph import FIXED_NODES, Graph
+from bluejay.clustering.graph import FIXED_NODES, UNCLASSED, Graph
 from bluejay.data.arrays import Ints
 from bluejay.data.text import Text
 from bluejay.engine.kernels.brown import Window, admit_words, empty_window, merge_best
@@ -14,15 +16,23 @@ from bluejay.engine.kernels.brown import Window, admit_words, empty_window, merg
 WORDS_A_STEP = 200
 
 
-def brown(text: Text | Bigrams, classes: int, *, min_count: int = 1, sweeps: int = 0) -> Clustering:
+def brown(
+    text: Text | Bigrams,
+    classes: int,
+    *,
+    min_count: int = 1,
+    sweeps: int = 0,
+    left_out: Iterable[int] = (),
+) -> Clustering:
     """Admit the words by falling frequency, and after each merge the two classes that lose least.
 
     Then, `sweeps` times, move each word to its best class, before the hierarchy is built. Classes
     are numbered in the order of their paths. With fewer words than classes, each word is a class.
+    The words at the indices `left_out` get no class, like the rare ones.
     """
     check_class_count(classes)
     bigrams = Bigrams.of(text)
-    graph = Graph.of(bigrams, min_count)
+    graph = Graph.of(bigrams, min_count, dict.fromkeys(left_out, UNCLASSED))
     classes = min(classes, len(graph.words))
     with progress.stage(
         f"Merging words into {classes:,} Brown classes", len(graph.words)

@@ -7,8 +7,8 @@ import numpy as np
 from bluejay import progress
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.classes import Clustering, check_class_count
-from bluejay.clustering.graph import FIXED_NODES, Graph
-from bluejay.data.arrays import Floats, Ints
+from bluejay.clustering.graph import FIXED_NODES, Graph, Pins
+from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.text import Text
 from bluejay.engine.kernels.exchange import Partition, new_partition, sweep
 from bluejay.errors import UsageError
@@ -18,6 +18,7 @@ from bluejay.threads import map_threads, thread_count
 # words would leave the common ones frozen while the rare ones still wander.
 FIRST_HEAT = 2.5
 SLACK_EXPONENT = 0.75
+FREE = -1  # the pin of a word that may move
 
 
 def exchange(
@@ -28,16 +29,21 @@ def exchange(
     min_count: int = 1,
     sweeps: int = 32,
     restarts: int = 1,
+    pinned: Pins | None = None,
 ) -> Clustering:
     """Move one word at a time from random starts, and keep the likeliest result.
 
     The first half of the sweeps accept ever smaller losses, and the others only gains. Classes are
-    numbered by their commonest words. With fewer words than classes, each word is a class.
+    numbered by their commonest words, unless some are pinned. With fewer words than classes, each
+    word is a class.
     """
     check_class_count(classes)
     check_search(seed, restarts)
     bigrams = Bigrams.of(text)
-    graph = Graph.of(bigrams, min_count)
+    graph = Graph.of(bigrams, min_count, pinned)
+    pins = np.full(len(bigrams.vocabulary), FREE)
+    pins[list(pinned or {})] = list((pinned or {}).values())
+    pins = pins[graph.words]
     classes = min(classes, len(graph.words))
     random = np.random.default_rng(seed)
     heats = np.linspace(FIRST_HEAT, -FIRST_HEAT, sweeps + 1)[1:].clip(0)
@@ -46,9 +52,10 @@ def exchange(
         f"Exchanging words among {classes:,} classes", restarts * sweeps
     ) as advance:
         while batch := min(thread_count(), restarts - len(results)):
-            partitions = [_random_start(graph, classes, random) for _ in range(batch)]
-            _anneal(partitions, graph, heats, advance)
-            results += [graph.word_classes(_renumbered(found.labels)) for found in partitions]
+            partitions = [_random_start(graph, classes, pins, random) for _ in range(batch)]
+            _anneal(partitions, graph, heats, advance, pins != FREE)
+            labels = (found.labels if pinned else _renumbered(found.labels) for found in partitions)
+            results += map(graph.word_classes, labels)
     best = max(results, key=bigrams.mutual_information) if restarts > 1 else results[0]
     return Clustering(bigrams.vocabulary, bigrams.word_counts, best)
 
@@ -68,19 +75,24 @@ def check_search(seed: int, restarts: int) -> None:
         raise UsageError(f"the number of restarts must be at least 1, not {restarts}")
 
 
-def _random_start(graph: Graph, classes: int, random: np.random.Generator) -> Partition:
+def _random_start(graph: Graph, classes: int, pins: Ints, random: np.random.Generator) -> Partition:
     dealt = random.permutation(len(graph.words)) % max(classes, 1)
-    labels = np.append(dealt, [classes, classes + 1])
+    labels = np.append(np.where(pins == FREE, dealt, pins), [classes, classes + 1])
     return new_partition(labels, graph.class_bigrams(labels, classes + FIXED_NODES))
 
 
 def _anneal(
-    partitions: list[Partition], graph: Graph, heats: Floats, advance: progress.Advance
+    partitions: list[Partition],
+    graph: Graph,
+    heats: Floats,
+    advance: progress.Advance,
+    is_pinned: Bools | bool = False,
 ) -> None:
     """A partition that has settled stays as it is, so its batch cannot change its result."""
     slack = graph.sizes[:-FIXED_NODES] ** SLACK_EXPONENT
     for heat in heats:
-        moves = map_threads(partial(sweep, graph=graph.arrays, slack=heat * slack), partitions)
+        allowed = np.where(is_pinned, -np.inf, heat * slack)
+        moves = map_threads(partial(sweep, graph=graph.arrays, slack=allowed), partitions)
         advance(len(partitions))
         if not heat and not any(moves):
             return

@@ -1,14 +1,27 @@
 """Bigram counts as the kernels read them: each word's neighbors, commonest word first."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from bluejay.clustering.bigrams import Bigrams
-from bluejay.data.arrays import Ints, offsets_of
+from bluejay.data.arrays import Bools, Ints, offsets_of
 
 UNCLASSED = -1
 FIXED_NODES = 2
+
+Pins: TypeAlias = Mapping[int, int]
+"""The words whose class is settled beforehand, by their index. It may be `UNCLASSED`."""
+
+
+def classed_words(bigrams: Bigrams, min_count: int, pinned: Pins | None = None) -> Bools:
+    """Which words get a class: the pinned ones that have one, and the other common ones."""
+    classed = bigrams.word_counts >= max(min_count, 1)
+    for word, label in (pinned or {}).items():
+        classed[word] = label != UNCLASSED
+    return classed
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +41,10 @@ class Graph:
     sizes: Ints
 
     @classmethod
-    def of(cls, bigrams: Bigrams, min_count: int) -> "Graph":
-        kept = int((bigrams.word_counts >= max(min_count, 1)).sum())
-        words = np.argsort(-bigrams.word_counts, kind="stable")[:kept]
+    def of(cls, bigrams: Bigrams, min_count: int, pinned: Pins | None = None) -> "Graph":
+        order = np.argsort(-bigrams.word_counts, kind="stable")
+        words = order[classed_words(bigrams, min_count, pinned)[order]]
+        kept = len(words)
         nodes = np.full(len(bigrams.vocabulary) + 1, kept, np.int32)
         nodes[words], nodes[-1] = np.arange(kept), kept + 1
         pairs = nodes[bigrams.first], nodes[bigrams.second]

@@ -1,8 +1,10 @@
 """Work on a Dask cluster. Each job is a pure function, so a lost one is simply done again."""
 
+import logging
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 from uuid import uuid4
 
@@ -12,11 +14,14 @@ from bluejay.io.source import Source
 if TYPE_CHECKING:
     from distributed import Client
 
+log = logging.getLogger(__name__)
+
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 SECONDS_TO_CONNECT = 10
+SECONDS_BETWEEN_CHECKS = 2
 
 
 @contextmanager
@@ -33,8 +38,17 @@ def connected(address: str | None) -> Iterator["Client | None"]:
         client = Client(address, timeout=SECONDS_TO_CONNECT)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
-        yield client
+    # Dask logs a lost connection with tracebacks, and `map_on_cluster` reports it in one line.
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    levels = [logger.level for logger in loggers]
+    try:
+        for logger in loggers:
+            logger.setLevel(logging.CRITICAL)
+        with client:
+            yield client
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
 
 
 def map_files(
@@ -61,21 +75,46 @@ def map_on_cluster(
     import cloudpickle
     from distributed import Future, wait
 
-    # As the result of a job, unlike scattered data, this survives the loss of its worker.
-    name = f"bluejay-{uuid4().hex}"
-    common = client.submit(cloudpickle.loads, cloudpickle.dumps(shared), key=name)
+    name, pickled = f"bluejay-{uuid4().hex}", cloudpickle.dumps(shared)
     waiting = list(enumerate(items))[::-1]
     running: dict[Future[Result], int] = {}
-    while waiting or running:
-        while waiting and len(running) < 2 * max(sum(client.nthreads().values()), 1):
-            position, item = waiting.pop()
-            job = client.submit(_call, function, common, _Opaque(item), key=f"{name}-{position}")
-            running[job] = position
-        finished = (
-            [next(iter(running))] if in_order else wait([*running], None, "FIRST_COMPLETED").done
-        )
-        for job in finished:
-            yield running.pop(job), job.result()
+    had_workers = True
+    with _noticing_loss(client):
+        # As the result of a job, unlike scattered data, this survives the loss of its worker.
+        common = client.submit(cloudpickle.loads, pickled, key=name)
+        while waiting or running:
+            threads = sum(client.nthreads().values())
+            if had_workers and not threads:
+                log.warning("the Dask cluster has no workers; waiting for one to join")
+            had_workers = bool(threads)
+            while waiting and len(running) < 2 * max(threads, 1):
+                position, item = waiting.pop()
+                key = f"{name}-{position}"
+                running[client.submit(_call, function, common, _Opaque(item), key=key)] = position
+            awaited = [*running][: 1 if in_order else None]
+            with suppress(TimeoutError):
+                wait(awaited, SECONDS_BETWEEN_CHECKS, "FIRST_COMPLETED")
+            for job in [job for job in awaited if job.done()]:
+                yield running.pop(job), job.result()
+
+
+@contextmanager
+def _noticing_loss(client: "Client") -> Iterator[None]:
+    from distributed import KilledWorker
+    from distributed.comm import CommClosedError
+
+    address = client.scheduler.address if client.scheduler else "its address"
+    lost = CancelledError, CommClosedError, ConnectionError
+    try:
+        yield
+    except KilledWorker:
+        raise InputError(
+            "each Dask worker that took one job died; it may need more memory"
+        ) from None
+    except Exception as error:  # which one depends on what the client was doing at the time
+        if client.status == "running" and not isinstance(error, lost):
+            raise
+        raise InputError(f"the connection to the Dask scheduler at {address} was lost") from None
 
 
 class _Opaque:

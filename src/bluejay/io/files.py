@@ -14,6 +14,7 @@ from xopen import xopen
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+STANDARD_OUTPUT = "standard output"
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
 
@@ -32,7 +33,7 @@ def is_device(path: PathLike) -> bool:
 def output_stream(path: PathLike | None) -> Iterator[IO[bytes]]:
     """Standard output for None or `-`; otherwise an atomic file, compressed if its name says so."""
     if path is None or os.fspath(path) == "-":
-        with _failures_named("standard output"), _standard_output() as stream:
+        with naming_failures(STANDARD_OUTPUT), _standard_output() as stream:
             yield stream
     elif (suffix := Path(path).suffix.lower()) in COMPRESSIONS:
         with atomic_write(path) as file, xopen(file, "wb", 4, 0, format=suffix[1:]) as packed:
@@ -46,12 +47,12 @@ def output_stream(path: PathLike | None) -> Iterator[IO[bytes]]:
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """A stream that replaces the file only if the block ends without an error or a Ctrl-C."""
     if is_device(path):
-        with _failures_named(path), Path(path).open("wb") as stream:
+        with naming_failures(path), Path(path).open("wb") as stream:
             yield stream
         return
     target = Path(path).resolve()  # otherwise a link would be replaced, and not its file
     part = target.with_name(f".bluejay-{secrets.token_hex(6)}.part")
-    with _failures_named(path, part):
+    with naming_failures(path, part):
         try:
             with atomic_save(target, part_file=part.name) as stream:
                 yield stream
@@ -61,7 +62,7 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _failures_named(name: PathLike, part: Path | None = None) -> Iterator[None]:
+def naming_failures(name: PathLike, part: Path | None = None) -> Iterator[None]:
     """The system's error for a failed write names no file, or only the temporary one."""
     try:
         yield

@@ -19,7 +19,7 @@ from xopen import xopen
 
 from bluejay.errors import InputError
 from bluejay.io import limits
-from bluejay.io.files import PathLike
+from bluejay.io.files import PathLike, naming_failures
 from bluejay.io.files import suffix_of as suffix_of
 
 BLOCK_BYTES = 1 << 20
@@ -202,7 +202,10 @@ def _read(text: IO[str], size: int) -> str:
 
 
 def _spool(stream: IO[bytes]) -> Path:
-    with tempfile.NamedTemporaryFile(prefix="bluejay-", delete=False) as copy:
+    with (
+        naming_failures(tempfile.gettempdir()),
+        tempfile.NamedTemporaryFile(prefix="bluejay-", delete=False) as copy,
+    ):
         atexit.register(Path(copy.name).unlink, missing_ok=True)
         shutil.copyfileobj(stream, copy)
     return Path(copy.name)

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event
 
 log = logging.getLogger(__name__)
 
@@ -20,11 +21,12 @@ _NO_CACHE = "every run must compile, since no cache folder is writable; set NUMB
 
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL."""
+    compiled = numba.njit(**_OPTIONS)(function)
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        compiled._cache = _Cache(function)  # what `cache=True` does, with numba's own class
     except RuntimeError:  # numba can write neither beside the package nor in the user's cache
         _say_once(logging.WARNING, _NO_CACHE)
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
@@ -46,6 +48,25 @@ def helper(function: Function) -> Function:
 @cache
 def _say_once(level: int, message: str) -> None:
     log.log(level, message)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so a damaged file or a full disk must not stop a run."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling can raise anything
+            _say_once(logging.WARNING, f"the compiled kernels in {self.cache_path} were damaged")
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except Exception:  # it reads the index first, which may be damaged and read-only
+            _say_once(logging.WARNING, _NO_CACHE)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
