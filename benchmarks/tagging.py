@@ -20,7 +20,7 @@ from bluejay.annotator.given_tags import Given
 from bluejay.annotator.tag_prior.fitting import fit_rounds
 from bluejay.annotator.tag_prior.prior import TagPrior
 from bluejay.annotator.tag_prior.profile import Profile
-from bluejay.data import marks
+from bluejay.data import provenance
 from bluejay.data.arrays import Bools
 from bluejay.data.column import Column
 from bluejay.data.corpus import Corpus
@@ -121,7 +121,7 @@ def calibration(treebanks: list[Treebank]) -> Iterator[Row]:
         rows: dict[str, list[float]] = {}
         for treebank in treebanks:
             result = tagged(treebank, entries)
-            sure = np.array(marks.read_mark(result, marks.TAG_CONFIDENCE).tolist(), float)
+            sure = provenance.confidence(result, "tag")
             right = treebank.right(result.upos, coarse=False)
             gaps = np.bincount(np.minimum(10 * sure, 9).astype(int), sure - right)
             figures = {

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bluejay import read
-from bluejay.data import marks
+from bluejay.data import provenance
 
 NOUNS, VERBS = ["wena", "pilo", "dasu", "homi"], ["dok", "rin", "zet"]
 TEXT = "".join(f"le {a} {verb} le {b} .\n" for a, verb, b in product(NOUNS, VERBS, NOUNS))
@@ -28,7 +28,7 @@ def tag(run):
         outcome = run("tag", "in.txt", *options, "-o", "out.conllu")
         assert outcome.status == 0, outcome.err
         corpus = read("out.conllu")
-        assert all(0 <= float(cell) <= 1 for cell in marks.read_mark(corpus, marks.TAG_CONFIDENCE))
+        assert all(0 <= float(cell) <= 1 for cell in provenance.confidence(corpus, "tag"))
         return corpus, outcome.err
 
     return tagged
@@ -64,7 +64,7 @@ def test_listed_words_teach_the_rest_and_a_saved_model_tags_new_ones(tag):
     assert {upos for word, upos in tags if word in VERBS} == {"VERB"}
     assert tag(TEXT, "--model", "m")[0].misc.tolist() == corpus.misc.tolist()
     corpus, _ = tag("le yaru dok le wena .\nle wena oho\n", "--model", "m")
-    source = marks.read_mark(corpus, marks.TAG_SOURCE)
+    source = provenance.source(corpus, "tag")
     assert [(corpus.upos[at], source[at]) for at in (1, 8)] == [
         ("NOUN", "guess"),
         ("INTJ", "lexicon"),

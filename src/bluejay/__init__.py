@@ -16,13 +16,16 @@ _HOMES = {
     "Findings": "api.check",
     "InputError": "errors",
     "Lattice": "engine.lattices.custom",
+    "Learner": "annotator.learner",
     "Lexicon": "data.lexicon",
-    "Parser": "published.parsing.parser",
+    "Parser": "published.trained",
     "Prior": "annotator.prior_file",
+    "Sentence": "data.views",
     "Sheet": "api.suggest",
-    "Tagger": "published.tagging.tagger",
+    "Tagger": "published.trained",
     "UsageError": "errors",
     "VotingTagger": "published.tagging.voting",
+    "Word": "data.views",
     "check": "api.check",
     "cluster": "api.cluster",
     "demo": "api.demo",
@@ -40,6 +43,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from bluejay.annotator.learner import Learner as Learner
     from bluejay.annotator.prior_file import Prior as Prior
     from bluejay.api.annotated import Annotated as Annotated
     from bluejay.api.check import Findings as Findings
@@ -57,6 +61,8 @@ if TYPE_CHECKING:
     from bluejay.clustering.classes import Clustering as Clustering
     from bluejay.data.corpus import Corpus as Corpus
     from bluejay.data.lexicon import Lexicon as Lexicon
+    from bluejay.data.views import Sentence as Sentence
+    from bluejay.data.views import Word as Word
     from bluejay.engine.lattices.custom import Lattice as Lattice
     from bluejay.errors import InputError as InputError
     from bluejay.errors import UsageError as UsageError
@@ -64,9 +70,9 @@ if TYPE_CHECKING:
     from bluejay.io.source import read as read
     from bluejay.io.writing import write as write
     from bluejay.published.loading import load as load
-    from bluejay.published.parsing.parser import Parser as Parser
-    from bluejay.published.tagging.tagger import Tagger as Tagger
     from bluejay.published.tagging.voting import VotingTagger as VotingTagger
+    from bluejay.published.trained import Parser as Parser
+    from bluejay.published.trained import Tagger as Tagger
 else:
     __all__ = list(_HOMES)
 

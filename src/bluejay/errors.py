@@ -1,6 +1,14 @@
 """The two errors that bluejay raises on purpose. Each message is one line that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import get_args
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    """Inside the block, messages name command-line flags."""
+    yield
 
 
 class InputError(ValueError):

@@ -7,8 +7,8 @@ import pytest
 
 import bluejay
 from benchmarks.invented import CLOSED
-from bluejay.api import tag as pipeline
-from bluejay.data import marks
+from bluejay.annotator import sampling
+from bluejay.data import provenance
 from bluejay.data.column import Column
 
 FUNCTION_WORDS = {word: tag for tag, words in CLOSED.items() for word in words}
@@ -49,7 +49,7 @@ def test_real_tags_come_from_no_labels_and_a_lexicon_improves_them(language, una
 
 
 def test_wrong_tags_are_less_sure_than_right_ones(language, unaided):
-    sure = np.array(marks.read_mark(unaided.corpus, marks.TAG_CONFIDENCE).tolist(), float)
+    sure = provenance.confidence(unaided.corpus, "tag")
     right = np.array(unaided.corpus.upos.tolist()) == language[1]
     assert right[sure < np.median(sure)].mean() < right[sure >= np.median(sure)].mean() - 0.05
 
@@ -68,7 +68,7 @@ def test_a_tag_that_the_lexicon_never_mentions_stays_available(language):
     tagged = bluejay.tag(language[0], lexicon=FUNCTION_WORDS).corpus
     assert {"NOUN", "VERB", "PUNCT"} <= set(tagged.upos)
     assert accuracy(tagged, language[1]) > 0.8
-    sources = dict(zip(tagged.form, marks.read_mark(tagged, marks.TAG_SOURCE), strict=True))
+    sources = dict(zip(tagged.form, provenance.source(tagged, "tag"), strict=True))
     assert (sources["ta"], sources["."]) == ("lexicon", "guess")
 
 
@@ -121,7 +121,7 @@ def test_a_correction_survives_every_rerun_and_leaves_a_common_word_alone(aided,
     edited = corrected(aided.corpus, one, "PRON")
     for _ in range(2):
         edited = bluejay.tag(edited, lexicon=lexicon).corpus
-        given = marks.read_mark(edited, marks.TAG_SOURCE).test("given".__eq__)
+        given = provenance.source(edited, "tag").test("given".__eq__)
         assert given.tolist() == one.tolist()
         first, *others = tags_of(edited, "ta")
         assert (first, set(others)) == ("PRON", {"DET"})
@@ -147,9 +147,9 @@ def test_corrections_that_cannot_be_used_are_kept_and_reported(caplog):
     assert "1 given tags, such as ideo" in caplog.text
     assert "'mira' as v (lexicon: n)" in caplog.text
     assert bluejay.parse(again).corpus.xpos[0] == "ideo"
-    caplog.clear()
     assert bluejay.parse(replace(edited, xpos=again.xpos.map(str.upper))).corpus.xpos[1] == "V"
-    assert "run `tag` first" in caplog.text
+    parsed = bluejay.parse(edited).corpus
+    assert (parsed.xpos[:2], parsed.upos[1]) == (["ideo", "v"], "VERB")
 
 
 def test_even_a_tiny_model_knows_new_marks_and_numbers():
@@ -170,7 +170,7 @@ def test_a_large_corpus_is_learned_from_a_sample_and_tagged_whole(
     language, lexicon, monkeypatch, caplog
 ):
     caplog.set_level("INFO", "bluejay")
-    monkeypatch.setattr(pipeline, "MOST_WORDS", 2500)
+    monkeypatch.setattr(sampling, "MOST_WORDS", 2500)
     result = bluejay.tag(language[0], lexicon=lexicon)
     assert "Learning from a sample of 2,5" in caplog.text
     assert len(result.model.vocabulary) < len(language[0].text.vocabulary)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bluejay import progress
 from bluejay.annotator.given_tags import Given
 from bluejay.annotator.tag_prior.evidence import Evidence, normalized
 from bluejay.annotator.tag_prior.prior import TagPrior
@@ -24,9 +23,8 @@ from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.engine.optimize import maximize
-from bluejay.published.tagging.tagger import Tagger
-from bluejay.published.training import Training
-from bluejay.threads import serial_blas
+from bluejay.published.tagging.tagger import ChainTagger
+from bluejay.published.trained import Training
 
 log = logging.getLogger(__name__)
 
@@ -60,12 +58,8 @@ class Beliefs:
     """The share of tokens whose word is listed, or has a given tag somewhere."""
 
 
-def learn_with_prior(
-    text: Text, prior: TagPrior, lexicon: Lexicon | None, strict: bool, given: Given, seed: int = 0
-) -> Tagger:
-    with progress.stage("Comparing the words with those of other languages"), serial_blas():
-        profile = Profile.of(text, lexicon.casing if lexicon else "default", seed)
-        beliefs = believe(text, profile, prior, lexicon, strict, given)
+def learn_chain(text: Text, beliefs: Beliefs, lexicon: Lexicon | None, strict: bool) -> ChainTagger:
+    """A tagger for this text, and by their spelling for words that it lacks."""
     tagger = refine(text, beliefs, Recipe())
     speller = fit_speller(text, tagger.emission, tagger.upos)
     return replace(
@@ -133,7 +127,7 @@ def _given_counts(text: Text, allowed: Bools | None, tags: int) -> Floats:
     return counts
 
 
-def refine(text: Text, beliefs: Beliefs, recipe: Recipe) -> Tagger:
+def refine(text: Text, beliefs: Beliefs, recipe: Recipe) -> ChainTagger:
     """Learn which tags follow which, with the beliefs as the bias and as the output cost."""
     with np.errstate(divide="ignore"):
         bias = np.log(beliefs.shares)
@@ -145,7 +139,7 @@ def refine(text: Text, beliefs: Beliefs, recipe: Recipe) -> Tagger:
     objective = Objective(model, terms, recipe.l2_a_sentence * len(text))
     weights, curve = maximize(objective, np.zeros(model.size), recipe.iterations)
     by_feature, transition = model.split(weights)
-    return Tagger(
+    return ChainTagger(
         tags=tags,
         upos=beliefs.tagset.upos,
         vocabulary=text.vocabulary,

@@ -1,16 +1,16 @@
 """A random sample of a corpus's sentences, taken in bounded memory."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from bluejay.annotator.given_tags import Given
-from bluejay.data.arrays import Floats, Ints
-from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.data import provenance
+from bluejay.data.arrays import Floats, Ints, any_in_row
+from bluejay.data.corpus import Corpus
 from bluejay.errors import InputError, check_seed
 from bluejay.io.distributing import map_on_cluster
 from bluejay.io.source import Source
@@ -20,31 +20,39 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+MOST_WORDS = 1_000_000
+"""A larger corpus is learned from a sample of this size."""
+
 
 class _Drawn(NamedTuple):
-    """Sentences, each with a lot. Those with the lowest lots stay."""
+    """Sentences with a random key each; the smallest keys form the sample."""
 
     corpus: Corpus
-    lots: Floats
+    keys: Floats
     words_seen: int
 
     def take(self, sentences: Ints) -> "_Drawn":
-        corpus = self.corpus.take(sentences)
-        corpus = replace(corpus, **{name: getattr(corpus, name).compact() for name in FIELDS})
-        return _Drawn(corpus, self.lots[sentences], self.words_seen)
+        return _Drawn(self.corpus.take(sentences).compact(), self.keys[sentences], self.words_seen)
 
 
 _File: TypeAlias = tuple[int, Source]
 _Draw: TypeAlias = Callable[[_File], _Drawn | None]
 
 
-def sample(source: Source, most_words: int, seed: int, client: "Client | None" = None) -> Corpus:
-    """The corpus without its comments, or about so many words of it, in their order.
+def sample(
+    source: Source,
+    most_words: int,
+    seed: int,
+    client: "Client | None" = None,
+    ignored: Collection[str] = (),
+) -> Corpus:
+    """The corpus, or about so many words of it, in their order and with the `ignored` fields blank.
 
-    Sentences with given tags are taken first. A cluster draws the same sample, file by file.
+    Sentences with a person's labels are taken first. Of the comments, only the mark of a checked
+    sentence stays. A cluster draws the same sample, file by file.
     """
     check_seed(seed)
-    files, draw = list(enumerate(source.split())), partial(_draw, most_words, seed)
+    files, draw = list(enumerate(source.split())), partial(_draw, most_words, seed, ignored)
     parts = map(draw, files) if client is None else _drawn_by(client, draw, files, most_words)
     drawn = _merged(filter(None, parts), most_words)
     if drawn is None:
@@ -59,35 +67,39 @@ def sample(source: Source, most_words: int, seed: int, client: "Client | None" =
 def _drawn_by(
     client: "Client", draw: _Draw, files: list[_File], most_words: int
 ) -> Iterator[_Drawn | None]:
-    """The workers send their lots first, and then only the sentences that the sample will hold."""
-    found = [lots for _, lots in map_on_cluster(client, _lots_and_lengths, draw, files)]
-    lots, lengths = np.hstack(found)
-    highest = lots[_lowest_sentences(lots, lengths, most_words)].max(initial=0)
+    """The workers send their keys first, and then only the sentences that the sample will hold."""
+    found = [keys for _, keys in map_on_cluster(client, _keys_and_lengths, draw, files)]
+    keys, lengths = np.hstack(found)
+    highest = keys[_lowest_sentences(keys, lengths, most_words)].max(initial=0)
     jobs = map_on_cluster(client, _drawn_up_to, (draw, highest), files, in_order=True)
     return (part for _, part in jobs)
 
 
-def _lots_and_lengths(draw: _Draw, file: _File) -> Floats:
+def _keys_and_lengths(draw: _Draw, file: _File) -> Floats:
     drawn = draw(file)
-    return np.array([drawn.lots, np.diff(drawn.corpus.offsets)]) if drawn else np.zeros((2, 0))
+    return np.array([drawn.keys, np.diff(drawn.corpus.offsets)]) if drawn else np.zeros((2, 0))
 
 
 def _drawn_up_to(job: tuple[_Draw, float], file: _File) -> _Drawn | None:
     draw, highest = job
     drawn = draw(file)
-    return drawn and drawn.take(np.flatnonzero(drawn.lots <= highest))
+    return drawn and drawn.take(np.flatnonzero(drawn.keys <= highest))
 
 
-def _draw(most_words: int, seed: int, file: _File) -> _Drawn | None:
+def _draw(most_words: int, seed: int, ignored: Collection[str], file: _File) -> _Drawn | None:
     number, source = file
     random = np.random.default_rng([seed, number])
 
-    def with_lots(chunk: Corpus) -> _Drawn:
-        given = np.logical_or.reduceat(Given.of(chunk).upos.annotated, chunk.offsets[:-1])
-        lots = random.random(len(chunk)) - given
-        return _Drawn(replace(chunk, other_lines={}), lots, len(chunk.form))
+    def with_keys(chunk: Corpus) -> _Drawn:
+        chunk = provenance.without(chunk, ignored)
+        keys, status = random.random(len(chunk)), provenance.status(chunk)
+        for field in "upos", "head":
+            keys -= any_in_row(status[field] == provenance.GIVEN, chunk.offsets)
+        checked = np.flatnonzero(provenance.checked(chunk))
+        bare = provenance.with_checked(replace(chunk, other_lines={}), checked)
+        return _Drawn(bare, keys, len(chunk.form))
 
-    return _merged(map(with_lots, source.chunks()), most_words)
+    return _merged(map(with_keys, source.chunks()), most_words)
 
 
 def _merged(parts: Iterable[_Drawn], most_words: int) -> _Drawn | None:
@@ -104,14 +116,14 @@ def _merged(parts: Iterable[_Drawn], most_words: int) -> _Drawn | None:
 
 def _lowest(parts: list[_Drawn], most_words: int) -> _Drawn:
     corpus = Corpus.join([part.corpus for part in parts])
-    lots = np.concatenate([part.lots for part in parts])
-    drawn = _Drawn(corpus, lots, sum(part.words_seen for part in parts))
+    keys = np.concatenate([part.keys for part in parts])
+    drawn = _Drawn(corpus, keys, sum(part.words_seen for part in parts))
     if len(corpus.form) <= most_words:
         return drawn
-    return drawn.take(_lowest_sentences(lots, np.diff(corpus.offsets), most_words))
+    return drawn.take(_lowest_sentences(keys, np.diff(corpus.offsets), most_words))
 
 
-def _lowest_sentences(lots: Floats, lengths: Ints, most_words: int) -> Ints:
-    order = np.argsort(lots, kind="stable")
+def _lowest_sentences(keys: Floats, lengths: Ints, most_words: int) -> Ints:
+    order = np.argsort(keys, kind="stable")
     # The sentence that crosses the limit stays, so that cutting in stages changes nothing.
     return np.sort(order[: np.searchsorted(np.cumsum(lengths[order]), most_words) + 1])

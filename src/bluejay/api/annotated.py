@@ -1,15 +1,23 @@
 """What `tag` and `parse` return."""
 
+import logging
+from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
 
 from bluejay import progress
+from bluejay.annotator.drafting import Drafter
+from bluejay.annotator.guesses import TagPosteriors
 from bluejay.data.corpus import Corpus
-from bluejay.errors import UsageError
+from bluejay.data.views import Sentence
+from bluejay.errors import InputError, UsageError
+from bluejay.io.comments import SENT_ID
 from bluejay.io.distributing import map_files
 from bluejay.io.files import PathLike
 from bluejay.io.options import CorpusFormat
@@ -19,6 +27,11 @@ from bluejay.threads import map_threads, serial_blas, thread_count, using_thread
 
 if TYPE_CHECKING:
     from distributed import Client
+
+log = logging.getLogger(__name__)
+
+MOST_IDS = 100_000
+"""Only about so many sentences' ids are compared, to keep the memory constant."""
 
 Model = TypeVar("Model")
 Result = TypeVar("Result")
@@ -30,9 +43,21 @@ class Annotated(Generic[Model]):
 
     model: Model
     _source: Source
-    _annotate: Callable[[Corpus], Corpus]
+    _annotate: Drafter
     _threads: int | None = None
     _client: "Client | None" = None
+
+    _versions: dict[Path, object] = field(default_factory=dict)
+    """Of the input files, which are read again for each use."""
+
+    def __post_init__(self) -> None:
+        self._versions.update({e.file.path: _version(e.file.path) for e in self._source.files})
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return iter(self.corpus)
+
+    def __getitem__(self, position: int) -> Sentence:
+        return self.corpus[position]
 
     def __repr__(self) -> str:
         return f"<{self._source.name} with {self.model!r}>"
@@ -44,7 +69,19 @@ class Annotated(Generic[Model]):
 
     def chunks(self) -> Iterator[Corpus]:
         """The result as runs of sentences, in constant memory."""
-        return self._map(self._annotate)
+        chunks, original = self._map(self._annotate), self._source.corpus
+        if original is not None and not np.diff(original.offsets).all():
+            return iter([Corpus.join(list(chunks)).with_empty_of(original)])
+        return chunks
+
+    def posteriors(self) -> TagPosteriors:
+        """The model's tags, and each one's probability for each word of the corpus."""
+        parts = list(self._map(self._annotate.posteriors))
+        return TagPosteriors(parts[0].tags, np.vstack([part.probabilities for part in parts]))
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each word."""
+        return self.corpus.to_pandas()
 
     def write(self, path: PathLike | None = None, *, format: CorpusFormat | None = None) -> None:
         """Write the result as `bluejay.write` does, in constant memory."""
@@ -58,6 +95,9 @@ class Annotated(Generic[Model]):
             for words, data in self._map(to_bytes):
                 stream.write(data)
                 advance(words)
+        for read in self._versions:  # a draft that was rewritten in place still gives this result
+            if path is not None and read.resolve() == Path(path).resolve():
+                self._versions[read] = _version(read)
 
     def report(self, path: PathLike, *, gold: "CorpusLike | None" = None) -> None:
         """Write one HTML page that shows the result, and compares it with gold labels if given."""
@@ -67,17 +107,45 @@ class Annotated(Generic[Model]):
         write_report(path, self.chunks(), self.model, self._source.name, reference)
 
     def _map(self, function: Callable[[Corpus], Result]) -> Iterator[Result]:
+        for entry in self._source.files:
+            if _version(entry.file.path) != self._versions[entry.file.path]:
+                raise InputError(
+                    f"{entry.file.name} has changed since this result was made. Make it again; "
+                    "a result made from `bluejay.read(path)` does not depend on the file"
+                )
         if self._client is not None:
             for results in map_files(partial(_whole, function), self._source, self._client):
                 yield from results
             return
         chunks = self._source.chunks()
+        if any(entry.has_ids for entry in self._source.files) or self._source.corpus is not None:
+            chunks = _noting_repeated_ids(chunks)
         while True:
             with using_threads(self._threads), serial_blas():
                 results = map_threads(function, list(islice(chunks, thread_count())))
             if not results:
                 return
             yield from results
+
+
+def _version(path: Path) -> object:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_size, found.st_mtime_ns, found.st_ino
+
+
+def _noting_repeated_ids(chunks: Iterator[Corpus]) -> Iterator[Corpus]:
+    ids = Counter[str]()
+    for chunk in chunks:
+        if ids.total() < MOST_IDS:
+            comments = "\n".join(line for lines in chunk.other_lines.values() for _, line in lines)
+            ids.update(map(str.strip, SENT_ID.findall(comments)))
+        yield chunk
+    if repeated := [name for name, count in ids.items() if count > 1]:
+        more = f", as do {len(repeated) - 1:,} other ids" if repeated[1:] else ""
+        log.warning("The sent_id %r stands on several sentences%s", repeated[0], more)
 
 
 def _serialized(

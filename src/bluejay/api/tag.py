@@ -1,41 +1,35 @@
 """`tag`: real tags for a corpus, from a saved model or learned from the corpus itself."""
 
-import logging
-from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
-from bluejay.annotator.given_tags import Given, apply_tagger
+from bluejay.annotator import sampling
+from bluejay.annotator.drafting import Drafter
+from bluejay.annotator.learner import Learner
+from bluejay.annotator.models import tagger_of
 from bluejay.annotator.prior_file import PriorLike
-from bluejay.annotator.sampling import sample
+from bluejay.annotator.sampling import MOST_WORDS as MOST_WORDS
 from bluejay.api.annotated import Annotated
-from bluejay.api.check import LITTLE_TEXT
 from bluejay.data.lexicon import Lexicon
-from bluejay.errors import InputError, UsageError
+from bluejay.data.provenance import TAGS
+from bluejay.errors import UsageError
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, lexicon_of
 from bluejay.io.source import CorpusLike, Source
-from bluejay.published.loading import AnyTagger, model_of
-from bluejay.published.tagging.tagger import Tagger
-from bluejay.published.tagging.voting import VotingTagger
-from bluejay.threads import using_threads
+from bluejay.published.loading import AnyModel, AnyTagger, model_of
 
 if TYPE_CHECKING:
     from distributed import Client
-
-log = logging.getLogger(__name__)
-
-MOST_WORDS = 1_000_000
 
 
 def tag(
     corpus: CorpusLike,
     *,
     lexicon: "LexiconLike | None" = None,
-    model: "AnyTagger | PathLike | None" = None,
+    model: "AnyModel | PathLike | None" = None,
     prior: "PriorLike | None" = None,
     strict: bool = False,
     retag: bool = False,
+    clean: bool = False,
     seed: int = 0,
     threads: int | None = None,
     client: "Client | None" = None,
@@ -47,56 +41,43 @@ def tag(
     lexicon
         Some words and their tags: a file, a `Lexicon`, or a mapping from word to tags.
     model
-        A tagger, or its file.
+        A tagger, a parser that holds one, or the file of either.
     prior
         What `prior` made, or its file, to use instead of the one that ships.
     strict
         A listed word takes only its listed tags.
     retag
         Ignore the tags that the corpus has. By default they are kept, and guide the rest.
+    clean
+        Leave out the MISC keys that tell guesses from corrections.
     client
         A Dask client, whose workers read and tag the corpus's files.
     """
-    if strict and lexicon is None:
-        raise UsageError("--strict needs --lexicon")
+    ignored = TAGS if retag else ()
+    listed = checked_lexicon(lexicon, strict)
     if model is None:
-        listed = None if lexicon is None else lexicon_of(lexicon)
         source = Source.of(corpus, lexicon=listed)
-        with using_threads(threads):
-            tagger: AnyTagger = learn_tagger(source, listed, prior, strict, retag, seed, client)
+        drawn = sampling.sample(source, sampling.MOST_WORDS, seed, client, ignored)
+        learner = Learner(
+            drawn,
+            lexicon=listed,
+            trees=False,
+            prior=prior,
+            strict=strict,
+            seed=seed,
+            threads=threads,
+        )
+        tagger = tagger_of(learner.model)
     elif lexicon is not None or prior is not None:
         raise UsageError("a lexicon or a prior is for learning, so it cannot go with --model")
     else:
-        tagger = _tagger_of(model)
+        tagger = tagger_of(model_of(model), model)
         source = Source.of(corpus, lexicon=tagger.lexicon)
-    return Annotated(tagger, source, partial(apply_tagger, tagger, retag=retag), threads, client)
+    return Annotated(tagger, source, Drafter(tagger, ignored, clean), threads, client)
 
 
-def learn_tagger(
-    source: Source,
-    lexicon: Lexicon | None = None,
-    prior: "PriorLike | None" = None,
-    strict: bool = False,
-    retag: bool = False,
-    seed: int = 0,
-    client: "Client | None" = None,
-) -> Tagger:
-    from bluejay.annotator.chain_tagger import learn_with_prior  # `tag --model` needs none of this
-    from bluejay.annotator.tag_prior.prior import TagPrior
-
-    tag_prior = TagPrior.load(prior)
-    corpus = sample(source, MOST_WORDS, seed, client)
-    if (words := len(corpus.form)) < LITTLE_TEXT:
-        log.warning("%d words are too few to learn tags from; expect many mistakes", words)
-    given = Given.of(corpus, retag)
-    tagger = learn_with_prior(corpus.text, tag_prior, lexicon, strict, given, seed)
-    given.report_unknown(tagger.tags)
-    settings = {**tagger.training.settings, "seed": seed}
-    return replace(tagger, training=replace(tagger.training, settings=settings))
-
-
-def _tagger_of(model: "AnyTagger | PathLike") -> AnyTagger:
-    loaded = model_of(model)
-    if not isinstance(loaded, Tagger | VotingTagger):
-        raise InputError(f"{model}: this is a parser, not a tagger; use it with `parse`")
-    return loaded
+def checked_lexicon(lexicon: "LexiconLike | None", strict: bool) -> Lexicon | None:
+    listed = None if lexicon is None else lexicon_of(lexicon)
+    if strict and not (listed and listed.tags):
+        raise UsageError("--strict needs --lexicon" + (" to have tags" if listed else ""))
+    return listed

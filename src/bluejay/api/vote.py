@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bluejay.annotator.given_tags import Given, with_guesses
-from bluejay.data import marks
+from bluejay.data import provenance
 from bluejay.data.arrays import Floats
 from bluejay.data.column import BLANK, Column
 from bluejay.data.corpus import Corpus
@@ -62,14 +61,17 @@ def _with_winners(
     voters: Sequence[Corpus], base: Corpus, name: LabelColumn, chosen: Column, support: Floats
 ) -> Corpus:
     """A tag that a person gave is kept, and a word that any voter was given stays marked so."""
-    sources = [marks.read_mark(voter, marks.TAG_SOURCE) for voter in voters]
-    steered = np.any([s.test(lambda value: value == marks.GIVEN) for s in sources], axis=0)
-    given, blank = Given.of(base), Column.filled(len(chosen))
-    kept = marks.read_mark(base, marks.TAG_SOURCE).annotated & getattr(given, name).annotated
-    voted = replace(base, **{name: getattr(base, name).where(kept, chosen)})
-    ours = {
-        field: blank.where(kept if field == name else column.annotated, getattr(voted, field))
-        for field, column in given._asdict().items()
-    }
-    source = Column.coded((steered | kept).astype(int), (marks.GUESS, marks.GIVEN))
-    return with_guesses(voted, Given(**ours), np.where(kept, 1.0, support), source)
+    steered = np.any(
+        [provenance.source(voter, "tag").test(provenance.FROM_PERSON.__eq__) for voter in voters],
+        axis=0,
+    )
+    # Another tool's tags are votes, and not a person's.
+    ours = provenance.source(base, "tag").annotated
+    ours |= np.repeat(provenance.checked(base), np.diff(base.offsets))
+    kept = ours & (provenance.status(base)[name] == provenance.GIVEN)
+    opened = replace(base, **{name: getattr(base, name).where(kept, Column.filled(len(kept)))})
+    source = Column((steered | kept).astype(int), (provenance.FROM_MODEL, provenance.FROM_PERSON))
+    confidence = np.where(kept, 1.0, support)
+    return provenance.write_guesses(
+        opened, {name: chosen}, tag_confidence=confidence, tag_source=source
+    )

@@ -15,7 +15,10 @@ def parse(
     *,
     output: options.Output = None,
     lexicon: options.LexiconPaths = (),
+    strict: Annotated[bool, Parameter(negative=())] = False,
+    retag: Annotated[bool, Parameter(negative=())] = False,
     reparse: Annotated[bool, Parameter(negative=())] = False,
+    clean: Annotated[bool, Parameter(negative=())] = False,
     model: Path | None = None,
     save: Path | None = None,
     report: Path | None = None,
@@ -32,8 +35,14 @@ def parse(
 
     Parameters
     ----------
+    strict
+        A word in the lexicon takes only the tags listed there.
+    retag
+        Ignore the tags in the corpus. By default they are kept, and guide the rest.
     reparse
         Ignore the heads and relations in the corpus. By default they are kept, and guide the rest.
+    clean
+        Write the final treebank, without the MISC keys that tell guesses from corrections.
     model
         Parse with this saved model. If it has no tagger and one is needed, only that is learned.
     save
@@ -47,14 +56,17 @@ def parse(
     from bluejay.io.distributing import connected
 
     results = Results(output, output_format, save, report, gold)
-    results.check(corpus, *lexicon, model, prior)
+    results.check(corpus, *lexicon, lexicon_reading, model, prior)
     with connected(scheduler) as client:
         result = pipeline.parse(
             options.open_corpus(corpus, reading),
             lexicon=options.open_lexicon(lexicon, lexicon_reading),
             model=model,
             prior=prior,
+            strict=strict,
+            retag=retag,
             reparse=reparse,
+            clean=clean,
             seed=seed,
             threads=threads,
             client=client,

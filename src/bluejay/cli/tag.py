@@ -17,6 +17,7 @@ def tag(
     lexicon: options.LexiconPaths = (),
     strict: Annotated[bool, Parameter(negative=())] = False,
     retag: Annotated[bool, Parameter(negative=())] = False,
+    clean: Annotated[bool, Parameter(negative=())] = False,
     model: Path | None = None,
     save: Path | None = None,
     report: Path | None = None,
@@ -37,8 +38,10 @@ def tag(
         A word in the lexicon takes only the tags listed there.
     retag
         Ignore the tags in the corpus. By default they are kept, and guide the rest.
+    clean
+        Write the final treebank, without the MISC keys that tell guesses from corrections.
     model
-        Tag with this saved model, and learn nothing.
+        Tag with this saved tagger or parser, and learn nothing.
     save
         Keep the model in this file.
     report
@@ -50,7 +53,7 @@ def tag(
     from bluejay.io.distributing import connected
 
     results = Results(output, output_format, save, report, gold)
-    results.check(corpus, *lexicon, model, prior)
+    results.check(corpus, *lexicon, lexicon_reading, model, prior)
     with connected(scheduler) as client:
         result = pipeline.tag(
             options.open_corpus(corpus, reading),
@@ -59,6 +62,7 @@ def tag(
             prior=prior,
             strict=strict,
             retag=retag,
+            clean=clean,
             seed=seed,
             threads=threads,
             client=client,

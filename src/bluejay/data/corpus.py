@@ -4,14 +4,20 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from itertools import chain
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, overload, runtime_checkable
 
 import numpy as np
 
 from bluejay.data.arrays import Ints, offsets_of, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.text import Text
+
+if TYPE_CHECKING:
+    from bluejay.data.views import Sentence, WordTable
+    from bluejay.io.lexicons import LexiconLike
+    from bluejay.io.options import LineBreaks
 
 FIELDS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
@@ -32,13 +38,30 @@ class Corpus:
     misc: Column
     other_lines: Mapping[int, tuple[tuple[int, str], ...]] = field(default_factory=dict)
     """By sentence: its comments, ranges and empty nodes, each after so many of its words."""
+    origin: object = None
+    """The files that `read` got it from, which `write` makes copies of."""
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
-        """A corpus with no annotation, from the words of each sentence."""
-        listed = [sentence for sentence in sentences if len(sentence)]
+        """A corpus with no annotation, from the words of each sentence. Empty ones stay."""
+        listed = list(sentences)
         offsets = offsets_of([len(sentence) for sentence in listed])
         return cls.from_words(list(chain.from_iterable(listed)), offsets)
+
+    @classmethod
+    def from_text(
+        cls,
+        text: str,
+        *,
+        letters: str | None = None,
+        line_breaks: "LineBreaks | None" = None,
+        lexicon: "LexiconLike | None" = None,
+    ) -> "Corpus":
+        """Cut running text into sentences and words, as `read` cuts a file with these options."""
+        # The tokenizer lies in a higher layer, but this is where users look for it.
+        read_text = import_module("bluejay.io.source").read_text
+        corpus: Corpus = read_text(text, letters=letters, line_breaks=line_breaks, lexicon=lexicon)
+        return corpus
 
     @classmethod
     def from_words(cls, words: Sequence[str], offsets: Ints) -> "Corpus":
@@ -61,6 +84,32 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator["Sentence"]:
+        return (self[position] for position in range(len(self)))
+
+    @overload
+    def __getitem__(self, position: int) -> "Sentence": ...
+    @overload
+    def __getitem__(self, position: slice) -> "Corpus": ...
+    def __getitem__(self, position: int | slice) -> "Sentence | Corpus":
+        from bluejay.data.views import Sentence
+
+        if isinstance(position, slice):
+            return self.take(range(len(self))[position])
+        if not -len(self) <= position < len(self):
+            raise IndexError(f"there is no sentence {position} among {len(self):,}, counted from 0")
+        return Sentence(self, position % len(self))
+
+    @cached_property
+    def word_table(self) -> "WordTable":
+        from bluejay.data.views import WordTable
+
+        return WordTable(self)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each word: its `sentence`, its columns and confidences."""
+        return self.word_table.to_pandas()
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} sentences and {len(self.form):,} words>"
@@ -88,6 +137,26 @@ class Corpus:
             if old in self.other_lines
         }
         return replace(self, offsets=offsets, **columns, other_lines=other_lines)
+
+    def with_columns(self, columns: Mapping[str, Column]) -> "Corpus":
+        return replace(self, **columns)  # type: ignore[arg-type]
+
+    def without_empty(self) -> "Corpus":
+        """Only a list of sentences can have empty ones. No model or file does."""
+        lengths = np.diff(self.offsets)
+        return self if lengths.all() else self.take(np.flatnonzero(lengths))
+
+    def with_empty_of(self, original: "Corpus") -> "Corpus":
+        """Undo ``original.without_empty()``."""
+        if len(self) == len(original):
+            return self
+        places = np.flatnonzero(np.diff(original.offsets)).tolist()
+        other_lines = {places[sentence]: lines for sentence, lines in self.other_lines.items()}
+        return replace(self, offsets=original.offsets, other_lines=other_lines)
+
+    def compact(self) -> "Corpus":
+        """The same corpus, holding only the strings that it uses."""
+        return replace(self, **{name: getattr(self, name).compact() for name in FIELDS})
 
 
 @runtime_checkable

@@ -78,7 +78,7 @@ def given(corpus: Corpus) -> Corpus:
         "HeadRejected": reading.keys["HeadRejected"],
         "FeatsGuess": reading.keys["FeatsGuess"].where(reading.emptied_feats, blank),
     }
-    return replace(corpus, **cells, misc=join_misc(reading.others, keys))
+    return corpus.with_columns(cells | {"misc": join_misc(reading.others, keys)})
 
 
 def clean(corpus: Corpus) -> Corpus:
@@ -92,12 +92,12 @@ def without(corpus: Corpus, fields: Collection[str]) -> Corpus:
         return corpus
     blank = Column.filled(len(corpus.form))
     corpus = with_checked(write_guesses(corpus, {}), np.flatnonzero(checked(corpus)), False)
-    return replace(corpus, **dict.fromkeys(fields, blank))
+    return corpus.with_columns(dict.fromkeys(fields, blank))
 
 
 def write_guesses(
     corpus: Corpus,
-    guesses: Mapping[str, Column],
+    cells: Mapping[str, Column],
     *,
     tag_confidence: Floats | None = None,
     head_confidence: Floats | None = None,
@@ -105,7 +105,7 @@ def write_guesses(
 ) -> Corpus:
     """Write guesses into every cell of their fields that is not a person's, and record them.
 
-    `guesses` has a column for any fields of `LABELS`; the others keep their cells and status.
+    `cells` has a column for any fields of `LABELS`; the others keep their cells and status.
     `tag_source` has one of `SOURCES` for each word. A blank source or a NaN writes no key.
 
     Outside checked sentences, a person's arc that no tree can hold moves to `HeadRejected`: one of
@@ -114,25 +114,26 @@ def write_guesses(
     reading, blank = _reading(corpus), Column.filled(len(corpus.form))
     keys = dict(reading.keys)
     kept = {field: reading.status[field] == GIVEN for field in LABELS}
-    if "head" in guesses:
-        rejected = _rejected(corpus, kept, guesses["head"]) & ~reading.checked
+    if "head" in cells:
+        rejected = _rejected(corpus, kept, cells["head"]) & ~reading.checked
         arcs = corpus.head.combine(corpus.deprel, _pair)
         keys["HeadRejected"] = arcs.where(rejected, keys["HeadRejected"])
         kept |= {field: kept[field] & ~rejected for field in ARCS}
-    cells = {field: getattr(corpus, field).where(kept[field], guesses[field]) for field in guesses}
-    written = replace(corpus, **cells)
+    filled = {field: getattr(corpus, field).where(kept[field], cells[field]) for field in cells}
+    written = corpus.with_columns(filled)
     ours = {field: reading.status[field] == GUESSED for field in LABELS}
-    ours |= {field: ~kept[field] for field in guesses}
+    ours |= {field: ~kept[field] for field in cells}
     keys |= _records(written, ours)
     keys["FeatsGuess"] = reading.keys["FeatsGuess"].where(reading.emptied_feats, keys["FeatsGuess"])
 
     person = Column.filled(len(blank), FROM_PERSON)
     model = Column.filled(len(blank), FROM_MODEL)
-    if guesses.keys() & TAGS:
+    if cells.keys() & TAGS:
         source = model if tag_source is None else tag_source
-        keys["TagSource"] = person.where(kept["upos"] & source.annotated, source)
+        by_person = kept["upos" if "upos" in cells else "xpos"]
+        keys["TagSource"] = person.where(by_person & source.annotated, source)
         keys["TagConfidence"] = blank if tag_confidence is None else _rounded(tag_confidence)
-    if "head" in guesses:
+    if "head" in cells:
         keys["HeadSource"] = person.where(kept["head"], model)
         sure = blank if head_confidence is None else _rounded(head_confidence)
         keys["HeadConfidence"] = blank.where(kept["head"], sure)
@@ -145,7 +146,7 @@ def write_given(corpus: Corpus, field: str, words: Bools, cells: Column) -> Corp
     A blank hands the cell back to be guessed, except in FEATS, where it means no features.
     """
     reading = _reading(corpus)
-    written = replace(corpus, **{field: cells.where(words, getattr(corpus, field))})
+    written = corpus.with_columns({field: cells.where(words, getattr(corpus, field))})
     ours = {name: reading.status[name] == GUESSED for name in LABELS}
     ours[field] = ours[field] & ~words
     if field == "deprel":

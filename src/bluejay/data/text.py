@@ -49,6 +49,13 @@ class Text:
         """How often each word of the vocabulary occurs."""
         return np.bincount(self.words, minlength=len(self.vocabulary))
 
+    def equals(self, other: "Text") -> bool:
+        return (
+            self.vocabulary == other.vocabulary
+            and np.array_equal(self.words, other.words)
+            and np.array_equal(self.offsets, other.offsets)
+        )
+
     def take(self, sentences: Ints) -> "Text":
         """The chosen sentences, over the same vocabulary."""
         tokens, offsets = take_rows(self.offsets, sentences)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bluejay.data import marks
+from bluejay.data import provenance
 from bluejay.data.arrays import take_rows
 from bluejay.data.corpus import Corpus
 from bluejay.io.source import Source
@@ -44,7 +44,7 @@ class Comparison:
         theirs = take_rows(self._gold.offsets, gold_sentences)[0]
 
         labelled = self._tags.take(theirs).annotated
-        given = labels.source.take(ours).test(marks.GIVEN.__eq__)
+        given = labels.source.take(ours).test(provenance.FROM_PERSON.__eq__)
         self.given_tags += int((labelled & given).sum())
         scored = labelled & ~given
         gold, tag = self._tags.take(theirs[scored]), labels.tag.take(ours[scored])
@@ -55,9 +55,9 @@ class Comparison:
         self.agreeing.update(pair_counts(gold.take(right), tag.take(right)))
         self.right_tags += int(right.sum())
 
-        source = marks.read_mark(corpus, marks.HEAD_SOURCE).take(ours)
+        source = provenance.source(corpus, "head").take(ours)
         heads = self._gold.heads[theirs]
-        scored = source.annotated & source.test(marks.GIVEN.__ne__) & (heads >= 0)
+        scored = source.annotated & source.test(provenance.FROM_PERSON.__ne__) & (heads >= 0)
         scored &= self._gold.upos.take(theirs).test("PUNCT".__ne__)
         self.heads += int(scored.sum())
         self.right_heads += int((scored & (heads == corpus.heads[ours])).sum())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bluejay.data import marks
+from bluejay.data import provenance
 from bluejay.data.arrays import Floats
 from bluejay.data.column import BLANK, Column
 from bluejay.data.corpus import Corpus
@@ -25,14 +25,13 @@ class Labels(NamedTuple):
     def of(cls, corpus: Corpus, own_tags: Collection[str]) -> "Labels":
         """The tag is XPOS where that is the model's own or UPOS says nothing, and else UPOS."""
         is_own = corpus.xpos.test(own_tags.__contains__)
-        is_own |= marks.read_mark(corpus, marks.TAG_GUESS).test(lambda guess: ":" in guess)
+        is_own |= provenance.once_guessed(corpus, "xpos")
         unnamed = corpus.upos.test(lambda tag: tag == BLANK or (tag == "X" and tag not in own_tags))
         tag = corpus.xpos.where(corpus.xpos.annotated & (is_own | unnamed), corpus.upos)
-        source = marks.read_mark(corpus, marks.TAG_SOURCE).map(
-            lambda name: name if name in (marks.GUESS, marks.LEXICON) else marks.GIVEN
+        source = provenance.source(corpus, "tag").map(
+            lambda name: name if name in provenance.SOURCES else provenance.FROM_PERSON
         )
-        written = marks.read_mark(corpus, marks.TAG_CONFIDENCE)
-        confidence = np.array([_probability(cell) for cell in written.values])[written.codes]
+        confidence = np.nan_to_num(provenance.confidence(corpus, "tag"), nan=1)
         return cls(corpus.form.map(shown), tag.map(shown), source, confidence)
 
 
@@ -40,11 +39,3 @@ def shown(text: str) -> str:
     """Text in NFC, cut short if it would break the page's layout."""
     text = compose(text)
     return text if len(text) <= SHOWN_CHARACTERS else text[: SHOWN_CHARACTERS - 1] + "…"
-
-
-def _probability(cell: str) -> float:
-    try:
-        number = float(cell)
-    except ValueError:
-        return 1.0
-    return number if 0 <= number <= 1 else 1.0
