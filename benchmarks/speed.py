@@ -44,14 +44,16 @@ Timer = Callable[[], float]
 """Runs some iterations, and returns the seconds that one took, without any setting up."""
 
 
-def stepping(steps: Callable[[], Iterator[object]], threads: int = 1) -> Timer:
+def stepping(
+    steps: Callable[[], Iterator[object]], threads: int = 1, clock: Timer = time.process_time
+) -> Timer:
     def timer() -> float:
         with using_threads(threads):
             iterations = steps()
             next(iterations)
-            start = time.perf_counter()
+            start = clock()
             done = sum(1 for _ in islice(iterations, ITERATIONS))
-            return (time.perf_counter() - start) / done
+            return (clock() - start) / done
 
     return timer
 
@@ -66,9 +68,9 @@ def our_crf(setup: Setup) -> Timer:
     return stepping(partial(ascend, supervised_objective(setup), setup.start_weights()))
 
 
-def our_trans1(task: TaggingTask, threads: int = 1) -> Timer:
+def trans1_steps(task: TaggingTask) -> Callable[[], Iterator[object]]:
     setup, objective = contrastive_objective(task, TRANS1)
-    return stepping(partial(ascend, objective, setup.start_weights()), threads)
+    return partial(ascend, objective, setup.start_weights())
 
 
 def fit_hmmlearn(text: Text, iterations: int) -> None:
@@ -80,8 +82,9 @@ def fit_hmmlearn(text: Text, iterations: int) -> None:
 
 def hmmlearn_em(text: Text) -> Timer:
     def timer() -> float:
-        seconds = median_seconds({str(n): partial(fit_hmmlearn, text, n) for n in (1, 11)}, 1)
-        return (seconds["11"] - seconds["1"]) / 10
+        fits = {str(n): partial(fit_hmmlearn, text, n) for n in (1, 5)}
+        seconds = median_seconds(fits, 1, time.process_time)
+        return (seconds["5"] - seconds["1"]) / 4
 
     return timer
 
@@ -89,7 +92,7 @@ def hmmlearn_em(text: Text) -> Timer:
 class _ClockedTrainer(pycrfsuite.Trainer):
     def message(self, message: str) -> None:
         if message.startswith("***** Iteration"):
-            self.moments.append(time.perf_counter())
+            self.moments.append(time.process_time())
 
 
 def crfsuite_crf(setup: Setup) -> Timer:
@@ -130,7 +133,7 @@ def iterations(corpus: Corpus, runs: int) -> None:
         "em": our_em(task),
         "CRFsuite": crfsuite_crf(supervised),
         "crf": our_crf(supervised),
-        "trans1": our_trans1(task),
+        "trans1": stepping(trans1_steps(task)),
     }
     seconds = alternate(timers, runs)
     show("an EM iteration", seconds, "em", "hmmlearn")
@@ -152,8 +155,10 @@ def whole_jobs(corpus: Corpus, runs: int) -> None:
 
 
 def two_threads(corpus: Corpus, runs: int) -> None:
-    task = TaggingTask(corpus.text)
-    seconds = alternate({"ours on one": our_trans1(task, 1), "two": our_trans1(task, 2)}, runs)
+    steps = trans1_steps(TaggingTask(corpus.text))
+    threads = {"ours on one": 1, "two": 2}
+    timers = {name: stepping(steps, count, time.perf_counter) for name, count in threads.items()}
+    seconds = alternate(timers, runs)
     show("a trans1 iteration on two threads, large corpus", seconds, "two", "ours on one")
 
 

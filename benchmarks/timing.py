@@ -6,13 +6,15 @@ from collections.abc import Callable, Mapping
 
 
 def median_seconds(
-    contenders: Mapping[str, Callable[[], object]], runs: int = 3
+    contenders: Mapping[str, Callable[[], object]],
+    runs: int = 3,
+    clock: Callable[[], float] = time.perf_counter,
 ) -> dict[str, float]:
-    """Each contender's median wall time. They take turns, so a busy spell slows them all alike."""
+    """Each contender's median time. They take turns, so a busy spell slows them all alike."""
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(runs):
         for name, contender in contenders.items():
-            start = time.perf_counter()
+            start = clock()
             contender()
-            seconds[name].append(time.perf_counter() - start)
+            seconds[name].append(clock() - start)
     return {name: statistics.median(times) for name, times in seconds.items()}

@@ -14,6 +14,7 @@ import numpy as np
 from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.engine.features import ROWS_IN_A_BLOCK, Features
 from bluejay.engine.kernels.bigram import Transitions, expect_bigrams, scale_rows
+from bluejay.engine.kernels.exponential import exponentiate
 from bluejay.engine.kernels.gathering import TILE
 from bluejay.engine.kernels.linear import add_rows
 from bluejay.engine.kernels.ngram import expect_ngrams
@@ -59,15 +60,11 @@ class ChainModel:
         def fill(start: int, end: int) -> None:
             block = emission[start:end]
             self.features.fill(start, by_feature, block)
-            _check_range(block)
-            if self._bias_factors is None:
-                np.exp(block, out=block)
-            else:
-                biases = self._bias_factors[start:end]
-                np.exp(block, out=block, where=biases > 0 if self.sparse else True)
-                block *= biases
+            _check_range(exponentiate(block.reshape(-1)))
+            if self._bias_factors is not None:
+                block *= self._bias_factors[start:end]
 
-        _check_range(transition)
+        _check_range(np.abs(transition).max())
         map_blocks(fill, len(emission), ROWS_IN_A_BLOCK)
         return {"emission": emission, "transition": np.exp(transition)}
 
@@ -126,8 +123,8 @@ def mostly_forbidden(scores: Floats) -> bool:
     return bool(np.isneginf(scores).mean() > 0.8)
 
 
-def _check_range(scores: Floats) -> None:
-    if not -LARGEST_SCORE <= scores.min() <= scores.max() <= LARGEST_SCORE:
+def _check_range(largest: float) -> None:
+    if not largest <= LARGEST_SCORE:
         raise FloatingPointError("the weights are too large")
 
 
@@ -197,7 +194,7 @@ def _expectation(
         for precision in (np.float32, np.float64) if single else (np.float64,):
             bundles, transitions = shard.bundles(precision), laid_out(precision)
             scaled = np.empty((len(rows), tags + TILE - tags % TILE), precision)
-            scale_rows(emission, rows, scaled)
+            scale_rows((0,) * (TILE if tags >= TILE else 1), emission, rows, scaled)
             emitted, sums = np.zeros((len(rows), tags + -tags % TILE)), np.zeros(transition.shape)
             lanes = (0,) * bundles.factor.shape[1]
             value, sensitivity = expect_bigrams(lanes, bundles, scaled, transitions, emitted, sums)

@@ -325,21 +325,23 @@ def _take_tile(table: Vectors, row: int, at: int) -> Vectors:
 
 
 @kernel
-def scale_rows(table: Floats, rows: Ints, out: Floats) -> None:
+def scale_rows(lanes: Lanes, table: Floats, rows: Ints, out: Floats) -> None:
     """Copy some rows, each over a power of two, whose exponent is put after it.
 
     A row's largest number goes near the top of the precision's range. All else that the forward
     pass multiplies is at most about 1, so the products have the whole range to fall in.
     """
-    top = np.finfo(out.dtype).maxexp - 28
-    tags, one, raised = table.shape[1], (0,), 2.0**top
-    numbers, scaled = as_vectors(table, one), as_vectors(out, one)
+    top, tags = np.finfo(out.dtype).maxexp - 28, table.shape[1]
+    numbers, scaled = as_vectors(table, lanes), as_vectors(out, lanes)
+    zero, last, raised = filled(numbers, 0), tags - len(lanes), 2.0**top
     for index in range(len(rows)):
-        row, largest = rows[index], filled(numbers, 0)
-        for tag in range(tags):
-            largest = maximum(numbers[row, tag], largest)
-        exponent = frexp(largest)[1]
-        scale = exp2(filled(numbers, 0) - exponent)
-        for tag in range(tags):
+        row = rows[index]
+        size = numbers[row, last]  # it may overlap the others, which does no harm
+        for tag in range(0, last, len(lanes)):
+            size += numbers[row, tag]
+        exponent = frexp(filled(numbers, total(size)))[1]
+        scale = exp2(zero - exponent)
+        for tag in range(0, last, len(lanes)):
             scaled[index, tag] = numbers[row, tag] * scale * raised
-        scaled[index, tags] = exponent - top
+        scaled[index, last] = numbers[row, last] * scale * raised
+        out[index, tags] = lane(exponent, 0) - top

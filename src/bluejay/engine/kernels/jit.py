@@ -15,6 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The other fast-math flags assume that there are no infinities.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_UNWRAPPED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _COMPILING = "Compiling kernels for this machine; later runs skip this"
 _NO_CACHE = "every run must compile, since no cache folder is writable; set NUMBA_CACHE_DIR to one"
 
@@ -36,13 +37,14 @@ def inlined(function: Function) -> Function:
 
 def borrowing(function: Function) -> Function:
     """An inlined helper that allocates nothing, and so counts no references to its arrays."""
-    return cast(Function, numba.njit(_nrt=False, forceinline=True, **_OPTIONS)(function))
+    return cast(
+        Function, numba.njit(_nrt=False, forceinline=True, **_UNWRAPPED, **_OPTIONS)(function)
+    )
 
 
 def helper(function: Function) -> Function:
     """A large helper that only kernels call. With no wrapper for Python, it compiles sooner."""
-    compiler = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
-    return cast(Function, compiler(function))
+    return cast(Function, numba.njit(**_UNWRAPPED, **_OPTIONS)(function))
 
 
 @cache
