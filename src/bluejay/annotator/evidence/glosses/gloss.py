@@ -61,9 +61,10 @@ class Gloss:
     @classmethod
     def read(cls, text: str, style: Style) -> "Gloss":
         text = text.translate(_SMALL_CAPITALS).strip()
-        senses, labels, capitalized = [], [], False
+        senses: list[tuple[str, ...]] = []
+        labels, capitalized = [], False
         for sense in regex.split("[,;/]", regex.sub(r"(?<=.)\(.*?\)", "", text)):
-            words = []
+            words: list[str] = []
             atoms = [atom for atom in _ATOM.finditer(sense) if atom[0].lower() not in _UNKNOWN]
             spelled = [atom[0] for atom in atoms]
             for place, atom in enumerate(atoms):

@@ -17,7 +17,7 @@ from bluejay.annotator.prior_file import prior_part
 from bluejay.data.column import BLANK, Column
 from bluejay.data.corpus import Corpus
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.marks import read_mark
+from bluejay.data.misc import split_misc
 from bluejay.data.tagsets import UPOS
 from bluejay.io.model_file import Record
 
@@ -63,8 +63,8 @@ class Glossary:
         if not own.annotated.any() and not listed.glosses:
             return None
         usual = _usual_glosses(corpus, own)
-        for form, senses in listed.glosses.items():
-            usual.setdefault(form, senses)
+        for form, glosses in listed.glosses.items():
+            usual.setdefault(form, glosses)
         style = Style.of({*own.values, *(gloss for senses in usual.values() for gloss in senses)})
         lexicon = Lexicon(
             {}, casing=listed.casing, ignore_stress=listed.ignore_stress, glosses=usual
@@ -158,7 +158,9 @@ class Glossary:
 
 def _own_glosses(corpus: Corpus) -> Column:
     """`Gloss=` of each token. Punctuation, which is often glossed as itself, has none."""
-    glosses = read_mark(corpus, "Gloss").map(lambda text: text if _has_letters(text) else BLANK)
+    glosses = split_misc(corpus.misc, ["Gloss"])[1]["Gloss"].map(
+        lambda text: text if _has_letters(text) else BLANK
+    )
     return glosses.where(corpus.form.test(_has_letters), Column.filled(len(glosses))).compact()
 
 
