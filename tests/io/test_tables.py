@@ -77,6 +77,7 @@ def test_the_summary_says_what_was_skipped_and_hyphens_mark_affixes(saved):
         ("ka,qa,xa\nni,qb,xb\n", "line 1: cannot tell which column .*--lexicon-columns"),
         ('ka,det\n"ni,det\nsu,n\n', "line 2: a cell opens with"),
         ("ka,det\nñi,det\n".encode("cp1252"), "line 2: .*--lexicon-encoding"),
+        ("pos,gloss\nn,river\n", "line 1: there are glosses but no column of words"),
         ("word,tag\nka,\n", "no word with a tag"),
         (b"PK\x03\x04ka", "damaged"),
     ],
@@ -178,6 +179,8 @@ def test_glosses_beside_tags_and_without_a_header(saved):
     path = saved("word,gloss,Uwach\nmira,river,n\ntolu,go,v\n")
     for lexicon in read_lexicon(path), read_lexicon(path, columns="1,3"):
         assert (lexicon.lookup("tolu"), lexicon.glosses_of("tolu")) == (("v",), ("go",))
+    own = read_lexicon(saved("Tzij,Uwach,Gloss\nka,qa,the\nni,qb,dog\nsu,qa,a\n"))
+    assert (own.lookup("ni"), own.glosses_of("ni")) == (("qb",), ("dog",))
     rows = [[f"ka{letter}", f"thing {letter}"] for letter in "abcdefghijklmnopqrstuvwxyz"]
     lexicon = read_lexicon(saved(delimited(rows)))
     assert (lexicon.tags, lexicon.glosses_of("kab")) == ((), ("thing b",))

@@ -101,7 +101,7 @@ def map_on_cluster(
 @contextmanager
 def _noticing_loss(client: "Client") -> Iterator[None]:
     from distributed import KilledWorker
-    from distributed.comm import CommClosedError
+    from distributed.comm.core import CommClosedError
 
     address = client.scheduler.address if client.scheduler else "its address"
     lost = CancelledError, CommClosedError, ConnectionError

@@ -79,7 +79,8 @@ class TextFile:
     def open(self) -> Iterator[IO[bytes]]:
         """The file's bytes, decompressed if they are gzip, bzip2, xz or Zstandard."""
         with self.path.open("rb") as stored:
-            stored.raw.name = ""  # type: ignore[misc]  # so that xopen goes by content alone
+            # Without a name, xopen goes by the content alone.
+            stored.raw.name = ""  # type: ignore[attr-defined]
             with xopen(stored, "rb", threads=0) as stream:
                 yield stored if stream is stored else io.BufferedReader(_Unpacked(stream, self))
 

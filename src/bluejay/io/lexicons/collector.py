@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
 from bluejay.data.lexicon import extend_entry
@@ -43,7 +43,7 @@ class Collector:
         line: int | None = None,
         kind: Kind = "word",
         *,
-        glosses: Iterable[str] = (),
+        glosses: Sequence[str] = (),
         spaces: bool = False,
     ) -> None:
         """Add a form, or count it as skipped. It may hold a space only if `spaces` says so."""
@@ -60,7 +60,7 @@ class Collector:
         elif not spaces and len(form.split()) > 1:
             self.skip(PHRASE, form, line)
         else:
-            if senses := [sense for gloss in glosses for sense in _senses(gloss)]:
+            if senses := glosses and _senses(glosses):
                 extend_entry(self.glosses, _HYPHENS[kind].format(form), senses)
             if not names and not is_affix:
                 self.skip(_ONLY_GLOSSED if senses else NO_TAG, form, line)
@@ -98,9 +98,9 @@ class Collector:
         return lines
 
 
-def _senses(gloss: str) -> list[str]:
+def _senses(glosses: Sequence[str]) -> list[str]:
     """`river; stream` has two senses."""
-    senses = (" ".join(compose(sense).split()) for sense in gloss.split(";"))
+    senses = (" ".join(compose(sense).split()) for sense in ";".join(glosses).split(";"))
     return [sense for sense in senses if sense.strip("?*_-–— ") and not _UNWRITABLE.search(sense)]
 
 

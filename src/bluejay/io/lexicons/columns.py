@@ -74,8 +74,10 @@ def find_layout(
     if tag is None and "guess" in headings and header:
         raise found.error(header.line, "the sheet has lost its column named tag")
     glossed = [at for at in _gloss_columns(header) if at not in (word, tag)]
-    if word is None and set(by_column) <= {*glossed, tag} and glossed:  # a lexicon of English
-        glossed.remove(word := min(glossed))
+    if word is None and set(by_column) <= {*glossed, tag} and glossed:
+        if "english" not in (headings[at] for at in glossed):
+            raise found.error(rows[0].line, f"there are glosses but no column of words; {_HINT}")
+        glossed.remove(word := headings.index("english"))  # a lexicon of English
     by_column = {at: cells for at, cells in by_column.items() if at not in glossed}
     if tag is not None:  # such as "POS 1" and "POS 2"
         tags = tuple(at for at, heading in enumerate(headings) if heading == headings[tag])
@@ -83,8 +85,8 @@ def find_layout(
         tags = _tags_beside_glosses(by_column, word, rows[0].line, found)
     else:
         tags = _tag_columns(by_column, word, rows[0].line, found)
-        if _are_glosses(by_column[tags[0]]):
-            tags, glossed = (), [tags[0]]
+        if _are_glosses(by_column[first := min(tags)]):
+            glossed, tags = [first], ()
     if word is None:
         word = next((at for at in by_column if at not in (*tags, *glossed)), 0)
     return Layout(word, tags, next(iter(glossed), None), header, body)
@@ -93,7 +95,8 @@ def find_layout(
 def _word_column(headings: Sequence[str], columns: dict[int, list[str]]) -> int | None:
     """A column named Entry or Form may hold row numbers or ids."""
     named = _named(_WORD_HEADINGS, headings)
-    return next((at for at in named if not _are_ids(columns.get(at, []))), next(iter(named), None))
+    worded = (at for at in named if headings[at] == "word" or not _are_ids(columns.get(at, [])))
+    return next(worded, next(iter(named), None))
 
 
 def _tag_column(headings: Sequence[str], columns: dict[int, list[str]]) -> int | None:
@@ -126,9 +129,14 @@ def _tags_beside_glosses(
     likely = {
         at: cells
         for at, cells in columns.items()
-        if at == word or _familiar_share(cells) > 0.5 or 1 < len(set(cells)) <= len(cells) / 2
+        if at == word or _familiar_share(cells) > 0.5 or _recur(cells)
     }
     return _tag_columns(likely, word, line, found) if len(likely) > 1 else ()
+
+
+def _recur(cells: Sequence[str]) -> bool:
+    """Whether the cells repeat as tags do. In a short list few have had the chance to."""
+    return 1 < len(set(cells)) <= max(len(cells) / 2, min(len(cells) - 1, 10))
 
 
 def _are_glosses(cells: Sequence[str]) -> bool:

@@ -22,7 +22,7 @@ def read_unimorph(file: TextFile, options: LexiconOptions, found: Collector) -> 
     """The forms are words. Lemmas are stems, since a lemma need not be a word by itself."""
     last = None
     for row in delimited_rows(file, _delimiter(file) or "\t"):
-        lemma, form, features = map(row.cell, range(3))
+        lemma, form, features, *_ = *row.cells, "", ""
         if not features:
             reason = "without the three columns lemma, form and features"
             found.skip(reason, " ".join(row.cells), row.line)
