@@ -67,6 +67,9 @@ def test_bad_votes_are_refused():
         bluejay.vote([voter, tagged()])
     with pytest.raises(bluejay.InputError, match=r"has 'f' where .* has 'z'"):
         bluejay.vote([voter, tagged("abcdez", xpos="P P Q Q R R")])
+    halves = replace(voter, offsets=np.array([0, 3, 6]))
+    with pytest.raises(bluejay.InputError, match="sentence 1 ends elsewhere"):
+        bluejay.vote([voter, halves])
 
 
 def test_scores_on_each_tagset(run, tmp_path):
@@ -118,7 +121,7 @@ def test_corpora_that_cannot_be_compared():
     gold = tagged("ab", upos="DET NOUN")
     for other, message in [
         (tagged("abc"), "has 2 words and"),
-        (bluejay.Corpus.from_sentences([["a"], ["b"]]), "sentence 1 ends elsewhere"),
+        (tagged("ac"), "sentence 1 of .* has 'b' where .* has 'c'"),
         (tagged("ab"), "no kind of label in common"),
     ]:
         with pytest.raises(bluejay.InputError, match=message):

@@ -1,18 +1,21 @@
-"""`score`: how well predicted tags and trees agree with gold ones."""
+"""`score`: how well a predicted annotation agrees with a gold one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from bluejay.data import provenance
-from bluejay.data.arrays import Bools
+from bluejay.data.arrays import Bools, any_in_row, row_of_each
 from bluejay.data.column import Column
 from bluejay.data.corpus import Corpus
+from bluejay.data.relations import universal
 from bluejay.data.tagsets import to_twelve
 from bluejay.errors import InputError
 from bluejay.evaluation import metrics
-from bluejay.evaluation.comparing import check_same_words, main_column
+from bluejay.evaluation.alignment import Alignment
+from bluejay.evaluation.comparing import main_column
+from bluejay.evaluation.shared_task import label_scores, segmentation_scores
 from bluejay.io.source import CorpusLike, Source
 
 CLASS_MEASURES = {
@@ -26,8 +29,9 @@ CLASS_MEASURES = {
 def score(
     gold: CorpusLike, predicted: CorpusLike, *, lengths: Sequence[int] = (10, 40)
 ) -> dict[str, Any]:
-    """Percentages for tags and for trees, as `bluejay score --json` prints them.
+    """Percentages for each column, as `bluejay score --json` prints them.
 
+    The two corpora must have the same text, but may differ in tokens, words and sentences.
     Only cells that the gold corpus fills are scored. Words whose label was given to the tagger or
     parser are left out, and counted.
 
@@ -38,32 +42,48 @@ def score(
     """
     sources = Source.of(gold), Source.of(predicted)
     truth, guess = (source.load() for source in sources)
-    check_same_words(truth, guess, *(source.name for source in sources))
-    tags, trees = _tag_scores(truth, guess), _tree_scores(truth, guess, lengths)
-    rows = [*tags.values(), *(row for group in trees.values() for row in group.values())]
-    if not any(row["scored"] for row in rows):
+    alignment = Alignment.of(truth, guess, [source.name for source in sources])
+    given = _given_cells(guess)
+    segments, labels = segmentation_scores(alignment), label_scores(alignment, given)
+    by_gold_word = {
+        f: cells[alignment.partners] & (alignment.partners >= 0) for f, cells in given.items()
+    }
+    tags = _tag_scores(alignment, by_gold_word)
+    trees = _tree_scores(alignment, by_gold_word["head"], lengths)
+    rows = [*tags.values(), *labels.values()]
+    segmented_alike = all(row["f1"] == 100 for row in segments.values())
+    if segmented_alike and not any(row["scored"] for row in rows):
         if any(row["given"] for row in rows):
             raise InputError(
                 f"{sources[1].name}: every gold label was given to bluejay, so none can be scored; "
                 "run it on the text without its labels, or with --retag or --reparse"
             )
         raise InputError(f"{sources[0].name} and {sources[1].name} have no kind of label in common")
-    return {"words": len(truth.form), "tags": tags, "trees": trees}
+    return {"words": len(truth.form), "tags": tags, "trees": trees, "ud": segments | labels}
 
 
-def _tag_scores(gold: Corpus, predicted: Corpus) -> dict[str, dict[str, Any]]:
-    given_upos, given_xpos = (provenance.not_predicted(predicted, f) for f in provenance.TAGS)
-    own_tags = predicted.xpos.where(predicted.xpos.annotated, predicted.upos)
+def _given_cells(predicted: Corpus) -> dict[str, Bools]:
+    given = {field: provenance.not_predicted(predicted, field) for field in provenance.LABELS}
+    # Beside given features, a blank was given too: it was learned from.
+    begun = any_in_row(given["feats"], predicted.offsets)[row_of_each(predicted.offsets)]
+    return given | {"feats": given["feats"] | (begun & ~predicted.feats.annotated)}
+
+
+def _tag_scores(alignment: Alignment, given: Mapping[str, Bools]) -> dict[str, dict[str, Any]]:
+    gold, predicted = alignment.gold.corpus, alignment.predicted.corpus
+    upos, xpos = map(alignment.predicted_cells, (predicted.upos, predicted.xpos))
+    given_upos, given_xpos = given["upos"], given["xpos"]
+    own_tags = xpos.where(xpos.annotated, upos)
     rows = {}
-    if main_column(predicted.upos.take(~given_upos)) == "upos" or given_upos.all():
-        coarse = gold.upos.map(to_twelve), predicted.upos.map(to_twelve)
+    if main_column(upos.take(~given_upos)) == "upos" or given_upos.all():
+        coarse = gold.upos.map(to_twelve), upos.map(to_twelve)
         rows["twelve"] = _tag_row(*coarse, given_upos)
-        rows["upos"] = _tag_row(gold.upos, predicted.upos, given_upos)
+        rows["upos"] = _tag_row(gold.upos, upos, given_upos)
     elif own_tags.annotated.any():
         left_out = given_upos | given_xpos
         rows["twelve"] = _tag_row(gold.upos.map(to_twelve), own_tags, left_out, named=False)
         rows["upos"] = _tag_row(gold.upos, own_tags, left_out, named=False)
-    if predicted.xpos.annotated.any():
+    if xpos.annotated.any():
         named = bool((own_tags.index_in(gold.xpos.values) >= 0).any())
         rows["xpos"] = _tag_row(gold.xpos, own_tags, given_xpos, named)
     return {name: row for name, row in rows.items() if row["scored"] + row["given"]}
@@ -81,17 +101,17 @@ def _tag_row(gold: Column, predicted: Column, given: Bools, named: bool = True) 
     return row
 
 
-def _tree_scores(gold: Corpus, predicted: Corpus, lengths: Sequence[int]) -> dict[str, Any]:
+def _tree_scores(alignment: Alignment, given: Bools, lengths: Sequence[int]) -> dict[str, Any]:
+    gold, predicted = alignment.gold.corpus, alignment.predicted.corpus
     known, offsets = gold.heads >= 0, gold.offsets
     if not (known.any() and predicted.head.annotated.any()):
         return {}
-    given = provenance.not_predicted(predicted, "head")
-    relations = [corpus.deprel.map(lambda r: r.partition(":")[0]) for corpus in (gold, predicted)]
-    directed = metrics.directed_hits(gold.heads, predicted.heads)
+    heads, relations = alignment.predicted_heads(), alignment.predicted_cells(predicted.deprel)
+    directed = metrics.directed_hits(gold.heads, heads)
     hits = {
         "directed": directed,
-        "undirected": metrics.undirected_hits(gold.heads, predicted.heads, offsets),
-        "labelled": directed & relations[0].equals(relations[1]),
+        "undirected": metrics.undirected_hits(gold.heads, heads, offsets),
+        "labelled": directed & gold.deprel.map(universal).equals(relations.map(universal)),
     }
     words = gold.upos.test(lambda tag: tag != "PUNCT")
     sizes = np.repeat(np.add.reduceat(words.astype(int), offsets[:-1]), np.diff(offsets))

@@ -9,7 +9,12 @@ from cyclopts import Parameter
 from bluejay.cli import options
 
 _TAGSETS = {"twelve": "12 tags", "upos": "UPOS", "xpos": "XPOS"}
+_MEASURES = {"feats": "FEATS", "ufeats": "UFeats", "all_tags": "AllTags"} | {
+    name: name.title() for name in ("tokens", "sentences", "words", "lemmas")
+}
 _HEADINGS = {
+    "f1": "F1",
+    "aligned_accuracy": "aligned",
     "many_to_one": "many-to-1",
     "one_to_one_greedy": "1-1 greedy",
     "one_to_one_optimal": "1-1 optimal",
@@ -28,31 +33,38 @@ def score(
     lengths: Annotated[tuple[int, ...], Parameter(consume_multiple=True)] = (10, 40),
     reading: options.Reading = None,
 ) -> None:
-    """Compare tags and trees with gold ones. Labels that were given are left out.
+    """Compare words, tags, lemmas, features and trees with gold ones.
+
+    Labels that were given are left out.
 
     Parameters
     ----------
     gold
         The corpus with the right labels.
     predicted
-        The same words with the labels to score.
+        The same text with the labels to score.
     json
         Print JSON instead of tables.
     lengths
         Also score trees on the sentences of at most so many words, besides punctuation.
     """
     from bluejay.api import score as pipeline
+    from bluejay.io.files import output_stream
 
     corpora = (options.open_corpus([path], reading) for path in (gold, predicted))
     scores = pipeline.score(*corpora, lengths=lengths)
-    if json:
-        print(dumps(scores, indent=2))
-        return
+    text = dumps(scores, indent=2) if json else _tables(scores)
+    with output_stream(None) as stream:
+        stream.write(f"{text}\n".encode())
+
+
+def _tables(scores: dict[str, Any]) -> str:
     tables = {"tags": {_TAGSETS[name]: row for name, row in scores["tags"].items()}}
     for group, rows in scores["trees"].items():
         labelled = {name if name == "all" else f"up to {name}": row for name, row in rows.items()}
         tables[f"trees {group.replace('_', ' ')}"] = labelled
-    print("\n\n".join(_table(title, rows) for title, rows in tables.items() if rows))
+    tables["CoNLL 2018"] = {_MEASURES.get(n, n.upper()): row for n, row in scores["ud"].items()}
+    return "\n\n".join(_table(title, rows) for title, rows in tables.items() if rows)
 
 
 def _table(title: str, rows: dict[str, dict[str, Any]]) -> str:

@@ -1,1 +1,1 @@
-"""Scores of tags, classes and trees."""
+"""Scores of tokens, tags, classes, lemmas, features and trees."""

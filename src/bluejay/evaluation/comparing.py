@@ -9,6 +9,13 @@ from bluejay.data.tagsets import LabelColumn
 from bluejay.errors import InputError
 
 
+def same_words(first: Corpus, second: Corpus) -> bool:
+    """Whether two corpora have the same words in the same sentences."""
+    return np.array_equal(first.offsets, second.offsets) and bool(
+        first.form.map(_plain).equals(second.form.map(_plain)).all()
+    )
+
+
 def check_same_words(first: Corpus, second: Corpus, first_name: str, second_name: str) -> None:
     """Raise an error that says where two corpora first differ, if they do."""
     size = min(len(first.form), len(second.form))
