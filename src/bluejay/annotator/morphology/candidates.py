@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
 from bluejay.annotator.morphology.edits import RAREST, EditRules
+from bluejay.annotator.morphology.ranking import Candidates, Query, Solved
 from bluejay.annotator.morphology.words import gloss_parts, indicators, numbered, unmarked
-from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
+from bluejay.data.arrays import Floats, offsets_of, row_of_each
 
 EVIDENCE = {
     "rule": 1.0,
@@ -36,26 +36,10 @@ MOST_LEMMAS_OF_A_GLOSS = 6
 WORDS_IN_A_BLOCK = 500
 
 
-class Query(NamedTuple):
-    """A folded word, with its tag and gloss."""
-
-    word: str
-    tag: int
-    gloss: str
-
-
-class Candidates(NamedTuple):
-    offsets: Ints
-    """Query i has the lemmas from ``offsets[i]`` to ``offsets[i + 1]``."""
-    lemmas: list[str]
-    evidence: Floats
-    """[lemma, kind of evidence]"""
-
-
 class Proposer:
     """Proposes lemmas by edit rules, and from known words that are spelled or glossed alike."""
 
-    def __init__(self, examples: Sequence[tuple[Query, str]], headwords: Mapping[str, str]) -> None:
+    def __init__(self, examples: Solved, headwords: Mapping[str, str]) -> None:
         triples = list(dict.fromkeys((query.word, query.tag, lemma) for query, lemma in examples))
         self._rules = EditRules(triples)
         self._headwords = headwords

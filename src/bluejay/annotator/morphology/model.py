@@ -6,7 +6,7 @@ import numpy as np
 
 from bluejay.annotator.morphology.features import FeatureClassifier
 from bluejay.annotator.morphology.lemmas import Lemmatizer
-from bluejay.annotator.morphology.words import Words
+from bluejay.annotator.morphology.words import Words, finished
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats, Ints, any_in_row, row_of_each
 from bluejay.data.column import Column
@@ -71,13 +71,13 @@ def _examples_of_features(corpus: Corpus, checked: Bools, tags: Ints) -> Ints:
     checked and has some.
     """
     sentence, filled = row_of_each(corpus.offsets), corpus.feats.annotated
-    finished = checked | ~any_in_row(~corpus.upos.annotated, corpus.offsets)
+    done = finished(corpus, checked)
     begun = any_in_row(filled, corpus.offsets)
     # Sentences with one filled cell would make it seem usual to have no more.
     found = np.bincount(sentence, filled)
-    telling = (finished & (found >= min(2, found[finished].max(initial=0))) & begun)[sentence]
+    telling = (done & (found >= min(2, found[done].max(initial=0))) & begun)[sentence]
     rates = np.bincount(tags, filled & telling) / np.bincount(tags, telling).clip(1)
     expected = np.bincount(sentence, rates[tags])
-    complete = (finished & telling.any() & (2 * found + 1 > expected)) | (checked & begun)
+    complete = (done & telling.any() & (2 * found + 1 > expected)) | (checked & begun)
     emptied = (provenance.status(corpus)["feats"] == provenance.GIVEN) & ~checked[sentence]
     return np.flatnonzero(filled | emptied | complete[sentence])

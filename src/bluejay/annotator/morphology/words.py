@@ -2,18 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
+from bluejay.data.arrays import Bools, Floats, Ints, any_in_row, offsets_of, row_of_each
 from bluejay.data.column import Column
 from bluejay.data.corpus import Corpus
 from bluejay.data.spelling import fold_case
+
+Value = TypeVar("Value")
 
 _GLOSS = re.compile(r"(?:^|\|)Gloss=([^|]*)")
 _GLOSS_PART = re.compile(r"\d|[^\W\d_]+")
@@ -66,6 +70,35 @@ _MARKS = _Marks()
 def unmarked(word: str) -> str:
     """A folded word without its accents."""
     return word if word.isascii() else word.translate(_MARKS)
+
+
+def with_capitals(small: str, form: str) -> str:
+    """A string with the form's capitals, as far as the two start alike. Tabs are passed over."""
+    letters, at = list(small), 0
+    for place, letter in enumerate(small):
+        if letter != "\t":
+            if at == len(form) or folded(letter) != folded(form[at]):
+                break
+            letters[place], at = form[at], at + 1
+    return "".join(letters)
+
+
+def finished(corpus: Corpus, checked: Bools) -> Bools:
+    """By sentence: whether it is checked, or a person gave all its tags."""
+    return checked | ~any_in_row(~corpus.upos.annotated, corpus.offsets)
+
+
+def counts_of(column: Column) -> dict[str, int]:
+    column = column.compact()
+    return dict(zip(column.values, np.bincount(column.codes).tolist(), strict=True))
+
+
+def commonest(votes: Iterable[tuple[Hashable, Value, int]]) -> dict[Hashable, Value]:
+    """The value with the most votes for each key. A tie goes to the first."""
+    tallies: dict[Hashable, dict[Value, int]] = defaultdict(dict)
+    for key, value, count in votes:
+        tallies[key][value] = tallies[key].get(value, 0) + count
+    return {key: max(tally, key=tally.__getitem__) for key, tally in tallies.items()}
 
 
 def distinct_rows(*codes: Ints) -> tuple[Ints, Ints]:
