@@ -3,12 +3,14 @@
 import inspect
 import re
 import shutil
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 import bluejay
 from bluejay.cli.main import build_app
+from bluejay.published.settings import TrainSettings
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
@@ -27,10 +29,15 @@ def test_type_checkers_see_every_export():
 def test_each_function_has_the_stated_arguments():
     stated = dict(re.findall(r"^\| `(\w+)\((.*?)\)` \|", PAGE, re.M))
     for name in bluejay.__all__:
-        if inspect.isfunction(function := getattr(bluejay, name)):
+        if inspect.isfunction(function := getattr(bluejay, name)) and name != "train":
             parameters = inspect.signature(function).parameters.values()
             bare = [inspect.Parameter(parameter.name, parameter.kind) for parameter in parameters]
             assert f"({stated[name]})" == str(inspect.Signature(bare))
+
+
+def test_train_takes_each_of_its_settings_as_a_keyword():
+    keywords = inspect.signature(bluejay.train).parameters
+    assert {setting.name for setting in fields(TrainSettings)} <= set(keywords)
 
 
 def test_the_example_runs(tmp_path, monkeypatch, capsys):

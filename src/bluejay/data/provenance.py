@@ -260,7 +260,10 @@ def _same_as_recorded(corpus: Corpus, keys: dict[str, Column], marked: Bools) ->
     same["head"] &= ~(changed["deprel"] & corpus.deprel.annotated)
     # The record that a split copied is about another word. Once a person has worked on the new
     # word, nothing tells the cells that they typed from the copied ones.
-    reworked = copies & np.any(list(changed.values()), axis=0)
+    reworked = np.zeros_like(copies)
+    for field in LABELS:
+        unlike_previous = np.diff(getattr(corpus, field).codes, prepend=-1) != 0
+        reworked |= copies & np.where(recorded[field].annotated, changed[field], unlike_previous)
     return {field: unchanged & ~reworked for field, unchanged in same.items()}
 
 
@@ -273,12 +276,12 @@ def _heads_unchanged(corpus: Corpus, guessed: Ints, ids: Ints) -> tuple[Bools, B
     unchanged = (np.where(parents == NONE, corpus.heads, ids[parents]) == guessed) & (guessed >= 0)
     words = np.flatnonzero(ids >= 0)
     steps = np.diff(sentence[words] << 32 | ids[words], prepend=-1)
-    # Neighbors with one id are the parts of a split word. The first that kept its head is the
-    # original, and a dependent of another part was moved there.
+    # Neighbors with one id are the parts of a split word, and a dependent of a later part was
+    # moved there. If only a later part kept the word's head, any of them may be the original.
     split = np.cumsum(steps != 0)
-    order = np.lexsort((~unchanged[words], split))
+    some_part_kept = np.bincount(split, unchanged[words])[split] > 0
     copies = np.zeros(len(ids), bool)
-    copies[words[order]] = np.diff(split[order], prepend=-1) == 0
+    copies[words] = (steps == 0) | (some_part_kept & ~unchanged[words])
     # Where the ids start again, two sentences were joined, and no guess crosses the seam.
     seams = np.zeros(len(ids), int)
     seams[words] = steps < 0

@@ -1,0 +1,69 @@
+"""Sentences, words, tables and pictures, as a notebook uses them."""
+
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import bluejay
+from bluejay.data.column import Column
+from tests.parsing.language import corpus_of
+
+MODEL = Path(__file__).parents[1] / "data" / "format-1" / "parser.model"
+
+
+def test_text_becomes_sentences_of_words():
+    result = bluejay.parse(bluejay.Corpus.from_text("Ka mirot toluk. Ni sobot sanuk."), model=MODEL)
+    assert [sentence.text for sentence in result] == ["Ka mirot toluk.", "Ni sobot sanuk."]
+    word = result[-1][1]
+    assert (word.id, word.form, word.upos, word.head, word.deprel) == (
+        2,
+        "sobot",
+        "NOUN",
+        3,
+        "nsubj",
+    )
+    assert f"TagConfidence={word.confidence:.2f}" in word.misc
+    assert (word.status["upos"], word.status["lemma"]) == ("guessed", "unknown")
+    tags, probabilities = result.posteriors()
+    assert [tags[best] for best in probabilities.argmax(axis=1)] == result.corpus.upos[:]
+    with pytest.raises(IndexError):
+        result[2]
+
+
+def test_a_table_has_a_row_for_each_word():
+    pandas = pytest.importorskip("pandas")
+    table = corpus_of("a/X/0", "b c/NOUN/1/obj").to_pandas()
+    assert table.iloc[2][["sentence", "id", "form", "head"]].tolist() == [1, 2, "c", 1]
+    assert table["head"][1] is pandas.NA
+
+
+@pytest.mark.parametrize("job", [bluejay.tag, bluejay.parse])
+def test_an_empty_sentence_keeps_its_row(job, tmp_path):
+    rows = [[], ["ka", "mirot"], [], ["sobot", "toluk", "."], []]
+    result = job(rows, model=MODEL)
+    assert [[word.form for word in sentence] for sentence in result] == rows
+    assert result[3][1].upos == "VERB"
+    result.write(tmp_path / "a.conllu")
+    assert len(bluejay.read(tmp_path / "a.conllu")) == 2
+
+
+def test_a_picture_shows_any_word_as_text():
+    forms = ["<script>", "a&b\x01", '"]]>']
+    corpus = replace(corpus_of("a/X/2/<i> b/X/0/root c"), form=Column.of(forms))
+    picture = ElementTree.fromstring(corpus[0]._repr_svg_())
+    assert {"<script>", "a&b\ufffd", '"]]>', "<i>", "root"} <= {shape.text for shape in picture}
+    assert sum(shape.tag.endswith("path") for shape in picture) == 2
+
+
+def test_a_result_does_not_follow_an_overwritten_input(tmp_path):
+    path = tmp_path / "a.conllu"
+    bluejay.write(corpus_of("ka mirot"), path)
+    result = bluejay.tag(path, model=MODEL)
+    result.write(path)
+    assert next(result.chunks()).form[:] == ["ka", "mirot"]
+    bluejay.write(corpus_of("ni sobot"), path)
+    with pytest.raises(bluejay.InputError, match=r"a\.conllu has changed"):
+        result.write(tmp_path / "b.conllu")
+    assert not (tmp_path / "b.conllu").exists()
