@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bluejay import InputError, read_lexicon
+from bluejay.errors import naming_flags
 from bluejay.io.lexicons.tag_names import guess_upos
 
 
@@ -94,7 +95,7 @@ def test_kaikki(saved):
     ]
     path = saved("\n".join(map(json.dumps, entries)))
     assert read_lexicon(path, language="qaa").entries == {"вена": ("noun",), "ве́нат": ("noun",)}
-    with pytest.raises(InputError, match=r"line 4: .*--lexicon-language"):
+    with naming_flags(), pytest.raises(InputError, match=r"line 4: .*--lexicon-language"):
         read_lexicon(path)
 
 

@@ -11,6 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay import Corpus, InputError, UsageError, read, write
+from bluejay.errors import naming_flags
+from bluejay.io.files import COMPRESSIONS
 from bluejay.io.options import ReadOptions
 from bluejay.io.source import Source
 from bluejay.io.text_file import TextFile
@@ -28,7 +30,7 @@ def test_a_byte_order_mark_names_the_encoding_and_any_line_end_will_do(saved, en
 
 def test_another_encoding_must_be_named(saved):
     path = saved(f"ka\r\n{TEXT}".encode("cp1252"))
-    with pytest.raises(InputError, match=r"in\.txt, line 2: .*--encoding"):
+    with naming_flags(), pytest.raises(InputError, match=r"in\.txt, line 2: .*--encoding"):
         read(path)
     assert list(read(path, encoding="cp1252").text)[1:] == SENTENCES
     with pytest.raises(UsageError, match="no known encoding"):
@@ -55,6 +57,21 @@ def test_what_is_not_text_is_refused_with_its_cause(saved, content, cause):
 @pytest.mark.parametrize("archive", [gzip, bz2, lzma])
 def test_archives_are_unpacked(saved, archive):
     assert list(read(saved(archive.compress(TEXT.encode()))).text) == SENTENCES
+
+
+def test_an_archive_is_known_by_its_content_and_written_by_its_name(saved, tmp_path):
+    assert list(read(saved(TEXT, "unpacked.txt.gz")).text) == SENTENCES
+    for suffix in COMPRESSIONS:
+        write(Corpus.from_sentences(SENTENCES), path := tmp_path / f"out.tok{suffix}")
+        assert path.read_bytes() != TEXT.encode()
+        assert list(read(saved(path.read_bytes())).text) == SENTENCES
+        with pytest.raises(InputError, match="truncated or damaged"):
+            read(saved(path.read_bytes()[:-9]))
+
+
+def test_one_of_several_files_is_to_be_saved_again_since_a_flag_would_garble_the_others(saved):
+    with pytest.raises(InputError, match=r"b\.txt, line 1: .*save this file as UTF-8$"):
+        read([saved(TEXT, "a.txt"), saved(TEXT.encode("cp1252"), "b.txt")])
 
 
 @given(st.text("aé𝔞 \r\n\u2028"), st.sampled_from(["utf-8-sig", "utf-16"]), st.integers(4, 12))

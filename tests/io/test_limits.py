@@ -32,10 +32,12 @@ def test_words_and_sentences(saved, format, sentence, limit, cause):
         read(saved("\n" + LAYOUTS[format](sentence(limit + 1))), format=format)
 
 
-def test_a_line_without_end(saved, monkeypatch):
+@pytest.mark.parametrize("end", ["", "\n", "\nka\n"])
+def test_a_line(saved, monkeypatch, end):
     monkeypatch.setattr(limits, "LINE_CHARACTERS", 1000)
+    assert len(read(saved("ka\n" + "kak " * 250 + end)).form) > 250
     with pytest.raises(InputError, match="line 2: a line is over 1,000 characters"):
-        read(saved("ka\n" + "ka " * 400))
+        read(saved("ka\n" + "kak " * 250 + "a" + end))
 
 
 def test_an_archive_that_unpacks_to_far_more_than_text_would(saved, monkeypatch):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from bluejay import InputError, UsageError, read_lexicon
+from bluejay.errors import naming_flags
 from bluejay.io.lexicons.tag_map import write_tag_map
 from bluejay.io.sheet import Suggestion, write_sheet
 
@@ -83,7 +84,7 @@ def test_the_summary_says_what_was_skipped_and_hyphens_mark_affixes(saved):
     ],
 )
 def test_a_table_that_cannot_be_read_is_refused_with_its_cause(saved, content, cause):
-    with pytest.raises(InputError, match=cause):
+    with naming_flags(), pytest.raises(InputError, match=cause):
         read_lexicon(saved(content))
 
 
@@ -162,6 +163,10 @@ GLOSSES = {"mira": ("river", "stream"), "tolu": ("go",), "-ni": ("PL",)}
     "rows",
     [
         [["word", "gloss"], *GLOSSED],
+        [
+            ["word", "gloss", "Semantic domain"],
+            *([*row, "ab"[n % 2]] for n, row in enumerate(GLOSSED)),
+        ],
         [["Tzij", "English"], *GLOSSED],
         [["Word list"], ["Meaning", "Headword"], *(row[::-1] for row in GLOSSED)],
         [["word", "tag", "Gloss (en)"], *([word, "", gloss] for word, gloss in GLOSSED)],

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 from bluejay import progress
-from bluejay.errors import InputError, UsageError
+from bluejay.errors import InputError, UsageError, naming_flags
 from bluejay.io.files import STANDARD_OUTPUT, naming_failures
 
 SECONDS_BETWEEN_LINES = 10
@@ -113,19 +113,30 @@ def _discard_output() -> None:
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show what the library says, and turn an expected error into one line and an exit status."""
+    with naming_flags(), _exiting_on_errors(), _stopping_cleanly(), _showing_notes():
+        yield
+        with naming_failures(STANDARD_OUTPUT):
+            sys.stdout.flush()
+
+
+@contextmanager
+def _showing_notes() -> Iterator[None]:
     logger, notes = logging.getLogger("bluejay"), _Notes()
     logger.setLevel(logging.INFO)
     logger.addHandler(notes)
     if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it is often cp1252
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with (
-            _stopping_cleanly(),
-            progress.listening(_bars() if sys.stderr.isatty() else _plain_lines),
-        ):
+        with progress.listening(_bars() if sys.stderr.isatty() else _plain_lines):
             yield
-            with naming_failures(STANDARD_OUTPUT):
-                sys.stdout.flush()
+    finally:
+        logger.removeHandler(notes)
+
+
+@contextmanager
+def _exiting_on_errors() -> Iterator[None]:
+    try:
+        yield
     except UsageError as error:
         fail(str(error), 2)
     except InputError as error:
@@ -143,5 +154,3 @@ def reporting() -> Iterator[None]:
         fail("stopped", 128 + stopped.args[0])
     except KeyboardInterrupt:
         fail("interrupted", 130)
-    finally:
-        logger.removeHandler(notes)

@@ -26,6 +26,7 @@ _GLOSS_NAMES = (
     "gloss glosses ge english meaning translation definition glose glosa sens signification "
     "traduction significado traduccion traducao definicion bedeutung arti anlam значение перевод"
 )
+_NEVER_TAGS = regex.compile("domain|topic|source|speaker|dialect|note|comment|date|status")
 _GLOSS_HEADINGS = _GLOSS_NAMES.split()
 _WORD_HEADINGS, _TAG_HEADINGS = _WORD_NAMES.split(), _TAG_NAMES.split()
 _UNMISTAKABLE = frozenset(_TAG_HEADINGS[: _TAG_HEADINGS.index("gramcat")])
@@ -82,7 +83,9 @@ def find_layout(
     if tag is not None:  # such as "POS 1" and "POS 2"
         tags = tuple(at for at, heading in enumerate(headings) if heading == headings[tag])
     elif glossed:
-        tags = _tags_beside_glosses(by_column, word, rows[0].line, found)
+        remarks = [at for at, heading in enumerate(headings) if _NEVER_TAGS.search(heading)]
+        candidates = {at: cells for at, cells in by_column.items() if at not in remarks}
+        tags = _tags_beside_glosses(candidates, word, rows[0].line, found)
     else:
         tags = _tag_columns(by_column, word, rows[0].line, found)
         if _are_glosses(by_column[first := min(tags)]):
