@@ -60,7 +60,8 @@ class Editor:
     def split(self, node):
         """The new part has a copy of MISC, and hangs on the word or beside it."""
         beside = self.random.random() < 0.5 and not node.parent.is_root()
-        new = (node.parent if beside else node).create_child(form="ni", upos="PART", deprel="fixed")
+        upos = "SCONJ" if node.misc["TagGuess"] == "PART" else "PART"  # a correction must differ
+        new = (node.parent if beside else node).create_child(form="ni", upos=upos, deprel="fixed")
         new.misc = str(node.misc)
         new.misc["Name"] = next(self.names)
         new.shift_after_node(node, without_children=True)
