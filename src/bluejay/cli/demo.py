@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from bluejay.cli import options
+from bluejay.cli.annotate import NoBrowser, Port
 from bluejay.cli.outputs import check_outputs
+from bluejay.errors import UsageError
 
 if TYPE_CHECKING:
     from bluejay.data.corpus import Corpus
@@ -16,15 +19,18 @@ if TYPE_CHECKING:
 WIDTH, SENTENCES = 79, 3
 NEXT_STEPS = """\
 Now try your own text, in any language:
+  bluejay annotate text.txt      # correct it in your browser, while it learns
   bluejay tag text.txt -o tagged.conllu --report tags.html
-  bluejay suggest text.txt -o words.xlsx       # tag these 100 words yourself
-  bluejay parse text.txt --lexicon words.xlsx -o trees.conllu"""
+  bluejay parse text.txt -o trees.conllu"""
 
 
 def demo(
     *,
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
     report: Path | None = None,
+    annotate: Annotated[bool, Parameter(negative=())] = False,
+    port: Port = 0,
+    no_browser: NoBrowser = False,
     seed: options.Seed = 0,
     threads: options.Threads = None,
 ) -> None:
@@ -36,10 +42,17 @@ def demo(
         Write the tagged text here.
     report
         Write an HTML page that shows the result.
+    annotate
+        Open the text in the workbench instead, as the project `demo.bluejay`.
     """
     from bluejay.api import demo as pipeline
-    from bluejay.io.writing import output_stream
+    from bluejay.io.backups import keeping_corrections
+    from bluejay.io.files import output_stream
 
+    if annotate:
+        if output or report:
+            raise UsageError("--annotate writes no --output or --report; export from its page")
+        return _annotate(port, no_browser, seed, threads)
     check_outputs(output, report)
     result = pipeline.demo(seed=seed, threads=threads)
     corpus = result.corpus
@@ -51,9 +64,27 @@ def demo(
     with output_stream(None) as stream:
         stream.write("\n\n".join(parts).encode() + b"\n")
     if output:
-        result.write(output)
+        with keeping_corrections(output):
+            result.write(output)
     if report:
         result.report(report)
+    return None
+
+
+def _annotate(port: int, no_browser: bool, seed: int, threads: int | None) -> None:
+    from bluejay.cli.annotate import annotate
+    from bluejay.data.corpus import Corpus
+    from bluejay.io.python_reference import reference_sentences
+    from bluejay.io.writing import write
+
+    project = Path("demo.bluejay")
+    with TemporaryDirectory() as folder:
+        texts = [] if project.exists() else [Path(folder, "python-reference.tok")]
+        for text in texts:
+            write(Corpus.from_sentences(reference_sentences()), text)
+        annotate(
+            texts, project=project, port=port, no_browser=no_browser, seed=seed, threads=threads
+        )
 
 
 def _commonest_words(corpus: "Corpus") -> Iterator[str]:

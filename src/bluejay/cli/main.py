@@ -10,7 +10,8 @@ from bluejay import __version__
 from bluejay.cli.terminal import reporting
 
 COMMANDS = (
-    "demo", "check", "tag", "suggest", "parse", "cluster", "train", "vote", "score", "prior",
+    "demo", "check", "annotate", "tag", "suggest", "parse", "cluster", "train", "vote", "score",
+    "prior",
 )  # fmt: skip
 
 

@@ -25,6 +25,7 @@ class Format(NamedTuple):
 
 # A file has the first format that claims its suffix or recognizes its start.
 FORMATS = {
+    "project": Format("a workbench project", "project.reading:ProjectFile"),
     "conllx": Format("CoNLL-X", "conll:ConllxFile", (".conllx",)),
     "conllu": Format("CoNLL-U", "conll:ConlluFile", (".conllu", ".conll")),
     "tagged": Format("word/TAG text", "plain:TaggedFile", (".tagged",)),

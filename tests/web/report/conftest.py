@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from bluejay.io.source import Source, read
@@ -34,16 +32,6 @@ def report(tmp_path):
         return tmp_path / "page.html"
 
     return write
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if program is None:
-        pytest.skip("needs Chromium")
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

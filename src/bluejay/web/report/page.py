@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import logging
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from importlib import resources
 from pathlib import PurePath
 from typing import Any
@@ -25,6 +26,13 @@ from bluejay.web.report.tally import Tally
 log = logging.getLogger(__name__)
 
 MOST_BYTES = 4_500_000
+STYLES = ("drawing/theme.css", "report/assets/page.css")
+SCRIPTS = (
+    *("drawing/elements.js", "drawing/tree.js"),
+    *("report/assets/words.js", "report/assets/trees.js", "report/assets/search.js"),
+)
+"""Modules, each after those that it imports. The page holds them as one, without the imports."""
+_IMPORT = re.compile(r"^import .*\n", re.MULTILINE)
 
 
 def write_report(
@@ -72,12 +80,12 @@ def _render(tally: Tally, sample: Sample, words: int, fields: dict[str, Any]) ->
     """The page with about so many words in context."""
     passages, rows, gold = sample.within(words), lists.tag_rows(tally), fields["gold"]
     order = [row.tag for row in rows]
-    script = _asset("words.js") + _asset("trees.js") + _asset("search.js")
+    script = _IMPORT.sub("", _joined(SCRIPTS))
     page = _environment().get_template("page.html")
     return page.render(
         **fields,
         version=__version__,
-        style=_asset("page.css"),
+        style=_joined(STYLES),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         tally=tally,
@@ -113,5 +121,5 @@ def _file_names(paths: str) -> str:
     return ", ".join(PurePath(path).name for path in paths.split(", "))
 
 
-def _asset(name: str) -> str:
-    return (resources.files("bluejay.web.report") / "assets" / name).read_text(encoding="utf-8")
+def _joined(names: Iterable[str]) -> str:
+    return "".join((resources.files("bluejay.web") / n).read_text(encoding="utf-8") for n in names)

@@ -1,12 +1,11 @@
 """The sentences that go into the page: all of a small corpus, and a random part of a large one."""
 
-import unicodedata
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bluejay.data.corpus import Corpus
+from bluejay.web.direction import is_right_to_left
 from bluejay.web.report.labels import Labels, shown
 
 SAMPLE_WORDS = 150_000
@@ -30,7 +29,7 @@ class Passage(NamedTuple):
 
     @property
     def right_to_left(self) -> bool:
-        return sum(map(_direction, self.words)) < 0
+        return is_right_to_left(self.words)
 
 
 class Sample:
@@ -74,12 +73,3 @@ class Sample:
 
 def _heads_within(heads: list[int], skipped: int) -> list[int]:
     return [h - skipped if 0 < h - skipped <= len(heads) else -(h != 0) for h in heads]
-
-
-@lru_cache(maxsize=1 << 16)
-def _direction(word: str) -> int:
-    """1 for left to right, -1 for right to left, and 0 for digits and punctuation."""
-    strong = {"L": 1, "R": -1, "AL": -1}
-    return next(
-        (strong[kind] for kind in map(unicodedata.bidirectional, word) if kind in strong), 0
-    )

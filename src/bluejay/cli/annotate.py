@@ -1,0 +1,63 @@
+"""`bluejay annotate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from bluejay.cli import options
+from bluejay.errors import check_seed
+
+Port = Annotated[
+    int, Parameter(help="The page's port. Any free one by default.", show_default=False)
+]
+NoBrowser = Annotated[
+    bool, Parameter(help="Only print the page's address.", negative=(), show_default=False)
+]
+
+
+def annotate(
+    corpus: Annotated[list[Path] | None, options.PATH_OR_HYPHEN] = None,
+    /,
+    *,
+    project: Path | None = None,
+    port: Port = 0,
+    no_browser: NoBrowser = False,
+    lexicon: options.LexiconPaths = (),
+    strict: Annotated[bool, Parameter(negative=())] = False,
+    prior: options.PriorPath = None,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    reading: options.Reading = None,
+    lexicon_reading: options.LexiconReading = None,
+) -> None:
+    """Correct tags and trees in your browser, while bluejay learns from you.
+
+    Parameters
+    ----------
+    corpus
+        Files or folders of text, or a project to go on with.
+    project
+        The file that keeps your work. By default the first text's name, with `.bluejay`.
+    strict
+        A word in the lexicon takes only the tags listed there.
+    """
+    from bluejay.threads import using_threads
+    from bluejay.web.workbench import opening
+
+    check_seed(seed)
+    with using_threads(threads):  # a bad setting is refused here, and not later on the page
+        if prior:
+            prior.stat()
+    opening.annotate(
+        corpus or [],
+        project,
+        port=port,
+        browser=not no_browser,
+        reading=reading,
+        lexicon=options.open_lexicon(lexicon, lexicon_reading),
+        strict=strict,
+        prior=prior,
+        seed=seed,
+        threads=threads,
+    )

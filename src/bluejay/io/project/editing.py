@@ -1,0 +1,156 @@
+"""Changing a project. Each edit is on disk, whole, before its call returns."""
+
+import json
+import logging
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from bluejay.data.lexicon import Lexicon
+from bluejay.errors import InputError
+from bluejay.io.project import database
+from bluejay.io.project.database import VERSIONED_TABLES, StorageError, plain_errors
+from bluejay.io.project.reading import ProjectReader, Version
+
+log = logging.getLogger(__name__)
+
+
+class Edit:
+    """The changes of one step of undo."""
+
+    def __init__(self, connection: sqlite3.Connection, number: int) -> None:
+        self._connection, self.number = connection, number
+
+    def add_text(self, name: str, digest: str) -> int:
+        return self._add("texts", name=name, digest=digest)
+
+    def add_sentence(self, version: Version) -> int:
+        return self._add("sentences", **version._asdict())
+
+    def remove_sentence(self, id: int, guesses: str) -> None:
+        """The guesses that it was shown with are kept, for undo to show again."""
+        query = "UPDATE sentences SET removed_by = ?, guesses = ? WHERE id = ?"
+        self._connection.execute(query, (self.number, guesses, id))
+
+    def tag_word(self, word: str, tag: str | None) -> None:
+        query = "UPDATE word_tags SET removed_by = ? WHERE word = ? AND removed_by IS NULL"
+        self._connection.execute(query, (self.number, word))
+        if tag is not None:
+            self._add("word_tags", word=word, tag=tag)
+
+    def add_own_tag(self, tag: str, upos: str) -> None:
+        self._add("own_tags", tag=tag, upos=upos)
+
+    def _add(self, table: str, **cells: object) -> int:
+        query = f"INSERT INTO {table} (added_by, {', '.join(cells)}) VALUES (?{', ?' * len(cells)})"
+        return self._connection.execute(query, (self.number, *cells.values())).lastrowid or 0
+
+
+class Project(ProjectReader):
+    """A project that this process alone may change. A missing file is made."""
+
+    def __init__(self, path: Path) -> None:
+        real = path.resolve()
+        with ExitStack() as opened:
+            try:
+                opened.enter_context(
+                    FileLock(real.with_name(f".{real.name}.lock"), timeout=0, thread_local=False)
+                )
+            except Timeout:
+                raise InputError(
+                    f"{path} is open in another `bluejay annotate`; use its page, or stop it first"
+                ) from None
+            if not path.exists():
+                with closing(sqlite3.connect(":memory:")) as empty:
+                    empty.executescript(database.SCHEMA)
+                    _copy(empty, real)
+            super().__init__(path)
+            opened.callback(self._connection.close)
+            if fault := self._fault():
+                raise database.damaged(path, fault)
+            self._back_up()
+            self._opened = opened.pop_all()
+
+    def close(self) -> None:
+        with self._opened:
+            self._back_up()
+
+    @property
+    def position(self) -> int:
+        """The number of the last edit that is not undone."""
+        return self.rows("SELECT position FROM history")[0][0]
+
+    def description(self, number: int) -> str | None:
+        found = self.rows("SELECT description FROM edits WHERE number = ?", number)
+        return found[0][0] if found else None
+
+    @contextmanager
+    def edit(self, description: str) -> Iterator[Edit]:
+        """Make one step of history. The steps that were undone can then no longer be redone."""
+        with self._transaction() as run:
+            last = self.position
+            for table in VERSIONED_TABLES:
+                run.execute(f"UPDATE {table} SET added_by = NULL WHERE added_by > ?", (last,))
+                run.execute(f"UPDATE {table} SET removed_by = NULL WHERE removed_by > ?", (last,))
+            run.execute("DELETE FROM edits WHERE number > ?", (last,))
+            run.execute("INSERT INTO edits VALUES (?, ?)", (last + 1, description))
+            run.execute("UPDATE history SET position = ?", (last + 1,))
+            yield Edit(run, last + 1)
+
+    def move_to(self, position: int) -> None:
+        """Undo or redo."""
+        with self._transaction() as run:
+            run.execute("UPDATE history SET position = ?", (position,))
+
+    def set(self, name: str, value: object) -> None:
+        with self._transaction() as run:
+            run.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
+
+    def set_lexicon(self, lexicon: Lexicon) -> None:
+        self.set("lexicon", lexicon.to_json())
+
+    def cached_draft(self) -> bytes:
+        return b"".join(piece for (piece,) in self.rows("SELECT bytes FROM draft ORDER BY piece"))
+
+    def cache_draft(self, pieces: Iterable[bytes]) -> Iterator[None]:
+        """Write a piece at each step, so that edits can come between them."""
+        count = 0
+        for count, piece in enumerate(pieces, 1):
+            with self._transaction() as run:
+                run.execute("REPLACE INTO draft VALUES (?, ?)", (count, piece))
+            yield
+        with self._transaction() as run:
+            run.execute("DELETE FROM draft WHERE piece > ?", (count,))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with plain_errors(self.path), self._connection as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def _fault(self) -> str | None:
+        (verdict,) = self.rows("PRAGMA quick_check(1)")[0]
+        return None if verdict == "ok" else verdict.splitlines()[-1]
+
+    def _back_up(self) -> None:
+        """Keep a copy of the last state that is known to be sound."""
+        try:
+            if self.position and not self._fault():
+                _copy(self._connection, database.backup_of(self.path))
+        except (StorageError, OSError) as error:
+            log.warning("No backup was made: %s", error)
+
+
+def _copy(source: sqlite3.Connection, path: Path) -> None:
+    """Write a database to a file, whole or not at all."""
+    part = path.with_name(f".{path.name}.part")
+    try:
+        part.unlink(missing_ok=True)
+        with plain_errors(path), closing(sqlite3.connect(part)) as target:
+            source.backup(target)
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The workbench: a local server and a page on which a person corrects what bluejay guesses."""

@@ -1,0 +1,56 @@
+// The buttons under a sentence: the selected word's cells, and the ways to split and merge.
+import { byId, element } from "../../drawing/elements.js";
+import { filled } from "./figure.js";
+import { project } from "./server.js";
+import { stateOf, wordChip } from "./tags.js";
+/** @import { Sentence } from "./types.js" */
+
+/**
+ * @param {Sentence} sentence
+ * @param {number} at
+ */
+export const inMultiwordToken = (sentence, at) => (
+  sentence.tokens.some(({ first, size }) => size > 1 && first <= at && at < first + size)
+);
+
+/**
+ * @param {Sentence} sentence
+ * @param {number} at
+ * @param {Record<string, () => void>} keys Each button does what its key does.
+ */
+export function showInspector(sentence, at, keys) {
+  const word = sentence.words[at];
+  /** @type {(key: string, className: string, label: Node | string, ...rest: Node[]) => HTMLButtonElement} */
+  const button = (key, className, label, ...rest) => {
+    const made = element("button", className, label, element("kbd", "", key.toUpperCase()), ...rest);
+    made.addEventListener("click", keys[key]);
+    return made;
+  };
+  /** @type {(key: string, name: string, value: Node | string, column?: string) => HTMLElement} */
+  const cell = (key, name, value, column = "") => button(
+    key, "cell", element("small", "", name), element("span", stateOf(word, column), element("bdi", "", value || "–")),
+  );
+  const head = word.head === "0" ? "none: the root" : sentence.words[Number(word.head) - 1]?.form ?? "";
+  const arcs = [cell("h", "Head", head, "head"), cell("r", "Relation", filled(word.deprel), "deprel")];
+  byId("cells").replaceChildren(
+    cell("t", "Tag", wordChip(word)),
+    ...(project.status.preferences.trees ? arcs : []),
+    cell("l", "Lemma", filled(word.lemma), "lemma"),
+    cell("f", "Features", filled(word.feats).replaceAll("|", " "), "feats"),
+    cell("g", "Gloss", word.gloss),
+  );
+
+  const [isLast, grouped] = [at === sentence.words.length - 1, inMultiwordToken(sentence, at)];
+  const canGroup = !isLast && sentence.tokens.some(({ first, space }) => first === at && !space);
+  /** @type {[string, string, boolean][]} */
+  const actions = [
+    ["s", "Split or respell the word", true],
+    ["m", "Merge with the next word", !isLast],
+    ["u", grouped ? "Ungroup the multiword token" : "Group as a multiword token", grouped || canGroup],
+    ["b", "Begin a new sentence here", at > 0],
+    ["j", "Join the next sentence", sentence.number < project.status.sentences],
+  ];
+  byId("reshaping").replaceChildren(...actions.map(([key, label, possible]) => (
+    Object.assign(button(key, "plain", label), { disabled: !possible })
+  )));
+}

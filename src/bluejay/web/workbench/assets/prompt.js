@@ -1,0 +1,115 @@
+// The one box in which anything is typed, with completion.
+import { byId, element, field } from "../../drawing/elements.js";
+
+/**
+ * @typedef {object} Choice
+ * @property {unknown} value
+ * @property {Node | string} label
+ * @property {string} [note]
+ * @property {string} [completion] What Tab puts in the box.
+ */
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {(typed: string) => Choice[]} choices
+ * @property {Element} near
+ * @property {string} [value] What the box starts with.
+ * @property {boolean} [append] Whether typing adds to that, and does not replace it.
+ * @property {string} [hint]
+ */
+
+const dialog = /** @type {HTMLDialogElement} */ (byId("prompt"));
+const [input, list] = [field("prompt-input"), byId("prompt-options")];
+const TALLEST = 330;
+
+/** @type {Question | null} */
+let question = null;
+/** @type {(value: any) => void} */
+let answer = () => {};
+/** @type {Choice[]} */
+let choices = [];
+let highlighted = 0;
+
+/**
+ * @param {Question} asked
+ * @returns {Promise<any>} The value that was chosen, or null.
+ */
+export function ask(asked) {
+  question = asked;
+  byId("prompt-title").textContent = asked.title;
+  byId("prompt-hint").textContent = asked.hint ?? "Enter chooses, and Esc cancels.";
+  input.value = asked.value ?? "";
+  dialog.showModal();
+  if (asked.append) input.setSelectionRange(input.value.length, input.value.length);
+  else input.select();
+  showChoices();
+  const [box, width] = [asked.near.getBoundingClientRect(), dialog.offsetWidth];
+  const left = Math.min(box.left + box.width / 2 - width / 2, document.body.clientWidth - width - 8);
+  dialog.style.left = `${Math.max(left, 8)}px`;
+  dialog.style.top = `${Math.max(Math.min(box.bottom + 6, innerHeight - TALLEST), 8)}px`;
+  return new Promise((resolve) => (answer = resolve));
+}
+
+export function showChoices() {
+  choices = question?.choices(input.value) ?? [];
+  list.replaceChildren(...choices.map((choice, at) => {
+    const row = element("div", "", element("bdi", "", choice.label), element("small", "", choice.note ?? ""));
+    [row.id, row.role] = [`choice-${at}`, "option"];
+    row.addEventListener("click", () => finish(choice.value));
+    return row;
+  }));
+  highlight(0);
+}
+
+/**
+ * Names that hold the typed text: first the same name, then those that start with it.
+ * @template {{name: string, note?: string}} Item
+ * @param {Item[]} items
+ * @param {string} typed
+ */
+export function matching(items, typed) {
+  const text = typed.trim().toLowerCase();
+  /** @param {Item} item */
+  const rank = ({ name, note = "" }) => {
+    const small = name.toLowerCase();
+    const tests = [name === typed.trim(), small === text, small.startsWith(text), note.startsWith(text)];
+    return [...tests, small.includes(text), note.includes(text)].indexOf(true);
+  };
+  return items.filter((item) => rank(item) >= 0).sort((a, b) => rank(a) - rank(b));
+}
+
+/** @param {number} at */
+function highlight(at) {
+  highlighted = (at + choices.length) % choices.length || 0;
+  [...list.children].forEach((row, index) => (row.ariaSelected = String(index === highlighted)));
+  input.setAttribute("aria-activedescendant", `choice-${highlighted}`);
+  list.children[highlighted]?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {unknown} value */
+function finish(value) {
+  question = null;
+  dialog.close();
+  answer(value);
+}
+
+input.addEventListener("input", showChoices);
+dialog.addEventListener("cancel", () => finish(null));
+dialog.addEventListener("pointerdown", ({ clientX: x, clientY: y }) => {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  if (x < left || x > right || y < top || y > bottom) finish(null);
+});
+dialog.addEventListener("keydown", (event) => {
+  event.stopPropagation();
+  // These keys belong to an input method while it composes. Safari says so only with code 229.
+  if (event.isComposing || event.keyCode === 229) return;
+  const choice = choices[highlighted];
+  if (event.key === "ArrowDown") highlight(highlighted + 1);
+  else if (event.key === "ArrowUp") highlight(highlighted - 1);
+  else if (event.key === "Enter") choice && finish(choice.value);
+  else if (event.key === "Tab") {
+    input.value = choice?.completion ?? input.value;
+    showChoices();
+  } else return;
+  event.preventDefault();
+});

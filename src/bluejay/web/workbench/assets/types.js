@@ -1,0 +1,89 @@
+// What the server sends; see views.py.
+
+/** @typedef {{upos: string, xpos: string}} Tagged */
+/** @typedef {{name: string, upos: string}} Tag */
+
+/**
+ * @typedef {object} Word A blank cell is "_".
+ * @property {string} form
+ * @property {string} lemma
+ * @property {string} upos
+ * @property {string} xpos
+ * @property {string} feats
+ * @property {string} head
+ * @property {string} deprel
+ * @property {string} gloss
+ * @property {string} morphemes
+ * @property {string} morphemeGlosses
+ * @property {string[]} guessed The columns that hold a guess.
+ * @property {string[]} doubtful
+ * @property {{upos: number, head: number}} confidence
+ */
+
+/**
+ * @typedef {object} Sentence
+ * @property {number} id Of this version. Each edit makes a new one.
+ * @property {number} number
+ * @property {string} text The name of its text.
+ * @property {string} name
+ * @property {boolean} checked
+ * @property {string} direction
+ * @property {string[]} translations
+ * @property {Word[]} words
+ * @property {{form: string, first: number, size: number, space: boolean}[]} tokens
+ * @property {{cells: object}[]} guesses Sent back with an edit, which so applies to what was seen.
+ * @property {{word: number, text: string}[]} remarks
+ */
+
+/**
+ * @typedef {object} Line
+ * @property {number} id
+ * @property {number} number
+ * @property {number} index
+ * @property {string} before
+ * @property {string} after
+ * @property {Word} word
+ * @property {boolean} checked
+ * @property {string} direction
+ * @property {string} translation
+ */
+
+/**
+ * @typedef {object} Entry A word of the vocabulary.
+ * @property {string} key
+ * @property {string} form
+ * @property {number} count
+ * @property {Tagged | null} guess
+ * @property {number} confidence
+ * @property {string | null} tag
+ * @property {string[]} glosses
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {string} project
+ * @property {number} position In the history of edits.
+ * @property {string | null} undo
+ * @property {string | null} redo
+ * @property {number} draft How many drafts have arrived.
+ * @property {number} sentences
+ * @property {number} checked
+ * @property {number} taggedWords
+ * @property {{trees: boolean, inOrder: boolean}} preferences
+ * @property {Record<string, string | null>} ownTags
+ * @property {{state: "current" | "waiting" | "learning" | "failed", detail: string | null}} learning
+ */
+
+/** @typedef {{tags: Record<string, string>, relations: Record<string, string>, features: string[]}} Labels */
+
+/**
+ * @typedef {object} View
+ * @property {(...place: number[]) => Promise<void>} open
+ * @property {Record<string, () => void>} keys
+ * @property {[string, string][]} help Keys, and what they do.
+ * @property {(key: string) => boolean} [intercept] Takes a key before any other use of it.
+ * @property {() => Promise<void>} [onDraft]
+ * @property {(sentence: number | null) => Promise<void>} onStep After an undo or a redo.
+ */
+
+export {};

@@ -1,0 +1,162 @@
+"""What the page is sent, as plain data."""
+
+import json
+from collections import Counter
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from bluejay.data.column import BLANK
+from bluejay.data.provenance import LABELS
+from bluejay.data.tagsets import UPOS
+from bluejay.web.direction import is_right_to_left
+from bluejay.web.workbench import names, rules
+from bluejay.web.workbench.draft import bare
+from bluejay.web.workbench.sentence import Sentence, Word
+from bluejay.web.workbench.snapshot import DOUBTFUL, Query, Snapshot
+from bluejay.web.workbench.workbench import Workbench
+
+CONTEXT_WORDS = 9
+MOST_LEMMAS = 300
+
+
+def status(workbench: Workbench) -> dict[str, Any]:
+    project, outline = workbench.project, workbench.outline
+    position = project.position
+    return {
+        "project": project.path.name,
+        "position": position,
+        "undo": project.description(position),
+        "redo": project.description(position + 1),
+        "draft": workbench.drafts_taken,
+        "sentences": len(outline),
+        "checked": int(outline.checked.sum()),
+        "taggedWords": len(workbench.word_tags),
+        "preferences": workbench.preferences,
+        "ownTags": {
+            name: workbench.lexicon.upos(name)
+            for name in dict.fromkeys([*workbench.lexicon.tags, *workbench.lexicon.tag_map])
+            if name not in UPOS
+        },
+    }
+
+
+def sentence(workbench: Workbench, position: int) -> dict[str, Any]:
+    shown, outline = workbench.sentence_at(position), workbench.outline
+    query = "SELECT name FROM texts WHERE id = ?"
+    ((text,),) = workbench.project.rows(query, int(outline.texts[position]))
+    return {
+        "id": int(outline.ids[position]),
+        "number": position + 1,
+        "text": PurePosixPath(text).name,
+        "name": shown.keyed_comments().get("sent_id", ""),
+        "checked": shown.checked,
+        "direction": _direction(shown),
+        "translations": list(shown.translations.values()),
+        "words": [_word(workbench, word) for word in shown.words],
+        "tokens": [
+            {
+                "form": token.form,
+                "first": int(words[0].id) - 1,
+                "size": len(words),
+                "space": token.space_after,
+            }
+            for token, words in shown.tokens()
+        ],
+        "guesses": shown.guesses(),
+        "remarks": [
+            {"word": int(word.id) - 1, "text": remark}
+            for word, remark in rules.breaches(shown, workbench.preferences["trees"])
+        ],
+    }
+
+
+def _word(workbench: Workbench, word: Word) -> dict[str, Any]:
+    lexicon, guessed = workbench.lexicon, word.guessed
+    if (tag := workbench.word_tags.get(lexicon.key(word.form))) and lexicon.upos(tag) == word.upos:
+        guessed = guessed - {"upos", "xpos"}  # it was tagged everywhere
+    confidence = {"upos": word.tag_confidence, "head": word.head_confidence}
+    return {
+        "form": word.form,
+        **{name: getattr(word, name) for name in LABELS},
+        "gloss": word.note("Gloss"),
+        "morphemes": word.note("MSeg"),
+        "morphemeGlosses": word.note("MGloss"),
+        "guessed": sorted(guessed),
+        "confidence": confidence,
+        "doubtful": [c for c, sure in confidence.items() if c in guessed and sure < DOUBTFUL],
+    }
+
+
+def _direction(shown: Sentence) -> str:
+    return "rtl" if is_right_to_left(word.form for word in shown.words) else "ltr"
+
+
+def concordance(workbench: Workbench, query: Query, limit: int) -> dict[str, Any]:
+    with workbench.lock:
+        snapshot = workbench.snapshot()
+    total, hits = snapshot.search(query, limit)
+    ids = [int(snapshot.outline.ids[hit.position]) for hit in hits]
+    lines = []
+    for id, hit in zip(ids, hits, strict=True):
+        with workbench.lock:
+            (found,) = workbench.sentences([id]).values()
+        forms = [word.form for word in found.words]
+        lines.append({
+            "id": id,
+            "number": hit.position + 1,
+            "index": hit.word,
+            "before": " ".join(forms[max(hit.word - CONTEXT_WORDS, 0) : hit.word]),
+            "after": " ".join(forms[hit.word + 1 : hit.word + 1 + CONTEXT_WORDS]),
+            "word": _word(workbench, found.words[hit.word]),
+            "checked": found.checked,
+            "direction": _direction(found),
+            "translation": next(iter(found.translations.values()), ""),
+        })  # fmt: skip
+    return {"total": total, "lines": lines}
+
+
+def labels(snapshot: Snapshot) -> dict[str, Any]:
+    """What completion offers: the universal labels, and those that the project uses."""
+    drafts = [draft for draft, _ in snapshot.drafts]
+    relations = {name for draft in drafts for name in draft.columns["deprel"].values}
+    features = {f for d in drafts for cell in d.columns["feats"].values for f in cell.split("|")}
+    own_relations = dict.fromkeys(sorted(relations - {BLANK, *names.RELATIONS}), "")
+    return {
+        "tags": names.TAGS,
+        "relations": names.RELATIONS | own_relations,
+        "features": list(dict.fromkeys([*sorted(features - {BLANK}), *names.FEATURES])),
+    }
+
+
+def lemmas(snapshot: Snapshot, form: str) -> list[str]:
+    """The lemmas and headwords that share a word's start, or that it holds."""
+    known = {lemma for draft, _ in snapshot.drafts for lemma in draft.columns["lemma"].values}
+    word = form.lower()
+    near = [
+        lemma
+        for lemma in known.union(snapshot.lexicon.entries) - {BLANK}
+        if lemma[:2].lower() == word[:2] or (len(lemma) > 2 and lemma.lower() in word)
+    ]
+    letters = Counter(bare(form))
+    near.sort(key=lambda lemma: (-(Counter(bare(lemma)) & letters).total(), len(lemma), lemma))
+    return list(dict.fromkeys([word, form, *near[:MOST_LEMMAS]]))
+
+
+def progress(workbench: Workbench) -> dict[str, Any]:
+    outline, project = workbench.outline, workbench.project
+    scored = "SELECT score FROM current_sentences WHERE score IS NOT NULL ORDER BY id"
+    texts = []
+    for id, name in project.rows("SELECT id, name FROM current_texts ORDER BY id"):
+        rows = np.flatnonzero(outline.texts == id)
+        words, checked = outline.words[rows], outline.checked[rows]
+        texts.append({
+            "name": PurePosixPath(name).name,
+            "first": int(rows[0]) + 1,
+            "sentences": len(rows),
+            "words": int(words.sum()),
+            "checkedSentences": int(checked.sum()),
+            "checkedWords": int(words[checked].sum()),
+        })  # fmt: skip
+    return {"texts": texts, "scores": [json.loads(score) for (score,) in project.rows(scored)]}

@@ -1,0 +1,280 @@
+"""An open project with its latest guesses, and every edit that the page can make to it."""
+
+import json
+import threading
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bluejay.data.tagsets import UPOS
+from bluejay.io.project.editing import Edit, Project
+from bluejay.io.project.reading import tag_cells, with_own_tags
+from bluejay.web.workbench import labelling, segmenting, texts
+from bluejay.web.workbench.draft import Draft
+from bluejay.web.workbench.outline import Outline
+from bluejay.web.workbench.sentence import Refusal, Sentence
+from bluejay.web.workbench.snapshot import Snapshot
+
+PREFERENCES = {"trees": True, "inOrder": False}
+CACHE_PIECE_BYTES = 1 << 18
+
+
+class Stale(Refusal):
+    """The page showed something that another tab has changed since."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} was changed in another tab, so this edit was not made.")
+
+
+class Tag(NamedTuple):
+    name: str
+    upos: str | None = None
+    """Given with a name that is new."""
+
+
+class Workbench:
+    """A caller holds `lock` around each call, and while it uses `project`."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.lock = project, threading.RLock()
+        self.preferences: dict[str, bool] = PREFERENCES | project.setting("preferences", {})
+        self.outline = Outline.of(project)
+        self.drafts_taken = 0
+        self._given_lexicon = project.given_lexicon()
+        self._learned: Draft | None = None
+        self._unlearned: list[Draft] = []
+        self._snapshot: Snapshot | None = None
+        self._own_tags: dict[str, str] | None = None
+        self._read_tags()
+        with suppress(zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError):
+            self.take_draft(Draft.from_bytes(project.cached_draft()))  # may be half written
+
+    def sentences(self, ids: Sequence[int]) -> dict[int, Sentence]:
+        """Some versions, with the latest guesses for them."""
+        found = dict(zip(ids, map(Sentence.of, self.project.versions(ids)), strict=True))
+        unlearned = self._unlearned_tags()
+        for id, sentence in found.items():
+            if self._learned and (guesses := self._learned.guesses(id)):
+                sentence.take_guesses(guesses)
+            for word in sentence.words if unlearned and not sentence.checked else ():
+                if word.is_open("upos") and (cells := unlearned.get(self.lexicon.key(word.form))):
+                    word.guess("upos", cells[0])
+                    if word.is_open("xpos"):
+                        word.guess("xpos", cells[1])
+                    word.tag_confidence, word.drafted["upos"] = 1.0, cells[0]
+        return found
+
+    def sentence_at(self, position: int) -> Sentence:
+        (sentence,) = self.sentences([int(self.outline.ids[position])]).values()
+        return sentence
+
+    def snapshot(self) -> Snapshot:
+        if self._snapshot is None:
+            drafts, missing = [], np.ones(len(self.outline), bool)
+            for draft in [*filter(None, [self._learned]), *self._unlearned]:
+                where = self.outline.positions(draft.ids)
+                where = np.where(missing[where], where, -1)
+                missing[where[where >= 0]] = False
+                if where.max() >= 0:
+                    drafts.append((draft, where))
+            if missing.any():
+                edited = self.sentences(self.outline.ids[missing].tolist())
+                drafts.append((Draft.of(edited, self.lexicon), np.flatnonzero(missing)))
+            self._unlearned = [draft for draft, _ in drafts if draft is not self._learned]
+            tags = self.word_tags, self._unlearned_tags()
+            self._snapshot = Snapshot(self.outline, drafts, self.lexicon, *tags)
+        return self._snapshot
+
+    def take_draft(self, draft: Draft) -> None:
+        self._learned, self._snapshot = draft, None
+        self.drafts_taken += 1
+
+    def cache_draft(self, data: bytes) -> None:
+        """Keep a draft for the next start. This takes `lock` itself, for a piece at a time."""
+        starts = range(0, len(data), CACHE_PIECE_BYTES)
+        steps = self.project.cache_draft(data[at : at + CACHE_PIECE_BYTES] for at in starts)
+        while True:
+            with self.lock:
+                if next(steps, "done") == "done":
+                    return
+
+    def prefer(self, choices: Mapping[str, bool]) -> None:
+        preferences = {name: bool(choices.get(name, old)) for name, old in self.preferences.items()}
+        self.project.set("preferences", preferences)
+        self.preferences = preferences
+
+    def change(
+        self, id: int, shown: Sequence[Mapping[str, Any]], action: str, index: int, value: Any
+    ) -> tuple[int, str | None]:
+        """Edit a sentence as the page showed it, whatever has been learned since.
+
+        Returns its position, and a remark on what else had to change.
+        """
+        position, before = self._position(id), {}
+        sentence = self.sentence_at(position)
+        sentence.take_guesses(shown)
+        before[id] = json.dumps(sentence.guesses())
+        word, parts, remark = sentence.words[index], [sentence], None
+        subject = f"“{word.form}”"
+        with self._edit(_DESCRIPTIONS[action].format(word=subject, at=position + 1)) as edit:
+            match action:
+                case "tag":
+                    labelling.set_tag(word, self._tag(edit, Tag(**value)), self.lexicon)
+                case "head":
+                    head = sentence.words[value - 1] if value else None
+                    remark = labelling.set_head(sentence, word, head)
+                case "relation":
+                    remark = labelling.set_relation(sentence, word, value)
+                case "lemma":
+                    labelling.set_lemma(word, value)
+                case "features":
+                    labelling.set_features(word, value)
+                case "gloss":
+                    labelling.set_gloss(word, value)
+                case "translation":
+                    key = next(iter(sentence.translations), "translation")
+                    sentence.set_comment(key, labelling.typed(value))
+                case "check":
+                    labelling.check(sentence, self.preferences["trees"])
+                case "reopen":
+                    sentence.checked = False
+                case "respell":
+                    segmenting.respell(sentence, word, value)
+                case "split" | "split multiword":
+                    segmenting.split_word(sentence, word, value, action == "split multiword")
+                case "merge":
+                    segmenting.merge_words(sentence, word)
+                case "group":
+                    segmenting.group(sentence, word)
+                case "ungroup":
+                    segmenting.ungroup(sentence, word)
+                case "break":
+                    taken = texts.sentence_ids(self.project)
+                    parts.append(segmenting.split_sentence(sentence, word, taken))
+                case "join":
+                    following = self._following(position)
+                    before[int(self.outline.ids[position + 1])] = json.dumps(following.guesses())
+                    segmenting.join_sentences(sentence, following)
+            self._replace(edit, before, parts)
+        return position, remark
+
+    def retag(self, hits: Sequence[tuple[int, int]], tag: Tag) -> None:
+        """Give one tag to some words, each named by its sentence's version and its index."""
+        words = f"{len(hits):,} word{'s' * (len(hits) != 1)}"
+        with self._edit(f"tagging {words} as {tag.name}") as edit:
+            name = self._tag(edit, tag)
+            for id, its_hits in groupby(sorted(hits), lambda hit: hit[0]):
+                sentence = self.sentence_at(self._position(id))
+                before = {id: json.dumps(sentence.guesses())}
+                for _, index in its_hits:
+                    labelling.set_tag(sentence.words[index], name, self.lexicon)
+                self._replace(edit, before, [sentence])
+
+    def tag_word(self, word: str, tag: Tag | None, shown: str | None) -> None:
+        """Tag a word everywhere, or withdraw its tag."""
+        key = self.lexicon.key(word)
+        if self.word_tags.get(key) != shown:
+            raise Stale(f"“{word}”")
+        description = f"tagging “{word}” as {tag.name}" if tag else f"untagging “{word}”"
+        with self._edit(description) as edit:
+            edit.tag_word(key, tag and self._tag(edit, tag))
+
+    def add_texts(self, new: list[texts.Text]) -> None:
+        """The first texts have no description, which means that they cannot be undone."""
+        what = new[0].name if len(new) == 1 else f"{len(new):,} texts"
+        with self._edit(f"adding {what}" if len(self.outline) else "") as edit:
+            texts.add_texts(self.project, edit, new)
+
+    def step(self, back: bool, shown: int) -> tuple[str, int | None]:
+        """Undo or redo. Returns what, and the position of the first sentence that it changed."""
+        last = self.project.position
+        if shown != last:
+            raise Stale("The project")
+        number = last if back else last + 1
+        if not (description := self.project.description(number)):
+            raise Refusal(f"There is nothing to {'undo' if back else 'redo'}.")
+        self.project.move_to(number - back)
+        self._changed(number, back)
+        ((place,),) = self.project.rows("SELECT min(place) FROM sentences WHERE added_by=?", number)
+        return description, None if place is None else self.outline.nearest(place)
+
+    @contextmanager
+    def _edit(self, description: str) -> Iterator[Edit]:
+        try:
+            with self.project.edit(description) as edit:
+                yield edit
+        except BaseException:
+            self._read_tags()
+            raise
+        self._changed(edit.number)
+
+    def _changed(self, edit: int, undone: bool = False) -> None:
+        self.outline, self._snapshot = self.outline.after(self.project, edit, undone), None
+        self._read_tags()
+
+    def _read_tags(self) -> None:
+        self.word_tags = self.project.word_tags()
+        if (own_tags := self.project.own_tags()) != self._own_tags:  # a lexicon has costly indexes
+            self._own_tags, self.lexicon = own_tags, with_own_tags(self._given_lexicon, own_tags)
+
+    def _unlearned_tags(self) -> dict[str, tuple[str, str]]:
+        """A word's new tag is shown at once, before learning has caught up with it."""
+        learned = self._learned.word_tags if self._learned else {}
+        new = self.word_tags.items() - learned.items()
+        return {word: tag_cells(tag, self.lexicon) for word, tag in new}
+
+    def _tag(self, edit: Edit, tag: Tag) -> str:
+        """The tag's name, which becomes one of the project's if it is new."""
+        name = labelling.typed(tag.name)
+        if name not in UPOS and name not in self.lexicon.tag_map:
+            if tag.upos not in UPOS or name in ("", "_"):
+                raise Refusal("A new tag needs a name, and a universal tag that it is a kind of.")
+            edit.add_own_tag(name, tag.upos)
+            self._read_tags()
+        return name
+
+    def _position(self, id: int) -> int:
+        if (position := int(self.outline.positions(id))) < 0:
+            raise Stale("The sentence")
+        return position
+
+    def _following(self, position: int) -> Sentence:
+        if len(set(self.outline.texts[position : position + 2])) > 1 or (
+            position + 1 == len(self.outline)
+        ):
+            raise Refusal("This is the last sentence of its text.")
+        return self.sentence_at(position + 1)
+
+    def _replace(self, edit: Edit, before: Mapping[int, str], parts: Sequence[Sentence]) -> None:
+        """The parts share the room by their lengths, so that repeated splits never exhaust it."""
+        outline, first = self.outline, self._position(next(iter(before)))
+        place, end = float(outline.places[first]), first + len(before)
+        words = sum(len(part.words) for part in parts)
+        room = float(outline.places[end]) - place if end < len(outline) else words
+        for id, guesses in before.items():
+            edit.remove_sentence(id, guesses)
+        for part in parts:
+            edit.add_sentence(part.version(int(outline.texts[first]), place))
+            place += room * len(part.words) / words
+
+
+_DESCRIPTIONS = {
+    **{name: f"the {name} of {{word}}" for name in ("tag", "head", "relation", "lemma", "gloss")},
+    "features": "the features of {word}",
+    "translation": "the translation of sentence {at}",
+    "check": "checking sentence {at}",
+    "reopen": "reopening sentence {at}",
+    "respell": "the spelling of {word}",
+    "split": "splitting {word}",
+    "split multiword": "splitting {word}",
+    "merge": "merging {word} with the next word",
+    "group": "grouping {word} with the next word",
+    "ungroup": "ungrouping {word}",
+    "break": "splitting sentence {at}",
+    "join": "joining sentence {at} with the next",
+}
