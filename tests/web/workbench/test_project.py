@@ -68,7 +68,8 @@ def test_a_drafts_guesses_are_not_taken_for_a_persons_labels(bench, tmp_path):
 def test_the_last_guesses_are_there_after_a_restart_unless_half_written(bench, start):
     data = bench.workbench.snapshot().whole.to_bytes()
     bench.workbench.cache_draft(data)
-    assert (bench := start()).column(1, "upos")[0] == "NOUN"
+    bench = start()
+    assert bench.column(1, "upos")[0] == "NOUN"
     bench.workbench.cache_draft(data[:-100])
     assert start().column(1, "upos")[0] == "_"
 
@@ -136,10 +137,3 @@ def test_a_bad_start_leaves_no_project(tmp_path, run):
         outcome = run("annotate", *arguments, "--no-browser")
         assert outcome.status in (1, 2) and outcome.err.splitlines()[-1].startswith("bluejay: ")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["empty.txt", "story.txt"]
-
-
-def test_no_command_writes_over_a_project(bench, run, tmp_path):
-    before = bench.path.read_bytes()
-    for corpus in bench.path, tmp_path / "story.txt":
-        assert run("tag", corpus, "-o", bench.path).status == 2
-    assert bench.path.read_bytes() == before

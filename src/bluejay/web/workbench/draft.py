@@ -75,8 +75,8 @@ class Draft:
     @classmethod
     def join(cls, drafts: Sequence["Draft"]) -> "Draft":
         first, names = drafts[0], ("ids", "usefulness", *_BY_WORD)
-        return replace(
-            first,
+        return cls(
+            word_tags=first.word_tags,
             offsets=offsets_of(np.concatenate([np.diff(draft.offsets) for draft in drafts])),
             columns={n: Column.join([d.columns[n] for d in drafts]) for n in first.columns},
             **{name: np.concatenate([getattr(d, name) for d in drafts]) for name in names},

@@ -126,7 +126,7 @@ class Snapshot:
         if tagged:
             used = np.flatnonzero(np.bincount(key.codes))
             codes = {key.values[code]: code for code in used.tolist()}
-            chosen = [codes[word] for word in reversed(self.word_tags) if word in codes][:limit]
+            chosen = [codes[word] for word in list(self.word_tags)[::-1] if word in codes][:limit]
         else:
             chosen = []
             for code in np.argsort(-worth, kind="stable")[: np.count_nonzero(worth)].tolist():
