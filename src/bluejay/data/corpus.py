@@ -1,6 +1,5 @@
 """Sentences with whatever annotation came with them, as the columns of CoNLL-U."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,6 +11,7 @@ import numpy as np
 
 from bluejay.data.arrays import Ints, offsets_of, take_rows
 from bluejay.data.column import BLANK, Column
+from bluejay.data.spelling import compose, visible
 from bluejay.data.text import Text
 
 if TYPE_CHECKING:
@@ -116,9 +116,9 @@ class Corpus:
 
     @cached_property
     def text(self) -> Text:
-        """The words alone, in Unicode NFC."""
+        """The words alone, in Unicode NFC and without invisible marks."""
         text = Text(self.form.codes, self.offsets, self.form.values).compact()
-        return text.respell([unicodedata.normalize("NFC", form) for form in text.vocabulary])
+        return text.respell([compose(visible(form)) or form for form in text.vocabulary])
 
     @cached_property
     def heads(self) -> Ints:
