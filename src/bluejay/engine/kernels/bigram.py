@@ -256,7 +256,7 @@ def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transit
             steepest = maximum(scale, steepest)
             continue
 
-        _multiply(backward, state, transitions.back, chart.onward, 0)
+        _multiply(backward, state, transitions.back, chart.onward, np.intp(0))
         for arc in range(first, last):
             source, column = bundles.source[arc], bundles.column[arc]
             weight = chart.aligned[arc - offset]
@@ -331,7 +331,7 @@ def scale_rows(lanes: Lanes, table: Floats, rows: Ints, out: Floats) -> None:
     A row's largest number goes near the top of the precision's range. All else that the forward
     pass multiplies is at most about 1, so the products have the whole range to fall in.
     """
-    top, tags = np.finfo(out.dtype).maxexp - 28, table.shape[1]
+    tags, top = table.shape[1], 100 if out.itemsize == 4 else 996
     numbers, scaled = as_vectors(table, lanes), as_vectors(out, lanes)
     zero, last, raised = filled(numbers, 0), tags - len(lanes), 2.0**top
     for index in range(len(rows)):
