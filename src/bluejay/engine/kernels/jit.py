@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,10 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # numba would first import and register all that it can compile, which takes half a
+            # second. Compiled code needs only the runtime.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling can raise anything
             _say_once(logging.WARNING, f"the compiled kernels in {self.cache_path} were damaged")
             with suppress(OSError):

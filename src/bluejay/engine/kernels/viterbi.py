@@ -36,11 +36,15 @@ def best_tags(scores: Floats, transition: Floats, tags: Ints) -> float:
                     best[new], parent[new] = score, cell
         start, end = end, filled
 
-    final = best[start:end] + transition[:, boundary][history[start:end]]
-    cell = start + int(final.argmax())
+    # Not `argmax`: loading a kernel that uses it imports SciPy's BLAS, which slows every start.
+    cell, total = start, -np.inf
+    for last in range(start, end):
+        score = best[last] + transition[history[last], boundary]
+        if score > total:
+            cell, total = last, score
     for word in range(len(scores) - 1, -1, -1):
         tags[word], cell = history[cell] % (boundary + 1), parent[cell]
-    return float(final.max())
+    return total
 
 
 @kernel

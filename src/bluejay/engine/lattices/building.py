@@ -1,14 +1,19 @@
 """Packing loose arcs into `Lattices`."""
 
+from collections.abc import Callable
+from itertools import pairwise
+
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
+from bluejay.data.text import Text
 from bluejay.engine.kernels.paths import fill_depths
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import InputError
 
 MOST_ARCS = 200_000_000
-"""Building and training take about 100 bytes an arc."""
+"""Training takes about 60 bytes an arc."""
+WORDS_IN_A_PIECE = 50_000
 
 
 def check_size(arcs: int) -> None:
@@ -17,6 +22,30 @@ def check_size(arcs: int) -> None:
             f"the neighborhoods need {arcs:,} arcs and the limit is {MOST_ARCS:,}: "
             "use less text, shorter sentences or a smaller neighborhood"
         )
+
+
+def in_pieces(build: Callable[[Ints], Lattices], text: Text) -> Lattices:
+    """Call `build` on runs of the text's sentences, and join the lattices that it returns.
+
+    Building takes several times the memory of its result, so it is not done all at once.
+    """
+    cuts = text.offsets.searchsorted(np.arange(0, len(text.words), WORDS_IN_A_PIECE))
+    runs = [run for run in np.split(np.arange(len(text)), cuts) if len(run)]
+    pieces = [dict(vars(build(run))) for run in runs]
+
+    def joined(name: str) -> Ints:
+        """One array at a time, so that its pieces are freed before the next is joined."""
+        arrays = [piece.pop(name) for piece in pieces]
+        if name.startswith("first_"):
+            for before, offsets in pairwise(arrays):
+                offsets += before[-1]
+            arrays[1:] = [offsets[1:] for offsets in arrays[1:]]
+        if not any(array.any() for array in arrays):  # zeros take no memory until they are written
+            return np.zeros(sum(map(len, arrays)), arrays[0].dtype)
+        return np.concatenate(arrays)
+
+    names = "first_state", "first_arc", "source", "symbol", "weight", "multiplicity"
+    return Lattices(**{name: joined(name) for name in names}, new_words=pieces[0]["new_words"])
 
 
 def depth_range(first_state: Ints, source: Ints, target: Ints) -> tuple[Ints, Ints]:

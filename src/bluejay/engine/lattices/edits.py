@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from bluejay.data.arrays import offsets_of, take_rows
+from bluejay.data.arrays import Ints, offsets_of, take_rows
 from bluejay.data.text import Text
-from bluejay.engine.lattices.building import check_size, counted_once, pack
+from bluejay.engine.lattices.building import check_size, counted_once, in_pieces, pack
 from bluejay.engine.lattices.packed import END, Lattices
 
 
@@ -96,11 +96,19 @@ def edit_lattices(template: Template, text: Text) -> Lattices:
     lengths, shape = np.unique(text.lengths, return_inverse=True)
     shapes = [np.fromiter(template(length), (np.int32, 4)) for length in lengths.tolist()]
     shapes = [arcs[np.argsort(arcs[:, 1], kind="stable")] for arcs in shapes]
-    sizes = np.array([len(arcs) for arcs in shapes])
-    check_size(int(sizes[shape].sum()))
-    arcs, first_arc = take_rows(offsets_of(sizes), shape)
-    source, target, reads, instead_of = (column[arcs] for column in np.concatenate(shapes).T)
+    offsets, all_arcs = offsets_of([len(arcs) for arcs in shapes]), np.concatenate(shapes).T.copy()
+    check_size(int(np.diff(offsets)[shape].sum()))
 
+    def build(sentences: Ints) -> Lattices:
+        arcs, first_arc = take_rows(offsets, shape[sentences])
+        return _filled_in(text.take(sentences), all_arcs.take(arcs, axis=1), first_arc)
+
+    return in_pieces(build, text)
+
+
+def _filled_in(text: Text, arcs: Ints, first_arc: Ints) -> Lattices:
+    """Each sentence's template with its words. `arcs` has a row for each field of `Arc`."""
+    source, target, reads, instead_of = arcs
     first_word = np.repeat(text.offsets[:-1], np.diff(first_arc))
     symbol = np.where(reads == END, END, text.words[first_word + reads])
     kept = (instead_of < 0) | (symbol != text.words[first_word + instead_of])

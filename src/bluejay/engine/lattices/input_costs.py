@@ -8,6 +8,7 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, find, offsets_of, row_of_each
 from bluejay.data.text import Text
+from bluejay.engine.lattices.building import in_pieces
 from bluejay.engine.lattices.kneser_ney import KneserNey, bigram_keys, bigrams
 from bluejay.engine.lattices.packed import ANY_WORD, END, Lattices
 from bluejay.engine.lattices.splitting import split_by_last_word
@@ -33,20 +34,25 @@ def with_input_cost(
         raise UsageError(
             "an input cost depends on the sentence, so sentences cannot share a lattice"
         )
-    lattices, arc, previous, word = _charged_bigrams(lattices)
-    sentence = np.repeat(np.arange(len(text)), lattices.arc_counts)[arc]
-    text = replace(text, vocabulary=text.vocabulary + lattices.new_words)
-    if not isinstance(cost, str):
-        costs = _own_costs(cost, text, sentence, previous, word)
-    elif cost in ("match", "match-lm"):
-        costs = _unmatched(text, sentence, previous, word)
-        if cost == "match-lm":
-            model = KneserNey.fit(_joined(text, extra_text) if extra_text else text)
-            costs[costs > 0] = -np.log(model.probability(previous[costs > 0], word[costs > 0]))
-    else:
+    if isinstance(cost, str) and cost not in ("match", "match-lm"):
         raise UsageError(f"there is no input cost named {cost!r}")
-    weight = lattices.weight + alpha * np.bincount(arc, costs, len(lattices.weight))
-    return replace(lattices, weight=weight)
+    text = replace(text, vocabulary=text.vocabulary + lattices.new_words)
+    if cost == "match-lm":
+        model = KneserNey.fit(_joined(text, extra_text) if extra_text else text)
+
+    def weighted(sentences: Ints) -> Lattices:
+        piece, arc, previous, word = _charged_bigrams(lattices.take(sentences))
+        sentence = np.repeat(np.arange(len(piece)), piece.arc_counts)[arc]
+        if not isinstance(cost, str):
+            costs = _own_costs(cost, text.take(sentences), sentence, previous, word)
+        else:
+            costs = _unmatched(text.take(sentences), sentence, previous, word)
+        if cost == "match-lm":
+            costs[costs > 0] = -np.log(model.probability(previous[costs > 0], word[costs > 0]))
+        weight = piece.weight + alpha * np.bincount(arc, costs, len(piece.weight))
+        return replace(piece, weight=weight)
+
+    return in_pieces(weighted, text)
 
 
 def _charged_bigrams(lattices: Lattices) -> tuple[Lattices, Ints, Ints, Ints]:

@@ -31,7 +31,8 @@ class Shard:
     def of(cls, lattices: Lattices, chosen: Ints | None = None) -> "Shard":
         """The chosen lattices, or all of them, which must be in order of size."""
         chosen = np.arange(len(lattices)) if chosen is None else chosen
-        words = np.unique(lattices.symbol[lattices.arcs_of(chosen)]).astype(np.int64)
+        symbols = np.sort(lattices.symbol[lattices.arcs_of(chosen)])
+        words = symbols[np.append(True, symbols[1:] != symbols[:-1])].astype(np.int64)
         # A shallow copy, or else the cache below would keep its own keys alive.
         return cls(replace(lattices), chosen, words[words != END])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.text import Text
-from bluejay.engine.lattices.building import check_size, counted_once, pack
+from bluejay.engine.lattices.building import check_size, counted_once, in_pieces, pack
 from bluejay.engine.lattices.packed import ANY_WORD, END, Lattices
 from bluejay.errors import UsageError
 
@@ -17,10 +17,15 @@ SHUFFLES = 10
 def shuffle_lattices(text: Text, seed: int) -> Lattices:
     """Each sentence with ten random permutations of it."""
     check_size((SHUFFLES + 1) * len(text.words))
+    random = np.random.default_rng(seed)
+    return in_pieces(lambda sentences: _shuffled(text.take(sentences), random), text)
+
+
+def _shuffled(text: Text, random: np.random.Generator) -> Lattices:
     owner = np.repeat(np.arange(len(text)), SHUFFLES + 1)
     tokens, offsets = take_rows(text.offsets, owner)
     string = row_of_each(offsets)
-    chance = np.random.default_rng(seed).random(len(tokens)) * (string % (SHUFFLES + 1) > 0)
+    chance = random.random(len(tokens)) * (string % (SHUFFLES + 1) > 0)
     shuffled = tokens[np.argsort(string + chance / 2, kind="stable")]
     return _unions(replace(text, words=text.words[shuffled], offsets=offsets), owner)
 
