@@ -63,3 +63,14 @@ def test_help_can_be_written_in_a_legacy_encoding():
     done = python(code, PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (0, "")
     assert "--casing" in done.stdout
+
+
+def test_tagging_with_a_saved_model_loads_none_of_the_compiler(tmp_path):
+    (tmp_path / "a.txt").write_text("the dog ran .\n")
+    model = Path(__file__).parent / "data/format-1/tagger.model"
+    arguments = ["tag", f"{tmp_path}/a.txt", "--model", str(model), "-o", f"{tmp_path}/a.conllu"]
+    code = (
+        f"import sys; from bluejay.cli.main import main; main({arguments});"
+        "print({'scipy.linalg', 'numba.np.arraymath'} & set(sys.modules))"
+    )
+    assert any(python(code).stdout == "set()\n" for _ in range(2))  # the first may have to compile

@@ -7,15 +7,19 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_equal
 from scipy.special import logsumexp
 
 from bluejay.data.text import Text
 from bluejay.engine.chain import expect_chain
 from bluejay.engine.features import Features
+from bluejay.engine.kernels.exponential import exponentiate
+from bluejay.engine.kernels.scaling import LARGEST_SCORE
+from bluejay.engine.lattices import building
 from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.lattices.shards import FEWEST_LANES, shards_of
 from bluejay.published.tagging.tagger import Tagger
 from tests.engine import reference
 from tests.engine.lattices.reference import EDITS, SHARED, own_neighborhood, spelled
@@ -162,3 +166,37 @@ def test_single_precision_agrees_with_double_and_with_the_other_kernel(neighborh
         assert_allclose(exact, other, rtol=1e-9, atol=1e-9)
     if (scale, alpha) == (1.0, 0.3):
         assert single[0] != double[0]
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+def test_an_empty_string_goes_from_the_start_to_the_stop(sparse):
+    text = Text(np.array([0, 1, 0]), np.array([0, 0, 2, 2, 3]), ("a", "b"))
+    check_against_enumeration(text, Lattices.of_sentences(text), random_tables(0, 2, 2), sparse)
+
+
+def test_exp_has_fifteen_digits():
+    scores = np.linspace(-LARGEST_SCORE, LARGEST_SCORE - 1, 1001)
+    factors = scores.copy()
+    assert exponentiate(factors) == LARGEST_SCORE
+    assert_allclose(factors, np.exp(scores), rtol=1e-15)
+
+
+@pytest.mark.parametrize("neighborhood", ["del-or-trans1", "shuffle"])
+def test_lattices_built_in_pieces_are_those_built_at_once(neighborhood, monkeypatch):
+    def built():
+        text = random_text(30, 12)
+        return with_input_cost(neighborhood_lattices(neighborhood, text), text, "match-lm", 0.3)
+
+    whole = built()
+    monkeypatch.setattr(building, "WORDS_IN_A_PIECE", 20)
+    assert_equal(vars(built()), vars(whole))
+
+
+def test_one_huge_lattice_gets_few_lanes_and_the_same_counts():
+    text = random_text(600, 12)
+    lattices, tables = neighborhood_lattices("corpus", text), random_tables(0, 12, 2)
+    for found, wanted in zip(
+        computed(lattices, *tables), computed(lattices, *tables, True), strict=True
+    ):
+        assert_allclose(found, wanted, rtol=1e-9)
+    assert shards_of(lattices)[0].bundles(np.float64).factor.shape[1] == FEWEST_LANES

@@ -140,7 +140,7 @@ def expect_chain(
     expect = _expectation(factors["transition"], sparse, single)
 
     def count(shard: Shard) -> tuple[float, Floats, Floats]:
-        if shard.words[0] != ANY_WORD:
+        if ANY_WORD not in shard.words[:1]:
             return expect(shard, emission, shard.words)
         rows = np.vstack([column_sums(emission), emission[shard.words[1:]]])
         return expect(shard, rows, np.arange(len(rows)))
@@ -159,7 +159,7 @@ def expect_chain(
 
     map_blocks(gather, len(counts), 2 * ROWS_IN_A_BLOCK)
     for shard, (_, by_symbol, _) in zip(shards, results, strict=True):
-        if shard.words[0] == ANY_WORD:
+        if ANY_WORD in shard.words[:1]:
             totals = np.maximum(column_sums(emission), np.finfo(float).tiny)
             counts += emission / totals * by_symbol[0, : len(totals)]
     return value, {"emission": counts, "transition": np.sum([r[2] for r in results], axis=0)}

@@ -72,6 +72,7 @@ class Transitions(NamedTuple):
     back: Floats
     """By block of previous tags, next tag or stop, and previous tag within the block."""
     start: Floats
+    """By first tag, and then for stopping at once."""
     stop: Floats
     exponent: float
     tiny: float
@@ -88,7 +89,7 @@ class Transitions(NamedTuple):
             return padded.reshape(len(matrix), -1, BLOCK).swapaxes(0, 1).copy()
 
         onward, back = in_blocks(scaled[:-1, :-1]), in_blocks(scaled[:-1].T)
-        start, stop = scaled[-1, :-1].copy(), scaled[:-1, -1].copy()
+        start, stop = scaled[-1].copy(), scaled[:-1, -1].copy()
         return cls(onward, back, start, stop, float(exponent), float(np.finfo(precision).tiny))
 
 
@@ -130,7 +131,7 @@ def expect_bigrams(
     `emission` comes from `scale_rows`. The rows of `emission_counts` are padded to whole tiles.
     `transition_sums` gets the expected counts over their scaled factors.
     """
-    (states, arcs, columns), tags = bundles.largest, len(transitions.start)
+    (states, arcs, columns), tags = bundles.largest, len(transitions.stop)
     width = len(transitions.onward) * BLOCK + 1
 
     chart = _Chart(
@@ -164,6 +165,7 @@ def expect_bigrams(
                 tile = _take_tile(chart.counts, column, tag)
                 scatter_add(emission_counts, bundles.symbol, at, tag, tile)
     set_float_mode(mode)
+    transition_sums[tags, tags] = total(chart.boundary[0, tags])
     for tag in range(tags):
         transition_sums[tags, tag] = total(chart.boundary[0, tag])
         transition_sums[tag, tags] = total(chart.boundary[1, tag])
@@ -182,7 +184,7 @@ def _forward(
     lanes: Lanes, chart: _Chart, bundles: Bundles, bundle: int, transitions: Transitions
 ) -> float:
     """Fill in the forward numbers, and start the backward ones from each end state."""
-    tags, start = len(transitions.start), bundles.first_state[bundle]
+    tags, start = len(transitions.stop), bundles.first_state[bundle]
     states, offset = bundles.first_state[bundle + 1] - start, bundles.first_arc[start]
     first_end = states - (bundles.first_end[bundle + 1] - bundles.first_end[bundle])
     factor = as_vectors(bundles.factor, lanes)
@@ -190,7 +192,7 @@ def _forward(
     forward, leaving, aligned, zero = chart.forward, chart.leaving, chart.aligned, filled(factor, 0)
     value = 0.0
     chart.exponent[0] = 0
-    for tag in range(tags):
+    for tag in range(tags + 1):
         leaving[0, tag], chart.backward[0, tag] = transitions.start[tag], 0
 
     for state in range(1, states):
@@ -208,6 +210,8 @@ def _forward(
         size = zero
         if state >= first_end:
             for arc in range(first, last):
+                if bundles.source[arc] == 0:
+                    size += aligned[arc - offset] * transitions.start[tags]
                 for tag in range(tags):
                     stopping = aligned[arc - offset] * transitions.stop[tag]
                     size += forward[bundles.source[arc], tag] * stopping
@@ -239,7 +243,7 @@ def _forward(
 @borrowing
 def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transitions) -> Vectors:
     """Add up the counts. Returns the bound on derivatives, for each lane."""
-    tags, start = len(transitions.start), bundles.first_state[bundle]
+    tags, start = len(transitions.stop), bundles.first_state[bundle]
     states, offset = bundles.first_state[bundle + 1] - start, bundles.first_arc[start]
     first_end = states - (bundles.first_end[bundle + 1] - bundles.first_end[bundle])
     backward, steepest, unpaired = chart.backward, filled(chart.scale, 0), first_end
@@ -269,7 +273,7 @@ def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transit
         if state == 1 or unpaired - state == STATES_IN_CACHE:
             _add_pairs(chart.forward, backward, state, unpaired, tags, chart.pairs)
             unpaired = state
-    for tag in range(tags):
+    for tag in range(tags + 1):
         chart.boundary[0, tag] += backward[0, tag]
     return steepest
 

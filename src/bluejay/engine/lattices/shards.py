@@ -69,7 +69,7 @@ class Shard:
     def _local(self) -> Lattices:
         lattices = self.whole.take(self.chosen)
         # `END` and `ANY_WORD` are negative, and so find the last two places.
-        symbols = np.full(max(self.words[-1], 0) + 3, END, np.int32)
+        symbols = np.full(self.words.max(initial=0) + 3, END, np.int32)
         symbols[self.words] = np.arange(len(self.words))
         return replace(lattices, symbol=symbols[lattices.symbol])
 
