@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 def taggings(words, emission, transition):
     """Every tag sequence, the runs of tags in each, and each one's score."""
     boundary, order = emission.shape[1], transition.ndim
-    tags = np.array(list(product(range(boundary), repeat=len(words))))
+    tags = np.array(list(product(range(boundary), repeat=len(words))), int)
     padded = np.pad(tags, [(0, 0), (order - 1, 1)], constant_values=boundary)
     runs = tuple(padded[:, offset : offset + len(words) + 1] for offset in range(order))
     return tags, runs, emission[list(words), tags].sum(axis=1) + transition[runs].sum(axis=1)
