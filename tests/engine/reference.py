@@ -22,7 +22,7 @@ def expect(strings, emission, transition):
     emitted, passed = np.zeros(emission.shape), np.zeros(transition.shape)
     for words, weight, tags, runs, scores in listed:
         shares = np.exp(weight + scores - log_z)[:, None]
-        np.add.at(emitted, (np.array(words), tags), shares)
+        np.add.at(emitted, (np.array(words, int), tags), shares)
         np.add.at(passed, runs, shares)
     return log_z, emitted, passed
 
