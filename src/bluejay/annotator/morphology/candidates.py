@@ -14,24 +14,24 @@ from bluejay.data.arrays import Floats, offsets_of, row_of_each
 
 EVIDENCE = {
     "rule": 1.0,
-    "no rule": -1.0,
+    "no rule": -1.5,
     "rule without accents": 0.0,
-    "unchanged": 0.0,
-    "known": -1.0,
+    "unchanged": 0.5,
+    "known": -2.0,
     "known with this tag": 2.5,
     "forms known": 1.0,
-    "in the text": 0.5,
+    "in the text": 0.8,
     "count in the text": 0.0,
     "headword": 2.0,
     "likeness": 1.5,
-    "likeness squared": 2.5,
+    "likeness squared": 3.0,
     "letters shared": 1.5,
     "gloss": 5.0,
     "ending": 0.2,
 }
 """Each kind of evidence, with its weight before any example is seen: its usual one in treebanks."""
-NEIGHBORS = 4
-LEAST_LIKENESS = 0.15
+NEIGHBORS = 3
+LEAST_LIKENESS = 0.25
 MOST_LEMMAS_OF_A_GLOSS = 6
 WORDS_IN_A_BLOCK = 500
 
@@ -45,7 +45,7 @@ class Proposer:
         self._headwords = headwords
         self._forms = Counter(lemma for *_, lemma in triples)
         self._tagged = {(lemma, tag) for _, tag, lemma in triples}
-        self._endings = Counter((m[-n:], tag) for m, tag in self._tagged for n in (1, 2, 3))
+        self._endings = Counter((lemma[-2:], tag) for lemma, tag in self._tagged)
         self._tags = Counter(tag for _, tag in self._tagged)
         self._accented: dict[str, list[str]] = defaultdict(list)
         for lemma in dict.fromkeys(chain(self._forms, headwords)):
@@ -60,7 +60,8 @@ class Proposer:
     def propose(self, queries: Sequence[Query], counts: Mapping[str, int]) -> Candidates:
         """`counts` says how often each folded word is in the text."""
         lemmas: list[str] = []
-        sizes, rows = [], []
+        sizes = []
+        rows: list[float] = []
         for (word, tag, gloss), alike in zip(queries, self._spelled_alike(queries), strict=True):
             ruled, glossed = self._rules.apply(word, tag), self._glossed_alike(gloss)
             loosely: dict[str, float] = {}
@@ -71,7 +72,7 @@ class Proposer:
             letters = set(word)
             for lemma in proposed:
                 forms, changed = self._forms.get(lemma, 0), lemma != word
-                rows.append((
+                rows += (
                     ruled.get(lemma, 0),
                     loosely.get(lemma, 0),
                     changed,
@@ -82,11 +83,13 @@ class Proposer:
                     alike.get(lemma, 0),
                     forms and len(letters.intersection(lemma)) / len(set(lemma)),
                     glossed.get(lemma, 0),
-                    (self._endings.get((lemma[-2:], tag), 0) + .1) / (self._tags.get(tag, 0) + 1),
-                ))  # fmt: skip
+                    (self._endings.get((lemma[-2:], tag), 0) + 0.1) / (self._tags.get(tag, 0) + 1),
+                )
             lemmas += proposed
             sizes.append(len(proposed))
-        return Candidates(offsets_of(sizes), lemmas, _evidence(np.array(rows, float)))
+        return Candidates(
+            offsets_of(sizes), lemmas, _evidence(np.array(rows, float).reshape(len(lemmas), -1))
+        )
 
     def _glossed_alike(self, gloss: str) -> dict[str, float]:
         """The largest P(lemma | part of the gloss)."""

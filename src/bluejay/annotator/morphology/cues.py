@@ -17,7 +17,7 @@ from bluejay.annotator.morphology.words import (
     indicators,
     unmarked,
 )
-from bluejay.data.arrays import Floats, Ints, offsets_of
+from bluejay.data.arrays import Floats, Ints
 from bluejay.data.column import Column
 from bluejay.data.tagsets import UPOS
 
@@ -30,26 +30,33 @@ class Cues:
     """Saved models depend on these names."""
     of_words: Ints
     """[word, template]: the groups that each word has."""
+    strengths: list[float]
+    """By template: the value of its cues. Spelling has so many that it would drown the others."""
 
     @classmethod
     def of(cls, words: Words, lemmas: Column | None, chosen: Ints) -> "Cues":
         """The cues of the chosen words."""
         forms, tags = words.forms.map(folded), Column(words.tags, UPOS)
-        templates: list[tuple[Callable[..., list[str]], list[Column]]] = [
-            (_spelling, [forms, tags]),
-            (_gloss, [words.glosses]),
-            (_tags, [tags, words.beside(tags, -1), words.beside(tags, 1)]),
-            *((partial(_neighbor, d), [words.beside(forms, d)]) for d in (-2, -1, 1, 2)),
+        templates: list[tuple[Callable[..., list[str]], list[Column], float]] = [
+            (_spelling, [forms, tags], 0.6),
+            (_gloss, [words.glosses], 1.5),
+            (_tags, [tags, words.beside(tags, -1), words.beside(tags, 1)], 1.0),
         ]
+        endings = forms.map(lambda word: word[-2:])
+        for distance, strength in (-2, 0.6), (-1, 1.0), (1, 1.0), (2, 0.6):
+            for name, column in (_neighbor, forms), (_ending_of_neighbor, endings):
+                templates.append(
+                    (partial(name, distance), [words.beside(column, distance)], strength)
+                )
         if lemmas is not None:
-            templates.append((_lemma, [forms, lemmas]))
+            templates.append((_lemma, [forms, lemmas], 1.3))
         groups: list[list[str]] = []
         of_words = []
-        for name, columns in templates:
+        for name, columns, _ in templates:
             first, rows = distinct_rows(*(column.codes[chosen] for column in columns))
             of_words.append(len(groups) + rows)
             groups += map(name, *(column.take(chosen[first]) for column in columns))
-        return cls(groups, np.stack(of_words, axis=1))
+        return cls(groups, np.stack(of_words, axis=1), [strength for *_, strength in templates])
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -65,8 +72,9 @@ class Cues:
 
     def _membership(self) -> csr_array:
         words, templates = self.of_words.shape
-        ones, offsets = np.ones(words * templates, np.float32), offsets_of([templates] * words)
-        return csr_array((ones, self.of_words.ravel(), offsets), shape=(words, len(self.groups)))
+        values = np.tile(np.array(self.strengths, np.float32), words)
+        cells = values, self.of_words.ravel(), np.arange(words + 1) * templates
+        return csr_array(cells, shape=(words, len(self.groups)))
 
 
 def _spelling(word: str, tag: str) -> list[str]:
@@ -89,8 +97,12 @@ def _tags(tag: str, before: str, after: str) -> list[str]:
 
 
 def _neighbor(distance: int, word: str) -> list[str]:
-    names = [f"{distance} word={word}", f"{distance} end={word[-2:]}"]
-    return [*names, f"{distance} last={word[-1:]}"] if abs(distance) == 1 else names
+    return [f"{distance} word={word}"]
+
+
+def _ending_of_neighbor(distance: int, ending: str) -> list[str]:
+    names = [f"{distance} end={ending}", f"{distance} last={ending[-1:]}"]
+    return names if abs(distance) == 1 else names[:1]
 
 
 def _lemma(word: str, lemma: str) -> list[str]:

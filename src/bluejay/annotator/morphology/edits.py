@@ -9,11 +9,12 @@ Edit: TypeAlias = tuple[int, str]
 """How many letters to cut from an end, and the letters to put there."""
 
 LONGEST_ENDING = 7
-SMOOTHING = 2.0
-OTHER_TAGS = 0.1
+SMOOTHING = 1.0
+OTHER_TAGS = 0.25
 """The share of an edit's probability that comes from words of any tag."""
 MOST_EDITS = 6
-RAREST = 0.004
+RAREST = 0.02
+"""Less likely edits are dropped."""
 _ANY_TAG = -1
 
 

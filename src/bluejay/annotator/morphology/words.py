@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import TypeVar
 
 import numpy as np
@@ -37,11 +37,12 @@ class Words:
         return cls(corpus.offsets, corpus.form.compact(), posteriors.argmax(axis=1), glosses)
 
     def beside(self, column: Column, distance: int) -> Column:
-        """The cell so many words further on, or an empty one outside the sentence."""
+        """The cell so many words further on, or a line break outside the sentence."""
         sentences = row_of_each(self.offsets)
         places = np.arange(len(column)) + distance
         inside = (self.offsets[sentences] <= places) & (places < self.offsets[sentences + 1])
-        return column.take(places * inside).where(inside, Column.filled(len(column), ""))
+        codes = np.where(inside, column.codes[places * inside], len(column.values))
+        return Column(codes, (*column.values, "\n"))
 
 
 def gloss_parts(gloss: str) -> list[str]:
@@ -117,7 +118,7 @@ def numbered(names: Iterable[str]) -> dict[str, int]:
 def indicators(rows: Sequence[Sequence[str]], columns: Mapping[str, int]) -> csr_array:
     """A matrix with a one for each name in each row. Names without a column are left out."""
     offsets = offsets_of([len(row) for row in rows])
-    found = np.array([columns.get(name, -1) for name in chain.from_iterable(rows)], np.int32)
+    found = np.fromiter(map(columns.get, chain.from_iterable(rows), repeat(-1)), np.int32)
     kept = found >= 0
     cells = np.ones(int(kept.sum()), np.float32), found[kept], offsets_of(kept)[offsets]
     return csr_array(cells, shape=(len(rows), len(columns)))
