@@ -12,6 +12,7 @@ from bluejay import InputError, read, read_lexicon
 from bluejay.io.lexicons.tag_map import read_tag_map
 from bluejay.io.options import CorpusFormat, LexiconFormat
 from bluejay.io.writing import serialize
+from tests.io import interlinear_files as files
 
 
 def workbook():
@@ -24,6 +25,12 @@ CONLL = b"# a\n1-2\tx\t_\t_\t_\t_\t_\t_\t_\t_\n1\tka\t_\tX\t_\t_\t0\troot\t_\t_\
 SAMPLES = {
     "conllu": CONLL,
     "conllx": CONLL,
+    "conllup": b"# global.columns = ID FORM GLOSS\n# a\n1\tka\tI\n2\tni\t_\n",
+    "flex": files.flex(files.TEXT[:1]).encode(),
+    "elan": files.elan(files.TEXT[:1]).encode(),
+    "toolbox text": files.toolbox(files.TEXT).encode(),
+    "cldf": files.cldf(files.TEXT).encode(),
+    "usfm": b"\\id GEN\n\\c 1\n\\v 1 Ka \\w ni|a\\w*.\\f + b\\f*\n",
     "corpus": CONLL,
     "tagged": b"ka/D 1/2/N\nni/D\n",
     "tokenized": b"ka mira .\nni\n",
@@ -45,7 +52,7 @@ def contents(draw, format):
     """Arbitrary bytes, or a good file with a few of its bytes replaced, which gets further."""
     if draw(st.integers(0, 3)) == 0:
         return draw(st.binary(max_size=60))
-    data = SAMPLES[format or draw(st.sampled_from(list(SAMPLES)))]
+    data = SAMPLES.get(format) or draw(st.sampled_from(list(SAMPLES.values())))
     for _ in range(draw(st.integers(1, 4))):
         at = draw(st.integers(0, len(data)))
         data = data[:at] + draw(INSERTS) + data[at + draw(st.integers(0, 4)) :]
@@ -65,7 +72,8 @@ def attempt(reader, path, **options):
 @pytest.mark.parametrize("format", [None, *get_args(CorpusFormat)])
 @given(data=st.data())
 def test_corpora(saved, format, data):
-    if corpus := attempt(read, saved(data.draw(contents(format))), format=format):
+    content = data.draw(contents("toolbox text" if format == "toolbox" else format))
+    if corpus := attempt(read, saved(content), format=format):
         written = serialize(corpus)
         assert serialize(read(saved(written), format="conllu")) == written
 

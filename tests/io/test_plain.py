@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bluejay import Corpus, InputError, read
+from bluejay import Corpus, InputError, read, write
 from bluejay.io.guessing import guess_format
 from bluejay.io.writing import serialize
 
@@ -52,7 +52,7 @@ def test_the_format_is_guessed(head, format):
     assert guess_format(head) == format
 
 
-def test_the_guess_is_stated_and_can_be_overridden(saved, caplog):
+def test_the_guess_is_stated_and_can_be_overridden(saved, caplog, flags):
     caplog.set_level(logging.INFO)
     path = saved("Ka mira, ni.\n")
     assert list(read(path, format="tokenized").text) == [("Ka", "mira,", "ni.")]
@@ -60,3 +60,10 @@ def test_the_guess_is_stated_and_can_be_overridden(saved, caplog):
     assert list(read(path).text) == [("Ka", "mira", ",", "ni", ".")]
     assert "as raw text" in caplog.text
     assert "--input-format" in caplog.text
+
+
+def test_conllu_from_decomposed_text_is_composed(saved, tmp_path):
+    write(read(saved("ka be\u0301\n")), copy := tmp_path / "out.conllu")
+    assert read(copy).form.tolist() == ["ka", "bé"]
+    write(read(saved(decomposed := copy.read_text().replace("é", "e\u0301"))), copy)
+    assert copy.read_text() == decomposed

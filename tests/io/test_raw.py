@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from bluejay import InputError, read
 from bluejay.io.comments import sentence_texts
 from bluejay.io.lexicons import lexicon_of
+from bluejay.io.words import without_lone_invisibles
 
 AWKWARD = "aB é3.,!?'’\"«»()-:/#_|=\u0301\u200c\u200b\u00a0\u2028\t\n।؟ب"
 
@@ -71,10 +72,12 @@ def test_a_script_without_spaces_must_be_segmented_first(saved, text):
 def test_no_character_is_lost_and_the_spacing_can_be_restored(saved, text):
     text = "ka " + text.replace("\0", "").replace("\ufeff", "")
     corpus = read(saved(text), format="raw")
-    expected = unicodedata.normalize("NFC", text).replace("\u200b", " ").split()
-    assert " ".join(sentence_texts(corpus)).split() == expected
+    spaced = unicodedata.normalize("NFC", text).replace("\u200b", " ")
+    expected = without_lone_invisibles(spaced).split()
+    gaps = [" " * (corpus.misc[end - 1] == "_") for end in corpus.offsets[1:].tolist()]
+    assert "".join(map(str.__add__, sentence_texts(corpus), gaps)).split() == expected
     comments = (lines[1][1].removeprefix("# text = ") for lines in corpus.other_lines.values())
-    assert " ".join(comments).split() == expected
+    assert "".join(map(str.__add__, comments, gaps)).split() == expected
 
 
 @given(st.lists(st.text(AWKWARD, max_size=30), min_size=5, max_size=10))
@@ -85,3 +88,25 @@ def test_the_validator_accepts_what_is_made_from_raw_text(saved, validation_erro
 
 def test_the_validator_notices_a_wrong_text(saved, validation_errors):
     assert validation_errors(read(saved("# sent_id = 1\n# text = ni\n1\tka" + "\t_" * 8)))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Μίρα τόλου; Κένα σάνου\u037e Σόμπα.", ["Μίρα τόλου ;", "Κένα σάνου ;", "Σόμπα ."]),
+        ("Ka mira; Ni soba.", ["Ka mira ; Ni soba ."]),
+        ("Միրա սա՞նու։ Կենա։", ["Միրա սա՞նու ։", "Կենա ։"]),
+        ("ሚራ ቶሉ።ኬና ሳኑ።ሶባ፡ፔኩ።ሚራ", ["ሚራ ቶሉ ።", "ኬና ሳኑ ።", "ሶባ ፡ ፔኩ ።", "ሚራ"]),
+        ("Ka mira.[5][6] Ni soba.² Ka.", ["Ka mira . [ 5 ] [ 6 ]", "Ni soba . ²", "Ka ."]),
+        ("Ka, mira\u2029ni soba.", ["Ka , mira", "ni soba ."]),
+        ("ka mira\u2029ni \u200f soba", ["ka mira", "ni soba"]),
+        ("Ka \u200e mi\xadra. \u200f", ["Ka mi\xadra ."]),
+    ],
+)
+def test_sentence_ends_and_invisible_characters(saved, text, expected):
+    assert list(map(" ".join, read(saved(text)).text)) == expected
+
+
+def test_punctuation_may_start_late(saved):
+    corpus = read(saved("ka mira tolu ni soba sanu kena lupa\n" * 3000 + "Ka mira, ni tolu.\n" * 3))
+    assert corpus.form[-3:] == ["ni", "tolu", "."]

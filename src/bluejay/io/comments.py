@@ -41,7 +41,10 @@ def with_comments(corpus: Corpus, ids: Iterator[str]) -> Corpus:
 
 def with_ids(corpus: Corpus, ids: Iterator[str]) -> Corpus:
     """Put a `sent_id` before the comments of sentences that are known to lack one."""
-    lines = {at: ((0, f"# sent_id = {next(ids)}"), *old) for at, old in corpus.other_lines.items()}
+    lines = {}
+    for sentence, old in corpus.other_lines.items():
+        at = old[0][1].startswith("# newdoc")
+        lines[sentence] = (*old[:at], (0, f"# sent_id = {next(ids)}"), *old[at:])
     return replace(corpus, other_lines=lines)
 
 

@@ -27,6 +27,10 @@ class CorpusFile:
     """False for a database, and for XML, which names its own encoding."""
     has_ids: ClassVar[bool] = False
     """Whether the file may hold `sent_id` comments."""
+    needs_ids: ClassVar[bool] = False
+    """Whether its sentences come with comments of our making, which lack only a `sent_id`."""
+    takes_tags: ClassVar[bool] = False
+    """Whether it defines `copy_with_tags`."""
 
     @staticmethod
     def of(file: TextFile, options: ReadOptions) -> "CorpusFile":
@@ -43,6 +47,11 @@ class CorpusFile:
         """Whether a file that starts like this has the format."""
         raise NotImplementedError
 
+    @classmethod
+    def is_corpus(cls, opening: Opening) -> bool:
+        """Whether a file in a folder has the format, and is not, say, a dictionary in it."""
+        return cls.recognizes(opening)
+
     def settled(self, opening: Opening) -> Self:
         """The same file with the options that its format needs filled in."""
         return self
@@ -50,6 +59,12 @@ class CorpusFile:
     @property
     def description(self) -> str:
         return FORMATS[self.format].description
+
+    def guessed_flags(self, given: ReadOptions) -> list[str]:
+        """The flags that would override what the description says."""
+        settled = vars(self.options) | {"input_format": self.format}
+        guessed = (name for name, value in settled.items() if value != getattr(given, name))
+        return [f"--{name.replace('_', '-')}" for name in guessed]
 
     @property
     def needs_tokenizer(self) -> bool:
@@ -71,4 +86,8 @@ class CorpusFile:
     @staticmethod
     def serialize(corpus: Corpus) -> bytes:
         """The bytes of one chunk. The bytes of several chunks can be joined."""
+        raise NotImplementedError
+
+    def copy_with_tags(self, tagged: Corpus) -> bytes:
+        """The file's own bytes, and a tag from the corpus for each word that has none."""
         raise NotImplementedError

@@ -16,6 +16,8 @@ class Format(NamedTuple):
     """The class that recognizes, reads and writes it, as `module:name` within `bluejay.io`."""
     suffixes: tuple[str, ...] = ()
     """The endings that choose it for an input or an output, and that a folder is searched for."""
+    shared_suffixes: tuple[str, ...] = ()
+    """Endings that other kinds of file have too, so that an input must also be recognized."""
 
     @property
     def file_class(self) -> "type[CorpusFile]":
@@ -23,9 +25,17 @@ class Format(NamedTuple):
         return found
 
 
+_TOOLBOX_SUFFIXES = (".sfm", ".db", ".tbt", ".tbx", ".itx", ".sht")
+
 # A file has the first format that claims its suffix or recognizes its start.
 FORMATS = {
     "project": Format("a workbench project", "project.reading:ProjectFile"),
+    "flex": Format("FLEx text", "interlinear.flex:FlexFile", (".flextext",), (".xml",)),
+    "elan": Format("ELAN annotations", "interlinear.elan:ElanFile", (".eaf",)),
+    "usfm": Format("USFM verses", "usfm:UsfmFile", (".usfm",), (".sfm", ".ptx")),
+    "toolbox": Format("Toolbox text", "interlinear.toolbox:ToolboxFile", (), _TOOLBOX_SUFFIXES),
+    "cldf": Format("CLDF examples", "interlinear.cldf:CldfFile", (), (".csv",)),
+    "conllup": Format("CoNLL-U Plus", "conll_plus:ConlluPlusFile", (".conllup", ".cupt")),
     "conllx": Format("CoNLL-X", "conll:ConllxFile", (".conllx",)),
     "conllu": Format("CoNLL-U", "conll:ConlluFile", (".conllu", ".conll")),
     "tagged": Format("word/TAG text", "plain:TaggedFile", (".tagged",)),

@@ -18,11 +18,12 @@ class Opening(NamedTuple):
     tag_separator: str | None = None
     data: bytes = b""
     """The first bytes of a file that is not text."""
+    file: TextFile | None = None
 
     @classmethod
     def of(cls, file: TextFile, tag_separator: str | None = None) -> "Opening":
         try:
-            return cls(file.head(), file.suffix, tag_separator)
+            return cls(file.head(), file.suffix, tag_separator, file=file)
         except InputError:
             return cls("", file.suffix, tag_separator, file.start(1 << 16))
 

@@ -1,5 +1,6 @@
 """How corpora and lexicons are read. Each field is also a flag of the commands."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -12,6 +13,7 @@ LexiconFormat: TypeAlias = Literal[
     "table", "xlsx", "lift", "toolbox", "unimorph", "kaikki", "corpus"
 ]
 LineBreaks: TypeAlias = Literal["sentence", "space"]
+TIER_ROLES = ("words", "morphemes", "gloss", "tag", "translation", "ref", "speaker")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,9 @@ class ReadOptions:
         The punctuation marks that are letters in raw text. Learned by default.
     line_breaks
         Whether a line break in raw text ends a sentence or is a space. Guessed by default.
+    tiers
+        Which tiers, markers or writing systems of interlinear text to read, as in
+        `words=tx,gloss=ge`. Guessed by default.
     """
 
     input_format: CorpusFormat | None = None
@@ -37,11 +42,13 @@ class ReadOptions:
     tag_separator: str | None = None
     letters: str | None = None
     line_breaks: LineBreaks | None = None
+    tiers: str | None = None
 
     def __post_init__(self) -> None:
         check_choice("corpus format", self.input_format, CorpusFormat)
         check_choice("kind of line break", self.line_breaks, LineBreaks)
         _check_encoding(self.encoding)
+        tiers_by_role(self.tiers)
         if self.tag_separator is not None and self.tag_separator.split() != [self.tag_separator]:
             raise UsageError("the tag separator cannot be empty or hold white space")
 
@@ -80,6 +87,18 @@ class LexiconOptions:
         check_choice("lexicon format", self.lexicon_format, LexiconFormat)
         check_choice("casing", self.casing, Casing)
         _check_encoding(self.lexicon_encoding)
+
+
+def tiers_by_role(tiers: str | None) -> dict[str, list[str]]:
+    """A role may be repeated, and one with no name is not read."""
+    wanted: dict[str, list[str]] = {}
+    for item in re.split(r",(?=[^,=]*=)", tiers) if tiers else ():
+        role, equals, name = map(str.strip, item.partition("="))
+        if not equals or role not in TIER_ROLES:
+            roles = ", ".join(TIER_ROLES)
+            raise UsageError(f"--tiers takes pairs such as words=tx,gloss=ge, for any of {roles}")
+        wanted.setdefault(role, []).extend([name] if name else [])
+    return wanted
 
 
 def _check_encoding(name: str | None) -> None:

@@ -15,7 +15,12 @@ from bluejay.io.raw.scripts import refuse_unsegmented
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.structured import refuse_structured
 from bluejay.io.text_file import BOM, Block, TextFile
-from bluejay.io.words import within_limits, without_spaces
+from bluejay.io.words import (
+    PARAGRAPH_SEPARATOR,
+    within_limits,
+    without_lone_invisibles,
+    without_spaces,
+)
 
 
 class TokenizedFile(CorpusFile):
@@ -44,6 +49,8 @@ class TaggedFile(CorpusFile):
         return tagged_share(opening.head, separator) >= 0.8
 
     def settled(self, opening: Opening) -> Self:
+        if not self.options.input_format:
+            refuse_structured(self.file, opening)
         separator = opening.tag_separator or guess_tag_separator(opening.head)
         return replace(self, options=replace(self.options, tag_separator=separator))
 
@@ -66,8 +73,7 @@ def _read_tagged(file: TextFile, separator: str) -> Iterator[Corpus]:
         pairs = [_split_pair(token, separator) for token in corpus.form.values]
         for token, (word, tag) in zip(corpus.form.values, pairs, strict=True):
             if not word or not tag:
-                lines = enumerate(_sentences(block), block.line)
-                line = next(number for number, tokens in lines if token in tokens)
+                line = next(number for number, tokens in _sentences(block) if token in tokens)
                 raise file.error(line, f"{token[:40]!r} is not of the form word{separator}TAG")
         form = Column.coded(corpus.form.codes, [word for word, _ in pairs])
         tags = Column.coded(corpus.form.codes, [tag for _, tag in pairs])
@@ -80,14 +86,20 @@ def _split_pair(token: str, separator: str) -> tuple[str, str]:
     return (token[:cut], token[cut + len(separator) :]) if cut >= 0 else (token, "")
 
 
-def _sentences(block: Block) -> list[list[str]]:
-    return [line.split() for line in block.text.replace(BOM, "").split("\n")]
+def _sentences(block: Block) -> Iterator[tuple[int, list[str]]]:
+    """The words of each sentence, with the number of its line."""
+    text = without_lone_invisibles(block.text.replace(BOM, ""))
+    return (
+        (number, words)
+        for number, line in enumerate(text.split("\n"), block.line)
+        for part in line.split(PARAGRAPH_SEPARATOR)
+        if (words := part.split())
+    )
 
 
 def _tokens_of(block: Block, file: TextFile) -> Corpus:
-    sentences = _sentences(block)
-    lines = (line for line, words in enumerate(sentences, block.line) if words)
-    return within_limits(Corpus.from_sentences(sentences), lines, file)
+    corpus = Corpus.from_sentences([words for _, words in _sentences(block)])
+    return within_limits(corpus, (line for line, _ in _sentences(block)), file)
 
 
 def _tokenized_text(corpus: Corpus) -> str:

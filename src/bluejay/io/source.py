@@ -5,11 +5,13 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
+
+import numpy as np
 
 from bluejay.data.corpus import Corpus, HasCorpus
 from bluejay.data.lexicon import Lexicon
@@ -26,7 +28,6 @@ from bluejay.io.raw.conventions import learn_conventions
 from bluejay.io.raw.sentences import clean
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import TextFile
-from bluejay.io.writing import chunks_of
 
 if TYPE_CHECKING:
     from bluejay.io.lexicons import LexiconLike
@@ -38,6 +39,7 @@ CorpusLike: TypeAlias = (
 )
 
 _SAMPLE_CHARACTERS = 1 << 20
+CHUNK_WORDS = 500_000
 _LEAST_CHUNK_WORDS = 10_000
 _LIKE_A_PATH = re.compile(r"[/\\]|\.\w{1,9}\Z")
 
@@ -125,6 +127,13 @@ class Source:
     def name(self) -> str:
         return _names(self.files) or "the corpus"
 
+    @property
+    def origin(self) -> "Source | None":
+        """The files that the sentences came from, if any."""
+        if self.corpus is not None:
+            return cast("Source | None", self.corpus.origin)
+        return Source(self.files)
+
     def with_comments(self) -> "Source":
         """The same corpus with a `sent_id` and a `text` on every sentence, as raw text has."""
         return replace(self, commented=True)
@@ -152,9 +161,9 @@ class Source:
             for chunk in chunks_of(self.corpus):
                 yield with_comments(chunk, ids) if self.commented else chunk
         for entry in self.files:
-            is_raw, ids = entry.needs_tokenizer, self._new_ids(entry.label)
-            for chunk in entry.chunks(self.collection.tokenizer if is_raw else None):
-                if is_raw:
+            ids = self._new_ids(entry.label)
+            for chunk in entry.chunks(self.collection.tokenizer if entry.needs_tokenizer else None):
+                if entry.needs_ids:
                     yield with_ids(chunk, ids)
                 else:
                     yield with_comments(chunk, ids) if self.commented else chunk
@@ -165,6 +174,18 @@ class Source:
             lines = (line for lines in self.corpus.other_lines.values() for _, line in lines)
             taken = frozenset(found[1].strip() for line in lines if (found := SENT_ID.match(line)))
         yield from (new for number in count(1) if (new := f"{label}-{number}") not in taken)
+
+
+def chunks_of(corpus: Corpus) -> Iterator[Corpus]:
+    """Runs of whole sentences, of about `CHUNK_WORDS` words each. Empty sentences are left out."""
+    if not (lengths := np.diff(corpus.offsets)).all():
+        corpus = corpus.take(np.flatnonzero(lengths))
+    if len(corpus.form) <= CHUNK_WORDS:
+        yield corpus
+        return
+    cuts = np.flatnonzero(np.diff(corpus.offsets[:-1] // CHUNK_WORDS)) + 1
+    for sentences in np.split(np.arange(len(corpus)), cuts):
+        yield corpus.take(sentences)
 
 
 def _joined(chunks: Iterable[Corpus]) -> Iterator[Corpus]:
@@ -208,9 +229,7 @@ def _state_guesses(files: Sequence[CorpusFile], options: ReadOptions) -> None:
     for entry in files:
         groups[entry.description].append(entry)
     for description, group in groups.items():
-        settled = asdict(replace(group[0].options, input_format=group[0].format))
-        guessed = (name for name, value in settled.items() if value != getattr(options, name))
-        if flags := " or ".join(f"--{name.replace('_', '-')}" for name in guessed):
+        if flags := " or ".join(group[0].guessed_flags(options)):
             log.info("Reading %s as %s (%s overrides this)", _names(group), description, flags)
 
 
@@ -227,6 +246,7 @@ def read(
     tag_separator: str | None = None,
     letters: str | None = None,
     line_breaks: LineBreaks | None = None,
+    tiers: str | None = None,
     lexicon: "LexiconLike | None" = None,
 ) -> Corpus:
     """Read files and folders as one corpus.
@@ -246,6 +266,8 @@ def read(
         The punctuation marks that are letters in raw text. Learned by default.
     line_breaks
         Whether a line break in raw text ends a sentence or is a space. Guessed by default.
+    tiers
+        Which tiers of interlinear text to read, as in ``"words=tx,gloss=ge"``. Guessed by default.
     lexicon
         Its words stay whole in raw text, and show which marks are letters.
     """
@@ -255,11 +277,12 @@ def read(
         tag_separator=tag_separator,
         letters=letters,
         line_breaks=line_breaks,
+        tiers=tiers,
     )
     source = Source.of(corpus, options, _opened(lexicon))
     if source.corpus is not None and len(source.corpus.form):
         return source.corpus
-    return source.load()
+    return replace(source.load(), origin=source.origin)
 
 
 def read_text(

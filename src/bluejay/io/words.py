@@ -14,7 +14,15 @@ from bluejay.io.text_file import TextFile
 
 log = logging.getLogger(__name__)
 
+PARAGRAPH_SEPARATOR = "\u2029"
 _SPACE = re.compile(r"\s")
+_INVISIBLE = "[\xad\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]"
+_LONE_INVISIBLES = re.compile(rf"{_INVISIBLE}(?<!\S.){_INVISIBLE}*+(?!\S) ?")
+
+
+def without_lone_invisibles(text: str) -> str:
+    """A direction mark or the like that stands between spaces is no word."""
+    return text if text.isascii() else _LONE_INVISIBLES.sub("", text)
 
 
 def within_limits(corpus: Corpus, lines: Iterable[int], file: TextFile) -> Corpus:

@@ -1,18 +1,27 @@
 """Writing a corpus, whole or chunk by chunk, in any of the formats."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
-
-import numpy as np
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from bluejay.data.corpus import Corpus, HasCorpus
+from bluejay.data.spelling import compose
 from bluejay.errors import InputError, UsageError, check_choice
+from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.files import PathLike, suffix_of
 from bluejay.io.files import output_stream as output_stream
+from bluejay.io.folders import files_in
 from bluejay.io.formats import FORMATS, CorpusFormat
+from bluejay.io.guessing import Opening, format_of
+from bluejay.io.source import Source, chunks_of
+from bluejay.io.text_file import TextFile
 
-CHUNK_WORDS = 500_000
-_SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
+# Names that promise something else than CoNLL-U, and that no format has.
+_FOREIGN_SUFFIXES = (
+    ".cha .doc .docx .fwdata .htm .html .json .jsonl .lift .ods .odt .parquet .pdf .rtf .spacy "
+    ".srt .tei .tex .textgrid .usx .xls .xlsx .zip"
+)
 _BREAK = re.compile(r"[\t\n\r]")
 
 
@@ -21,6 +30,7 @@ def write(
     path: PathLike | None = None,
     *,
     format: CorpusFormat | None = None,
+    original: "PathLike | Source | None" = None,
 ) -> None:
     """Write a corpus, or its chunks one after another. A file is written whole or not at all.
 
@@ -31,22 +41,78 @@ def write(
     path
         The file, gzipped if its name ends in ``.gz``. None or ``"-"`` is standard output.
     format
-        CoNLL-U by default, or what a name in ``.conllx``, ``.tagged`` or ``.tok`` says.
+        CoNLL-U by default, or what the name's ending says.
+    original
+        The FLEx, ELAN or Toolbox file that the output is a copy of, with the corpus's tags added.
+        By default, the one that the corpus was read from.
     """
     format = output_format(path, format)
+    origin = original or getattr(corpus, "origin", None)
+    source = None if origin is None else Source.of(origin)
     corpus = corpus.chunks() if isinstance(corpus, HasCorpus) else corpus
+    wholes = [corpus] if isinstance(corpus, Corpus) else corpus
+    pieces: Iterable[bytes]
+    if is_copy(format):
+        files = source.files if source else ()
+        entry = files[_original_among([entry.format for entry in files], format)]
+        pieces = [entry.copy_with_tags(Corpus.join(list(wholes)))]
+    elif original is not None:
+        raise UsageError("--original is for an output that is a FLEx, ELAN or Toolbox file")
+    else:
+        chunks = (chunk for whole in wholes for chunk in chunks_of(whole))
+        pieces = map(serializer(format, source), chunks)
     with output_stream(path) as stream:
-        for whole in [corpus] if isinstance(corpus, Corpus) else corpus:
-            for chunk in chunks_of(whole):
-                stream.write(serialize(chunk, format))
+        for piece in pieces:
+            stream.write(piece)
 
 
 def output_format(path: PathLike | None, format: CorpusFormat | None = None) -> CorpusFormat:
+    """The format that is asked for or that the name says, unless it cannot be written."""
     check_choice("corpus format", format, CorpusFormat)
     suffix = suffix_of(path or "")
-    if format is None and suffix in (".xlsx", ".docx", ".html", ".pdf"):
+    if format is None and suffix in _FOREIGN_SUFFIXES.split():
         raise UsageError(f"{path}: a corpus is written as text, such as .conllu, not as {suffix}")
-    return format or _SUFFIXES.get(suffix, "conllu")
+    named = [name for name, row in FORMATS.items() if suffix in row.suffixes + row.shared_suffixes]
+    candidates = [format] if format else named or ["conllu"]
+    for name in candidates:
+        if is_copy(name) or FORMATS[name].file_class.serialize is not CorpusFile.serialize:
+            return name
+    kind = FORMATS[candidates[0]].description
+    raise UsageError(f"bluejay reads {kind} but cannot write such a file; use a name in .conllu")
+
+
+def is_copy(format: CorpusFormat) -> bool:
+    """Whether the format is written only by adding tags to a copy of an input."""
+    return FORMATS[format].file_class.takes_tags
+
+
+def check_original(format: CorpusFormat, corpus: Sequence[PathLike]) -> None:
+    """Refuse before any work an output that needs an input to be a copy of, and has none."""
+    if is_copy(format):
+        paths = list(files_in(corpus))
+        if all(map(os.path.isfile, paths)):  # a pipe can be read only once
+            _original_among([format_of(Opening.of(TextFile.at(path))) for path in paths], format)
+
+
+def _original_among(formats: Sequence[CorpusFormat], format: CorpusFormat) -> int:
+    if (count := formats.count(format)) != 1:
+        raise UsageError(
+            f"{FORMATS[format].description} can be written only as a copy of one such input, and "
+            f"there are {count}; name that file with --original, or write .conllu"
+        )
+    return formats.index(format)
+
+
+def serializer(format: CorpusFormat, source: Source | None) -> Callable[[Corpus], bytes]:
+    """CoNLL-U must be in NFC. Only that which was read as CoNLL-U is left as it came."""
+    if format == "conllu" and source and not all(entry.has_ids for entry in source.files):
+        return _composed_conllu
+    return partial(serialize, format=format)
+
+
+def _composed_conllu(corpus: Corpus) -> bytes:
+    data = serialize(corpus)
+    return data if data.isascii() else compose(data.decode()).encode()
 
 
 def serialize(corpus: Corpus, format: CorpusFormat = "conllu") -> bytes:
@@ -56,15 +122,3 @@ def serialize(corpus: Corpus, format: CorpusFormat = "conllu") -> bytes:
         word = next(form for form in forms if not form or _BREAK.search(form))
         raise InputError(f"cannot write the word {word!r}: it is empty or has a tab or line break")
     return FORMATS[format].file_class.serialize(corpus)
-
-
-def chunks_of(corpus: Corpus) -> Iterator[Corpus]:
-    """Runs of whole sentences, of about `CHUNK_WORDS` words each. Empty sentences are left out."""
-    if not (lengths := np.diff(corpus.offsets)).all():
-        corpus = corpus.take(np.flatnonzero(lengths))
-    if len(corpus.form) <= CHUNK_WORDS:
-        yield corpus
-        return
-    cuts = np.flatnonzero(np.diff(corpus.offsets[:-1] // CHUNK_WORDS)) + 1
-    for sentences in np.split(np.arange(len(corpus)), cuts):
-        yield corpus.take(sentences)

@@ -11,7 +11,8 @@ from bluejay.data.lexicon import Lexicon
 from bluejay.io.options import LineBreaks
 from bluejay.io.raw.letters import Letters, learn_letters
 
-TERMINAL = r"[\p{Sentence_Terminal}…\u037e]"
+# In NFC, the question mark of the Greek script is a semicolon.
+TERMINAL = r"(?:[\p{Sentence_Terminal}…]|(?<=\p{Greek}\p{Greek}\p{M}*[\p{Pe}\p{Pf}]*);)"
 CLOSER = r"""[\p{Pe}\p{Pf}\p{Pi}"'\p{Cf}]"""
 _ENDS_SENTENCE = regex.compile(rf"{TERMINAL}{CLOSER}*\s*$", regex.REVERSE)
 _AFTER_SENTENCE = regex.compile(rf"\w\w\w{TERMINAL}{CLOSER}*\s+\p{{P}}*(\p{{Cased}})")

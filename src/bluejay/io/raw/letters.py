@@ -18,9 +18,13 @@ _LAST = regex.compile(rf"(?<={_LETTER})({_MARK})(?![\w\p{{M}}])")
 _PLACES = (_FIRST, _INNER, _LAST)
 _WORD = regex.compile(rf"{_LETTER}+(?:{_MARK}{_LETTER}+)*")
 _QUOTE_AFTER_MARK = regex.compile(r"\p{P}'(?!\w)")
+# Orthographies borrow : ! and ? as letters, but no other mark that ends a clause.
+_PAUSE = r"(?![:!?])\p{Terminal_Punctuation}"
 # Between letters these mean only that a space was left out, or join alternatives.
-_NEVER_FROM_TEXT = regex.compile(r"""[.,;/\\"…\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pc}]""")
-_NEVER_FROM_LEXICON = regex.compile(r"[.,;…\p{Ps}\p{Pe}\p{Pd}]")
+_NEVER_FROM_TEXT = regex.compile(
+    rf"""{_PAUSE}|[.,;/\\"…\p{{Pd}}\p{{Ps}}\p{{Pe}}\p{{Pi}}\p{{Pf}}\p{{Pc}}]"""
+)
+_NEVER_FROM_LEXICON = regex.compile(rf"{_PAUSE}|[.,;…\p{{Ps}}\p{{Pe}}\p{{Pd}}]")
 _CLAUSE_ENDS = "!?"
 _SHARE_OF_WORDS = 0.003
 _LEXICON_SAMPLE = 50_000

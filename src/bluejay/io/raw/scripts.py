@@ -12,14 +12,14 @@ _UNSEGMENTED = regex.compile(
 )
 
 
-def refuse_unsegmented(file: TextFile, head: str) -> None:
+def refuse_unsegmented(file: TextFile, head: str, format: str = "tokenized") -> None:
     """Raise an error if most of the text is in runs of several words with no space between."""
     if not _UNSEGMENTED.search(head):
         return
     chunks = head.replace("\u200b", " ").split()
     if 2 * sum(len(c) for c in chunks if _UNSEGMENTED.search(c)) > sum(map(len, chunks)):
         raise file.error(
-            next(line for line, text in file.lines() if _UNSEGMENTED.search(text)),
+            next((line for line, text in file.lines() if _UNSEGMENTED.search(text)), 1),
             "this script is written without spaces, so the text must be segmented into words "
-            "first; if it already is, give --input-format tokenized",
+            f"first; if it already is, give --input-format {format}",
         )

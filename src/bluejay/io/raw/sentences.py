@@ -1,11 +1,11 @@
 """Reading raw text into sentences that keep their original spacing."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, compress, count
 from operator import attrgetter
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,19 +15,28 @@ from bluejay.data.corpus import Corpus
 from bluejay.data.spelling import compose
 from bluejay.io import limits
 from bluejay.io.options import LineBreaks
-from bluejay.io.raw.tokenizer import Chunk, Tokenizer
-from bluejay.io.text_file import BOM, TextFile
-from bluejay.io.words import within_limits
+from bluejay.io.raw.tokenizer import INNER_END, Chunk, Tokenizer
+from bluejay.io.text_file import BOM, Block, TextFile
+from bluejay.io.words import PARAGRAPH_SEPARATOR, within_limits, without_lone_invisibles
 
 _BATCH_WORDS = 30_000
 _RUN_AND_GAP = re.compile(r"\S+\s+")
 _CLOSERS = re.compile(r"[»”’›)\]}]+\s+")
 # A comment cannot hold these, and the zero-width space is a space to those who type it.
-_LIKE_A_SPACE = re.compile("[\t\v\f\x1c-\x1f\x85\u200b\u2028\u2029]")
+_LIKE_A_SPACE = re.compile("[\t\v\f\x1c-\x1f\x85\u200b\u2028]")
 _tokens, _ends_sentence = attrgetter("tokens"), attrgetter("ends_sentence")
+_ends_inside, _space_after = attrgetter("ends_inside"), attrgetter("space_after")
 
 
-_Sentence: TypeAlias = tuple[int, Iterable[Chunk], str]
+class Passage(NamedTuple):
+    """Text that no sentence runs out of."""
+
+    blocks: Iterable[Block]
+    comment: str | None = None
+    """For each of its sentences."""
+
+
+_Sentence: TypeAlias = tuple[int, Sequence[Chunk], str]
 """Its first line, its runs of text between spaces, and its text."""
 
 
@@ -38,59 +47,84 @@ class _Batch:
     chunks: list[tuple[str, ...]] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
+    comments: dict[int, tuple[tuple[int, str], ...]] = field(default_factory=dict)
+    unspaced: list[int] = field(default_factory=list)
+    """The chunks that no space follows."""
 
-    def add(self, line: int, chunks: Iterable[Chunk], text: str) -> None:
+    def add(self, line: int, chunks: Sequence[Chunk], text: str, comment: str | None) -> None:
+        if not all(map(_space_after, chunks)):
+            numbered = enumerate(chunks, len(self.chunks))
+            self.unspaced += (at for at, chunk in numbered if not chunk.space_after)
         self.chunks += map(_tokens, chunks)
         last = self.chunks[-1][-1]
         if last[-1] == "." and last[-2:-1].isalpha():  # an abbreviation's period ends it too
             self.chunks[-1] = (*self.chunks[-1][:-1], last[:-1], ".")
         self.ends.append(len(self.chunks))
         self.lines.append(line)
-        self.texts.append(text)
+        written = (0, f"# text = {text}")
+        self.comments[len(self.comments)] = (written, (0, comment)) if comment else (written,)
 
     def corpus(self, file: TextFile) -> Corpus:
         starts = offsets_of(np.fromiter(map(len, self.chunks), np.int64))
         corpus = Corpus.from_words(list(chain.from_iterable(self.chunks)), starts[[0, *self.ends]])
         attached = np.ones(len(corpus.form), np.int32)
         attached[starts[1:] - 1] = 0
+        attached[starts[1:][self.unspaced] - 1] = 1
         misc = Column(attached, (BLANK, "SpaceAfter=No"))
-        texts = {at: ((0, f"# text = {text}"),) for at, text in enumerate(self.texts)}
-        return within_limits(replace(corpus, misc=misc, other_lines=texts), self.lines, file)
+        corpus = replace(corpus, misc=misc, other_lines=self.comments)
+        return within_limits(corpus, self.lines, file)
 
 
-def read_raw(file: TextFile, tokenizer: Tokenizer, line_breaks: LineBreaks) -> Iterator[Corpus]:
+def read_passages(
+    passages: Iterable[Passage], file: TextFile, tokenizer: Tokenizer, line_breaks: LineBreaks
+) -> Iterator[Corpus]:
     """The sentences in NFC, each with its `# text`, a batch at a time."""
     batch = _Batch()
-    for sentence in _sentences(file, tokenizer, line_breaks):
-        batch.add(*sentence)
-        if len(batch.chunks) >= _BATCH_WORDS:
-            yield batch.corpus(file)
-            batch = _Batch()
+    for lines, comment in passages:
+        for sentence in _sentences(lines, file, tokenizer, line_breaks):
+            batch.add(*sentence, comment)
+            if len(batch.chunks) >= _BATCH_WORDS:
+                yield batch.corpus(file)
+                batch = _Batch()
     if batch.chunks:
         yield batch.corpus(file)
 
 
 def clean(text: str) -> str:
-    return compose(_LIKE_A_SPACE.sub(" ", text.replace(BOM, "")))
+    text = _LIKE_A_SPACE.sub(" ", text.replace(BOM, ""))
+    return compose(without_lone_invisibles(text))
 
 
-def _sentences(file: TextFile, tokenizer: Tokenizer, breaks: LineBreaks) -> Iterator[_Sentence]:
-    """Sentences end only at spaces. The last one of a wrapped line waits for the next line."""
+def _lines(blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
+    """A paragraph separator counts as a blank line, and so does the end."""
+    for block in blocks:
+        for line, text in enumerate(clean(block.text).removesuffix("\n").split("\n"), block.line):
+            if PARAGRAPH_SEPARATOR in text:
+                parts = text.replace(PARAGRAPH_SEPARATOR, "\n\n").split("\n")
+                yield from ((line, part.strip()) for part in parts)
+            else:
+                yield line, text.strip()
+    yield 0, ""
+
+
+def _sentences(
+    blocks: Iterable[Block], file: TextFile, tokenizer: Tokenizer, breaks: LineBreaks
+) -> Iterator[_Sentence]:
+    """The last sentence of a wrapped line waits for the next line."""
     first_line, chunks, written = 1, list[Chunk](), list[str]()
-    lines = (
-        (line, text.strip())
-        for block in file.blocks()
-        for line, text in enumerate(clean(block.text)[:-1].split("\n"), block.line)
-    )
-    for line, text in chain(lines, [(0, "")]):
+    for line, text in _lines(blocks):
         first_line, start, seen = first_line if chunks else line, 0, len(chunks)
         runs = list(map(tokenizer.cut, text.split()))
-        if runs and breaks == "sentence" and not any(map(_ends_sentence, runs[:-1])):
+        if any(map(_ends_inside, runs)):
+            pieces = [p for run in _RUN_AND_GAP.findall(text + " ") for p in INNER_END.split(run)]
+            runs = [tokenizer.cut(p.rstrip())._replace(space_after=p[-1].isspace()) for p in pieces]
+        elif runs and breaks == "sentence" and not any(map(_ends_sentence, runs[:-1])):
             yield line, runs, text  # the usual case, made quick
             continue
+        else:
+            pieces = _RUN_AND_GAP.findall(text + " ")
         chunks += runs
-        written += _RUN_AND_GAP.findall(text + " ")
+        written += pieces
         ends = list(_sentence_starts(chunks, written, seen))
         if chunks and (breaks == "sentence" or not runs):
             ends.append(len(chunks))

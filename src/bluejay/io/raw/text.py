@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Self
 
 import regex
@@ -12,21 +13,27 @@ from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.guessing import Opening
 from bluejay.io.raw.conventions import guess_line_breaks
 from bluejay.io.raw.scripts import refuse_unsegmented
-from bluejay.io.raw.sentences import read_raw
+from bluejay.io.raw.sentences import Passage, read_passages
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.structured import refuse_structured
 
 # Colons and apostrophes may be letters, and a semicolon may end an entity such as &amp;.
-_PAUSE = r"[,،、\p{Sentence_Terminal}]"
+_PAUSE = r"(?:(?![:;])\p{Terminal_Punctuation}|(?<=\p{Greek} ?);)"
+_ANY_MARK = regex.compile(r"\p{Terminal_Punctuation}")
 _CLOSERS = r"""[\p{Pe}\p{Pf}\p{Pi}"']*"""
 _LOOSE_MARK = regex.compile(rf"(?<!\S){_PAUSE}+(?!\S)")
-_ATTACHED_MARK = regex.compile(rf"(?<=[\w\p{{Pe}}'’])({_PAUSE}){_CLOSERS}(?!\S)")
+_ATTACHED_MARK = regex.compile(
+    rf"(?<=[\w\p{{Pe}}'’])({_PAUSE})(?:{_CLOSERS}(?:\[\w+\])*(?!\S)|(?<![ -~])(?=\p{{L}}))"
+)
+_ENOUGH_MARKS = 20
 
 
 class RawFile(CorpusFile):
+    needs_ids = True
+
     @staticmethod
     def recognizes(opening: Opening) -> bool:
-        return opening.suffix != ".tok" and punctuation_is_attached(opening.head)
+        return opening.suffix != ".tok" and _punctuation_is_attached(opening)
 
     def settled(self, opening: Opening) -> Self:
         if not self.options.input_format:
@@ -49,15 +56,29 @@ class RawFile(CorpusFile):
 
     def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
         assert tokenizer is not None
-        return read_raw(self.file, tokenizer, self.options.line_breaks or "sentence")
+        whole, line_breaks = Passage(self.file.blocks()), self.options.line_breaks or "sentence"
+        return read_passages([whole], self.file, tokenizer, line_breaks)
 
     @staticmethod
     def serialize(corpus: Corpus) -> bytes:
         return "".join(text + "\n" for text in sentence_texts(corpus)).encode()
 
 
-def punctuation_is_attached(text: str) -> bool:
+def _punctuation_is_attached(opening: Opening) -> bool:
     """Tokenized text keeps the periods of its abbreviations, so other marks say more."""
-    attached, loose = _ATTACHED_MARK.findall(text), len(_LOOSE_MARK.findall(text))
+    attached, loose = list[str](), 0
+    for text in _samples(opening):
+        if _ANY_MARK.search(text):
+            attached += _ATTACHED_MARK.findall(text)
+            loose += len(_LOOSE_MARK.findall(text))
+        if len(attached) + loose >= _ENOUGH_MARKS:
+            break
     periods = attached.count(".")
     return periods + 4 * (len(attached) - periods) > loose
+
+
+def _samples(opening: Opening) -> Iterator[str]:
+    """A text may start with a long list of words or titles, which have no punctuation."""
+    yield opening.head
+    if opening.file and len(opening.head) > 1 << 13:
+        yield from (block.text for block in islice(opening.file.blocks(1 << 16), 1, 1000))

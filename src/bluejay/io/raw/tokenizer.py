@@ -20,7 +20,13 @@ _ATTACHED = r"[\p{M}\p{Cf}]"
 _EMOTICON = r"^[:;]-?[()DP]+$"
 _RUN = r"""[.!?]{2,}|(?P<mark>[^\p{Ps}\p{Pe}\p{Pi}\p{Pf}"'])(?P=mark)+"""
 _DOTTED = regex.compile(r"(?:\p{L}\p{M}*\.)+\p{L}\p{M}*")
-_ENDING = regex.compile(rf"{TERMINAL}{CLOSER}*$", regex.REVERSE)
+_NOTE = r"(?:\[\w{1,4}\]|[⁰¹²³⁴-⁹†‡])"
+_ENDING = regex.compile(rf"{TERMINAL}{CLOSER}*{_NOTE}*$", regex.REVERSE)
+INNER_END = regex.compile(
+    r"(?<=(?![.!?․﹒．])\p{Sentence_Terminal}[\p{Pe}\p{Pf}]*)(?=[\p{Ps}\p{Pi}]*\p{L})(?<=\w\W+)"
+)
+"""Where a sentence ends with no space. The Latin marks also occur in words and addresses."""
+_NOTES = regex.compile(f"{_NOTE}+")
 _CLOSING = regex.compile(rf"(?:{TERMINAL}|[\p{{Pe}}\p{{Pf}}])+")
 _CONTINUING = regex.compile(r"[,;:]")
 _FIRST_LETTER = regex.compile(r"[\p{L}\p{N}]")
@@ -34,6 +40,9 @@ class Chunk(NamedTuple):
     """Whether it ends with a period or the like, that is not part of a word."""
     continues_sentence: bool
     """Whether no sentence starts like this."""
+    ends_inside: bool
+    """Whether it has an `INNER_END`."""
+    space_after: bool = True
 
 
 class Tokenizer:
@@ -41,7 +50,7 @@ class Tokenizer:
         self.conventions = conventions
         first, inner, last = map(with_lookalikes, conventions.letters)
         run = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*+"
-        join = rf"{_any_of(_JOINERS + inner)}{_ATTACHED}*|(?<=\d)[,:/٫٬](?=\d)"
+        join = rf"(?!\.{_NOTE}){_any_of(_JOINERS + inner)}{_ATTACHED}*|(?<=\d)[,:/٫٬](?=\d)"
         join += rf"|{_any_of(inner + last)}{{1,2}}{_any_of('-' + inner)}{_any_of(first)}?"
         join += rf"|-{_any_of(first)}"
         word = rf"{_any_of(first)}?{run}(?:(?:{join}){run})*+{_any_of(last)}?"
@@ -54,13 +63,14 @@ class Tokenizer:
             tokens = [chunk]
         else:
             tokens = self._rejoined([match[0] for match in self._token.finditer(chunk)])
-        in_word = _FIRST_LETTER.search(tokens[-1])
+        in_word = _FIRST_LETTER.search(tokens[-1]) and not _NOTES.fullmatch(tokens[-1])
         letter = _FIRST_LETTER.search(chunk)
         small = bool(letter and letter[0].islower()) and self.conventions.capitalizes
         return Chunk(
             tuple(tokens),
             not in_word and bool(_ENDING.search(chunk)),
             small or bool(_CONTINUING.match(chunk) or _CLOSING.fullmatch(chunk)),
+            len(tokens) > 2 and not chunk.isascii() and bool(INNER_END.search(chunk)),
         )
 
     def _rejoined(self, tokens: list[str]) -> list[str]:

@@ -1,0 +1,64 @@
+"""CoNLL-U Plus, whose first line names its columns. Those that CoNLL-U lacks go to MISC."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from bluejay.data.column import BLANK
+from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.guessing import Opening
+from bluejay.io.raw.tokenizer import Tokenizer
+from bluejay.io.text_file import BLOCK_BYTES, Block, TextFile
+
+_HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
+_STANDARD = ["ID", *map(str.upper, FIELDS)]
+_KEYS = {"GLOSS": "Gloss", "MSEG": "MSeg", "MGLOSS": "MGloss"}
+
+
+class ConlluPlusFile(CorpusFile):
+    has_ids = True
+
+    @staticmethod
+    def recognizes(opening: Opening) -> bool:
+        header = _HEADER.match(opening.head)
+        return header is not None and header[1].split() != _STANDARD
+
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+        from bluejay.io.conll_reading import read_conll  # this loads numba
+
+        return read_conll(_AsConllu(**asdict(self.file)))
+
+
+class _AsConllu(TextFile):
+    """The file with the ten standard columns, line for line."""
+
+    def blocks(self, size: int = BLOCK_BYTES) -> Iterator[Block]:
+        names, position = list[str](), 0
+        for text, first in super().blocks(size):
+            lines = text[:-1].split("\n")
+            for at, line in enumerate(lines):
+                if header := _HEADER.match(line):
+                    names, lines[at] = header[1].upper().split(), ""
+                elif not line.strip():
+                    position = 0
+                elif line[0] != "#" or (
+                    names[:1] != ["ID"] and line.count("\t") == len(names) - 1 > 0
+                ):
+                    position += 1
+                    lines[at] = self._row(line.split("\t"), names, position, first + at)
+            yield Block("\n".join(lines) + "\n", first)
+
+    def _row(self, cells: Sequence[str], names: Sequence[str], position: int, line: int) -> str:
+        if "FORM" not in names:
+            raise self.error(line, "CoNLL-U Plus needs a first line `# global.columns` with FORM")
+        if len(cells) != len(names):
+            raise self.error(line, f"global.columns has {len(names)} fields, and this {len(cells)}")
+        row = {"ID": str(position), **dict(zip(names, cells, strict=True))}
+        items = [
+            (f"{_KEYS.get(name, name)}={cell}".replace("|", "\\p") if name != "MISC" else cell)
+            for name, cell in row.items()
+            if name not in _STANDARD[:-1] and cell not in ("", BLANK, "*")
+        ]
+        row["MISC"] = "|".join(items) or BLANK
+        return "\t".join(row.get(name, BLANK) for name in _STANDARD)

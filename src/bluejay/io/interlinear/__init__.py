@@ -1,0 +1,1 @@
+"""Interlinear text from FLEx, ELAN, Toolbox and CLDF: reading it, and adding tags to a copy."""

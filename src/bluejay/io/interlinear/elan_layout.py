@@ -1,0 +1,156 @@
+"""Which of an ELAN file's tiers hold the sentences, the words and the rest, for each speaker."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bluejay.io.interlinear import roles
+from bluejay.io.interlinear.elan_tiers import ElanTier
+from bluejay.io.interlinear.roles import Level, Tier, Wanted
+from bluejay.io.interlinear.sentence import BOUNDARIES
+from bluejay.io.text_file import TextFile
+
+OWN_TAGS, OWN_WORDS = "bluejay-tags", "bluejay-words"
+"""The linguistic types of the tiers that we add."""
+_ABOUT_TEXT = ("other", "ref", "speaker", "tag", "translation", "gloss")
+
+
+class Layout(NamedTuple):
+    """The tiers of one speaker."""
+
+    sentences: ElanTier
+    text: ElanTier | None
+    words: ElanTier | None
+    morphemes: ElanTier | None
+    """The same as `words` where sentences are cut straight into morphemes."""
+    others: Mapping[str, Sequence[Tier]]
+    """By role."""
+
+
+def choose_layouts(file: TextFile, tiers: Sequence[ElanTier], wanted: Wanted) -> list[Layout]:
+    """`wanted` may name a tier, its type, or all speakers' tiers by the name that they share."""
+    names = {tier: (tier.name, tier.common_name, tier.type) for tier in tiers}
+    known = {name for own in names.values() for name in own}
+    roles.check_wanted(file, wanted, known, roles.listing(tier.name for tier in tiers))
+    wanted = {role: [t.name for n in own for t in _named(n, tiers)] for role, own in wanted.items()}
+    if wanted.get("words"):
+        tops = [tier for tier in tiers if tier.name in wanted["words"]]
+    else:
+        tops = _tiers_of_words(file, [tier for tier in tiers if tier.values])
+    return [_layout(top, tiers, wanted) for top in tops]
+
+
+def _named(name: str, tiers: Sequence[ElanTier]) -> list[ElanTier]:
+    for key in "name", "common_name", "type":
+        if found := [tier for tier in tiers if getattr(tier, key) == name]:
+            return found
+    return []
+
+
+def _divides(tier: ElanTier) -> bool:
+    """Whether it cuts its parent's annotations into pieces that have no spaces."""
+    if not tier.parent or tier.constraint == "Symbolic_Association" or not tier.values:
+        return False
+    is_cut = len(tier.annotations) > len(tier.by_parent) or tier.role in ("words", "morphemes")
+    return is_cut and 4 * sum(" " in value for value in tier.values) <= len(tier.values)
+
+
+def _pairs(upper: ElanTier, lower: ElanTier) -> list[tuple[str, str]]:
+    sample = upper.annotations[:: len(upper.annotations) // 1000 + 1]
+    return [(annotation.value, annotation.value_on(lower)) for annotation in sample]
+
+
+def _spells(upper: ElanTier, lower: ElanTier) -> bool:
+    return roles.resemblance(_pairs(upper, lower)) > 0.4
+
+
+def _tiers_of_words(file: TextFile, tiers: Sequence[ElanTier]) -> list[ElanTier]:
+    """For each speaker, the tier of words, or else that of the transcribed utterances."""
+    dividing = {tier for tier in tiers if tier.role not in _ABOUT_TEXT and _divides(tier)}
+    highest = [tier for tier in tiers if tier in dividing and dividing.isdisjoint(tier.lineage[1:])]
+    # Gestures are divided too, but not into pieces of their own text.
+    likely = [t for t in highest if t.role or (t.parent and _spells(t.parent, t))]
+    texts = [t for t in tiers if t.role not in _ABOUT_TEXT and dividing.isdisjoint(t.lineage)]
+    texts = [t for t in texts if t.role == "text" or any(" " in value for value in t.values)]
+    named = [tier for tier in texts if roles.role_of(tier.name) == "text"]
+    named = named or [tier for tier in texts if tier.role == "text"]
+    if not likely and not named:
+        likely = [tier for tier in highest if tier.children] or highest
+    if likely:
+        words = _one_kind(file, likely)
+        cut = {tier.lineage[-1] for tier in words}
+        kinds = {(t.parent.common_name, t.parent.type) for t in words if t.parent}
+        # A speaker whose utterances are not yet cut into words.
+        uncut = [t for t in texts if t.lineage[-1] not in cut and (t.common_name, t.type) in kinds]
+        return words + uncut
+    free = [t for t in tiers if t.role not in _ABOUT_TEXT]
+    return _one_kind(file, named or [t for t in texts if t.parent not in texts] or free)
+
+
+def _one_kind(file: TextFile, candidates: Sequence[ElanTier]) -> list[ElanTier]:
+    """The best candidate of each tree, if they are the same thing for different speakers."""
+
+    def rank(tier: ElanTier) -> tuple[bool, bool, bool]:
+        return tier.role == "words", bool(tier.role), any(t.values for t in tier.children)
+
+    trees: dict[ElanTier, list[ElanTier]] = {}
+    for tier in candidates:
+        trees.setdefault(tier.lineage[-1], []).append(tier)
+    best = [t for own in trees.values() for t in own if rank(t) == max(map(rank, own))]
+    alike = len({t.common_name for t in best}) == 1
+    speakers = {tier.speaker for tier in best} - {""}
+    if len(best) != len(trees) or not (alike or len(speakers) == len(best) > 0):
+        names = [tier.name for tier in best]
+        raise roles.ambiguous(file, "tier", names)
+    return best
+
+
+def _layout(top: ElanTier, tiers: Sequence[ElanTier], wanted: Wanted) -> Layout:
+    words = top if _divides(top) else next((t for t in top.children if t.type == OWN_WORDS), None)
+    sentences = top.parent if words is top and top.parent else top
+    morphemes = _morphemes(words, wanted) if words else None
+    root = top.lineage[-1]
+    # A translation may also be a root of its own, with the same times.
+    apart = [t for t in tiers if not t.parent and t is not root and t.role == "translation"]
+    apart = [t for t in apart if t.speaker in ("", top.speaker)]
+    others = []
+    for tier in root, *root.descendants(), *apart:
+        if tier in (words, morphemes) or tier.type == OWN_TAGS or not tier.values:
+            continue
+        level: Level = "sentence"
+        upper = sentences
+        if words and words in tier.lineage:
+            level, upper = ("morpheme", morphemes) if morphemes in tier.lineage else ("word", words)
+        pairs = _pairs(upper, tier)
+        if level == "sentence" and words:
+            pairs = [
+                (own, pair[1]) for (_, own), pair in zip(_pairs(upper, words), pairs, strict=True)
+            ]
+        # A tier that is named for morphemes but does not spell them holds their glosses.
+        role = "gloss" if tier.role == "morphemes" and level == "word" else tier.role
+        others.append(Tier(tier.name, role, level, pairs))
+    text = sentences if words is not top else _text(others, tiers)
+    others = [tier for tier in others if not text or tier.name != text.name]
+    return Layout(sentences, text, words, morphemes, roles.choose(others, wanted))
+
+
+def _text(others: Sequence[Tier], tiers: Sequence[ElanTier]) -> ElanTier | None:
+    """The transcription that the words were cut from."""
+    whole = [t for t in others if t.level == "sentence" and t.role in ("text", "")]
+    found = [t for t in whole if t.role == "text" or roles.resemblance(t.pairs) > 0.4]
+    best = max(found, key=lambda tier: roles.resemblance(tier.pairs), default=None)
+    return next((tier for tier in tiers if best and tier.name == best.name), None)
+
+
+def _morphemes(words: ElanTier, wanted: Wanted) -> ElanTier | None:
+    below = list(words.descendants())
+    if "morphemes" in wanted:
+        return next((t for t in (*below, words) if t.name in wanted["morphemes"]), None)
+    possible = [
+        t for t in below if t.role == "morphemes" or (t.role not in _ABOUT_TEXT and _divides(t))
+    ]
+    for tier in possible:
+        if tier.values and _spells(words, tier):
+            return tier
+    affixes = sum(value != value.strip(BOUNDARIES) for value in words.values)
+    is_cut = words.role != "words" and 20 * affixes > len(words.values)
+    return words if is_cut else None

@@ -1,0 +1,190 @@
+"""An ELAN file as a tree of tiers, and of the annotations on them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from xml.etree.ElementTree import Element
+
+from bluejay.io.interlinear.roles import role_of
+from bluejay.io.interlinear.xml_tree import line_of
+from bluejay.io.limits import XML_DEPTH
+from bluejay.io.text_file import TextFile
+
+
+@dataclass(eq=False, slots=True)
+class Annotation:
+    element: Element
+    tier: "ElanTier"
+    value: str
+    begin: int | None
+    end: int | None
+    parent: "Annotation | None" = None
+
+    @property
+    def id(self) -> str:
+        return self.element.get("ANNOTATION_ID", "")
+
+    def lineage(self) -> Iterator["Annotation"]:
+        annotation: Annotation | None = self
+        while annotation:
+            yield annotation
+            annotation = annotation.parent
+
+    @property
+    def times(self) -> tuple[int | None, int | None]:
+        """Its own, or those of the nearest annotation above it that has any."""
+        timed = (a for a in self.lineage() if a.begin is not None and a.end is not None)
+        return next(((a.begin, a.end) for a in timed), (None, None))
+
+    def related(self, tier: "ElanTier | None") -> list["Annotation"]:
+        """The annotations on a tier that lie under this one, or else under one above it."""
+        if tier is None:
+            return []
+        path = tier.lineage
+        common = next((a for a in self.lineage() if a.tier in path), None)
+        if common is None:
+            return tier.by_times.get(self.times, [])
+        found = [common]
+        for step in reversed(path[: path.index(common.tier)]):
+            found = [child for parent in found for child in step.by_parent.get(parent, ())]
+        return found
+
+    def value_on(self, tier: "ElanTier | None", separator: str = " ") -> str:
+        return separator.join(a.value for a in self.related(tier) if a.value)
+
+
+@dataclass(eq=False)
+class ElanTier:
+    element: Element
+    name: str
+    type: str
+    """The name of its linguistic type."""
+    constraint: str
+    parent: "ElanTier | None" = None
+    children: list["ElanTier"] = field(default_factory=list)
+    annotations: list[Annotation] = field(default_factory=list)
+    by_parent: dict[Annotation, list[Annotation]] = field(default_factory=dict)
+
+    @cached_property
+    def lineage(self) -> list["ElanTier"]:
+        return [self, *self.parent.lineage] if self.parent else [self]
+
+    @cached_property
+    def values(self) -> list[str]:
+        return [annotation.value for annotation in self.annotations if annotation.value]
+
+    @cached_property
+    def by_times(self) -> dict[tuple[int | None, int | None], list[Annotation]]:
+        return {a.times: [a] for a in self.annotations if None not in a.times}
+
+    @cached_property
+    def role(self) -> str:
+        """What its name suggests, or else that of its type."""
+        role = role_of(self.name)
+        return role if role not in ("", "speaker") else role_of(self.type)
+
+    @property
+    def speaker(self) -> str:
+        named = (tier.element.get("PARTICIPANT") for tier in self.lineage)
+        return next(filter(None, named), self.name.partition("@")[2])
+
+    @cached_property
+    def common_name(self) -> str:
+        """Its name without the speaker's, as in `tx@A`, `A_phrase`, `Ana tx` and `Speaker 2`."""
+        name = self.name.partition("@")[0]
+        if self.speaker:
+            name = re.sub(rf"(?<![^\W_]){re.escape(self.speaker)}(?![^\W_])", "", name)
+        return re.sub(r"^[A-Z0-9]{1,4}[-_]|\d+$", "", name).strip(" -_")
+
+    def descendants(self) -> Iterator["ElanTier"]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+
+def read_tiers(root: Element, file: TextFile) -> list[ElanTier]:
+    types = root.iterfind("LINGUISTIC_TYPE")
+    constraints = {t.get("LINGUISTIC_TYPE_ID"): t.get("CONSTRAINTS", "") for t in types}
+    tiers = []
+    for element in root.iterfind("TIER"):
+        kind = element.get("LINGUISTIC_TYPE_REF", "")
+        tiers.append(ElanTier(element, element.get("TIER_ID", ""), kind, constraints.get(kind, "")))
+    named = {tier.name: tier for tier in tiers}
+    for tier in tiers:
+        tier.parent = named.get(tier.element.get("PARENT_REF"))  # type: ignore[arg-type]
+        if tier.parent:
+            tier.parent.children.append(tier)
+    slots = ((s.get("TIME_SLOT_ID"), s.get("TIME_VALUE", "")) for s in root.iter("TIME_SLOT"))
+    times = {slot: int(time) for slot, time in slots if re.fullmatch("[0-9]{1,12}", time)}
+    for tier in sorted(tiers, key=lambda tier: _depth(tier, file)):
+        _read_annotations(tier, times)
+    return tiers
+
+
+def _depth(tier: ElanTier, file: TextFile) -> int:
+    above = tier
+    for depth in range(XML_DEPTH):
+        if above.parent is None:
+            return depth
+        above = above.parent
+    raise file.error(line_of(tier.element), f"the tier {tier.name!r} has no root above it")
+
+
+def _read_annotations(tier: ElanTier, times: Mapping[str | None, int]) -> None:
+    for element in tier.element.iterfind("ANNOTATION/*"):
+        begin, end = (times.get(element.get(f"TIME_SLOT_REF{side}")) for side in "12")
+        value = (element.findtext("ANNOTATION_VALUE") or "").strip()
+        tier.annotations.append(Annotation(element, tier, value, begin, end))
+    if not tier.parent:
+        return
+    by_id = {parent.id: parent for parent in tier.parent.annotations}
+    for annotation in tier.annotations:
+        annotation.parent = by_id.get(annotation.element.get("ANNOTATION_REF"))  # type: ignore[arg-type]
+    _find_parents_in_time([a for a in tier.annotations if "TIME_SLOT_REF1" in a.element.attrib])
+    for annotation in tier.annotations:
+        if annotation.parent:
+            tier.by_parent.setdefault(annotation.parent, []).append(annotation)
+    for siblings in tier.by_parent.values():
+        siblings[:] = _in_order(siblings) if siblings[1:] else siblings
+
+
+def _find_parents_in_time(annotations: list[Annotation]) -> None:
+    """A subdivision starts in its parent's time, or else where its left neighbor ends."""
+    if not annotations or not (above := annotations[0].tier.parent):
+        return
+    by_slot = {a.element.get("TIME_SLOT_REF1"): a for a in above.annotations}
+    timed = sorted(
+        (a for a in above.annotations if a.begin is not None), key=lambda a: a.begin or 0
+    )
+    begins = [a.begin or 0 for a in timed]
+    starting = {a.element.get("TIME_SLOT_REF1"): a for a in annotations}
+    for annotation in annotations:
+        annotation.parent = by_slot.get(annotation.element.get("TIME_SLOT_REF1"))
+        if not annotation.parent and annotation.begin is not None and timed:
+            annotation.parent = timed[max(bisect_right(begins, annotation.begin) - 1, 0)]
+    for annotation in annotations:
+        left = annotation
+        while left.parent and (right := starting.get(left.element.get("TIME_SLOT_REF2"))):
+            if right.parent:
+                break
+            right.parent, left = left.parent, right
+
+
+def _in_order(siblings: list[Annotation]) -> list[Annotation]:
+    """Each names the one before it, or starts where that one ends. The file's order may differ."""
+    if all(a.begin is not None for a in siblings):
+        return sorted(siblings, key=lambda a: a.begin or 0)
+    after = {
+        a.element.get("PREVIOUS_ANNOTATION") or a.element.get("TIME_SLOT_REF1"): a for a in siblings
+    }
+    links = {a: a.element.get("TIME_SLOT_REF2") or a.id for a in siblings}
+    later = {after.get(link) for link in links.values()}
+    ordered: dict[Annotation, None] = {}
+    for first in sorted(siblings, key=later.__contains__):
+        annotation: Annotation | None = first
+        while annotation and annotation not in ordered:
+            ordered[annotation] = None
+            annotation = after.get(links[annotation])
+    return list(ordered)

@@ -1,0 +1,160 @@
+"""What each tier, marker or column holds: from `--tiers`, or else its place, name and content."""
+
+import logging
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from bluejay.data.tagsets import UPOS
+from bluejay.errors import InputError
+from bluejay.io.interlinear.sentence import BOUNDARIES, is_filled
+from bluejay.io.text_file import TextFile
+
+log = logging.getLogger(__name__)
+
+Level: TypeAlias = Literal["sentence", "word", "morpheme"]
+Wanted: TypeAlias = Mapping[str, Sequence[str]]
+"""The names that the user gave for some roles."""
+
+# The first role that has a word of the name wins. A single letter must be the whole name.
+_USUAL_NAMES = {
+    "other": "nt not note notes cm com comm comment comments dt date title cf hn type lit lemma "
+    "lem glsappend glsprepend varianttypes ipa ph pho phon phonetic lg lang",
+    "ref": "ref rf id segnum reference",
+    "speaker": "sp spk spkr speaker who elanparticipant eudicop",
+    "tag": "p ps pos wps mps msa upos xpos cat category wortart",
+    "translation": "f ft fte ftn ftr ftf fts fe fn fr fre free eng english translation "
+    "translations translated übersetzung traduction traducción traduccion tradução перевод",
+    "gloss": "g ge gl gls gn gr gf gs wg mg mgl gloss glosses glosse glose glosa",
+    "morphemes": "m mb mr mph morph morphs morphem morpheme morphemes morphème morfema",
+    "words": "w wd gw word words wort mot mots palabra palavra token tokens",
+    "text": "t tx txt text texte texto trs or orth orthography transcript transcription "
+    "transcripción transkription utterance utterances utt phrase sentence speech spch äußerung",
+}
+_ROLES = {name: role for role, names in reversed(_USUAL_NAMES.items()) for name in names.split()}
+_ENGLISH = frozenset(["ge", "ft", "fte", "fe", "en", "eng", "english"])
+
+
+@dataclass(frozen=True, eq=False)
+class Tier:
+    """A tier, marker or column that annotates sentences, words or morphemes."""
+
+    name: str
+    role: str
+    """What its name suggests, if anything."""
+    level: Level
+    pairs: Sequence[tuple[str, str]]
+    """What it annotates, and with what."""
+
+
+def role_of(name: str) -> str:
+    words = _words_of(name)
+    if words[-3:] == ["part", "of", "speech"]:
+        return "tag"
+    found = {_ROLES.get(word) for word in words if len(word) > 1 or len(words) == 1}
+    return next((role for role in _USUAL_NAMES if role in found), "")
+
+
+def _words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", name.partition("@")[0].lower())
+
+
+def check_wanted(file: TextFile, wanted: Wanted, known: Collection[str], listed: str) -> None:
+    """One of several files may lack a gloss or a speaker, but none may lack the words."""
+    for role, names in wanted.items():
+        if names and not any(name in known for name in names):
+            cause = f"{file.name}: --tiers names {', '.join(names)}, but this has only {listed}"
+            if role == "words":
+                raise InputError(cause)
+            log.warning("%s", cause)
+
+
+def ambiguous(file: TextFile, noun: str, candidates: Sequence[str]) -> InputError:
+    if not candidates:
+        return InputError(f"{file.name}: no {noun} has any words")
+    return InputError(
+        f"{file.name}: cannot tell which {noun} has the words to tag: {listing(candidates)}. "
+        f'Choose with --tiers "words={candidates[0]}"'
+    )
+
+
+def listing(names: Iterable[str], most: int = 30) -> str:
+    distinct = [" ".join(name.split())[:60] for name in dict.fromkeys(names)]
+    more = f" and {len(distinct) - most:,} more" if distinct[most:] else ""
+    return ", ".join(distinct[:most]) + more
+
+
+def choose(tiers: Sequence[Tier], wanted: Wanted) -> dict[str, list[Tier]]:
+    """The tiers of glosses, tags, translations and references.
+
+    Words and morphemes each get at most one tier of glosses and one of tags.
+    """
+    named = {name for names in wanted.values() for name in names}
+    free = [t for t in tiers if t.name not in named and any(is_filled(v) for _, v in t.pairs)]
+    chosen = {}
+    for role, suits in ("tag", _holds_tags), ("gloss", _holds_glosses):
+        chosen[role] = []
+        parts = [tier for tier in free if tier.level != "sentence"]
+        found = [tier for tier in parts if tier.role == role]
+        if role == "tag" or not found:  # much else looks like a gloss
+            found += [tier for tier in parts if not tier.role and suits(tier)]
+        for level in "word", "morpheme":
+            chosen[role] += _best_first([tier for tier in found if tier.level == level])[:1]
+        free = [tier for tier in free if tier not in chosen[role]]
+    whole = [tier for tier in free if tier.level == "sentence"]
+    found = [tier for tier in whole if tier.role in ("translation", "gloss")]
+    found = found or [tier for tier in whole if not tier.role and _holds_translations(tier)]
+    chosen["translation"] = _best_first(found)
+    chosen["ref"] = [tier for tier in whole if tier.role == "ref"][:1]
+    for role in chosen.keys() & wanted.keys():
+        chosen[role] = [tier for name in wanted[role] for tier in tiers if tier.name == name]
+    return chosen
+
+
+def translation_keys(tiers: Sequence[Tier]) -> list[str]:
+    """The comment for each tier of translations."""
+    later = ("translation_" + "_".join(_words_of(tier.name)) for tier in tiers[1:])
+    return ["translation", *later][: len(tiers)]
+
+
+def resemblance(pairs: Sequence[tuple[str, str]]) -> float:
+    """The share of the annotations' pieces that are spelled in what they annotate."""
+    found = [
+        piece in text.lower()
+        for text, value in pairs[:: len(pairs) // 500 + 1]
+        for piece in re.findall(r"\w\w+", value[:500].lower())
+    ]
+    return sum(found) / len(found) if found else 0.0
+
+
+def _best_first(tiers: Sequence[Tier]) -> list[Tier]:
+    """Well filled before sparse, a usual name before none, and English before other languages."""
+    sizes = {tier: sum(bool(value) for _, value in tier.pairs) for tier in tiers}
+    most = max(sizes.values(), default=0)
+
+    def rank(tier: Tier) -> tuple[bool, bool, bool]:
+        return 2 * sizes[tier] < most, not tier.role, _ENGLISH.isdisjoint(_words_of(tier.name))
+
+    return sorted(tiers, key=rank)
+
+
+def _holds_tags(tier: Tier) -> bool:
+    from bluejay.io.lexicons.tag_names import is_familiar
+
+    values = [value.strip(BOUNDARIES) for _, value in tier.pairs[:2000] if is_filled(value)]
+    familiar = {value for value in set(values) if value in UPOS or is_familiar(value)}
+    return 2 * sum(value in familiar for value in values) > len(values)
+
+
+def _holds_glosses(tier: Tier) -> bool:
+    """Glosses are about as varied as the words, and are spelled otherwise."""
+    pairs = [(form, value) for form, value in tier.pairs if any(map(str.isalpha, value))]
+    forms, values = ({pair[side].lower() for pair in pairs} for side in (0, 1))
+    is_varied = 2 * len(values) > len(forms) and 2 * len(pairs) > len(tier.pairs)
+    return is_varied and resemblance(pairs) < 0.3
+
+
+def _holds_translations(tier: Tier) -> bool:
+    phrases = len({value for _, value in tier.pairs if len(value.split()) > 1})
+    return 2 * phrases > len(tier.pairs) and resemblance(tier.pairs) < 0.3

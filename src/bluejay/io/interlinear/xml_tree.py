@@ -1,0 +1,83 @@
+"""XML whose elements know their place in the file, so that a copy can keep all other bytes."""
+
+import re
+from typing import cast
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from bluejay.io import limits
+from bluejay.io.guessing import Opening
+from bluejay.io.interlinear.original import Edit, Original
+
+_TAG = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^'">])*+>""")
+_ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<([\w:-]+)", re.DOTALL)
+
+
+class Node(Element):
+    __slots__ = ("closing", "line", "start")
+    line: int
+    start: int
+    closing: int
+    """Where its end tag starts."""
+
+
+def root_name(opening: Opening) -> str:
+    found = _ROOT.match(text_of(opening))
+    return found[1] if found else ""
+
+
+def text_of(opening: Opening) -> str:
+    """The start of an XML file, whose markup is ASCII whatever encoding it declares."""
+    return opening.head or opening.data.decode("ascii", "ignore")
+
+
+def parse_xml(original: Original) -> Element:
+    file, builder, depth = original.file, TreeBuilder(Node), 0  # type: ignore[arg-type]
+    parser = expat.ParserCreate("utf-8")
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal depth
+        node, depth = cast(Node, builder.start(tag, attributes)), depth + 1
+        node.start, node.line = parser.CurrentByteIndex, parser.CurrentLineNumber
+        if depth > limits.XML_DEPTH:
+            raise file.error(node.line, f"elements are nested over {limits.XML_DEPTH} deep")
+
+    def end(tag: str) -> None:
+        nonlocal depth
+        cast(Node, builder.end(tag)).closing, depth = parser.CurrentByteIndex, depth - 1
+
+    def refuse_entity(*_: object) -> None:
+        raise file.error(parser.CurrentLineNumber, "XML that defines entities is not read")
+
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, refuse_entity
+    try:
+        parser.Parse(original.data, True)
+    except expat.ExpatError as error:
+        cause = f"the XML is damaged or cut short ({expat.ErrorString(error.code)})"
+        raise file.error(error.lineno, cause) from None
+    return builder.close()
+
+
+def line_of(element: Element) -> int:
+    return cast(Node, element).line
+
+
+def replacing(original: Original, element: Element, text: str) -> Edit:
+    return Edit(cast(Node, element).start, _end_of(original, element), text)
+
+
+def following(original: Original, element: Element, text: str) -> Edit:
+    """Put text after an element. If that starts a line, so do the text's lines, as far indented."""
+    start, end = cast(Node, element).start, _end_of(original, element)
+    before = original.data[max(start - 200, 0) : start].decode(errors="ignore")
+    indent = re.search(r"(\r\n|[\r\n])[ \t]*\Z", before)
+    return Edit(end, end, f"\n{text}".replace("\n", indent[0] if indent else ""))
+
+
+def _end_of(original: Original, element: Element) -> int:
+    node = cast(Node, element)
+    tag = _TAG.match(original.data, node.start)
+    assert tag is not None
+    return tag.end() if tag[0].endswith(b"/>") else original.data.index(b">", node.closing) + 1

@@ -1,0 +1,126 @@
+"""Writing tags into a copy of a FLEx, ELAN or Toolbox file."""
+
+import gzip
+from dataclasses import replace
+from difflib import SequenceMatcher
+from xml.etree.ElementTree import fromstring
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bluejay import InputError, UsageError, read, write
+from bluejay.data import provenance
+from bluejay.data.column import Column
+from tests.io.interlinear_files import TEXT, eaf, elan, flex, timed, toolbox
+
+FILES = {".flextext": flex(TEXT), ".eaf": elan(TEXT), ".sfm": toolbox(TEXT)}
+SAVINGS = {
+    "plain": str.encode,
+    "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "utf-16": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+}
+tags = st.lists(
+    st.sampled_from(["v", "adv", "a<b", "longer.than.its.word"]), min_size=5, max_size=5
+)
+
+
+def guessed(corpus, tags):
+    return provenance.write_guesses(corpus, {"xpos": Column.of(tags)})
+
+
+def only_adds(old, new):
+    rest = iter(new)
+    return all(byte in rest for byte in old)
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("suffix", FILES)
+@settings(max_examples=5)
+@given(first=tags, second=tags)
+def test_guesses_are_added_as_guesses_and_replaced_later(saved, suffix, saving, first, second):
+    path = saved(data := SAVINGS[saving](FILES[suffix]), f"in{suffix}")
+    before = corpus = read(path)
+    write(corpus, path.with_stem("same"))
+    assert path.with_stem("same").read_bytes() == data
+    for number, drawn in enumerate([first, second]):
+        write(guessed(corpus, drawn), copy := path.with_stem(f"copy{number}"))
+        assert only_adds(data, copy.read_bytes())
+        corpus = read(copy)
+        assert corpus.xpos.tolist() == ["pro", drawn[1], "n", *drawn[3:]]
+        for field in "form", "xpos", "misc":
+            assert (
+                getattr(provenance.given(corpus), field).tolist() == getattr(before, field).tolist()
+            )
+    if saving == "windows":
+        assert b"\n" not in copy.read_bytes().replace(b"\r\n", b"")
+
+
+@pytest.mark.parametrize("suffix", FILES)
+def test_a_persons_tag_is_never_written_over(saved, caplog, suffix):
+    path = saved(FILES[suffix], f"in{suffix}")
+    corrected = replace(read(path), xpos=Column.of(["dem", "vi", "n", "_", "_"]), origin=None)
+    write(guessed(corrected, ["x"] * 5), copy := path.with_stem("copy"), original=path)
+    assert "keeping its own tags for 1 words" in caplog.text
+    retagged = guessed(provenance.without(read(copy), ["xpos"]), ["y"] * 5)
+    write(retagged, again := path.with_stem("again"))
+    assert read(again).xpos.tolist() == ["pro", "vi", "n", "y", "y"]
+    assert provenance.given(read(again)).xpos.tolist() == ["pro", "vi", "n", "_", "_"]
+
+
+def added(path):
+    write(guessed(read(path), ["v"] * 5), copy := path.with_stem("copy"))
+    old, new = path.read_text().split("\n"), copy.read_text().split("\n")
+    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    assert {step[0] for step in steps} == {"equal", "insert"}
+    return [line for step, _, _, start, end in steps if step == "insert" for line in new[start:end]]
+
+
+def test_what_is_added(saved):
+    item = '  <item type="pos" lang="en" analysisStatus="guessByStatisticalAnalysis">v</item>'
+    assert added(saved(flex(TEXT), "in.flextext")) == [item] * 3
+    assert added(saved(toolbox(TEXT), "in.sfm")) == [
+        "\\bj _   v?",
+        "\\bj _               v?",
+        "\\bj v?",
+    ]
+    tier, kind, constraint = fromstring(f"<a>{''.join(added(saved(elan(TEXT), 'in.eaf')))}</a>")
+    assert (tier.get("TIER_ID"), tier.get("PARENT_REF")) == ("bluejay-tags@Ana", "wd@Ana")
+    assert [value.text for value in tier.iter("ANNOTATION_VALUE")] == ["v?"] * 3
+    assert tier.get("LINGUISTIC_TYPE_REF") == kind.get("LINGUISTIC_TYPE_ID")
+    assert kind.get("CONSTRAINTS") == constraint.get("STEREOTYPE") == "Symbolic_Association"
+
+
+def test_utterances_get_a_tier_of_words_for_their_tags(saved):
+    utterances = [timed("a1", 1, 2, "Ka mira, tolu."), timed("a2", 3, 4, "Ni")]
+    corpus = read(path := saved(eaf([("Ana", "", "", utterances)], range(5)), "in.eaf"))
+    for number in range(2):
+        write(guessed(corpus, [f"t{number}"] * 6), copy := path.with_stem(f"copy{number}"))
+        corpus = read(copy)
+        assert corpus.form.tolist() == ["Ka", "mira", ",", "tolu", ".", "Ni"]
+        assert corpus.xpos.annotated.tolist() == [True, True, False, True, False, True]
+        assert corpus.xpos[0] == f"t{number}"
+    assert copy.read_text().count("<TIER ") == 3
+
+
+def test_a_tag_gets_back_its_spaces_and_the_file_its_encoding(saved):
+    text = flex([[("poss cl", [("ka", "é", "")]), ("", [("ni", "", "")]), ("", [("su", "", "")])]])
+    path = saved(gzip.compress(text.replace("utf-8", "latin-1").encode("latin-1")), "in.xml.gz")
+    write(guessed(read(path), ["poss_cl", "poss_cl", "ŋ"]), copy := path.with_name("copy.xml"))
+    assert copy.read_text("latin-1").count(">poss cl<") == 2
+    assert read(copy).xpos.tolist() == ["poss_cl", "poss_cl", "ŋ"]
+
+
+def test_sentences_that_the_corpus_lacks_are_named(saved, caplog):
+    path = saved(toolbox(TEXT), "in.sfm")
+    write(guessed(read(path), ["v"] * 5).take([0]), path.with_stem("copy"), original=path)
+    assert "line 20: this sentence and 0 others get no tags" in caplog.text
+    with pytest.raises(InputError, match="none of its sentences"):
+        write(read([["zuzu"]]), path.with_stem("copy"), original=path)
+
+
+@pytest.mark.parametrize("name", ["x.flextext", "x.eaf", "x.xml", "x.usfm", "x.csv", "x.json"])
+def test_a_name_that_cannot_be_honoured_is_refused(saved, tmp_path, name):
+    with pytest.raises(UsageError, match=r"\.conllu"):
+        write(read(saved(toolbox(TEXT))), tmp_path / name)
+    assert not (tmp_path / name).exists()
