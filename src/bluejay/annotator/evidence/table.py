@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bluejay.annotator.evidence.block import Block, Sources
+from bluejay.annotator.evidence.encoders.encoder import Encoder
 from bluejay.annotator.evidence.glosses.glossary import Glossary
 from bluejay.annotator.evidence.hints import Hints
 from bluejay.data.corpus import Corpus
 from bluejay.errors import InputError
 from bluejay.io.model_file import Record
 
-BLOCKS: tuple[type[Block], ...] = (Glossary,)
+BLOCKS: tuple[type[Block], ...] = (Glossary, Encoder)
 
 
 def fit_blocks(treebanks: Mapping[str, Corpus], sources: Sources, seed: int) -> dict[str, Record]:

@@ -1,0 +1,1 @@
+"""Pretrained encoders as evidence: their vectors, and a probe that reads syntax from them."""

@@ -1,0 +1,146 @@
+"""The block of evidence from a pretrained encoder."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from bluejay.annotator.evidence.block import Sources
+from bluejay.annotator.evidence.encoders.pretrained import Pretrained
+from bluejay.annotator.evidence.encoders.probe import Probe, Scaling, Scores, read
+from bluejay.annotator.evidence.encoders.samples import covering_sample, random_sample
+from bluejay.annotator.evidence.hints import Hints
+from bluejay.annotator.prior_file import prior_part
+from bluejay.data.arrays import Floats, Ints, take_rows
+from bluejay.data.corpus import Corpus
+from bluejay.data.text import Text
+from bluejay.engine.arcs import Arcs
+from bluejay.errors import InputError
+from bluejay.io.model_file import Record
+
+log = logging.getLogger(__name__)
+
+JUDGED_WORDS = 2000
+"""Trust is judged on so many, so that little time goes to a language that the encoder lacks."""
+MOST_WORDS = 100_000
+LONGEST_TREE = 1000
+CONFIDENCE = (0.55, 0.85)
+"""Trust rises from 0 to 1 between these means of the probability of the probe's best tag."""
+TAG_WEIGHT, HEAD_WEIGHT, RELATION_WEIGHT = 1.0, 1.0, 1.0
+LEAST_SHARE = 1e-3
+"""No hint rules anything out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    name: ClassVar[str] = "encoder"
+    version: ClassVar[int] = 1
+
+    source: str
+    """The encoder's name on the hub, or its folder."""
+    revision: str
+    probe: Probe
+    scaling: Scaling
+    trust: float
+
+    @classmethod
+    def fit(cls, treebanks: Mapping[str, Corpus], sources: Sources, seed: int) -> Record | None:
+        if sources.encoder is None:
+            return None
+        pretrained = Pretrained.find(sources.encoder)
+        from bluejay.annotator.evidence.encoders.fitting import fit_probe
+
+        weights = fit_probe(treebanks, pretrained, seed)
+        return Probe(pretrained.name, pretrained.fingerprint, weights).record()
+
+    @classmethod
+    def adapt(cls, corpus: Corpus, sources: Sources) -> "Encoder | None":
+        if sources.encoder is None:
+            return None
+        probe = prior_part(cls.name, sources.prior, Probe.restore)
+        pretrained = Pretrained.find(sources.encoder)
+        if not pretrained.matches(probe.fingerprint):
+            raise InputError(
+                f"{sources.encoder}: the prior can only read {probe.encoder}; fit one for this "
+                f"encoder with: bluejay prior TREEBANK... --encoder {sources.encoder}"
+            )
+        sample = random_sample(corpus, JUDGED_WORDS).text
+        vectors = pretrained.vectors(sample)
+        scaling = Scaling.of(vectors)
+        confidence = judge(sample, _read(probe, scaling(vectors), sample).tags)
+        trust = round(float(np.interp(confidence, CONFIDENCE, (0, 1))), 2)
+        verdict = (
+            "does not seem to know this language, so it is not used"
+            if trust == 0
+            else f"seems to know this language{' in part' * (trust < 1)}: trust {trust:.0%}"
+        )
+        log.log(
+            logging.INFO if trust else logging.WARNING,
+            "%s %s (mean confidence %.2f)", sources.encoder, verdict, confidence,
+        )  # fmt: skip
+        if not trust:
+            return None
+        encoder = cls(pretrained.name, pretrained.revision, probe, scaling, trust)
+        vars(encoder)["_pretrained"] = pretrained  # it may have loaded its weights already
+        return encoder
+
+    def hints(self, corpus: Corpus) -> Hints:
+        """Beyond `MOST_WORDS`, a token gets its word's mean hints in a sample, and no heads."""
+        sentences = covering_sample(corpus, MOST_WORDS)
+        tokens, _ = take_rows(corpus.offsets, sentences)
+        sample = corpus.text.take(sentences)
+        scores = _read(self.probe, self.scaling(self._pretrained.vectors(sample)), sample)
+
+        def everywhere(table: Floats) -> Floats:
+            sums = np.zeros((len(sample.vocabulary), table.shape[1]), np.float32)
+            np.add.at(sums, sample.words, table)
+            filled = (sums / sample.counts.clip(1).astype(np.float32)[:, None])[corpus.text.words]
+            filled[tokens] = table
+            return filled
+
+        def odds(scores: Floats, weight: float) -> Floats:
+            return np.float32(self.trust * weight) * np.log1p(np.exp(scores) / LEAST_SHARE)
+
+        heads = None
+        if corpus.text.lengths.max() <= LONGEST_TREE:
+            rows = Arcs(corpus.offsets).rows
+            heads = np.zeros(rows[-1], np.float32)
+            heads[take_rows(rows, tokens)[0]] = odds(scores.heads, HEAD_WEIGHT)
+        tags, relations = odds(scores.tags, TAG_WEIGHT), odds(scores.relations, RELATION_WEIGHT)
+        features = np.sqrt(np.exp(np.hstack([scores.tags, scores.relations])))
+        return Hints(everywhere(tags), heads, everywhere(relations), everywhere(features))
+
+    @cached_property
+    def _pretrained(self) -> Pretrained:
+        pretrained = Pretrained.find(self.source, self.revision)
+        if not pretrained.matches(self.probe.fingerprint):
+            raise InputError(f"{self.source}: not the encoder that the model was saved with")
+        return pretrained
+
+    def record(self) -> Record:
+        fields = {"encoder": self.source, "revision": self.revision, "trust": self.trust}
+        arrays = {"mean": self.scaling.mean, "spread": self.scaling.spread}
+        return Record(self.name, fields, arrays, {"probe": self.probe.record()})
+
+    @classmethod
+    def restore(cls, record: Record) -> "Encoder":
+        source, revision, trust = (record.fields[name] for name in ("encoder", "revision", "trust"))
+        probe = Probe.restore(record.parts["probe"])
+        return cls(str(source), str(revision), probe, Scaling(**record.arrays), float(trust))
+
+
+def judge(text: Text, tags: Floats) -> float:
+    """The probe's mean confidence. Punctuation is left out, since it is easy in any language."""
+    lettered = np.array([any(map(str.isalpha, word)) for word in text.vocabulary])[text.words]
+    return float(np.exp(tags[lettered].max(axis=1)).mean()) if lettered.any() else 0.0
+
+
+def _read(probe: Probe, vectors: Floats, text: Text) -> Scores:
+    """A sentence too long for a tree is read in parts."""
+    starts: list[Ints] = [text.offsets]
+    for sentence in np.flatnonzero(text.lengths > LONGEST_TREE):
+        starts.append(np.arange(text.offsets[sentence], text.offsets[sentence + 1], LONGEST_TREE))
+    return read(probe.weights, vectors, np.unique(np.concatenate(starts)))
