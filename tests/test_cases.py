@@ -247,3 +247,8 @@ def test_field_linguists_lexicons(shared):
     assert (sena.stems["dz"], sena.glosses_of("mwadia")) == (("Verbo",), ("dugout canoe",))
     assert (apalai.lookup("taky"), apalai.glosses_of("taky")) == (("Noun",), ("bow",))
     assert daakaka.lookup("amuk") and daakaka.glosses_of("aba") == ("liana.species",)
+
+
+def test_tagged_interlinear_texts_are_a_lexicon(shared):
+    lexicon = read_lexicon(shared / "data/interlinear/apalai.flextext")
+    assert "ADV" in map(lexicon.upos, lexicon.lookup("tuhke"))

@@ -49,6 +49,9 @@ def files():
         "vote draft.conllu other.conllu -o other.conllu",
         "check a.txt --lexicon words.tsv --tag-map map.tsv --save-tag-map map.tsv",
         "tag a.txt -o a.txt",
+        "tag a.txt --lexicon words.tsv --tag-map map.tsv -o map.tsv",
+        "parse a.txt --lexicon words.tsv --tag-map map.tsv --save map.tsv",
+        "train texts -o texts/b.txt",
         "tag texts --save texts/b.txt",
         "tag draft.conllu --report draft.conllu",
         "tag draft.conllu -o draft.conllu --output-format tagged",
@@ -59,6 +62,11 @@ def test_no_output_replaces_an_input(run, command):
     outcome = run(*command.split())
     assert (outcome.status, files()) == (2, FILES)
     assert "is an input" in outcome.err
+
+
+def test_no_output_replaces_a_project(run):
+    Path("story.bluejay").write_text("corrections")
+    assert "is a workbench project" in run("tag", "a.txt", "-o", "story.bluejay").err
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])

@@ -31,7 +31,14 @@ Output = Annotated[
 ]
 OutputFormat = Annotated[
     CorpusFormat | None,
-    Parameter(help="CoNLL-U by default, or what a name in `.conllx`, `.tagged` or `.tok` says."),
+    Parameter(help="CoNLL-U by default, or what the output's name says."),
+]
+Original = Annotated[
+    Path | None,
+    Parameter(
+        help="The FLEx, ELAN or Toolbox file that the output is a tagged copy of. "
+        "By default, the corpus."
+    ),
 ]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="How many cores to use. All by default.")]

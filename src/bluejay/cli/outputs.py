@@ -4,12 +4,13 @@ import errno
 import os
 import tempfile
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bluejay.errors import UsageError
-from bluejay.io.files import is_device, suffix_of
-from bluejay.io.options import CorpusFormat, LexiconOptions
+from bluejay.io.files import is_device
+from bluejay.io.options import CorpusFormat, LexiconOptions, ReadOptions
 
 if TYPE_CHECKING:
     from bluejay.api.annotated import Annotated
@@ -28,31 +29,41 @@ class Results(NamedTuple):
     save: Path | None
     report: Path | None
     gold: Path | None
+    original: Path | None = None
+    reading: ReadOptions | None = None
 
     def check(self, corpus: Sequence[Path], *other_inputs: Input) -> None:
-        from bluejay.io.writing import output_format
+        from bluejay.io.writing import check_original, is_copy, output_format
 
         format = output_format(self.output, self.output_format)
         if self.gold and not self.report:
             raise UsageError("--gold needs --report")
+        if self.original and not is_copy(format):
+            raise UsageError("--original is for an output that is a FLEx, ELAN or Toolbox file")
         check_outputs(
             self.output,
             self.save,
             self.report,
             corpus=corpus,
-            inputs=(*other_inputs, self.gold),
+            inputs=(*other_inputs, self.gold, self.original),
             draft=self.output if format in ("conllu", "conllx") else None,
         )
+        check_original(format, [self.original] if self.original else corpus)
 
     def write(self, result: "Annotated[Any]") -> None:
         from bluejay.io.backups import keeping_corrections
+        from bluejay.io.source import Source
 
         if self.save:
             result.model.save(self.save)
         if self.report:  # first, since the output may replace the corpus
             result.report(self.report, gold=self.gold)
+        reading = replace(self.reading or ReadOptions(), input_format=None)
+        copied: dict[str, Any] = (
+            {"original": Source.of(self.original, reading)} if self.original else {}
+        )
         with keeping_corrections(self.output):
-            result.write(self.output, format=self.output_format)
+            result.write(self.output, format=self.output_format, **copied)
 
 
 def check_outputs(
@@ -66,6 +77,8 @@ def check_outputs(
     `corpus` has the files and folders of text, and `inputs` all else that is read. `draft` is the
     output, if any, that may rewrite a corpus of one CoNLL-U file in place.
     """
+    from bluejay.io.project.database import is_project
+
     files = [path for path in outputs if path and str(path) != "-" and not is_device(path)]
     texts = [_STANDARD_INPUT if str(path) == "-" else path for path in corpus if path]
     others = [item.tag_map if isinstance(item, LexiconOptions) else item for item in inputs]
@@ -78,6 +91,8 @@ def check_outputs(
         if any(_is_part_of(path, other) for other in others if other):
             raise _overwrites(path)
         _check_writable(path)
+        if is_project(path):
+            raise UsageError(f"{path} is a workbench project, and would be lost")
 
 
 def check_not_input(path: Path | None, *inputs: Path | None) -> None:
@@ -110,14 +125,10 @@ def _corpus_files(text: Path) -> list[Path]:
 
 
 def _would_be_read(path: Path, folder: Path) -> bool:
-    from bluejay.io.folders import CORPUS_SUFFIXES
+    from bluejay.io.folders import belongs_to_corpus
 
     place, folder = path.parent.resolve() / path.name, folder.resolve()
-    return (
-        place.is_relative_to(folder)
-        and not any(part.startswith((".", "~$")) for part in place.relative_to(folder).parts)
-        and suffix_of(path) in CORPUS_SUFFIXES
-    )
+    return place.is_relative_to(folder) and belongs_to_corpus(place, folder)
 
 
 def _is_part_of(path: Path, read: Path) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 from bluejay.cli import options
 from bluejay.cli.outputs import check_outputs
 from bluejay.data.tagsets import LabelColumn
+from bluejay.errors import UsageError
 from bluejay.published.settings import Voting
 
 
@@ -33,7 +34,8 @@ def vote(
     from bluejay.io import writing
     from bluejay.io.backups import keeping_corrections
 
-    writing.output_format(output, output_format)
+    if writing.is_copy(writing.output_format(output, output_format)):
+        raise UsageError("vote cannot write a FLEx, ELAN or Toolbox file; write .conllu")
     check_outputs(output, corpus=files)
     corpora = [options.open_corpus([file], reading) for file in files]
     voted = pipeline.vote(corpora, voting=voting, labels=labels)

@@ -10,6 +10,7 @@ from bluejay.io.lexicons.collector import NO_TAG, Collector
 from bluejay.io.options import LexiconOptions, ReadOptions
 from bluejay.io.text_file import TextFile
 
+ANNOTATED_FORMATS = ("conllu", "conllx", "conllup", "flex", "elan", "toolbox", "cldf")
 _COLUMNS = {
     **{name: name for name in FIELDS},
     **{str(number): name for number, name in enumerate(FIELDS, 2)},
@@ -19,7 +20,7 @@ _COLUMNS = {
 
 def read_tagged_corpus(file: TextFile, options: LexiconOptions, found: Collector) -> None:
     entry = CorpusFile.of(file, ReadOptions())
-    if entry.format not in ("conllu", "conllx"):
+    if entry.format not in ANNOTATED_FORMATS:
         entry = CorpusFile.of(file, ReadOptions(input_format="tagged"))
     word_column, tag_column = _columns(options.lexicon_columns)
     counts: dict[str, Counter[tuple[str, str]]] = {
