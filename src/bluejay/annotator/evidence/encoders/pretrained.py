@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
@@ -113,7 +114,7 @@ def _snapshot(name: str, revision: str | None) -> Path:
 
     try:
         config = hub.try_to_load_from_cache(name, "config.json", revision=revision)
-        if isinstance(config, str) and any(Path(config).parent.glob("*.safetensors")):
+        if isinstance(config, str) and _has_weights(Path(config).parent):
             return Path(config).parent
         return _download(name, revision)
     except (hub.errors.HFValidationError, hub.errors.RepositoryNotFoundError) as error:
@@ -127,19 +128,25 @@ def _snapshot(name: str, revision: str | None) -> Path:
         ) from error
 
 
+def _has_weights(folder: Path) -> bool:
+    """In one file, or up to the last of several."""
+    return (folder / "model.safetensors").exists() or any(
+        re.search(r"-(\d+)-of-\1\.safetensors$", path.name) for path in folder.iterdir()
+    )
+
+
 def _download(name: str, revision: str | None) -> Path:
     import huggingface_hub as hub
 
-    model = hub.model_info(name, revision=revision, files_metadata=True, timeout=20)
-    sizes = {
-        file.rfilename: file.size or 0
-        for file in model.siblings or ()
-        if file.rfilename.endswith(_FILES) and "/" not in file.rfilename
-    }
-    if not any(file.endswith(".safetensors") for file in sizes):
+    listed = hub.model_info(name, revision=revision, timeout=20).siblings or ()
+    files = [file.rfilename for file in listed if "/" not in file.rfilename]
+    weights = [file for file in files if file.endswith(".safetensors")]
+    if not weights:
         raise InputError(f"{name}: has no weights in safetensors, the format that runs no code")
-    log.warning("Downloading %s once: %s MB", name, f"{sum(sizes.values()) / 1e6:,.0f}")
+    addresses = (hub.hf_hub_url(name, file, revision=revision) for file in weights)
+    size = sum(hub.get_hf_file_metadata(address).size or 0 for address in addresses)
+    log.warning("Downloading %s, once: %s MB", name, f"{size / 1e6:,.0f}")
     # The weights come last, so that their presence shows that the rest is there.
-    for file in sorted(sizes, key=lambda file: file.endswith(".safetensors")):
+    for file in sorted((file for file in files if file.endswith(_FILES)), key=weights.__contains__):
         path = hub.hf_hub_download(name, file, revision=revision)
     return Path(path).parent
