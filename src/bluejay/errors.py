@@ -22,6 +22,8 @@ KEYWORDS = {f"--{name.replace('_', '-')}": ("", name) for name in _SAME_NAME.spl
     "--input-format": ("read", "format"),
     "--encoding": ("read", "encoding"),
     "--tag-separator": ("read", "tag_separator"),
+    "--tiers": ("read", "tiers"),
+    "--original": ("write", "original"),
     "--letters": ("read", "letters"),
     "--line-breaks": ("read", "line_breaks"),
     "--lexicon-format": ("read_lexicon", "format"),

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -19,10 +19,10 @@ from bluejay.data.views import Sentence
 from bluejay.errors import InputError, UsageError
 from bluejay.io.comments import SENT_ID
 from bluejay.io.distributing import map_files
-from bluejay.io.files import PathLike
+from bluejay.io.files import PathLike, output_stream
 from bluejay.io.options import CorpusFormat
 from bluejay.io.source import CorpusLike, Source
-from bluejay.io.writing import output_format, output_stream, serialize
+from bluejay.io.writing import is_copy, output_format, serializer, write
 from bluejay.threads import map_threads, serial_blas, thread_count, using_threads
 
 if TYPE_CHECKING:
@@ -65,7 +65,12 @@ class Annotated(Generic[Model]):
     @cached_property
     def corpus(self) -> Corpus:
         """The whole result, in memory."""
-        return Corpus.join(list(self.chunks()))
+        return replace(Corpus.join(list(self.chunks())), origin=self.origin)
+
+    @property
+    def origin(self) -> Source | None:
+        """The files that the corpus was read from."""
+        return self._source.origin
 
     def chunks(self) -> Iterator[Corpus]:
         """The result as runs of sentences, in constant memory."""
@@ -83,18 +88,27 @@ class Annotated(Generic[Model]):
         """A DataFrame with a row for each word."""
         return self.corpus.to_pandas()
 
-    def write(self, path: PathLike | None = None, *, format: CorpusFormat | None = None) -> None:
+    def write(
+        self,
+        path: PathLike | None = None,
+        *,
+        format: CorpusFormat | None = None,
+        original: "PathLike | Source | None" = None,
+    ) -> None:
         """Write the result as `bluejay.write` does, in constant memory."""
         format = output_format(path, format)
         if path is not None and Path(path).exists():
             for entry in self._source.files:
                 if entry.format != format and entry.file.path.samefile(path):
                     raise UsageError(f"{path} is an input in another format, and would be lost")
-        to_bytes = partial(_serialized, self._annotate, format)
-        with output_stream(path) as stream, progress.stage("Annotating words") as advance:
-            for words, data in self._map(to_bytes):
-                stream.write(data)
-                advance(words)
+        if is_copy(format) or original is not None:
+            write(self, path, format=format, original=original)
+        else:
+            to_bytes = partial(_serialized, self._annotate, serializer(format, self.origin))
+            with output_stream(path) as stream, progress.stage("Annotating words") as advance:
+                for words, data in self._map(to_bytes):
+                    stream.write(data)
+                    advance(words)
         for read in self._versions:  # a draft that was rewritten in place still gives this result
             if path is not None and read.resolve() == Path(path).resolve():
                 self._versions[read] = _version(read)
@@ -149,9 +163,9 @@ def _noting_repeated_ids(chunks: Iterator[Corpus]) -> Iterator[Corpus]:
 
 
 def _serialized(
-    annotate: Callable[[Corpus], Corpus], format: CorpusFormat, chunk: Corpus
+    annotate: Callable[[Corpus], Corpus], to_bytes: Callable[[Corpus], bytes], chunk: Corpus
 ) -> tuple[int, bytes]:
-    return len(chunk.form), serialize(annotate(chunk), format)
+    return len(chunk.form), to_bytes(annotate(chunk))
 
 
 def _whole(function: Callable[[Corpus], Result], source: Source) -> list[Result]:
