@@ -157,7 +157,7 @@ def expect_chain(
             low, high = shard.words.searchsorted((start, end))
             add_rows(counts, shard.words[low:high], by_symbol[low:high])
 
-    map_blocks(gather, len(counts), 2 * ROWS_IN_A_BLOCK)
+    map_blocks(gather, len(counts), ROWS_IN_A_BLOCK)
     for shard, (_, by_symbol, _) in zip(shards, results, strict=True):
         if ANY_WORD in shard.words[:1]:
             totals = np.maximum(column_sums(emission), np.finfo(float).tiny)

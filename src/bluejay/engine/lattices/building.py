@@ -8,11 +8,11 @@ import numpy as np
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
 from bluejay.data.text import Text
 from bluejay.engine.kernels.paths import fill_depths
-from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.lattices.packed import Lattices, narrowed
 from bluejay.errors import InputError
 
 MOST_ARCS = 200_000_000
-"""Training takes about 60 bytes an arc."""
+"""Training takes about 50 bytes an arc."""
 WORDS_IN_A_PIECE = 50_000
 
 
@@ -58,7 +58,7 @@ def depth_range(first_state: Ints, source: Ints, target: Ints) -> tuple[Ints, In
 
 def pack(
     first_state: Ints,
-    multiplicity: Floats,
+    multiplicity: Ints,
     source: Ints,
     target: Ints,
     symbol: Ints,
@@ -74,19 +74,13 @@ def pack(
     arcs = arcs[reached[source[arcs]]]
     renumbered = offsets_of(reached)
     within_lattice = renumbered[:-1] - renumbered[first_state][row_of_each(first_state)]
+    first_arc = offsets_of(np.bincount(target[arcs], minlength=len(reached))[reached])
     return Lattices(
         first_state=renumbered[first_state],
-        first_arc=offsets_of(np.bincount(target[arcs], minlength=len(reached))[reached]),
-        source=within_lattice[source[arcs]].astype(np.int32),
+        first_arc=first_arc.astype(np.int32),
+        source=narrowed(within_lattice[source[arcs]]),
         symbol=symbol[arcs].astype(np.int32),
         weight=np.zeros(len(arcs)) if weight is None else weight[arcs],
         multiplicity=multiplicity[reached],
         new_words=new_words,
     )
-
-
-def counted_once(first_state: Ints) -> Floats:
-    """The multiplicities of lattices whose last state is their only end."""
-    multiplicity = np.zeros(first_state[-1])
-    multiplicity[first_state[1:] - 1] = 1
-    return multiplicity

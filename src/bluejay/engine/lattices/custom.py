@@ -10,8 +10,8 @@ import numpy as np
 
 from bluejay.data.arrays import offsets_of
 from bluejay.data.text import Text
-from bluejay.engine.lattices.building import check_size, counted_once, pack
-from bluejay.engine.lattices.packed import END, Lattices
+from bluejay.engine.lattices.building import check_size, pack
+from bluejay.engine.lattices.packed import END, Lattices, counted_once
 from bluejay.errors import UsageError
 
 

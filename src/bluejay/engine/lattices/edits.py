@@ -13,8 +13,8 @@ import numpy as np
 
 from bluejay.data.arrays import Ints, offsets_of, take_rows
 from bluejay.data.text import Text
-from bluejay.engine.lattices.building import check_size, counted_once, in_pieces, pack
-from bluejay.engine.lattices.packed import END, Lattices
+from bluejay.engine.lattices.building import check_size, in_pieces, pack
+from bluejay.engine.lattices.packed import END, Lattices, counted_once
 
 
 class Arc(NamedTuple):

@@ -21,6 +21,8 @@ class Lattices:
     A lattice's states are numbered in topological order from its start state, and each lies on a
     path to an end state. Only `END` arcs enter an end state, and none leaves it. An end state's Z
     sums over the paths that reach it. Most lattices have one; `length` has one for each length.
+
+    To save memory, integers may have a narrow type: widen them before any arithmetic.
     """
 
     first_state: Ints
@@ -33,7 +35,7 @@ class Lattices:
     """By arc: a word id, `END` or `ANY_WORD`."""
     weight: Floats
     """By arc: a log weight."""
-    multiplicity: Floats
+    multiplicity: Ints
     """By state: how many times an end state's log Z counts; 0 for the other states."""
     new_words: tuple[str, ...] = ()
     """The words whose ids follow those of the text's vocabulary."""
@@ -42,15 +44,13 @@ class Lattices:
     def of_sentences(cls, text: Text) -> "Lattices":
         """One lattice of one path for each sentence."""
         first_state = offsets_of(text.lengths + 2)
-        entering = np.ones(first_state[-1], np.int64)
-        entering[first_state[:-1]] = 0
-        symbol = np.insert(text.words, text.offsets[1:], END).astype(np.int32)
+        entering = np.ones(first_state[-1] + 1, np.int32)
+        entering[0] = entering[first_state[:-1] + 1] = 0
+        symbol = np.insert(text.words, text.offsets[1:], END).astype(np.int32, copy=False)
         first = offsets_of(text.lengths + 1)
-        source = (np.arange(len(symbol)) - first[row_of_each(first)]).astype(np.int32)
-        multiplicity = np.zeros(first_state[-1])
-        multiplicity[first_state[1:] - 1] = 1
-        weight = np.zeros(len(symbol))
-        return cls(first_state, offsets_of(entering), source, symbol, weight, multiplicity)
+        source = narrowed(np.arange(len(symbol)) - np.repeat(first[:-1], text.lengths + 1))
+        first_arc, weight = entering.cumsum(dtype=np.int32), np.zeros(len(symbol))
+        return cls(first_state, first_arc, source, symbol, weight, counted_once(first_state))
 
     def __len__(self) -> int:
         return len(self.first_state) - 1
@@ -86,3 +86,15 @@ class Lattices:
             weight=self.weight[arcs],
             multiplicity=self.multiplicity[states],
         )
+
+
+def counted_once(first_state: Ints) -> Ints:
+    """The multiplicities of lattices whose last state is their only end."""
+    multiplicity = np.zeros(first_state[-1], np.uint8)
+    multiplicity[first_state[1:] - 1] = 1
+    return multiplicity
+
+
+def narrowed(numbers: Ints) -> Ints:
+    """Numbers that are not negative, in the smallest type that holds them."""
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))

@@ -57,14 +57,8 @@ class Shard:
         first_arc, source = lattices.first_arc.astype(np.uint32), lattices.source.astype(np.uint32)
         with np.errstate(over="ignore"):
             factor = np.exp(lattices.weight)
-        return (
-            lattices.first_state,
-            first_arc,
-            source,
-            lattices.symbol,
-            factor,
-            lattices.multiplicity,
-        )
+        times = lattices.multiplicity.astype(float)
+        return lattices.first_state, first_arc, source, lattices.symbol, factor, times
 
     def _local(self) -> Lattices:
         lattices = self.whole.take(self.chosen)

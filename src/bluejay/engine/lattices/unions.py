@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each, take_rows
+from bluejay.data.arrays import Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.text import Text
-from bluejay.engine.lattices.building import check_size, counted_once, in_pieces, pack
-from bluejay.engine.lattices.packed import ANY_WORD, END, Lattices
+from bluejay.engine.lattices.building import check_size, in_pieces, pack
+from bluejay.engine.lattices.packed import ANY_WORD, END, Lattices, counted_once
 from bluejay.errors import UsageError
 
 SHUFFLES = 10
@@ -47,7 +47,7 @@ def length_lattice(text: Text) -> Lattices:
     lengths, sentences = np.unique(text.lengths, return_counts=True)
     words = np.arange(lengths[-1])
     ends = lengths[-1] + 1 + np.arange(len(lengths))
-    multiplicity: Floats = np.concatenate([np.zeros(lengths[-1] + 1), sentences])
+    multiplicity = np.pad(sentences, (lengths[-1] + 1, 0))
     return pack(
         np.array([0, len(multiplicity)]),
         multiplicity,
