@@ -19,10 +19,10 @@ from benchmarks.experiments import (
     print_table,
     unlabelled,
 )
-from bluejay.annotator.arc_prior.fitting import Recipe, fit_arc_prior
-from bluejay.annotator.arc_prior.guided import indifferent_parser
-from bluejay.annotator.arc_prior.prior import ArcPrior
-from bluejay.annotator.arc_prior.usage import Usage
+from bluejay.annotator.format1.arc_prior.fitting import Recipe, fit_arc_prior
+from bluejay.annotator.format1.guided_dmv import indifferent_parser
+from bluejay.annotator.format1.arc_prior.prior import ArcPrior
+from bluejay.annotator.format1.arc_prior.usage import Usage
 from bluejay.annotator.prior_file import SHIPPED
 from bluejay.data.column import Column
 from bluejay.published.parsing.words import Words

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from bluejay import read
-from bluejay.api.tag import MOST_WORDS
+from bluejay.annotator.sampling import MOST_WORDS
 from bluejay.clustering.classes import MAX_CLASSES
 from bluejay.data import provenance
 from bluejay.engine.dmv import LONGEST_SENTENCE

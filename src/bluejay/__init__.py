@@ -29,7 +29,7 @@ _HOMES = {
     "check": "api.check",
     "cluster": "api.cluster",
     "demo": "api.demo",
-    "load": "published.loading",
+    "load": "api.load",
     "parse": "api.parse",
     "prior": "api.prior",
     "read": "io.source",
@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from bluejay.api.check import check as check
     from bluejay.api.cluster import cluster as cluster
     from bluejay.api.demo import demo as demo
+    from bluejay.api.load import load as load
     from bluejay.api.parse import parse as parse
     from bluejay.api.prior import prior as prior
     from bluejay.api.score import score as score
@@ -69,7 +70,6 @@ if TYPE_CHECKING:
     from bluejay.io.lexicons import read_lexicon as read_lexicon
     from bluejay.io.source import read as read
     from bluejay.io.writing import write as write
-    from bluejay.published.loading import load as load
     from bluejay.published.tagging.voting import VotingTagger as VotingTagger
     from bluejay.published.trained import Parser as Parser
     from bluejay.published.trained import Tagger as Tagger

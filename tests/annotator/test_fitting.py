@@ -61,4 +61,5 @@ def test_the_shipped_priors_are_small_and_hold_only_numbers():
         return [*record.fields, *(name for part in record.parts.values() for name in text_in(part))]
 
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 5_000_000
-    assert read_record(SHIPPED / "tags.prior", text_in) == ["treebanks"]
+    for name in "tags", "network":
+        assert set(read_record(SHIPPED / f"{name}.prior", text_in)) == {"treebanks", "inputs"}

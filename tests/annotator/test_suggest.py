@@ -16,8 +16,8 @@ def test_suggested_words_fix_more_than_the_commonest_ones(language):
         return np.mean(np.array(tags.tolist()) == gold)
 
     commonest = [words.text.vocabulary[word] for word in np.argsort(-words.text.counts)]
-    suggested = [row.word for row in bluejay.suggest(words, count=6)]
-    assert accuracy(suggested) > accuracy([word for word in commonest if word.isalpha()][:6])
+    suggested = [row.word for row in bluejay.suggest(words, count=15)]
+    assert accuracy(suggested) > accuracy([word for word in commonest if word.isalpha()][:15])
 
 
 def test_a_row_counts_every_spelling_and_shows_contexts():

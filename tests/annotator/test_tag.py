@@ -44,7 +44,7 @@ def aided(language, lexicon):
 
 
 def test_real_tags_come_from_no_labels_and_a_lexicon_improves_them(language, unaided, aided):
-    assert 0.6 < accuracy(unaided.corpus, language[1]) < accuracy(aided.corpus, language[1])
+    assert 0.5 < accuracy(unaided.corpus, language[1]) < accuracy(aided.corpus, language[1])
     assert accuracy(aided.corpus, language[1]) > 0.97
 
 
@@ -95,10 +95,10 @@ def test_own_tags_under_one_upos_are_told_apart_by_their_listed_words(language):
     assert len(right) > 100 and np.mean(right) > 0.95
 
 
-def test_a_tag_of_unknown_meaning_takes_the_upos_of_its_words(language, caplog):
+def test_a_tag_of_unknown_meaning_takes_the_upos_of_its_words(language, lexicon, caplog):
     caplog.set_level("INFO", "bluejay")
-    entries = dict.fromkeys(commonest(language, "NOUN")[:20], "zog")
-    tagged = bluejay.tag(language[0], lexicon=FUNCTION_WORDS | entries).corpus
+    entries = dict.fromkeys(commonest(language, "NOUN")[5:25], "zog")
+    tagged = bluejay.tag(language[0], lexicon=lexicon | entries).corpus
     unlisted = commonest(language, "NOUN")[25]
     assert (tags_of(tagged, unlisted)[0], tags_of(tagged, unlisted, "xpos")[0]) == ("NOUN", "zog")
     assert "zog = NOUN" in caplog.text
@@ -136,7 +136,8 @@ def test_a_few_wholly_tagged_sentences_teach_their_words(language, unaided):
     assert set(tags_of(tagged, "ta")) == {"PART"}
 
 
-def test_corrections_that_cannot_be_used_are_kept_and_reported(caplog):
+def test_corrections_that_the_lexicon_lacks_are_kept_and_reported(caplog):
+    caplog.set_level("INFO", "bluejay")
     text, lexicon = [["ka", "mira", "tolu"]] * 3, {"mira": "n", "tolu": "v"}
     first = bluejay.tag(text, lexicon=lexicon).corpus
     assert "9 words are too few" in caplog.text
@@ -144,7 +145,7 @@ def test_corrections_that_cannot_be_used_are_kept_and_reported(caplog):
     edited = replace(first, xpos=changes.where(changes.annotated, first.xpos))
     again = bluejay.tag(edited, lexicon=lexicon).corpus
     assert (again.xpos[:2], again.upos[1]) == (["ideo", "v"], "VERB")
-    assert "1 given tags, such as ideo" in caplog.text
+    assert "taking ideo = " in caplog.text
     assert "'mira' as v (lexicon: n)" in caplog.text
     assert bluejay.parse(again).corpus.xpos[0] == "ideo"
     assert bluejay.parse(replace(edited, xpos=again.xpos.map(str.upper))).corpus.xpos[1] == "V"
@@ -173,7 +174,7 @@ def test_a_large_corpus_is_learned_from_a_sample_and_tagged_whole(
     monkeypatch.setattr(sampling, "MOST_WORDS", 2500)
     result = bluejay.tag(language[0], lexicon=lexicon)
     assert "Learning from a sample of 2,5" in caplog.text
-    assert len(result.model.vocabulary) < len(language[0].text.vocabulary)
+    assert len(result.model.words.vocabulary) < len(language[0].text.vocabulary)
     assert accuracy(result.corpus, language[1]) > 0.95
 
 

@@ -41,9 +41,14 @@ def test_a_language_that_the_prior_never_saw_is_parsed(gold, tagged, parser):
     assert parser.training.curve[-1] > parser.training.curve[0]
 
 
-def test_a_parser_with_no_tagger_cannot_tag(tagged, parser):
+def test_a_parser_with_no_tagger_cannot_tag(tagged):
+    published = bluejay.train(tagged, task="parse", method="em", iterations=1)
     with pytest.raises(bluejay.InputError, match="not a tagger"):
-        bluejay.tag(tagged, model=parser)
+        bluejay.tag(tagged, model=published)
+
+
+def test_a_parser_from_tagged_text_can_tag_new_text(tagged, parser):
+    assert bluejay.tag(without(tagged, "upos"), model=parser).corpus.upos[:] == tagged.upos[:]
 
 
 def test_reparsing_reads_no_head(gold, tagged, parser):
@@ -128,10 +133,8 @@ def test_a_given_head_is_kept_and_constrains_the_rest(parser):
     parsed = parse(parser, "ka/DET mirot/NOUN toluk/VERB/2/acl:relcl")
     assert parsed.heads.tolist() == [2, 0, 2]
     assert parsed.deprel.tolist() == ["det", "root", "acl:relcl"]
-    assert parsed.misc.tolist()[1:] == [
-        "HeadGuess=0:root|HeadSource=guess|DraftId=2",
-        "HeadSource=given|DraftId=3",
-    ]
+    assert parsed.misc[1].endswith("|HeadGuess=0:root|HeadSource=guess|DraftId=2")
+    assert parsed.misc[2] == "HeadSource=given|DraftId=3"
 
 
 def test_corrections_are_kept_and_guesses_are_made_again(parser):

@@ -56,7 +56,7 @@ def variants_of(language: str, treebank: Corpus, random: np.random.Generator) ->
         shuffled = corpus is not whole and random.random() < 0.5
         listed = _lexicon(corpus, 200 if corpus is whole else size, random if shuffled else None)
         for lexicon in None, listed:
-            evidence = Evidence.of(profile.text.vocabulary, lexicon, COLUMNS, np.zeros_like(counts))
+            evidence = Evidence.of(profile.text.vocabulary, lexicon, COLUMNS, len(UPOS))
             yield Variant(language, corpus, profile, evidence, counts)
 
 

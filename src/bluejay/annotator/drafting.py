@@ -55,6 +55,7 @@ class Drafter:
     """Whether a parser leaves an earlier run's tags in the sentences with no new correction."""
 
     def __call__(self, corpus: Corpus) -> Corpus:
+        corpus = models.split_tokens(self.model, corpus)
         opened = provenance.without(corpus, self.ignored)
         settled, given = self._settled(opened), provenance.given(opened)
         tags = {f: getattr(opened, f).where(settled, getattr(given, f)) for f in TAGS}
@@ -69,6 +70,7 @@ class Drafter:
         return provenance.clean(draft) if self.clean else draft
 
     def posteriors(self, corpus: Corpus) -> TagPosteriors:
+        corpus = models.split_tokens(self.model, corpus)
         given = provenance.given(provenance.without(corpus, self.ignored))
         return models.tag_posteriors(self.model, given)
 
@@ -78,6 +80,10 @@ class Drafter:
             return np.full(len(corpus.form), isinstance(self.model, Parser))
         state = TagState.of(corpus)
         stale = state.guessed & state.corrected if self.keeps_tags else state.guessed
+        if self.model.training.settings.get("tags"):  # it guesses tags and trees together
+            stale |= state.guessed & any_in_row(
+                provenance.once_guessed(corpus, "head"), corpus.offsets
+            )
         return np.repeat(~(stale | state.untagged), np.diff(corpus.offsets))
 
 

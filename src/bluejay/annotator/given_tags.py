@@ -10,13 +10,14 @@ import numpy as np
 
 from bluejay.annotator.guesses import Guesses
 from bluejay.data import provenance
-from bluejay.data.arrays import Bools
+from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.column import BLANK, Column
 from bluejay.data.corpus import Corpus
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.tagsets import UPOS
 from bluejay.published.loading import AnyTagger
-from bluejay.published.tagging.tagger import listed_tags
+from bluejay.published.tagging.tagger import ChainTagger, listed_tags
+from bluejay.published.tagging.voting import VotingTagger
 
 log = logging.getLogger(__name__)
 
@@ -55,22 +56,34 @@ class Given(NamedTuple):
         usable = self.upos.test(known.__contains__) | self.xpos.test(known.__contains__)
         if unknown := Counter(names.take(names.annotated & ~usable)):
             log.warning(
-                "%d given tags, such as %s, are neither UPOS nor in the lexicon. They are kept but "
-                "guide nothing; to learn from them, give the tagged file as a --lexicon too",
+                "%d given tags, such as %s, are neither UPOS nor the model's. They are kept but "
+                "guide nothing; your own tags belong in XPOS",
                 unknown.total(),
                 ", ".join(name for name, _ in unknown.most_common(3)),
             )
 
 
-def guess_tags(tagger: AnyTagger, corpus: Corpus) -> Guesses:
+def narrowed(allowed: Bools) -> Bools:
+    """The words whose given tag rules out some of the model's."""
+    return np.asarray(~allowed.all(axis=1))
+
+
+def guess_tags(tagger: ChainTagger | VotingTagger, corpus: Corpus) -> Guesses:
     """The tags of a corpus whose filled cells are all given."""
     given, text = Given(corpus.upos, corpus.xpos), corpus.text
     allowed = given.allowed(tagger.tags, tagger.upos)
     tags, confidence = tagger.predict(text, allowed)
+    limited = np.zeros(len(tags), bool) if allowed is None else narrowed(allowed)
+    return tag_guesses(tagger, corpus, tags, confidence, limited)
+
+
+def tag_guesses(
+    tagger: AnyTagger, corpus: Corpus, tags: Ints, confidence: Floats, limited: Bools
+) -> Guesses:
+    """The columns for some tags. `limited` says where a given tag narrowed the choice."""
+    given, text = Given(corpus.upos, corpus.xpos), corpus.text
     upos = Column.coded(tags, tagger.upos)
     xpos = Column.coded(tags, [BLANK if tag in UPOS else as_xpos(tag) for tag in tagger.tags])
-
-    limited = np.zeros(len(tags), bool) if allowed is None else ~allowed.all(axis=1)
     steered = given.upos.annotated | (given.xpos.annotated & xpos.annotated) | limited
     in_lexicon = np.zeros(len(tags), bool)
     if tagger.lexicon is not None:

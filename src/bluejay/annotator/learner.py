@@ -11,9 +11,10 @@ import numpy as np
 from bluejay.annotator import models, sampling
 from bluejay.annotator.drafting import Drafter
 from bluejay.annotator.guesses import TagPosteriors
-from bluejay.annotator.prior_file import PriorLike
-from bluejay.annotator.suggestions import words_to_tag
+from bluejay.annotator.prior_file import PriorLike, prior_of
+from bluejay.annotator.suggestions import sentence_priorities, words_to_tag
 from bluejay.data import provenance
+from bluejay.data.arrays import Floats
 from bluejay.data.column import BLANK, Column
 from bluejay.data.corpus import Corpus
 from bluejay.data.lexicon import Lexicon
@@ -22,8 +23,7 @@ from bluejay.data.tagsets import UPOS
 from bluejay.errors import InputError, UsageError, check_seed
 from bluejay.io.lexicons import LexiconLike, lexicon_of
 from bluejay.io.sheet import Suggestion
-from bluejay.io.source import CorpusLike, Source
-from bluejay.io.writing import chunks_of
+from bluejay.io.source import CorpusLike, Source, chunks_of
 from bluejay.published.loading import AnyModel
 from bluejay.threads import map_threads, serial_blas, using_threads
 
@@ -52,6 +52,10 @@ class Learner:
         What `prior` made, or its file, to use instead of the one that ships.
     strict
         A listed word takes only its listed tags.
+    encoder
+        A pretrained encoder: its name on the Hugging Face hub, or its folder.
+    split
+        Also learn to split tokens into multiword tokens, so that `learn` may change the words.
     """
 
     def __init__(
@@ -63,14 +67,19 @@ class Learner:
         trees: bool = True,
         prior: "PriorLike | None" = None,
         strict: bool = False,
+        encoder: str | None = None,
+        split: bool = False,
         seed: int = 0,
         threads: int | None = None,
     ) -> None:
         check_seed(seed)
         if not (tags or trees):
             raise UsageError("a Learner must learn tags, trees or both")
-        self._settings = models.Settings(tags, trees, prior, strict, seed)
-        self._threads, self._cache = threads, models.Cache()
+        from bluejay.annotator.learning import Memory  # a saved model needs none of this
+
+        opened = None if prior is None else prior_of(prior)
+        self._settings = models.Settings(tags, trees, opened, strict, encoder, split, seed)
+        self._threads, self._memory = threads, Memory()
         self._model: AnyModel | None = None
         self.lexicon = lexicon
         self._corpus = self._read(corpus)
@@ -209,6 +218,10 @@ class Learner:
         given = provenance.given(self.corpus.without_empty())
         return words_to_tag(given, self.posteriors(), self._lexicon, count)
 
+    def priorities(self) -> Floats:
+        """For each sentence, how useful it would be to check next. A finished one has 0."""
+        return sentence_priorities(self.corpus, self._settings.seed)
+
     def _learned(self) -> AnyModel:
         settings = self._settings
         drawn = sampling.sample(Source.of(self.corpus), sampling.MOST_WORDS, settings.seed)
@@ -218,7 +231,7 @@ class Learner:
         elif (words := len(given.form)) < FEWEST_WORDS:
             log.warning("%d words are too few to learn tags from; expect many mistakes", words)
         with using_threads(self._threads):
-            return models.learn_model(given, self._lexicon, settings, self._cache)
+            return models.learn_model(given, self._lexicon, settings, self._memory)
 
     def _read(self, corpus: CorpusLike) -> Corpus:
         source = Source.of(corpus, lexicon=self._lexicon)

@@ -1,16 +1,13 @@
-"""Prior files. One holds a part for tags, a part for arcs, or both."""
+"""Prior files. Each holds some named parts, and the shipped ones stand in for the others."""
 
-import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from bluejay.errors import InputError
+from bluejay.errors import InputError, UsageError
 from bluejay.io.files import PathLike
 from bluejay.io.model_file import Record, Saveable, read_record
-
-log = logging.getLogger(__name__)
 
 Part = TypeVar("Part")
 SHIPPED = Path(__file__).parent / "shipped"
@@ -22,9 +19,11 @@ class Prior(Saveable):
 
     parts: Mapping[str, Record]
     treebanks: tuple[str, ...]
+    name: str = "the prior"
+    """What messages call it."""
 
     def __repr__(self) -> str:
-        return f"<Prior for {' and '.join(self.parts)}, from {len(self.treebanks)} treebanks>"
+        return f"<Prior with {', '.join(self.parts)}, from {len(self.treebanks)} treebanks>"
 
     def record(self) -> Record:
         return Record("prior", {"treebanks": self.treebanks}, parts=self.parts)
@@ -33,16 +32,24 @@ class Prior(Saveable):
 PriorLike: TypeAlias = "Prior | PathLike"
 
 
-def prior_part(name: str, path: "PriorLike | None", restore: Callable[[Record], Part]) -> Part:
-    """One part of a user's prior, or the shipped one if there is no file or it lacks the part."""
-
-    def build(record: Record) -> list[Part]:
+def prior_of(prior: PriorLike) -> Prior:
+    def build(record: Record) -> Prior:
         if record.kind != "prior":
-            raise InputError(f"{path}: holds a {record.kind}, not a prior")
-        return [restore(record.parts[name])] if name in record.parts else []
+            raise InputError(f"{prior}: holds a {record.kind}, not a prior")
+        return Prior(record.parts, tuple(record.fields["treebanks"]), str(prior))
 
-    if path is not None:
-        if found := build(path.record()) if isinstance(path, Prior) else read_record(path, build):
-            return found[0]
-        log.warning("%s has no prior for %s; using the one that ships", path, name)
-    return read_record(SHIPPED / f"{name}.prior", build)[0]
+    return prior if isinstance(prior, Prior) else read_record(prior, build)
+
+
+def prior_part(
+    name: str, prior: "PriorLike | None", restore: Callable[[Record], Part], shipped: Path = SHIPPED
+) -> Part:
+    """One part of a user's prior, or the shipped one if there is no prior or it lacks the part."""
+    if prior is None or name not in (prior := prior_of(prior)).parts:
+        prior = prior_of(shipped / f"{name}.prior")
+    try:
+        return restore(prior.parts[name])
+    except (InputError, UsageError):
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{prior.name}: the file is truncated or damaged ({error})") from error

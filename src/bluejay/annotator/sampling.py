@@ -96,7 +96,12 @@ def _draw(most_words: int, seed: int, ignored: Collection[str], file: _File) -> 
         for field in "upos", "head":
             keys -= any_in_row(status[field] == provenance.GIVEN, chunk.offsets)
         checked = np.flatnonzero(provenance.checked(chunk))
-        bare = provenance.with_checked(replace(chunk, other_lines={}), checked)
+        ranges = {
+            sentence: kept
+            for sentence, lines in chunk.other_lines.items()
+            if (kept := tuple(pair for pair in lines if not pair[1].startswith("#")))
+        }
+        bare = provenance.with_checked(replace(chunk, other_lines=ranges), checked)
         return _Drawn(bare, keys, len(chunk.form))
 
     return _merged(map(with_keys, source.chunks()), most_words)

@@ -1,10 +1,12 @@
-"""Which words a person should tag next."""
+"""Which words a person should tag next, and which sentences to correct."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from bluejay.annotator.guesses import TagPosteriors
+from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats, Ints, row_of_each
 from bluejay.data.corpus import Corpus
 from bluejay.data.lexicon import Lexicon
@@ -63,3 +65,29 @@ def _row(
         confidence=float(votes.max() / len(tokens)),
         examples=tuple(dict.fromkeys(map(example, spread.tolist()))),
     )
+
+
+def sentence_priorities(draft: Corpus, seed: int) -> Floats:
+    """From 0 for a finished sentence to 1 for the most useful one."""
+    status, sentence = provenance.status(draft), row_of_each(draft.offsets)
+    field = "head" if draft.head.annotated.any() else "upos"
+    unfinished = np.bincount(sentence, status[field] != provenance.GIVEN, len(draft)) > 0
+    return (1 - np.random.default_rng(seed).random(len(draft))) * unfinished
+
+
+class SentenceSuggestion(NamedTuple):
+    sentence: int
+    """Counted from 1."""
+    sent_id: str
+    words: int
+    text: str
+
+
+def sentences_to_correct(draft: Corpus, priorities: Floats, count: int) -> list[SentenceSuggestion]:
+    chosen = np.argsort(-priorities, kind="stable")[: min(count, np.count_nonzero(priorities))]
+    return [
+        SentenceSuggestion(
+            at + 1, draft[at].comments.get("sent_id", ""), len(draft[at]), draft[at].text
+        )
+        for at in chosen.tolist()
+    ]

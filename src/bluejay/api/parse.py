@@ -13,6 +13,7 @@ from bluejay.annotator.learner import Learner
 from bluejay.annotator.models import parser_of
 from bluejay.annotator.prior_file import PriorLike
 from bluejay.api.annotated import Annotated
+from bluejay.api.load import model_of
 from bluejay.api.tag import checked_lexicon
 from bluejay.data.provenance import ARCS, TAGS
 from bluejay.errors import UsageError
@@ -20,7 +21,6 @@ from bluejay.io.distributing import map_files
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike
 from bluejay.io.source import CorpusLike, Source
-from bluejay.published.loading import model_of
 from bluejay.published.trained import Parser, Tagger
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ def parse(
     lexicon: "LexiconLike | None" = None,
     model: "Parser | PathLike | None" = None,
     prior: "PriorLike | None" = None,
+    encoder: str | None = None,
     strict: bool = False,
     retag: bool = False,
     reparse: bool = False,
@@ -56,6 +57,8 @@ def parse(
         A parser, or its file. If it has no tagger and the corpus needs one, that is learned.
     prior
         What `prior` made, or its file, to use instead of the one that ships.
+    encoder
+        A pretrained encoder: its name on the Hugging Face hub, or its folder.
     strict
         A listed word takes only its listed tags.
     retag
@@ -69,6 +72,10 @@ def parse(
     """
     parser = None if model is None else parser_of(model_of(model), model)
     tagger = parser.tagger if parser else None
+    if parser and lexicon is not None and not parser.training.settings.get("tags", True):
+        tagger = None  # it never learned to tag without labels, so the lexicon may teach another
+    if parser and encoder is not None:
+        raise UsageError("--encoder is for learning; a --model names its own")
     if parser and (prior is not None or (tagger and lexicon is not None)):
         raise UsageError("a lexicon or a prior is for learning, so it cannot go with this --model")
     listed = checked_lexicon(lexicon, strict)
@@ -83,12 +90,20 @@ def parse(
         if tags and listed is None:
             listed = lexicon_behind(drawn)
         learner = partial(
-            Learner, drawn, lexicon=listed, prior=prior, strict=strict, seed=seed, threads=threads
+            Learner,
+            drawn,
+            lexicon=listed,
+            prior=prior,
+            encoder=encoder,
+            strict=strict,
+            seed=seed,
+            threads=threads,
         )
         if parser is None:
-            parser = parser_of(learner(tags=tags).model)
+            parser = parser_of(learner(tags=tags, split=True).model)
         else:
-            log.warning("The model has no tagger, so one is learned from this text")
+            if parser.tagger is None:
+                log.warning("The model has no tagger, so one is learned from this text")
             parser = replace(parser, tagger=cast(Tagger, learner(trees=False).model))
     drafter = Drafter(parser, ignored, clean, keeps_tags=not tags)
     return Annotated(parser, source.with_comments(), drafter, threads, client)

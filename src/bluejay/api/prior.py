@@ -1,19 +1,17 @@
 """`prior`: fit what other languages teach to treebanks of the user's choice."""
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import numpy as np
-
-from bluejay.annotator.augmentation import variants_of
-from bluejay.annotator.families import Families
 from bluejay.annotator.prior_file import Prior
 from bluejay.data.corpus import Corpus
-from bluejay.errors import check_choice, check_seed
+from bluejay.errors import InputError, check_choice, check_seed
 from bluejay.io.files import PathLike
 from bluejay.io.folders import files_in
-from bluejay.io.model_file import Record
 from bluejay.io.source import CorpusLike, Source
+from bluejay.io.tables import Row, read_sheets
+from bluejay.io.text_file import TextFile
 from bluejay.published.settings import Task
 from bluejay.threads import serial_blas, using_threads
 
@@ -22,6 +20,8 @@ def prior(
     treebanks: "PathLike | Iterable[PathLike] | Mapping[str, CorpusLike]",
     *,
     task: Task | None = None,
+    families: "Mapping[str, str] | PathLike | None" = None,
+    encoder: str | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Prior:
@@ -32,24 +32,37 @@ def prior(
     treebanks
         Files or folders with one file for each language, or corpora by the name of their language.
     task
-        Fit only the part that `tag` or `parse` needs. By default both.
+        ``"tag"`` needs no trees: such a prior parses much as the shipped one does.
+    families
+        Each language's family, or a table with the columns `code` and `family`. Related languages
+        share their weight, and are left out together.
+    encoder
+        Fit the weights that read this pretrained encoder. Without a `task`, fit nothing else.
     """
+    from bluejay.annotator.evidence.block import Sources
+    from bluejay.annotator.evidence.table import fit_blocks
+    from bluejay.annotator.fitting import fit_prior
+
     check_choice("task", task, Task)
     check_seed(seed)
+    family_of = _families(families) if isinstance(families, str | os.PathLike) else families or {}
     corpora = _by_name(treebanks)
-    parts: dict[str, Record] = {}
     with using_threads(threads), serial_blas():
-        if task != "parse":
-            from bluejay.annotator.tag_prior.fitting import fit_tag_prior
+        parts = fit_blocks(corpora, Sources(encoder=encoder), seed)
+        if encoder is not None and task is None:
+            return Prior({"encoder": parts["encoder"]}, tuple(corpora))
+        return Prior(fit_prior(corpora, family_of, task != "tag", seed) | parts, tuple(corpora))
 
-            random = np.random.default_rng(seed)
-            variants = [v for n, c in corpora.items() for v in variants_of(n, c, random)]
-            parts["tags"] = fit_tag_prior(variants, Families.of(corpora, {}), seed)[0].record()
-        if task != "tag":
-            from bluejay.annotator.arc_prior.fitting import fit_arc_prior
 
-            parts["arcs"] = fit_arc_prior(corpora, seed).record()
-    return Prior(parts, tuple(corpora))
+def _families(path: PathLike) -> dict[str, str]:
+    header, *rows = [row for sheet in read_sheets(TextFile.at(path))[:1] for row in sheet.rows] or [
+        Row(1, [])
+    ]
+    names = [name.lower() for name in header.cells]
+    if not {"code", "family"} <= set(names):
+        raise InputError(f"{path}: a table of families needs the columns `code` and `family`")
+    code, family = names.index("code"), names.index("family")
+    return {row.cell(code): row.cell(family) for row in rows if row.cell(family)}
 
 
 def _by_name(

@@ -76,3 +76,7 @@ Scheduler = Annotated[
 PriorPath = Annotated[
     Path | None, Parameter(help="A file made by `bluejay prior`, instead of the one that ships.")
 ]
+Encoder = Annotated[
+    str | None,
+    Parameter(help="A pretrained encoder, such as FacebookAI/xlm-roberta-base, or its folder."),
+]

@@ -24,7 +24,9 @@ def parse(
     report: Path | None = None,
     gold: Path | None = None,
     prior: options.PriorPath = None,
+    encoder: options.Encoder = None,
     output_format: options.OutputFormat = None,
+    original: options.Original = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     scheduler: options.Scheduler = None,
@@ -55,7 +57,7 @@ def parse(
     from bluejay.api import parse as pipeline
     from bluejay.io.distributing import connected
 
-    results = Results(output, output_format, save, report, gold)
+    results = Results(output, output_format, save, report, gold, original, reading)
     results.check(corpus, *lexicon, lexicon_reading, model, prior)
     with connected(scheduler) as client:
         result = pipeline.parse(
@@ -63,6 +65,7 @@ def parse(
             lexicon=options.open_lexicon(lexicon, lexicon_reading),
             model=model,
             prior=prior,
+            encoder=encoder,
             strict=strict,
             retag=retag,
             reparse=reparse,

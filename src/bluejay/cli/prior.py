@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bluejay.cli import options
-from bluejay.cli.outputs import check_not_input, check_outputs
+from bluejay.cli.outputs import check_outputs
 from bluejay.published.settings import Task
 
 
@@ -16,6 +16,8 @@ def prior(
     *,
     output: Annotated[Path, Parameter(name=["--output", "-o"])],
     task: Task | None = None,
+    families: Path | None = None,
+    encoder: options.Encoder = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
 ) -> None:
@@ -28,10 +30,13 @@ def prior(
     output
         The prior file to write.
     task
-        Fit only the part that `tag` or `parse` needs. By default both.
+        `tag` needs no trees: such a prior parses much as the shipped one does.
+    families
+        A table with the columns `code` (a file's name without its ending) and `family`.
     """
     from bluejay.api import prior as pipeline
 
-    check_outputs(output)
-    check_not_input(output, *treebanks)
-    pipeline.prior(treebanks, task=task, seed=seed, threads=threads).save(output)
+    check_outputs(output, corpus=treebanks, inputs=[families])
+    pipeline.prior(
+        treebanks, task=task, families=families, encoder=encoder, seed=seed, threads=threads
+    ).save(output)

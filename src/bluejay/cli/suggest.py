@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bluejay.cli import options
-from bluejay.cli.outputs import check_not_input, check_outputs
+from bluejay.cli.outputs import check_outputs
 
 
 def suggest(
@@ -15,8 +15,10 @@ def suggest(
     output: options.Output = None,
     lexicon: options.LexiconPaths = (),
     count: Annotated[int, Parameter(name=["--count", "-n"])] = 100,
+    sentences: Annotated[bool, Parameter(negative=())] = False,
     retag: Annotated[bool, Parameter(negative=())] = False,
     prior: options.PriorPath = None,
+    encoder: options.Encoder = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     reading: options.Reading = None,
@@ -27,21 +29,24 @@ def suggest(
     Parameters
     ----------
     count
-        How many words to list.
+        How many words or sentences to list.
+    sentences
+        List the sentences most worth correcting instead.
     retag
         Ignore the tags in the corpus.
     """
     from bluejay.api import suggest as pipeline
     from bluejay.io.sheet import check_replaceable
 
-    check_outputs(output)
-    check_not_input(output, *corpus, *lexicon, prior)
+    check_outputs(output, corpus=corpus, inputs=[*lexicon, lexicon_reading, prior])
     check_replaceable(output)
     pipeline.suggest(
         options.open_corpus(corpus, reading),
         lexicon=options.open_lexicon(lexicon, lexicon_reading),
         count=count,
+        sentences=sentences,
         prior=prior,
+        encoder=encoder,
         retag=retag,
         seed=seed,
         threads=threads,

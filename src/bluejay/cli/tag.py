@@ -23,7 +23,10 @@ def tag(
     report: Path | None = None,
     gold: Path | None = None,
     prior: options.PriorPath = None,
+    encoder: options.Encoder = None,
+    fast: Annotated[bool, Parameter(negative=())] = False,
     output_format: options.OutputFormat = None,
+    original: options.Original = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     scheduler: options.Scheduler = None,
@@ -44,6 +47,8 @@ def tag(
         Tag with this saved tagger or parser, and learn nothing.
     save
         Keep the model in this file.
+    fast
+        Make a simpler model from the network's tags, which tags many times as fast.
     report
         Write an HTML page that shows the result.
     gold
@@ -52,7 +57,7 @@ def tag(
     from bluejay.api import tag as pipeline
     from bluejay.io.distributing import connected
 
-    results = Results(output, output_format, save, report, gold)
+    results = Results(output, output_format, save, report, gold, original, reading)
     results.check(corpus, *lexicon, lexicon_reading, model, prior)
     with connected(scheduler) as client:
         result = pipeline.tag(
@@ -60,6 +65,8 @@ def tag(
             lexicon=options.open_lexicon(lexicon, lexicon_reading),
             model=model,
             prior=prior,
+            encoder=encoder,
+            fast=fast,
             strict=strict,
             retag=retag,
             clean=clean,

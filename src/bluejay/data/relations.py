@@ -1,5 +1,11 @@
 """The 37 dependency relations of Universal Dependencies."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from bluejay.data.arrays import Ints
+
 RELATIONS = (
     "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound",
     "conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat",
@@ -11,3 +17,9 @@ RELATIONS = (
 def universal(relation: str) -> str:
     """The relation without its subtype."""
     return relation.partition(":")[0]
+
+
+def universal_columns(relations: Sequence[str]) -> Ints:
+    """Where each one's universal relation is in `RELATIONS`. `dep` stands in for any other."""
+    names = (name if name in RELATIONS else "dep" for name in map(universal, relations))
+    return np.array([RELATIONS.index(name) for name in names])

@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from bluejay.errors import InputError, UsageError
 from bluejay.io.files import PathLike, atomic_write
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Loaded = TypeVar("Loaded")
 
 

@@ -16,7 +16,8 @@ from bluejay import __version__, progress
 from bluejay.data.text import Text
 from bluejay.errors import InputError
 from bluejay.io.distributing import map_on_cluster
-from bluejay.published.loading import AnyModel, load
+from bluejay.io.model_file import read_record
+from bluejay.published.loading import AnyModel, restore
 from bluejay.published.runs import Run
 from bluejay.published.settings import Selection
 from bluejay.published.tagging.tagger import ChainTagger
@@ -82,7 +83,7 @@ class Grid:
         if self.folder is None or not (path := self._path(self.folder, run)).exists():
             return None
         try:
-            return load(path)
+            return read_record(path, restore)
         except InputError as error:
             log.warning("%s; training that run again", error)
             return None

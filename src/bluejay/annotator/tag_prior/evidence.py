@@ -41,12 +41,12 @@ class Evidence:
         words: Sequence[str],
         lexicon: Lexicon | None,
         columns: dict[str, int],
-        given: Floats,
+        width: int,
     ) -> "Evidence":
         """`columns` says where each of the lexicon's tags goes."""
-        listed, inside, bound = np.zeros((3, *given.shape), np.float32)
+        listed, given, inside, bound = np.zeros((4, len(words), width), np.float32)
         if lexicon is None:
-            return cls(listed, given.astype(np.float32), inside, bound)
+            return cls(listed, given, inside, bound)
         for row, word in enumerate(words):
             for tag in lexicon.lookup(word):
                 if tag in columns:
@@ -61,17 +61,21 @@ class Evidence:
                 bound[row, tags] += 0 if free else part.end - part.start
                 if free or part.kind == "stem":
                     inside[row, tags] = (part.end - part.start) / size
-        return cls(listed, given.astype(np.float32), inside, bound)
+        return cls(listed, given, inside, bound)
 
     @property
     def known(self) -> Floats:
         """A column that is 1 for each word that is listed or was given a tag."""
         return (self.listed + self.given).max(axis=1, keepdims=True).clip(0, 1)
 
+    def with_hints(self, guess: Floats) -> Floats:
+        if self.hinted is None:
+            return guess
+        return softmax(np.log(guess + np.float32(1e-4)) + self.hinted)
+
     def revise(self, guess: Floats) -> Floats:
         """Guessed shares of each word's tags, with this evidence counted."""
-        if self.hinted is not None:
-            guess = softmax(np.log(guess + np.float32(1e-4)) + self.hinted)
+        guess = self.with_hints(guess)
         odds = LETTER_ODDS ** self.bound.clip(0, MOST_LETTERS)
         shares = normalized(guess * odds + 0.01 * (odds - 1))  # even a tag guessed to be impossible
         # The root evens out the listed tags: that each is listed says that each occurs.

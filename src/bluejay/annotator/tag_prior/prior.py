@@ -7,7 +7,6 @@ import numpy as np
 
 from bluejay.annotator.feedforward import FeedForward, softmax
 from bluejay.annotator.format1.layouts import round_layout
-from bluejay.annotator.prior_file import PriorLike, prior_part
 from bluejay.annotator.tag_prior.evidence import Evidence, normalized
 from bluejay.annotator.tag_prior.inputs import BLOCKS, Seen
 from bluejay.annotator.tag_prior.profile import Profile
@@ -113,7 +112,3 @@ class TagPrior:
         if not rounds or not all(round_.is_sound() for round_ in rounds):
             raise ValueError("its arrays do not fit together")
         return cls(rounds)
-
-    @classmethod
-    def load(cls, path: "PriorLike | None" = None) -> "TagPrior":
-        return prior_part("tags", path, cls.restore)

@@ -7,8 +7,7 @@ import numpy as np
 
 from bluejay.annotator.feedforward import softmax
 from bluejay.annotator.tag_prior.regression import regress
-from bluejay.data.arrays import Floats
-from bluejay.data.text import Text
+from bluejay.data.arrays import Floats, Ints
 from bluejay.engine.features import Features, form_features
 
 EXAMPLES = 10_000
@@ -22,15 +21,21 @@ class Speller(NamedTuple):
     names: tuple[str, ...]
     weights: Floats
 
+    def scores(self, words: Sequence[str]) -> Floats:
+        columns = {name: column for column, name in enumerate(self.names)}
+        return self.base + Features.known(map(form_features, words), columns).times(self.weights)
 
-def fit_speller(text: Text, emission: Floats, upos: Sequence[str]) -> Speller:
+
+def fit_speller(
+    vocabulary: Sequence[str], counts: Ints, emission: Floats, upos: Sequence[str]
+) -> Speller:
     """Logistic regression from spelling to the scores of rare words, which new ones resemble."""
-    rarest = np.argsort(text.counts, kind="stable")[:EXAMPLES]
-    named = [form_features(text.vocabulary[word]) for word in rarest.tolist()]
+    rarest = np.argsort(counts, kind="stable")[:EXAMPLES]
+    named = [form_features(vocabulary[word]) for word in rarest.tolist()]
     every, names = Features.named(named)
     repeated = np.flatnonzero(np.bincount(every.columns, minlength=len(names)) > 1)
     names = tuple(dict.fromkeys([*SHAPES, *(names[column] for column in repeated.tolist())]))
     features = Features.known(named, {name: column for column, name in enumerate(names)})
-    base, weights = regress(features, softmax(emission[rarest]) / text.counts[rarest, None])
+    base, weights = regress(features, softmax(emission[rarest]) / counts[rarest, None])
     weights[: len(SHAPES)] += SHAPE_WEIGHT * (np.array([*SHAPES.values()])[:, None] == upos)
     return Speller(base, names, weights)

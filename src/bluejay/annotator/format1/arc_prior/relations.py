@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bluejay.annotator.arc_prior.usage import TAGS, neighbors
+from bluejay.annotator.format1.arc_prior.usage import TAGS, neighbors
 from bluejay.data.arrays import Floats
 from bluejay.data.trees import parents_of
 from bluejay.published.parsing.words import MARK_KINDS, Words

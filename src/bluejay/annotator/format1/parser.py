@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from bluejay.annotator.arc_prior.guided import learn_guided
-from bluejay.annotator.arc_prior.prior import ArcPrior
-from bluejay.annotator.arc_prior.usage import Usage
+from bluejay.annotator.format1.arc_prior.prior import ArcPrior
+from bluejay.annotator.format1.arc_prior.usage import Usage
+from bluejay.annotator.format1.guided_dmv import learn_guided
+from bluejay.annotator.format1.priors import old_part
 from bluejay.annotator.given_arcs import usable_heads, warn_of
-from bluejay.annotator.prior_file import PriorLike
+from bluejay.annotator.prior_file import Prior
 from bluejay.data.column import Column
 from bluejay.data.corpus import Corpus
 from bluejay.engine.dmv import LONGEST_SENTENCE
@@ -20,10 +21,10 @@ from bluejay.published.parsing.words import PUNCT, UNKNOWN, Words
 from bluejay.threads import serial_blas
 
 
-def learn_parser(tagged: Corpus, prior: "PriorLike | None", seed: int) -> DmvParser:
+def learn_parser(tagged: Corpus, prior: Prior, seed: int) -> DmvParser:
     """Learn from a corpus that has a tag for every word, and no heads but given ones."""
     words = Words.of(tagged, usable_heads(tagged))
-    arc_prior = replace(ArcPrior.load(prior), usage=Usage.of(words))
+    arc_prior = replace(old_part("arcs", prior, ArcPrior.restore), usage=Usage.of(words))
     with serial_blas():
         parser = learn_guided(words, arc_prior.head_scores(words), seed)
     return replace(parser, prior=arc_prior.record())
@@ -52,4 +53,6 @@ def guess_arcs(parser: DmvParser, tagged: Corpus) -> dict[str, Column]:
 @lru_cache(maxsize=1)
 def arc_prior_of(parser: DmvParser) -> ArcPrior:
     """A published parser has no prior, and takes only its relations from the one that ships."""
-    return ArcPrior.load() if parser.prior is None else ArcPrior.restore(parser.prior)
+    if parser.prior is None:
+        return old_part("arcs", None, ArcPrior.restore)
+    return ArcPrior.restore(parser.prior)

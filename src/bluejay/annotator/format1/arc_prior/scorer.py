@@ -4,11 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bluejay.annotator.arc_prior.usage import HABIT_FEATURES, TAG_FEATURES, TAGS, Usage, neighbors
 from bluejay.annotator.feedforward import FeedForward
+from bluejay.annotator.format1.arc_prior.usage import (
+    HABIT_FEATURES,
+    TAG_FEATURES,
+    TAGS,
+    Usage,
+    neighbors,
+)
 from bluejay.data.arrays import Floats, Ints
 from bluejay.engine.arcs import Arcs
-from bluejay.engine.kernels.pairs import PairLayer, backpropagate_pairs, score_pairs
+from bluejay.engine.kernels.pairs import PairLayer, score_pairs
 from bluejay.io.model_file import Record
 from bluejay.published.parsing.words import MARK_KINDS, Words
 
@@ -43,34 +49,9 @@ class ArcScorer:
     """Row 0 is for the root."""
     readout: Floats
 
-    @classmethod
-    def random(cls, hidden: int, units: int, random: np.random.Generator) -> "ArcScorer":
-        gaps, readout = (
-            random.normal(0, 0.1, (rows, units)).astype(np.float32) for rows in (LONGEST_GAP + 1, 2)
-        )
-        return cls(FeedForward.random([INPUTS, hidden, 3 * units], random), gaps, readout)
-
-    @property
-    def parameters(self) -> list[Floats]:
-        return [*self.encoder.layers, self.gaps, self.readout]
-
     def log_probabilities(self, inputs: Floats, arcs: Arcs) -> Floats:
         """Of each word's heads."""
         return self._log_probabilities(self._layer(self.encoder(inputs), arcs), arcs)
-
-    def loss(self, inputs: Floats, arcs: Arcs, heads: Ints) -> tuple[float, list[Floats]]:
-        """The mean of -log p(head), and its gradient for each of `parameters`."""
-        activations = self.encoder.activations(inputs)
-        layer = self._layer(activations[-1], arcs)
-        scores, right = self._log_probabilities(layer, arcs), arcs.cells(heads)
-        by_score = np.exp(scores.clip(-30))  # subnormal numbers are slow
-        by_score[right] -= 1
-        by = PairLayer._make(map(np.zeros_like, layer))
-        backpropagate_pairs(arcs.lengths, layer, by_score / np.float32(len(heads)), by)
-        rows = _rows_of_words(arcs)
-        gradient = np.hstack([by.left[rows], by.right[rows], by.between[rows]])
-        gradients = [*self.encoder.gradients(activations, gradient), by.gaps, by.readout]
-        return -float(scores[right].mean()), gradients
 
     def _layer(self, encoded: Floats, arcs: Arcs) -> PairLayer:
         units = self.gaps.shape[1]

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bluejay.annotator.arc_prior import relations
-from bluejay.annotator.arc_prior.scorer import ArcScorer, checked_network, word_inputs
-from bluejay.annotator.arc_prior.usage import Usage
 from bluejay.annotator.feedforward import FeedForward, softmax
-from bluejay.annotator.prior_file import PriorLike, prior_part
+from bluejay.annotator.format1.arc_prior import relations
+from bluejay.annotator.format1.arc_prior.scorer import ArcScorer, checked_network, word_inputs
+from bluejay.annotator.format1.arc_prior.usage import Usage
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.column import Column
 from bluejay.io.model_file import Record
@@ -28,10 +27,6 @@ class ArcPrior:
     relations: tuple[str, ...]
     usage: Usage | None = None
     """Of the corpus that a parser was learned from. A prior file has none."""
-
-    @classmethod
-    def load(cls, path: "PriorLike | None" = None) -> "ArcPrior":
-        return prior_part("arcs", path, cls.restore)
 
     def head_scores(self, words: Words) -> HeadScores:
         """log p(head | word, sentence), for any of these words' sentences."""

@@ -1,0 +1,92 @@
+"""Q(tag | word): the prior's guess for each word of a text, with all that is known of it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bluejay.annotator.contrastive import LEAST_SHARE
+from bluejay.annotator.tag_prior.evidence import Evidence, normalized
+from bluejay.annotator.tag_prior.prior import TagPrior
+from bluejay.annotator.tag_prior.profile import Profile
+from bluejay.annotator.tag_prior.tagset import UNIVERSAL, Tagset, choose_tagset
+from bluejay.data.arrays import Floats
+from bluejay.data.column import Column
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.tagsets import UPOS
+from bluejay.data.text import Text
+
+
+class Beliefs(NamedTuple):
+    shares: Floats
+    """[word, tag]. 0 forbids the pair."""
+    known: Floats
+    """[word, 1]: whether it is listed, or has a given tag somewhere."""
+
+
+@dataclass(frozen=True, eq=False)
+class WordGuesser:
+    """It guesses again quickly for other given tags."""
+
+    text: Text
+    profile: Profile
+    prior: TagPrior
+    first: Floats
+    """The prior's first prediction."""
+    lexicon: Lexicon | None
+    strict: bool
+    hinted: Floats | None = None
+    """[word, UPOS] log odds."""
+    tagset: Tagset = UNIVERSAL
+
+    def with_own_tags(self, own: Column, upos: Column) -> "WordGuesser":
+        """Over the lexicon's tags and those in `own`, beside which some tokens have a UPOS."""
+
+        def guess(tagset: Tagset) -> Floats:
+            evidence, stated = replace(self, tagset=tagset)._by_upos, upos.index_in(UPOS)
+            given = np.zeros_like(evidence.given)
+            np.add.at(given, (self.profile.text.words[stated >= 0], stated[stated >= 0]), 1)
+            evidence = replace(evidence, given=given)
+            return evidence.with_hints(self.prior.guess(self.profile, evidence, self.first))
+
+        return replace(self, tagset=choose_tagset(self.profile, self.lexicon, own, upos, guess))
+
+    def believe(self, counts: Floats, member: int | None = None) -> Beliefs:
+        """From the counts of given tags by token, with the whole prior or one of its members."""
+        profile, tagset = self.profile, self.tagset
+        given = np.zeros((len(profile.text.vocabulary), len(tagset.tags)))
+        tokens = np.flatnonzero(counts.any(axis=1))
+        np.add.at(given, profile.text.words[tokens], counts[tokens])
+        evidence = replace(self._by_upos, given=tagset.merge(given).astype(np.float32))
+        prior = self.prior if member is None else self.prior.member(member)
+        guess = evidence.with_hints(prior.guess(profile, evidence, self.first))
+
+        evidence = replace(self._by_tag, given=given[profile.rows].astype(np.float32))
+        known = np.zeros(given.shape, np.float32)
+        known[profile.rows] = evidence.listed + evidence.given
+        guess = tagset.divide(guess, known, profile)[profile.rows]
+        return Beliefs(final_shares(guess, evidence, self.strict), evidence.known)
+
+    @cached_property
+    def _by_upos(self) -> Evidence:
+        """For the profile's words."""
+        columns = dict(zip(self.tagset.tags, self.tagset.columns.tolist(), strict=True))
+        evidence = Evidence.of(self.profile.text.vocabulary, self.lexicon, columns, len(UPOS))
+        if self.hinted is None:
+            return evidence
+        hinted = np.zeros_like(evidence.listed)
+        rarest_first = np.argsort(self.text.counts, kind="stable")
+        hinted[self.profile.rows[rarest_first]] = self.hinted[rarest_first]
+        return replace(evidence, hinted=hinted)
+
+    @cached_property
+    def _by_tag(self) -> Evidence:
+        return self.tagset.evidence(self.text.vocabulary, self.lexicon)
+
+
+def final_shares(guess: Floats, evidence: Evidence, strict: bool) -> Floats:
+    shares = evidence.revise(guess) + LEAST_SHARE
+    if strict:
+        shares *= ~evidence.listed.any(axis=1, keepdims=True) | (evidence.listed > 0)
+    return normalized(shares)

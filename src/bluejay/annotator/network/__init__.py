@@ -1,0 +1,1 @@
+"""One network over the sentence, for tags, heads and relations together."""
