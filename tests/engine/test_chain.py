@@ -20,7 +20,7 @@ from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lattices.shards import FEWEST_LANES, shards_of
-from bluejay.published.tagging.tagger import Tagger
+from bluejay.published.tagging.tagger import ChainTagger
 from tests.engine import reference
 from tests.engine.lattices.reference import EDITS, SHARED, own_neighborhood, spelled
 
@@ -107,7 +107,9 @@ def test_decoding_equals_enumeration(order, decoding, sentences, seed):
     text, names = Text.of(sentences), tuple("PQR")
     emission, transition = random_tables(seed, len(text.vocabulary), order, 2.0)
     scores = {"emission": emission, "transition": transition, "unknown": np.zeros(TAGS)}
-    tagger = Tagger(tags=names, upos=names, vocabulary=text.vocabulary, decoding=decoding, **scores)
+    tagger = ChainTagger(
+        tags=names, upos=names, vocabulary=text.vocabulary, decoding=decoding, **scores
+    )
     (found, confidence), posteriors = tagger.predict(text), tagger.posteriors(text)
     for tokens in np.split(np.arange(len(found)), text.offsets[1:-1]):
         own = emission[text.words[tokens]]

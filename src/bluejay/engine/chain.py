@@ -7,13 +7,14 @@ and one more index on each for the sentence boundary.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.engine.features import ROWS_IN_A_BLOCK, Features
-from bluejay.engine.kernels.bigram import Transitions, expect_bigrams, scale_rows
+from bluejay.engine.kernels.bigram import expect_bigrams
+from bluejay.engine.kernels.bigram_tables import Transitions, scaled_emissions
 from bluejay.engine.kernels.exponential import exponentiate
 from bluejay.engine.kernels.gathering import TILE
 from bluejay.engine.kernels.linear import add_rows
@@ -182,7 +183,7 @@ def _expectation(
     The emission counts are by symbol, and may have extra columns.
     """
     tags = len(transition) - 1
-    laid_out = cache(partial(Transitions.of, transition))
+    laid_out: dict[type, Transitions] = {}
 
     def by_ngrams(shard: Shard, emission: Floats, rows: Ints) -> tuple[float, Floats, Floats]:
         emitted, passed = np.zeros((len(rows), tags)), np.zeros(transition.shape)
@@ -191,15 +192,16 @@ def _expectation(
         return value, emitted, passed
 
     def by_bigrams(shard: Shard, emission: Floats, rows: Ints) -> tuple[float, Floats, Floats]:
-        for precision in (np.float32, np.float64) if single else (np.float64,):
-            bundles, transitions = shard.bundles(precision), laid_out(precision)
-            scaled = np.empty((len(rows), tags + TILE - tags % TILE), precision)
-            scale_rows((0,) * (TILE if tags >= TILE else 1), emission, rows, scaled)
+        for precision in (np.float32, np.float64) if single and not shard.huge else (np.float64,):
+            if precision not in laid_out:
+                laid_out[precision] = Transitions.of(transition, precision)
+            bundles, transitions = shard.bundles(precision), laid_out[precision]
+            scaled = scaled_emissions(emission, rows, precision)
             emitted, sums = np.zeros((len(rows), tags + -tags % TILE)), np.zeros(transition.shape)
             lanes = (0,) * bundles.factor.shape[1]
             value, sensitivity = expect_bigrams(lanes, bundles, scaled, transitions, emitted, sums)
             if math.isfinite(value) and sensitivity < MOST_SENSITIVITY:
                 break
-        return value, emitted, sums * np.ldexp(transition, -int(transitions.exponent))
+        return value, emitted, sums * (transition * 2**-transitions.exponent)
 
     return by_ngrams if sparse or transition.ndim > 2 else by_bigrams

@@ -8,6 +8,8 @@ A state's numbers stand for themselves times 2 ** exponent[state]. The scale bel
 and not to a position, because paths of different lengths meet.
 
 The precision is that of the bundles' factors. The number of tags is not compiled in.
+Underflow loses at most the precision's least number, so it is harmless unless a derivative of
+log Z is huge. The kernel reports a bound on them, by which the caller judges single precision.
 """
 
 import math
@@ -16,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
+from bluejay.engine.kernels.bigram_tables import BLOCK, Bundles, Transitions
 from bluejay.engine.kernels.gathering import TILE, gather, scatter_add
 from bluejay.engine.kernels.jit import borrowing, helper, kernel
 from bluejay.engine.kernels.vectors import (
@@ -29,68 +32,13 @@ from bluejay.engine.kernels.vectors import (
     frexp,
     lane,
     maximum,
+    prefetch,
     set_float_mode,
     total,
 )
 
-BLOCK = 6
-"""A product with the transitions keeps so many sums in registers. Tags are padded to a multiple."""
 STATES_IN_CACHE = 12
-
-
-class Bundles(NamedTuple):
-    """Lattices laid over one another, a few to a bundle, so that each has a lane of its own.
-
-    A bundle has every arc that any of its lattices has, with the factor 0 in the other lanes.
-    Its end states come last. Its sources and columns are counted from its own first ones.
-    """
-
-    first_state: Ints
-    """By bundle, as are the next two."""
-    first_end: Ints
-    first_column: Ints
-    first_arc: Ints
-    """By state: the arcs that enter it."""
-    source: Ints
-    column: Ints
-    """By arc: the column of symbols that it reads. Arcs that read the same symbols share one."""
-    factor: Floats
-    """By arc and lane."""
-    symbol: Ints
-    """By column and lane, flattened."""
-    multiplicity: Floats
-    """By end state and lane."""
-    largest: tuple[int, int, int]
-    """The most states, arcs and columns that a bundle has."""
-
-
-class Transitions(NamedTuple):
-    """The transition factors over 2 ** exponent, in the kernel's precision and layout."""
-
-    onward: Floats
-    """By block of next tags, previous tag, and next tag within the block."""
-    back: Floats
-    """By block of previous tags, next tag or stop, and previous tag within the block."""
-    start: Floats
-    """By first tag, and then for stopping at once."""
-    stop: Floats
-    exponent: float
-    tiny: float
-    """The least number of the precision."""
-
-    @classmethod
-    def of(cls, transition: Floats, precision: type[np.floating]) -> "Transitions":
-        tags, exponent = len(transition) - 1, math.frexp(transition.max())[1]
-        scaled = np.ldexp(transition, -exponent).astype(precision)
-
-        def in_blocks(matrix: Floats) -> Floats:
-            padded = np.zeros((len(matrix), tags + -tags % BLOCK), precision)
-            padded[:, :tags] = matrix
-            return padded.reshape(len(matrix), -1, BLOCK).swapaxes(0, 1).copy()
-
-        onward, back = in_blocks(scaled[:-1, :-1]), in_blocks(scaled[:-1].T)
-        start, stop = scaled[-1].copy(), scaled[:-1, -1].copy()
-        return cls(onward, back, start, stop, float(exponent), float(np.finfo(precision).tiny))
+"""Pairs of tags are counted for so many states at a time, while their rows are at hand."""
 
 
 class _Chart(NamedTuple):
@@ -112,7 +60,7 @@ class _Chart(NamedTuple):
     """The same for the start factors, and for the stop factors."""
     exponent: Vectors
     scale: Vectors
-    """By state: what brought its sum near 1."""
+    """By state: what brought its sum near 1. For an end state, multiplicity over Z."""
     aligned: Vectors
     """By arc: its factor, times the powers of two that its source and word have over its target."""
 
@@ -128,7 +76,7 @@ def expect_bigrams(
 ) -> tuple[float, float]:
     """Return Σ multiplicity × log Z, and a bound on its derivative in any forward number.
 
-    `emission` comes from `scale_rows`. The rows of `emission_counts` are padded to whole tiles.
+    `emission` comes from `scaled_emissions`. `emission_counts` is padded to whole tiles.
     `transition_sums` gets the expected counts over their scaled factors.
     """
     (states, arcs, columns), tags = bundles.largest, len(transitions.stop)
@@ -153,6 +101,7 @@ def expect_bigrams(
         first, last = bundles.first_column[bundle], bundles.first_column[bundle + 1]
         for column in range(last - first):
             at = (first + column) * len(lanes)
+            _prefetch_rows(emission, bundles.symbol, at + 2 * len(lanes), len(lanes))
             for tag in range(0, tags + 1, TILE):
                 tile = gather(emission, bundles.symbol, at, tag, chart.emitted)
                 for index in range(TILE):
@@ -161,6 +110,7 @@ def expect_bigrams(
         steepest = maximum(_backward(chart, bundles, bundle, transitions), steepest)
         for column in range(last - first):
             at = (first + column) * len(lanes)
+            _prefetch_rows(emission_counts, bundles.symbol, at + len(lanes), len(lanes))
             for tag in range(0, tags, TILE):
                 tile = _take_tile(chart.counts, column, tag)
                 scatter_add(emission_counts, bundles.symbol, at, tag, tile)
@@ -183,7 +133,7 @@ def _zeros(rows: int, columns: int, lanes: Lanes, like: Floats) -> Vectors:
 def _forward(
     lanes: Lanes, chart: _Chart, bundles: Bundles, bundle: int, transitions: Transitions
 ) -> float:
-    """Fill in the forward numbers, and start the backward ones from each end state."""
+    """Fill in the forward numbers, clear the backward ones, and return the bundle's value."""
     tags, start = len(transitions.stop), bundles.first_state[bundle]
     states, offset = bundles.first_state[bundle + 1] - start, bundles.first_arc[start]
     first_end = states - (bundles.first_end[bundle + 1] - bundles.first_end[bundle])
@@ -197,7 +147,7 @@ def _forward(
 
     for state in range(1, states):
         first, last = bundles.first_arc[start + state], bundles.first_arc[start + state + 1]
-        common = filled(factor, ZERO_EXPONENT)
+        common = filled(factor, ZERO_EXPONENT)  # the arcs meet at the largest of their exponents
         for arc in range(first, last):
             power = frexp(factor[arc])[1] + chart.exponent[bundles.source[arc]]
             if state < first_end:
@@ -229,6 +179,7 @@ def _forward(
                 arriving = leaving[source, tag] * (chart.emitted[column, tag] * weight)
                 forward[state, tag] = arriving if arc == first else forward[state, tag] + arriving
                 size += arriving
+        # The 1 keeps the scale at most 1, so that a sum near underflow shows in the derivatives.
         shift = frexp(size + 1)[1]
         scale = exp2(zero - shift)
         chart.scale[state], chart.exponent[state] = scale, common + shift
@@ -279,7 +230,9 @@ def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transit
 
 
 @borrowing
-def _multiply(table: Vectors, row: int, matrix: Floats, out: Vectors, out_row: int) -> None:
+def _multiply(
+    table: Vectors, row: int, matrix: Floats, out: Vectors, out_row: int | np.intp
+) -> None:
     """``out[out_row] = table[row] @ matrix``, for a matrix in blocks of columns."""
     for block in range(len(matrix)):
         a = b = c = d = e = f = filled(table, 0)
@@ -321,31 +274,15 @@ def _add_pairs(
 
 
 @borrowing
+def _prefetch_rows(table: Floats, rows: Ints, first: int, count: int) -> None:
+    if first + count <= len(rows):
+        for index in range(count):
+            prefetch(table, rows[np.uint64(first + index)])
+
+
+@borrowing
 def _take_tile(table: Vectors, row: int, at: int) -> Vectors:
     """Four vectors of a row, which are then 0."""
     tile = table[row, at], table[row, at + 1], table[row, at + 2], table[row, at + 3]
     table[row, at] = table[row, at + 1] = table[row, at + 2] = table[row, at + 3] = 0
     return tile
-
-
-@kernel
-def scale_rows(lanes: Lanes, table: Floats, rows: Ints, out: Floats) -> None:
-    """Copy some rows, each over a power of two, whose exponent is put after it.
-
-    A row's largest number goes near the top of the precision's range. All else that the forward
-    pass multiplies is at most about 1, so the products have the whole range to fall in.
-    """
-    tags, top = table.shape[1], 100 if out.itemsize == 4 else 996
-    numbers, scaled = as_vectors(table, lanes), as_vectors(out, lanes)
-    zero, last, raised = filled(numbers, 0), tags - len(lanes), 2.0**top
-    for index in range(len(rows)):
-        row = rows[index]
-        size = numbers[row, last]  # it may overlap the others, which does no harm
-        for tag in range(0, last, len(lanes)):
-            size += numbers[row, tag]
-        exponent = frexp(filled(numbers, total(size)))[1]
-        scale = exp2(zero - exponent)
-        for tag in range(0, last, len(lanes)):
-            scaled[index, tag] = numbers[row, tag] * scale * raised
-        scaled[index, last] = numbers[row, last] * scale * raised
-        out[index, tags] = lane(exponent, 0) - top

@@ -7,6 +7,7 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
 from bluejay.engine.kernels.jit import kernel
+from bluejay.engine.kernels.vectors import ROWS_AHEAD, prefetch
 
 _CACHED = 2048
 """So many numbers of a vector stay in the first-level cache while a matrix streams past."""
@@ -88,6 +89,7 @@ def mix_rows(
 def add_rows(out: Floats, rows: Ints, values: Floats) -> None:
     """``np.add.at(out, rows, values)``, without any extra columns of the values."""
     for item in range(len(rows)):
-        target, added = out[rows[item]], values[item]
-        for column in range(len(target)):
-            target[column] += added[column]
+        prefetch(out, rows[min(item + ROWS_AHEAD, len(rows) - 1)])
+        row = np.uint64(rows[item])  # unsigned, to spare a test for counting from the end
+        for column in range(out.shape[1]):
+            out[row, column] += values[item, column]

@@ -26,6 +26,9 @@ Vectors: TypeAlias = Any
 ZERO_EXPONENT = -1e20
 """Stands for the logarithm of 0. Unlike -inf, it can be subtracted from itself."""
 
+ROWS_AHEAD = 16
+"""How early to `prefetch`."""
+
 _INDEX = ir.IntType(32)
 
 
@@ -258,6 +261,24 @@ def exp2(typing: Any, vector: Any) -> Any:
         return builder.bitcast(builder.shl(whole, _all(bits.integers, bits.fraction)), layout)
 
     return vector(vector), generate
+
+
+@intrinsic
+def prefetch(typing: Any, table: Any, row: Any) -> Any:
+    """Ask for the two ends of a row of a C-ordered table, so that they are in cache when needed."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(table)(context, builder, arguments[0])
+        width = builder.extract_value(array.shape, 1)
+        first = builder.mul(arguments[1], width)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for offset in first, builder.add(first, builder.sub(width, width.type(1))):
+            place = builder.bitcast(builder.gep(array.data, [offset]), cgutils.voidptr_t)
+            builder.call(function, [place, _INDEX(0), _INDEX(3), _INDEX(1)])  # to read, as data
+        return context.get_dummy_value()
+
+    return types.void(table, types.intp), generate
 
 
 @intrinsic

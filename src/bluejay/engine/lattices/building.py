@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def in_pieces(build: Callable[[Ints], Lattices], text: Text) -> Lattices:
     runs = [run for run in np.split(np.arange(len(text)), cuts) if len(run)]
     pieces = [dict(vars(build(run))) for run in runs]
 
-    def joined(name: str) -> Ints:
+    def joined(name: str) -> Any:
         """One array at a time, so that its pieces are freed before the next is joined."""
         arrays = [piece.pop(name) for piece in pieces]
         if name.startswith("first_"):

@@ -6,7 +6,7 @@ Lattices of one size nearly always have the same arcs, so little is wasted if th
 import numpy as np
 
 from bluejay.data.arrays import Ints, offsets_of, row_of_each
-from bluejay.engine.kernels.bigram import Bundles
+from bluejay.engine.kernels.bigram_tables import Bundles
 from bluejay.engine.lattices.packed import END, Lattices
 
 
@@ -47,7 +47,7 @@ def bundled(lattices: Lattices, lanes: int, precision: type[np.floating]) -> Bun
     symbol.put(cells, np.maximum(lattices.symbol, 0))
 
     arcs_of_bundle = first_arc[first_state]
-    first_column, column, symbol = _columns(symbol, arcs_of_bundle)
+    first_column, column, distinct = _columns(symbol, arcs_of_bundle)
     states, arcs, columns = (
         int(np.diff(offsets).max()) for offsets in (first_state, arcs_of_bundle, first_column)
     )
@@ -59,7 +59,7 @@ def bundled(lattices: Lattices, lanes: int, precision: type[np.floating]) -> Bun
         shared_source.astype(np.int32),
         column.astype(np.int32),
         factor,
-        symbol.ravel(),
+        distinct.ravel(),
         multiplicity,
         (states, arcs, columns),
     )

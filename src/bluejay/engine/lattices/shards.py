@@ -7,13 +7,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
-from bluejay.engine.kernels.bigram import Bundles
+from bluejay.engine.kernels.bigram_tables import Bundles
 from bluejay.engine.lattices.bundling import bundled
 from bluejay.engine.lattices.packed import END, Lattices
 from bluejay.threads import map_threads
 
 STATES_IN_A_SHARD = 60_000
 MOST_SHARDS = 64
+HUGE_STATES = 8000
 VECTOR_BYTES, FEWEST_LANES = 64, 4
 
 
@@ -36,15 +37,17 @@ class Shard:
         # A shallow copy, or else the cache below would keep its own keys alive.
         return cls(replace(lattices), chosen, words[words != END])
 
+    @cached_property
+    def huge(self) -> bool:
+        """Whether a lattice is so long that single precision might not hold its exponents."""
+        last = self.chosen[-1]
+        return bool(self.whole.first_state[last + 1] - self.whole.first_state[last] > HUGE_STATES)
+
     def bundles(self, precision: type[np.floating]) -> Bundles:
         """The form for the bigram kernel."""
         if precision not in self._bundles:
             lattices, lanes = self._local(), VECTOR_BYTES // np.dtype(precision).itemsize
-            largest = lattices.sizes[-1]
-            if (
-                largest > STATES_IN_A_SHARD / 8
-                and lattices.first_state[-1] < FEWEST_LANES * largest
-            ):
+            if self.huge and lattices.first_state[-1] < FEWEST_LANES * lattices.sizes[-1]:
                 lanes = FEWEST_LANES  # the others would be empty, and cost much memory
             self._bundles[precision] = bundled(lattices, lanes, precision)
         return self._bundles[precision]
