@@ -1,24 +1,36 @@
-"""Time and peak memory of whole commands as the corpus grows, and of starting up. Unix only.
+"""Time and peak memory of whole commands, on text in an invented language. Unix only.
 
-python -m benchmarks.scale
+python -m benchmarks.scale starting|tag|train|dask
 """
 
+import filecmp
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks import invented
 
 MILLION = 1_000_000
+FILES = 8
 
 
-def measure(*arguments: object, **environment: str) -> tuple[float, float]:
-    """The seconds and peak megabytes of one command."""
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
+
+
+def measure(*arguments: object, **environment: str) -> Cost:
+    """The wall time and peak memory of one command."""
     start = time.perf_counter()
     with tempfile.TemporaryFile() as notes:
         command = [sys.executable, "-m", "bluejay", *map(str, arguments)]
@@ -30,47 +42,108 @@ def measure(*arguments: object, **environment: str) -> tuple[float, float]:
             notes.seek(0)
             sys.exit(notes.read().decode(errors="replace"))
     unit = 2**20 if sys.platform == "darwin" else 2**10
-    return time.perf_counter() - start, usage.ru_maxrss / unit
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / unit)
 
 
-def show(work: str, words: int, seconds: float, megabytes: float) -> None:
-    figures = f"{words:,} | {seconds:.1f} | {words / seconds:,.0f} | {megabytes:,.0f}"
-    print(f"| {work} | {figures} |", flush=True)
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def starting(folder: Path) -> None:
-    print(f"--help: {median(measure('--help')[0] for _ in range(9)):.2f} s")
-    cold, warm = (measure("demo", NUMBA_CACHE_DIR=str(folder / "cache"))[0] for _ in range(2))
-    print(f"demo: {cold:.1f} s at first and then {warm:.1f} s, so {cold - warm:.1f} s of compiling")
+def header(*cells: object) -> None:
+    row(*cells)
+    print("|---" * len(cells) + "|")
 
 
-def growing(folder: Path, sizes: list[int]) -> None:
-    print("\n| command | words | seconds | words a second | peak MB |\n|---|---|---|---|---|")
-    text, tagged, again, model = (folder / name for name in ("a.txt", "b.conllu", "c.conllu", "m"))
-    for words in sizes:
-        invented.write(words, text)
-        show("`tag`", words, *measure("tag", text, "-o", tagged, "--save", model))
-        show("`tag --model`, text", words, *measure("tag", text, "-o", again, "--model", model))
-        retagging = measure("tag", tagged, "-o", again, "--model", model)
-        show("`tag --model`, its own CoNLL-U", words, *retagging)
-        show(
-            "`train`, 10 iterations",
-            words,
-            *measure("train", text, "-o", again, "--iterations", 10),
-        )
-        sizes_of = ", ".join(f"{p.stat().st_size / 2**20:,.0f} MB" for p in (text, tagged, model))
-        print(f"| text, output and model: {sizes_of} | | | | |")
+def written(path: Path, words: int, seed: int = 0) -> Path:
+    invented.write(words, path, seed)
+    return path
+
+
+def starting(folder: Path, sizes: Sequence[int]) -> None:
+    """Small jobs, from an empty cache of kernels."""
+    text, five = written(folder / "text.txt", sizes[0]), folder / "five.txt"
+    five.write_text("".join(text.read_text().splitlines(keepends=True)[:5]))
+    model, lexicon = folder / "model", folder / "lexicon.tsv"
+
+    def tag(*arguments: object) -> float:
+        cache = str(folder / "cache")
+        return measure(
+            "tag", *arguments, "-o", folder / "out.conllu", NUMBA_CACHE_DIR=cache
+        ).seconds
+
+    def twice(work: str, *arguments: object) -> None:
+        row(work, *(f"{tag(*arguments):.1f} s" for _ in range(2)))
+
+    header("command", "first run", "later runs")
+    row("`--help`", "", f"{median(measure('--help').seconds for _ in range(5)):.2f} s")
+    twice(f"`tag` on {sizes[0]:,} words", text, "--save", model)
+    twice("`tag --model` on five sentences", five, "--model", model)
+    words = list(dict.fromkeys(text.read_text().split()))
+    for tags in 50, 500:
+        lexicon.write_text("".join(f"{word}\tT{n % tags}\n" for n, word in enumerate(words)))
+        twice(f"`tag` with {tags} tags of one's own", text, "--lexicon", lexicon)
+
+
+def tagging(folder: Path, sizes: Sequence[int]) -> None:
+    tagged, again, model = (folder / name for name in ("a.conllu", "b.conllu", "model"))
+
+    def costs(words: int) -> list[Cost]:
+        text = written(folder / "text.txt", words)
+        return [
+            measure("tag", text, "-o", tagged, "--save", model),
+            measure("tag", text, "-o", again, "--model", model),
+            measure("tag", tagged, "-o", again, "--model", model),
+        ]
+
+    header("command", *(f"{words:,} words" for words in sizes))
+    names = "`tag`", "`tag --model` on text", "`tag --model` on its own CoNLL-U"
+    for cells in zip(names, *map(costs, sizes), strict=True):
+        row(*cells)
+
+
+def training(folder: Path, sizes: Sequence[int]) -> None:
+    texts = (written(folder / "text.txt", words) for words in sizes)
+    header("command", *(f"{words:,} words" for words in sizes))
+    costs = (measure("train", text, "-o", folder / "model", "--iterations", 10) for text in texts)
+    row("`train --iterations 10`", *costs)
+
+
+def distributing(folder: Path, sizes: Sequence[int]) -> None:
+    """Tagging on a local Dask cluster, beside one process."""
+    from distributed import LocalCluster
+
+    files = [written(folder / f"{seed}.txt", sizes[0] // FILES, seed) for seed in range(FILES)]
+    model, alone, spread = (folder / name for name in ("model", "a.conllu", "b.conllu"))
+    measure("tag", written(folder / "text.txt", 20_000), "-o", alone, "--save", model)
+
+    def tag(*arguments: object) -> str:
+        return f"{measure('tag', *files, '--model', model, *arguments).seconds:.1f} s"
+
+    header(f"`tag --model`, {sizes[0]:,} words in {FILES} files", "time")
+    row("one thread", tag("-o", alone, "--threads", 1))
+    row("two threads", tag("-o", alone, "--threads", 2))
+    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+        row("two Dask workers", tag("-o", spread, "--scheduler", cluster.scheduler_address))
+    if not filecmp.cmp(alone, spread, shallow=False):
+        sys.exit("the workers' output differs from that of one process")
+
+
+PARTS = {
+    "starting": (starting, [3000]),
+    "tag": (tagging, [MILLION, 2 * MILLION]),
+    "train": (training, [MILLION, 10 * MILLION]),
+    "dask": (distributing, [2 * MILLION]),
+}
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--words", nargs="*", type=int, default=[MILLION, 2 * MILLION, 10 * MILLION]
-    )
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("--words", nargs="+", type=int, help="the sizes of the texts")
     options = parser.parse_args()
+    run, sizes = PARTS[options.part]
     with tempfile.TemporaryDirectory() as folder:
-        starting(Path(folder))
-        growing(Path(folder), options.words)
+        run(Path(folder), options.words or sizes)
 
 
 if __name__ == "__main__":

@@ -121,8 +121,9 @@ def alternate(timers: dict[str, Timer], runs: int) -> dict[str, float]:
 
 
 def show(work: str, seconds: dict[str, float], ours: str, peer: str) -> None:
-    times = " | ".join(f"{1000 * seconds[name]:,.1f} ms" for name in (peer, ours))
-    print(f"| {work} | {peer} | {times} | {seconds[peer] / seconds[ours]:.1f} |", flush=True)
+    unit, size = ("s", 1) if seconds[ours] >= 1 else ("ms", 1000)
+    times = " | ".join(f"{size * seconds[name]:.1f} {unit}" for name in (peer, ours))
+    print(f"| {work} | {peer} | {times} | {seconds[peer] / seconds[ours]:.3g} |", flush=True)
 
 
 def iterations(corpus: Corpus, runs: int) -> None:
@@ -141,7 +142,8 @@ def iterations(corpus: Corpus, runs: int) -> None:
     show("a trans1 iteration with both costs", seconds, "trans1", "CRFsuite")
 
 
-def whole_jobs(corpus: Corpus, runs: int) -> None:
+def whole_jobs(corpus: Corpus) -> None:
+    """One run each, since the peer's is long."""
     words = Corpus.from_sentences(corpus.text)
     jobs = {
         "100 iterations of hmmlearn": partial(fit_hmmlearn, words.text, 100),
@@ -149,7 +151,7 @@ def whole_jobs(corpus: Corpus, runs: int) -> None:
         "tag": lambda: bluejay.tag(words, threads=1).corpus,
     }
     jobs["tag"]()
-    seconds = median_seconds(jobs, runs)
+    seconds = median_seconds(jobs, 1)
     show("`train`: clusters and 100 iterations of trans1", seconds, "train", next(iter(jobs)))
     show("`tag`, learning included", seconds, "tag", next(iter(jobs)))
 
@@ -158,7 +160,7 @@ def two_threads(corpus: Corpus, runs: int) -> None:
     steps = trans1_steps(TaggingTask(corpus.text))
     threads = {"ours on one": 1, "two": 2}
     timers = {name: stepping(steps, count, time.perf_counter) for name, count in threads.items()}
-    seconds = alternate(timers, runs)
+    seconds = alternate(timers, 2 * runs - 1)
     show("a trans1 iteration on two threads, large corpus", seconds, "two", "ours on one")
 
 
@@ -166,7 +168,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="with UPOS tags, for the CRFs")
     parser.add_argument("--large", type=Path, help="the corpus on which to compare thread counts")
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only-iterations", action="store_true", help="skip the whole jobs")
     options = parser.parse_args()
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
@@ -177,7 +179,7 @@ def main() -> None:
         if options.large:
             two_threads(bluejay.read(options.large), options.runs)
         if not options.only_iterations:
-            whole_jobs(corpus, min(options.runs, 3))
+            whole_jobs(corpus)
 
 
 if __name__ == "__main__":

@@ -136,7 +136,7 @@ def test_features_multiply_as_a_dense_matrix(tags):
 def test_the_kernels_stay_in_bounds(tmp_path):
     # numba's cache does not record whether a kernel was compiled with the checks.
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_OPT": "0"}
-    tests = "(enumeration and (trans1 or length or viterbi)) or extreme"
+    tests = "(enumeration and (trans1 or length or viterbi)) or extreme or more_tags or empty"
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", tests],
         cwd=Path(__file__).parents[2],

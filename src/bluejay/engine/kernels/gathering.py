@@ -15,7 +15,7 @@ from bluejay.engine.kernels.vectors import Vector, address, convert, shuffle
 TILE = 4
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def gather(typing: Any, table: Any, rows: Any, first: Any, column: Any, like: Any) -> Any:
     """Four vectors, of which the nth has ``table[rows[first + lane], column + n]``."""
     vector = like.vector
@@ -29,7 +29,7 @@ def gather(typing: Any, table: Any, rows: Any, first: Any, column: Any, like: An
     return types.UniTuple(vector, TILE)(table, rows, types.intp, types.intp, like), generate
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def scatter_add(typing: Any, table: Any, rows: Any, first: Any, column: Any, vectors: Any) -> Any:
     """Add four vectors to where `gather` would take them from. Rows may repeat."""
 
