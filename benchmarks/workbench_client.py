@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,12 +55,11 @@ class Session:
         shown = {"id": sentence["id"], "guesses": sentence["guesses"]}
         return self.call("change", **shown, action=action, word=word, value=value)["sentence"]
 
-    def wait(self, done: Callable[[Json], bool] | None = None) -> None:
-        """Until the status is as wanted: by default, until every edit has been learned from."""
-        done = done or (lambda status: status["learning"]["state"] == "current")
-        while self.call("status") or not done(self.status):
-            assert self.status["learning"]["state"] != "failed", self.status["learning"]
-            time.sleep(0.05)
+    def wait(self) -> None:
+        """Until every edit has been learned from."""
+        while (learning := self.call("status")["learning"])["state"] != "current":
+            assert learning["state"] != "failed", learning
+            time.sleep(0.1)
 
     def correct(self, number: int, gold: Sequence[Json]) -> int:
         """Change what is wrong in a sentence, as a person would, and check it. Counts the edits."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.workbench_client import Session
 from bluejay import read
 from bluejay.annotator.sampling import MOST_WORDS
 from bluejay.clustering.classes import MAX_CLASSES
@@ -36,10 +37,14 @@ def validate(*arguments):
     assert done.returncode == 0, done.stderr
 
 
-def correct_by_hand(path):
-    text, changed = re.subn(r"(\tHeron\t_\t)\w+", r"\1ADV", path.read_text(encoding="utf-8"))
-    assert changed == 1
-    path.write_text(text, encoding="utf-8")
+def work_on_the_page(arguments):
+    """Steps 3 to 5. tests/web/workbench/test_page.py does the like in a browser."""
+    with Session(*arguments) as session:
+        session.call("tag_word", word="the", tag={"name": "DET"})
+        session.wait()
+        title = session.change(session.call("sentence", number=1), "tag", 1, {"name": "adv"})
+        session.change(title, "check")
+        Path("story-checked.conllu").write_bytes(session.call("export", what="checked"))
 
 
 def test_the_walkthrough(run, tmp_path, monkeypatch):
@@ -48,22 +53,28 @@ def test_the_walkthrough(run, tmp_path, monkeypatch):
     for program, *arguments in map(shlex.split, blocks(text, "sh")):
         if program == "udvalidate":
             validate(*arguments)
-            continue
-        if "corrected.conllu" in arguments and arguments[0] == "tag":
-            correct_by_hand(Path("tagged.conllu"))
-        outcome = run(*arguments)
-        assert outcome.status == 0, outcome.err
-        printed += outcome.err + outcome.out
+        elif arguments[0] == "annotate":
+            work_on_the_page(arguments)
+        else:
+            outcome = run(*arguments)
+            assert outcome.status == 0, outcome.err
+            printed += outcome.err + outcome.out
     assert set(blocks(text, "text")) <= set(printed.splitlines())
 
     trees = read("trees.conllu")
     assert (trees.upos[1], provenance.source(trees, "tag")[1]) == ("ADV", "given")
     tags = dict(zip(trees.form, trees.upos, strict=True))
-    assert (tags["heron"], tags["walked"], tags["them"]) == ("NOUN", "VERB", "PRON")
+    assert (tags["heron"], tags["walked"], tags["the"]) == ("NOUN", "VERB", "DET")
     assert 'id="forest"' in Path("trees.html").read_text(encoding="utf-8")
-    assert "<polyline" in Path("tags.html").read_text(encoding="utf-8")
+    validate("--lang", "ud", "--level", "2", "trees.conllu")
+
+
+def test_a_tagged_file_passes_the_validator_as_the_manual_says(run, tmp_path):
+    tagged, report = tmp_path / "tagged.conllu", tmp_path / "tags.html"
+    run("tag", ROOT / "examples/walkthrough/story.txt", "-o", tagged, "--report", report)
+    assert "<polyline" in report.read_text(encoding="utf-8")
     command = re.search(r"`udvalidate (.*?)`", page("formats.md"))[1]
-    validate(*command.replace("FILE", "tagged.conllu").split())
+    validate(*(tagged if part == "FILE" else part for part in command.split()))
 
 
 @pytest.mark.parametrize(

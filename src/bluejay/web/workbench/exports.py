@@ -5,6 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from bluejay.data import provenance
+from bluejay.data.corpus import Corpus
+from bluejay.data.spelling import compose
 from bluejay.io.project.reading import ProjectReader, with_word_tags
 from bluejay.io.sheet import write_table
 from bluejay.io.writing import serialize
@@ -18,7 +20,7 @@ def checked_sentences(path: Path, snapshot: Snapshot) -> bytes:
     if not ids:
         raise Refusal("No sentence is checked yet.")
     with closing(ProjectReader(path)) as project:
-        return serialize(provenance.clean(project.corpus(ids)))
+        return _conllu(provenance.clean(project.corpus(ids)))
 
 
 def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
@@ -33,7 +35,12 @@ def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
         tag_confidence=draft.tag_confidence,
         head_confidence=draft.head_confidence,
     )
-    return serialize(guessed)
+    return _conllu(guessed)
+
+
+def _conllu(corpus: Corpus) -> bytes:
+    """CoNLL-U must be in NFC, and FLEx and some keyboards give NFD."""
+    return compose(serialize(corpus).decode()).encode()
 
 
 def lexicon(snapshot: Snapshot) -> bytes:

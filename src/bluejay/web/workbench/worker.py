@@ -21,7 +21,7 @@ from bluejay.data import provenance
 from bluejay.data.arrays import Ints
 from bluejay.data.corpus import Corpus
 from bluejay.data.lexicon import Lexicon
-from bluejay.errors import InputError, UsageError
+from bluejay.errors import InputError, UsageError, naming_flags
 from bluejay.io.project.reading import ProjectReader, with_own_tags, with_word_tags
 from bluejay.web.workbench.draft import Draft, State, spellings
 
@@ -100,7 +100,7 @@ def serve(pipe: Connection, path: Path, settings: Mapping[str, Any]) -> None:
 
     try:
         worker = Worker(path, settings)
-        with progress.listening(report):
+        with progress.listening(report), naming_flags():
             while True:
                 state = pipe.recv()
                 pipe.send(("done", worker.draft(state).to_bytes() if state else worker.model()))
