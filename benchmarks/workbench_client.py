@@ -1,6 +1,5 @@
 """`bluejay annotate` in a process of its own, called as its page calls it. The tests use it too."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -35,7 +34,7 @@ class Session:
     def __exit__(self, *error: object) -> None:
         self.stop()
 
-    def stop(self, how: int = signal.SIGINT if os.name == "posix" else signal.SIGTERM) -> int:
+    def stop(self, how: int = signal.SIGTERM) -> int:
         self.process.send_signal(how)
         self.process.wait()
         self.process.stdout.close()

@@ -62,7 +62,7 @@ def test_the_walkthrough(run, tmp_path, monkeypatch):
     assert set(blocks(text, "text")) <= set(printed.splitlines())
 
     trees = read("trees.conllu")
-    assert (trees.upos[1], provenance.source(trees, "tag")[1]) == ("ADV", "given")
+    assert (trees.upos[1], provenance.status(trees)["upos"][1]) == ("ADV", provenance.GIVEN)
     tags = dict(zip(trees.form, trees.upos, strict=True))
     assert (tags["heron"], tags["walked"], tags["the"]) == ("NOUN", "VERB", "DET")
     assert 'id="forest"' in Path("trees.html").read_text(encoding="utf-8")

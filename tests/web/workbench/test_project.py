@@ -112,6 +112,14 @@ def test_a_damaged_project_is_left_alone_and_its_backup_has_the_work(tmp_path, r
     assert read(tmp_path / "story.bluejay.backup").upos[0] == "DET"
 
 
+def test_a_new_project_does_not_replace_the_backup_of_a_deleted_one(tmp_path, run):
+    (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
+    Bench(path := tmp_path / "story.bluejay", text).close()
+    path.unlink()
+    assert "rename story.bluejay.backup" in run("annotate", text, "--no-browser").err
+    assert not path.exists()
+
+
 def test_a_newer_project_and_another_file_are_refused(bench, run, tmp_path):
     with closing(sqlite3.connect(bench.path)) as connection:
         connection.execute("PRAGMA user_version = 2")
@@ -137,3 +145,10 @@ def test_a_bad_start_leaves_no_project(tmp_path, run):
         outcome = run("annotate", *arguments, "--no-browser")
         assert outcome.status in (1, 2) and outcome.err.splitlines()[-1].startswith("bluejay: ")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["empty.txt", "story.txt"]
+
+
+def test_no_command_writes_over_a_project(bench, run, tmp_path):
+    before = bench.path.read_bytes()
+    for corpus in bench.path, tmp_path / "story.txt":
+        assert run("tag", corpus, "-o", bench.path).status == 2
+    assert bench.path.read_bytes() == before

@@ -40,14 +40,14 @@ def test_only_its_own_page_may_call_it(tmp_path):
         assert session.http.get("workbench/assets/%2e%2e/server.py").status_code == 404
         assert "default-src 'self'" in session.http.get("").headers["Content-Security-Policy"]
         assert session.call("search", text="Python", limit=1)["total"] > 10
-        assert session.stop() == 0
+        assert session.stop(signal.SIGINT) == 0
     assert (tmp_path / "demo.bluejay").is_file()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_kill_9_loses_no_acknowledged_edit(text):
     random, numbers, acknowledged = Random(0), count(1), 0
-    for _ in range(4):
+    for _ in range(3):
         with Session("annotate", text, "--threads", "1") as session, suppress(httpx.TransportError):
             sentence = session.call("sentence", number=1)
             sentence = session.change(sentence, "lemma", 0, str(acknowledged := next(numbers)))

@@ -38,7 +38,7 @@ SCHEMA = f"""
         words INTEGER NOT NULL,
         checked INTEGER NOT NULL,
         conllu TEXT NOT NULL,     -- a person's cells, with no guess and no `# checked`
-        guesses TEXT,             -- JSON: what the page showed in the other cells
+        guesses BLOB,             -- JSON in zlib: what the page showed in the other cells
         score TEXT                -- JSON: how right the draft was, once it is checked
     );
     CREATE TABLE word_tags ({_VERSIONED}, word TEXT NOT NULL, tag TEXT NOT NULL);
@@ -80,7 +80,7 @@ def backup_of(path: Path) -> Path:
 def damaged(path: Path, detail: object) -> StorageError:
     message = f"{path}: the project is damaged, and was left as it is ({detail})"
     if backup_of(path).is_file():
-        message += f"; {backup_of(path).name} is a copy from when it was last opened or closed"
+        message += f"; {backup_of(path).name} is a recent copy that is sound"
     return StorageError(message)
 
 
@@ -110,6 +110,12 @@ def connect(path: Path) -> sqlite3.Connection:
             connection.close()
             raise
     return connection
+
+
+def check_integrity(connection: sqlite3.Connection, path: Path) -> None:
+    (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise damaged(path, verdict.splitlines()[-1])
 
 
 def _check_format(connection: sqlite3.Connection, path: Path) -> None:

@@ -1,21 +1,18 @@
 """Changing a project. Each edit is on disk, whole, before its call returns."""
 
 import json
-import logging
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from bluejay.data.lexicon import Lexicon
 from bluejay.errors import InputError
-from bluejay.io.project import database
-from bluejay.io.project.database import VERSIONED_TABLES, StorageError, plain_errors
+from bluejay.io.project import copies, database
+from bluejay.io.project.database import VERSIONED_TABLES, plain_errors
 from bluejay.io.project.reading import ProjectReader, Version
-
-log = logging.getLogger(__name__)
 
 
 class Edit:
@@ -30,7 +27,7 @@ class Edit:
     def add_sentence(self, version: Version) -> int:
         return self._add("sentences", **version._asdict())
 
-    def remove_sentence(self, id: int, guesses: str) -> None:
+    def remove_sentence(self, id: int, guesses: bytes) -> None:
         """The guesses that it was shown with are kept, for undo to show again."""
         query = "UPDATE sentences SET removed_by = ?, guesses = ? WHERE id = ?"
         self._connection.execute(query, (self.number, guesses, id))
@@ -64,19 +61,17 @@ class Project(ProjectReader):
                     f"{path} is open in another `bluejay annotate`; use its page, or stop it first"
                 ) from None
             if not path.exists():
-                with closing(sqlite3.connect(":memory:")) as empty:
-                    empty.executescript(database.SCHEMA)
-                    _copy(empty, real)
+                copies.create(path)
             super().__init__(path)
             opened.callback(self._connection.close)
-            if fault := self._fault():
-                raise database.damaged(path, fault)
-            self._back_up()
+            with plain_errors(path):
+                database.check_integrity(self._connection, path)
+            copies.back_up(path)
             self._opened = opened.pop_all()
 
     def close(self) -> None:
         with self._opened:
-            self._back_up()
+            copies.back_up(self.path)
 
     @property
     def position(self) -> int:
@@ -130,27 +125,3 @@ class Project(ProjectReader):
         with plain_errors(self.path), self._connection as connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
-
-    def _fault(self) -> str | None:
-        (verdict,) = self.rows("PRAGMA quick_check(1)")[0]
-        return None if verdict == "ok" else verdict.splitlines()[-1]
-
-    def _back_up(self) -> None:
-        """Keep a copy of the last state that is known to be sound."""
-        try:
-            if self.position and not self._fault():
-                _copy(self._connection, database.backup_of(self.path))
-        except (StorageError, OSError) as error:
-            log.warning("No backup was made: %s", error)
-
-
-def _copy(source: sqlite3.Connection, path: Path) -> None:
-    """Write a database to a file, whole or not at all."""
-    part = path.with_name(f".{path.name}.part")
-    try:
-        part.unlink(missing_ok=True)
-        with plain_errors(path), closing(sqlite3.connect(part)) as target:
-            source.backup(target)
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)

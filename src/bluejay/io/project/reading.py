@@ -32,7 +32,7 @@ class Version(NamedTuple):
     words: int
     checked: bool
     conllu: str
-    guesses: str | None = None
+    guesses: bytes | None = None
     score: str | None = None
 
 

@@ -11,6 +11,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
+from bluejay.io.project.copies import back_up
 from bluejay.io.project.database import StorageError
 from bluejay.web.workbench.draft import Draft, State
 from bluejay.web.workbench.sentence import Refusal
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 PAUSE_SECONDS = 8
 """After an edit within a sentence more will follow, and then a check that should not wait."""
 SECONDS_BETWEEN_CACHING = 30
+SECONDS_BETWEEN_BACKUPS = 300
 
 
 class Learning:
@@ -36,7 +38,7 @@ class Learning:
         self._stage: str | None = None
         self._failure: str | None = None
         self._uncached: bytes | None = None
-        self._cached_at = -float("inf")
+        self._cached_at, self._backed_up_at = -float("inf"), time.monotonic()
 
     def status(self) -> dict[str, Any]:
         state = "current" if self._answered == self._asked else "waiting"
@@ -95,6 +97,9 @@ class Learning:
             self._stage, self._answered = None, asked
         if time.monotonic() - self._cached_at > SECONDS_BETWEEN_CACHING:
             self._cache()
+        if time.monotonic() - self._backed_up_at > SECONDS_BETWEEN_BACKUPS:
+            back_up(workbench.project.path)
+            self._backed_up_at = time.monotonic()
 
     def _call(self, request: object) -> bytes:
         try:

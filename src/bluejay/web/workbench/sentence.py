@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -76,7 +77,10 @@ class Word:
 
     def line(self) -> str:
         cells = (BLANK if name in self.guessed else getattr(self, name) for name in FIELDS)
-        return "\t".join([self.id, *cells])
+        line = "\t".join([self.id, *cells])
+        if line.count("\t") != len(FIELDS) or "\n" in line:
+            raise Refusal("A label cannot hold a tab or a line break.")
+        return line
 
 
 @dataclass(eq=False)
@@ -103,12 +107,12 @@ class Sentence:
                 word.token = token if int(word.id) <= last_of_token else None
                 sentence.words.append(word)
         if version.guesses:
-            sentence.take_guesses(json.loads(version.guesses))
+            sentence.take_guesses(json.loads(zlib.decompress(version.guesses)))
         return sentence
 
     def version(self, text: int, place: float) -> Version:
         score = json.dumps(self.score()) if self.checked else None
-        guesses = json.dumps(self.guesses())
+        guesses = self.packed_guesses()
         return Version(text, place, len(self.words), self.checked, self.conllu(), guesses, score)
 
     def conllu(self) -> str:
@@ -130,6 +134,10 @@ class Sentence:
             }
             for word in self.words
         ]
+
+    def packed_guesses(self) -> bytes:
+        """Every edit stores them again, and they would make up most of a project."""
+        return zlib.compress(json.dumps(self.guesses()).encode())
 
     def take_guesses(self, guesses: Sequence[Mapping[str, Any]]) -> None:
         """Replace the guesses. A person's cells stay, as do the blanks of a checked sentence."""

@@ -94,8 +94,8 @@ def _name_beside(project: Path, name: str) -> str:
 
 
 def sentence_ids(project: ProjectReader) -> set[str]:
-    starts = "SELECT substr(conllu, instr(conllu, 'sent_id'), 300) FROM current_sentences"
-    found = (SENT_ID.match(f"# {start}") for (start,) in project.rows(starts))
+    comments = "SELECT substr(conllu, 1, instr(conllu, char(10) || '1')) FROM current_sentences"
+    found = (SENT_ID.search(lines) for (lines,) in project.rows(comments))
     return {match[1].strip() for match in found if match}
 
 

@@ -51,6 +51,7 @@ def sentence(workbench: Workbench, position: int) -> dict[str, Any]:
         "number": position + 1,
         "text": PurePosixPath(text).name,
         "name": shown.keyed_comments().get("sent_id", ""),
+        "speaker": shown.keyed_comments().get("speaker_id", ""),
         "checked": shown.checked,
         "direction": _direction(shown),
         "translations": list(shown.translations.values()),

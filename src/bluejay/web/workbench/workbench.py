@@ -1,6 +1,5 @@
 """An open project with its latest guesses, and every edit that the page can make to it."""
 
-import json
 import threading
 import zipfile
 import zlib
@@ -118,7 +117,7 @@ class Workbench:
         position, before = self._position(id), {}
         sentence = self.sentence_at(position)
         sentence.take_guesses(shown)
-        before[id] = json.dumps(sentence.guesses())
+        before[id] = sentence.packed_guesses()
         word, parts, remark = sentence.words[index], [sentence], None
         subject = f"“{word.form}”"
         with self._edit(_DESCRIPTIONS[action].format(word=subject, at=position + 1)) as edit:
@@ -158,7 +157,7 @@ class Workbench:
                     parts.append(segmenting.split_sentence(sentence, word, taken))
                 case "join":
                     following = self._following(position)
-                    before[int(self.outline.ids[position + 1])] = json.dumps(following.guesses())
+                    before[int(self.outline.ids[position + 1])] = following.packed_guesses()
                     segmenting.join_sentences(sentence, following)
             self._replace(edit, before, parts)
         return position, remark
@@ -170,7 +169,7 @@ class Workbench:
             name = self._tag(edit, tag)
             for id, its_hits in groupby(sorted(hits), lambda hit: hit[0]):
                 sentence = self.sentence_at(self._position(id))
-                before = {id: json.dumps(sentence.guesses())}
+                before = {id: sentence.packed_guesses()}
                 for _, index in its_hits:
                     labelling.set_tag(sentence.words[index], name, self.lexicon)
                 self._replace(edit, before, [sentence])
@@ -250,7 +249,7 @@ class Workbench:
             raise Refusal("This is the last sentence of its text.")
         return self.sentence_at(position + 1)
 
-    def _replace(self, edit: Edit, before: Mapping[int, str], parts: Sequence[Sentence]) -> None:
+    def _replace(self, edit: Edit, before: Mapping[int, bytes], parts: Sequence[Sentence]) -> None:
         """The parts share the room by their lengths, so that repeated splits never exhaust it."""
         outline, first = self.outline, self._position(next(iter(before)))
         place, end = float(outline.places[first]), first + len(before)

@@ -1,7 +1,7 @@
 // A sentence as interlinear text under its tree.
 import { byId, element, shape } from "../../drawing/elements.js";
 import { drawTree } from "../../drawing/tree.js";
-import { stateOf, wordChip } from "./tags.js";
+import { stateOf, tagOf, wordChip } from "./tags.js";
 /** @import { Sentence, Word } from "./types.js" */
 
 export const ROOT = -1;
@@ -16,6 +16,7 @@ const LINES = [
   ["morphemes", (word) => word.morphemes],
   ["gloss", (word) => word.morphemeGlosses || word.gloss],
   ["tag", () => "tag"],
+  ["xpos", (word) => (tagOf(word).name === word.upos && !word.guessed.includes("xpos") ? filled(word.xpos) : "")],
   ["lemma", (word) => filled(word.lemma)],
   ["feats", (word) => filled(word.feats).replaceAll("|", "\n")],
 ];

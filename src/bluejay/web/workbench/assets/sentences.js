@@ -37,7 +37,7 @@ function show(shown, word = selected) {
   figure = new Figure(sentence, hasTrees());
   history.replaceState(null, "", `#sentences/${sentence.number}`);
   byId("where").textContent = `Sentence ${number(sentence.number)} of ${number(project.status.sentences)}`;
-  byId("source").textContent = [sentence.text, sentence.name].filter(Boolean).join(" · ");
+  byId("source").textContent = [sentence.text, sentence.name, sentence.speaker].filter(Boolean).join(" · ");
   field("previous").disabled = sentence.number === 1;
   field("following").disabled = sentence.number === project.status.sentences;
   byId("checked-mark").hidden = byId("reopen").hidden = !sentence.checked;
@@ -239,4 +239,7 @@ byId("trees").addEventListener("change", () => inTurn(async () => {
   await save("prefer", { trees: field("trees").checked });
   await goTo(sentence.number, selected);
 }));
-byId("order").addEventListener("change", () => inTurn(() => save("prefer", { inOrder: Boolean(field("order").value) })));
+byId("order").addEventListener("change", () => inTurn(async () => {
+  await save("prefer", { inOrder: Boolean(field("order").value) });
+  select(selected);
+}));

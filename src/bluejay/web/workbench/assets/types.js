@@ -26,6 +26,7 @@
  * @property {number} number
  * @property {string} text The name of its text.
  * @property {string} name
+ * @property {string} speaker
  * @property {boolean} checked
  * @property {string} direction
  * @property {string[]} translations
