@@ -56,11 +56,10 @@ class Worker:
             settled = tagged.upos.annotated & ~given.upos.annotated
             columns[name] = getattr(tagged, name).where(settled, columns[name])
         tag_confidence[tagged.upos.annotated] = 1
-        doubt = np.add.reduceat(2 - tag_confidence - head_confidence, given.offsets[:-1])
         return Draft(
             ids=state.ids,
             offsets=given.offsets,
-            usefulness=doubt / (np.diff(given.offsets) + 5),
+            usefulness=self._learner.priorities(),
             given_tag=given.upos.annotated,
             tag_confidence=tag_confidence,
             head_confidence=head_confidence,
