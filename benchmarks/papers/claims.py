@@ -2,43 +2,59 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from benchmarks.papers import dictionary, induction, parsing
-from benchmarks.papers.intervals import Estimate
+from benchmarks.papers.intervals import Estimate, over_sentences
 from benchmarks.papers.series import Finished
 
-Finding: TypeAlias = tuple[Estimate, str] | None
-"""An estimate and what it rests on, if any of its rounds has finished."""
+
+class Finding(NamedTuple):
+    gain: Estimate
+    basis: str
+    mixed: bool = False
+    """Some treebanks gain and others lose, which an interval over their sentences hides."""
 
 
 class Claim(NamedTuple):
     statement: str
     published: float | None
-    measure: Callable[[Finished], Finding]
+    measure: Callable[[Finished], Finding | None]
 
 
-def _induction(part: str, first: str, second: str, measure: str, finished: Finished) -> Finding:
+def _induction(
+    part: str, first: str, second: str, measure: str, finished: Finished
+) -> Finding | None:
     """On the largest texts that have the two seeds that an interval needs."""
     for size in reversed(induction.SIZES):
         rounds = finished[induction.name_of(induction.FIVE, size, part)]
         if len(rounds) >= 2:
-            return induction.gain(rounds, first, second, measure), f"{size}, {len(rounds)} seeds"
+            return Finding(
+                induction.gain(rounds, first, second, measure), f"{size}, {len(rounds)} seeds"
+            )
     return None
 
 
 def _dictionary(
     condition: dictionary.Condition, first: str, second: str, finished: Finished
-) -> Finding:
+) -> Finding | None:
     estimate = dictionary.gain(finished, condition, first, second)
-    return estimate and (estimate, f"{len(finished[condition.name])} runs")
+    return estimate and Finding(estimate, f"grid of {len(finished[condition.name])}")
 
 
-def _parsing(first: str, second: str, selection: str, finished: Finished) -> Finding:
-    group, starts = parsing.LIKE_THE_PAPERS, len(parsing.SHARED["initializer"])
-    estimate = parsing.gain(finished, group, (first, second), selection)
-    runs = (starts * len(finished[parsing.name_of(group, system)]) for system in (first, second))
-    return estimate and (estimate, "{} v {} runs".format(*runs))
+def _parsing(first: str, second: str, selection: str, finished: Finished) -> Finding | None:
+    """Two systems with the same kind of grid are compared on the points that both have finished."""
+    both = [finished[parsing.name_of(parsing.LIKE_THE_PAPERS, name)] for name in (first, second)]
+    if not all(both):
+        return None
+    if len(parsing.GRIDS[first]) == len(parsing.GRIDS[second]):
+        both = [rounds[: min(map(len, both))] for rounds in both]
+    gains = parsing.gains(both, selection)
+    wins = sum(int(by_sentence.sum() > 0) for by_sentence, _ in gains)
+    basis = (
+        f"grid of {len(both[0]) * len(parsing.SHARED['initializer'])}; wins {wins} of {len(gains)}"
+    )
+    return Finding(over_sentences(gains), basis, 0 < wins < len(gains))
 
 
 def _baseline(name: str, published: float) -> Claim:
@@ -131,6 +147,7 @@ def table(finished: Finished) -> list[list[str]]:
         for statement, published, measure in claims:
             cells = ["", "", "not run"]
             if finding := measure(finished):
-                cells = [str(finding[0]), finding[1], finding[0].verdict(published)]
+                verdict = "mixed" if finding.mixed else finding.gain.verdict(published)
+                cells = [str(finding.gain), finding.basis, verdict]
             rows.append([statement, "" if published is None else f"+{published}", *cells])
     return rows

@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.papers.intervals import Estimate, over_sentences
 from benchmarks.papers.series import Finished, Result, Series, Store
 from bluejay import Corpus
-from bluejay.data.arrays import Bools
+from bluejay.data.arrays import Bools, Ints
 from bluejay.evaluation import metrics
 from bluejay.published.parsing.decoding import decode
 from bluejay.published.parsing.trainer import ParserLearner
@@ -122,16 +121,13 @@ def selected(rounds: Sequence[Result], corpus: str, selection: str) -> Result:
     return max(runs, key=lambda run: run[selection])
 
 
-def gain(finished: Finished, group: str, systems: Sequence[str], selection: str) -> Estimate | None:
-    """The directed accuracy of one system less that of another."""
-    both = [finished[name_of(group, system)] for system in systems]
-    if not all(both):
-        return None
+def gains(both: Sequence[Sequence[Result]], selection: str) -> list[tuple[Ints, Ints]]:
+    """By treebank and sentence: one system's right heads less another's, and the words."""
     corpora = []
-    for name in GROUPS[group]:
+    for name, treebank in both[0][0].items():
         first, second = (selected(rounds, name, selection)["directed"] for rounds in both)
-        corpora.append((np.subtract(first, second), np.array(both[0][0][name]["words"])))
-    return over_sentences(corpora)
+        corpora.append((np.subtract(first, second), np.array(treebank["words"])))
+    return corpora
 
 
 def table(finished: Finished, group: str, measure: str) -> list[list[str]]:
