@@ -142,6 +142,15 @@ def test_sentences_that_were_only_tagged_do_not_teach_blanks():
     assert found["feats"] == [NOUNS["um"], "_"]
 
 
+def test_odd_words_and_no_words(model):
+    odd = ["_", "\u0301", "İ", "a b", "ge t", "1 000", "ß" * 200]
+    corpus = bluejay.Corpus.from_sentences([odd])
+    for tag in "NOUN", "VERB", "SYM":
+        lemmas = model.predict(corpus, np.eye(len(UPOS))[[UPOS.index(tag)] * len(odd)])["lemma"]
+        assert all(lemma and lemma == lemma.strip() for lemma in lemmas)
+    assert guess(model) == {"lemma": [], "feats": []}
+
+
 def test_features_are_written_in_order():
     model = learn(corpus_of(["one _ NUM NumType=Card|Number=Sing|Case=Nom"]))
     assert guess(model, "one _ NUM")["feats"] == ["Case=Nom|Number=Sing|NumType=Card"]

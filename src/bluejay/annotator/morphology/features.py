@@ -27,6 +27,8 @@ MARGIN = 3.0
 """Every wrong bundle gets this head start in training: softmax-margin (Gimpel & Smith 2010)."""
 MOST_STEPS = 2000
 """With many examples, fewer epochs do."""
+MOST_CUES = 100_000
+"""Only the commonest are kept, which bounds the memory and the model file."""
 WORDS_IN_A_BLOCK = 100_000
 
 
@@ -48,7 +50,10 @@ class FeatureClassifier:
         cues = Cues.of(words, lemmas, examples)
         bundles, names = list(numbers), cues.names
         right = np.array([numbers[label] for label in labels])
-        return cls(bundles, names, _fit(cues.matrix(numbered(names)), right, bundles, seed))
+        matrix = cues.matrix(numbered(names))
+        kept = np.sort(np.argsort(-np.bincount(matrix.indices), kind="stable")[:MOST_CUES])
+        weights = _fit(matrix[:, kept], right, bundles, seed)
+        return cls(bundles, [names[cue] for cue in kept.tolist()], weights)
 
     def predict(self, words: Words, lemmas: Column | None) -> Column:
         """A word whose tag had no example gets no features."""

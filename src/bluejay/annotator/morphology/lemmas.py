@@ -109,7 +109,7 @@ class Lemmatizer:
         if known := self._spellings.get((lemma, tag)):
             return known
         recase = _CASINGS[self._casings.get((tag, form[:1].isupper()), 0)]
-        plain = self.headwords.get(lemma) or compose(lemma)
+        plain = self.headwords.get(lemma) or compose(lemma).strip() or form
         spelled = recase(plain, compose(form))
         return form if spelled == compose(form) else spelled
 

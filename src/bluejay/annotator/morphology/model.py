@@ -41,7 +41,7 @@ class Morphology:
         if not has_feats:
             return cls(lemmatizer, None)
         examples = _examples_of_features(corpus, checked, words.tags)
-        lemmas = lemmatizer and lemmatizer.predict(words, examples)
+        lemmas = lemmatizer.predict(words, examples) if lemmatizer else None
         return cls(lemmatizer, FeatureClassifier.learn(words, lemmas, corpus.feats, examples, seed))
 
     def predict(self, corpus: Corpus, tags: Floats) -> dict[str, Column]:
@@ -60,7 +60,10 @@ class Morphology:
     @classmethod
     def restore(cls, record: Record) -> "Morphology":
         lemma, feats = record.parts.get("lemma"), record.parts.get("feats")
-        return cls(lemma and Lemmatizer.restore(lemma), feats and FeatureClassifier.restore(feats))
+        return cls(
+            Lemmatizer.restore(lemma) if lemma else None,
+            FeatureClassifier.restore(feats) if feats else None,
+        )
 
 
 def _examples_of_features(corpus: Corpus, checked: Bools, tags: Ints) -> Ints:
