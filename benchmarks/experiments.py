@@ -1,4 +1,4 @@
-"""What the reproductions of the papers' tables share: results that are kept, and Markdown."""
+"""What the benchmarks of accuracy share: results that are kept, and Markdown."""
 
 import hashlib
 import json
@@ -17,7 +17,6 @@ Figures = dict[str, float]
 
 
 def add_common_options(parser: ArgumentParser, name: str) -> None:
-    parser.add_argument("folder", type=Path, help="of treebanks named LANGUAGE.conllu")
     runs = Path(__file__).parent / "runs" / name
     parser.add_argument("--runs", type=Path, default=runs, help="where finished work is kept")
     parser.add_argument("--threads", type=int, help="one for each core by default")

@@ -12,7 +12,8 @@ from typing import get_args
 
 _SAME_NAME = """
     alpha anneal beta classes clean clusters count decoding dictionary dilution distance
-    encoder fast features headline held_out initializer input_cost iterations l2 labels lexicon lm_text
+    encoder fast features
+    headline held_out initializer input_cost iterations l2 labels lexicon lm_text
     max_length method model neighborhood normalized order output_cost prior reparse restarts retag
     seed select smoothing sparsity spelling strict task threads tolerance vote
 """
