@@ -43,13 +43,14 @@ def annotate(
     strict
         A word in the lexicon takes only the tags listed there.
     """
+    from bluejay.annotator.prior_file import prior_of
     from bluejay.threads import using_threads
     from bluejay.web.workbench import opening
 
     check_seed(seed)
     with using_threads(threads):  # a bad setting is refused here, and not later on the page
         if prior:
-            prior.stat()
+            prior_of(prior)
     opening.annotate(
         corpus or [],
         project,

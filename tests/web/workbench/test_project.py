@@ -140,7 +140,7 @@ def test_a_bad_start_leaves_no_project(tmp_path, run):
         [tmp_path / "missing.bluejay"],
         [text, "--port", "70000"],
         [text, "--threads", "0"],
-        [text, "--prior", tmp_path / "missing.prior"],
+        [text, "--prior", empty],
     ]:
         outcome = run("annotate", *arguments, "--no-browser")
         assert outcome.status in (1, 2) and outcome.err.splitlines()[-1].startswith("bluejay: ")

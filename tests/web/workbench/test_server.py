@@ -3,7 +3,7 @@
 import os
 import signal
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 from random import Random
 
@@ -12,6 +12,8 @@ import pytest
 
 from benchmarks.workbench_client import Session
 from bluejay import read
+from bluejay.web.workbench.learning import Learning
+from bluejay.web.workbench.sentence import Refusal
 from tests.web.workbench.bench import TEXT
 
 
@@ -42,6 +44,15 @@ def test_only_its_own_page_may_call_it(tmp_path):
         assert session.call("search", text="Python", limit=1)["total"] > 10
         assert session.stop(signal.SIGINT) == 0
     assert (tmp_path / "demo.bluejay").is_file()
+
+
+def test_when_learning_fails_it_says_why_and_editing_goes_on(bench, tmp_path):
+    with closing(Learning(bench.workbench, {"prior": tmp_path / "story.txt"})) as learning:
+        learning.ask(at_once=False)
+        with pytest.raises(Refusal, match=r"learning failed: .*story\.txt"):
+            learning.model()
+        assert learning.status()["state"] == "failed"
+    assert bench.edit(1, "tag", 0, "DET")["sentence"]["words"][0]["upos"] == "DET"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")

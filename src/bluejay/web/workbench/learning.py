@@ -93,6 +93,8 @@ class Learning:
             self._uncached, self._failure = data, None
         except (Refusal, StorageError) as error:
             self._failure = str(error)
+            if not self._closed:
+                log.warning("Learning stopped: %s", error)
         finally:
             self._stage, self._answered = None, asked
         if time.monotonic() - self._cached_at > SECONDS_BETWEEN_CACHING:

@@ -103,10 +103,10 @@ def serve(pipe: Connection, path: Path, settings: Mapping[str, Any]) -> None:
             while True:
                 state = pipe.recv()
                 pipe.send(("done", worker.draft(state).to_bytes() if state else worker.model()))
-    except (InputError, UsageError, MemoryError) as error:
-        pipe.send(("failed", str(error) or "out of memory"))
-    except (EOFError, ConnectionError):
+    except (EOFError, BrokenPipeError):
         pass
+    except (InputError, UsageError, OSError, MemoryError) as error:
+        pipe.send(("failed", str(error) or "out of memory"))
 
 
 def _end_with_server() -> None:

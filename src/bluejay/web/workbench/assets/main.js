@@ -42,7 +42,8 @@ function showStatus() {
   const { project: name, learning, undo, redo, draft } = project.status;
   byId("project").textContent = name.replace(/\.bluejay$/i, "");
   document.title = `${byId("project").textContent} · bluejay`;
-  Object.assign(byId("learning"), { textContent: LEARNING[learning.state], className: learning.state, title: learning.detail ?? "" });
+  const textContent = !draft && learning.state !== "failed" ? "Making the first guesses…" : LEARNING[learning.state];
+  Object.assign(byId("learning"), { textContent, className: learning.state, title: learning.detail ?? "" });
   byId("learning-failed").hidden = learning.state !== "failed";
   byId("learning-failed").children[0].textContent = `Learning stopped: ${learning.detail}. Your edits are still saved.`;
   Object.assign(field("undo"), { disabled: !undo, title: undo ? `Undo ${undo} (Ctrl+Z)` : "" });

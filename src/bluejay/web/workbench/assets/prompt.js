@@ -20,7 +20,7 @@ import { byId, element, field } from "../../drawing/elements.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("prompt"));
 const [input, list] = [field("prompt-input"), byId("prompt-options")];
-const TALLEST = 330;
+const LEAST_HEIGHT = 210;
 
 /** @type {Question | null} */
 let question = null;
@@ -46,7 +46,8 @@ export function ask(asked) {
   const [box, width] = [asked.near.getBoundingClientRect(), dialog.offsetWidth];
   const left = Math.min(box.left + box.width / 2 - width / 2, document.body.clientWidth - width - 8);
   dialog.style.left = `${Math.max(left, 8)}px`;
-  dialog.style.top = `${Math.max(Math.min(box.bottom + 6, innerHeight - TALLEST), 8)}px`;
+  const top = Math.max(Math.min(box.bottom + 6, innerHeight - LEAST_HEIGHT), 8);
+  [dialog.style.top, dialog.style.maxHeight] = [`${top}px`, `${innerHeight - top - 8}px`];
   return new Promise((resolve) => (answer = resolve));
 }
 

@@ -46,8 +46,7 @@ function showList(focus = true) {
   });
   byId("word-list").replaceChildren(...rows);
   if (focus || hadFocus) rows[at]?.focus({ preventScroll: true });
-  const [list, row] = [byId("word-list"), rows[at]];
-  if (focus && row) list.scrollTop = row.offsetTop - list.offsetTop - list.clientHeight / 3;
+  if (focus) rows[at]?.scrollIntoView({ block: "nearest" });
   byId("words-open").ariaPressed = String(!showsTagged);
   byId("words-tagged").ariaPressed = String(showsTagged);
   byId("words-tagged").textContent = `Tagged (${number(project.status.taggedWords)})`;
