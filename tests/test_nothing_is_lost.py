@@ -51,6 +51,8 @@ def files():
         "tag a.txt -o a.txt",
         "tag a.txt --lexicon words.tsv --tag-map map.tsv -o map.tsv",
         "parse a.txt --lexicon words.tsv --tag-map map.tsv --save map.tsv",
+        "suggest texts -o texts/b.txt",
+        "prior draft.conllu other.conllu -o other.conllu",
         "train texts -o texts/b.txt",
         "tag texts --save texts/b.txt",
         "tag draft.conllu --report draft.conllu",

@@ -59,11 +59,9 @@ class Results(NamedTuple):
         if self.report:  # first, since the output may replace the corpus
             result.report(self.report, gold=self.gold)
         reading = replace(self.reading or ReadOptions(), input_format=None)
-        copied: dict[str, Any] = (
-            {"original": Source.of(self.original, reading)} if self.original else {}
-        )
+        original = Source.of(self.original, reading) if self.original else None
         with keeping_corrections(self.output):
-            result.write(self.output, format=self.output_format, **copied)
+            result.write(self.output, format=self.output_format, original=original)
 
 
 def check_outputs(
@@ -93,10 +91,6 @@ def check_outputs(
         _check_writable(path)
         if is_project(path):
             raise UsageError(f"{path} is a workbench project, and would be lost")
-
-
-def check_not_input(path: Path | None, *inputs: Path | None) -> None:
-    check_outputs(path, inputs=inputs)
 
 
 def _check_against_corpus(path: Path, texts: Iterable[Path]) -> None:
