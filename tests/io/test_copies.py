@@ -61,7 +61,7 @@ def test_a_persons_tag_is_never_written_over(saved, caplog, suffix):
     path = saved(FILES[suffix], f"in{suffix}")
     corrected = replace(read(path), xpos=Column.of(["dem", "vi", "n", "_", "_"]), origin=None)
     write(guessed(corrected, ["x"] * 5), copy := path.with_stem("copy"), original=path)
-    assert "keeping its own tags for 1 words" in caplog.text
+    assert "keeping its own tag where the corpus has another, as for 'ka'" in caplog.text
     retagged = guessed(provenance.without(read(copy), ["xpos"]), ["y"] * 5)
     write(retagged, again := path.with_stem("again"))
     assert read(again).xpos.tolist() == ["pro", "vi", "n", "y", "y"]
@@ -103,6 +103,24 @@ def test_utterances_get_a_tier_of_words_for_their_tags(saved):
     assert copy.read_text().count("<TIER ") == 3
 
 
+def test_so_do_those_that_the_linguist_has_not_yet_cut(saved):
+    utterances = [timed("a1", 1, 2, "ka mira"), timed("a2", 3, 4, "ni soba")]
+    words = [timed("w1", 1, "x", "ka"), timed("w2", "x", 2, "mira")]
+    tiers = [("tx", "", "", utterances), ("wd", "tx", "Time_Subdivision", words)]
+    path = saved(eaf(tiers, range(5)), "in.eaf")
+    write(guessed(read(path), list("abcd")), copy := path.with_stem("copy"))
+    assert read(copy).xpos.tolist() == list("abcd")
+
+
+def test_tag_hands_back_the_file_or_refuses_before_learning(saved, run, tmp_path):
+    path, copy = saved(flex(TEXT), "in.flextext"), tmp_path / "out.flextext"
+    refused = run("tag", path, "-o", tmp_path / "out.eaf")
+    assert (refused.status, "too few" in refused.err) == (2, False)
+    assert run("tag", path, "-o", copy, "--threads", "1").status == 0
+    assert read(copy).xpos.annotated.sum() + read(copy).upos.annotated.sum() == 5
+    assert provenance.given(read(copy)).xpos.tolist() == ["pro", "_", "n", "_", "_"]
+
+
 def test_a_tag_gets_back_its_spaces_and_the_file_its_encoding(saved):
     text = flex([[("poss cl", [("ka", "é", "")]), ("", [("ni", "", "")]), ("", [("su", "", "")])]])
     path = saved(gzip.compress(text.replace("utf-8", "latin-1").encode("latin-1")), "in.xml.gz")
@@ -114,7 +132,7 @@ def test_a_tag_gets_back_its_spaces_and_the_file_its_encoding(saved):
 def test_sentences_that_the_corpus_lacks_are_named(saved, caplog):
     path = saved(toolbox(TEXT), "in.sfm")
     write(guessed(read(path), ["v"] * 5).take([0]), path.with_stem("copy"), original=path)
-    assert "line 20: this sentence and 0 others get no tags" in caplog.text
+    assert "line 20: no tags for a sentence" in caplog.text
     with pytest.raises(InputError, match="none of its sentences"):
         write(read([["zuzu"]]), path.with_stem("copy"), original=path)
 

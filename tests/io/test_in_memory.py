@@ -87,8 +87,8 @@ def test_conllu_in_a_string():
 
 
 def test_small_files_make_one_chunk(saved):
-    source = Source.of([saved(f"Ka mira {n}.", f"{n}.txt") for n in range(3)])
+    source = Source.of([saved(f"Ka mira {n}.", f"{n}.txt") for n in range(120)])
     (chunk,) = source.chunks()
     assert [lines[0][1] for lines in chunk.other_lines.values()] == [
-        f"# sent_id = {n}-1" for n in range(3)
+        f"# sent_id = {n}-1" for n in range(120)
     ]

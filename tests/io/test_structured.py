@@ -103,7 +103,7 @@ def test_a_structured_file_is_refused_by_its_kind(saved, flags, content, kind):
     "content",
     [
         "<s> ka mira </s>\n<s> ni </s>\n",
-        "<unk> ka mira\n",
+        "<unk> <unk> mira\n",
         "\tKa mira, tolu.\n\tNi soba, sanu.\n\tKa, ni.\n",
         "[Ka] mira.\n",
         "(Ka (mira) tolu.)\n",

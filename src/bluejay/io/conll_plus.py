@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 from bluejay.data.column import BLANK
 from bluejay.data.corpus import FIELDS, Corpus
@@ -27,7 +26,8 @@ class ConlluPlusFile(CorpusFile):
     def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
         from bluejay.io.conll_reading import read_conll  # this loads numba
 
-        return read_conll(_AsConllu(**asdict(self.file)))
+        file = self.file
+        return read_conll(_AsConllu(file.path, file.name, file.encoding, file.encoding_flag))
 
 
 class _AsConllu(TextFile):

@@ -3,11 +3,14 @@
 The commands' help lists the names, so this module imports a format's class only when it is used.
 """
 
+from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from bluejay.io.corpus_file import CorpusFile
+
+_imported = cache(resolve_name)
 
 
 class Format(NamedTuple):
@@ -21,7 +24,7 @@ class Format(NamedTuple):
 
     @property
     def file_class(self) -> "type[CorpusFile]":
-        found: type[CorpusFile] = resolve_name(f"bluejay.io.{self.location}")
+        found: type[CorpusFile] = _imported(f"bluejay.io.{self.location}")
         return found
 
 

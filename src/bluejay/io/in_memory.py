@@ -13,10 +13,12 @@ from bluejay.data.tagsets import UPOS
 from bluejay.errors import InputError
 from bluejay.io.text_file import TextFile
 
+_SMALL_BYTES = 4096
+
 
 @dataclass(frozen=True)
 class TextInMemory(TextFile):
-    """A string that the readers can take for a file."""
+    """Bytes that the readers can take for a file."""
 
     data: bytes = field(default=b"", repr=False)
 
@@ -24,9 +26,18 @@ class TextInMemory(TextFile):
     def of(cls, text: str, name: str) -> "TextInMemory":
         return cls(Path(), name, None, None, text.encode(errors="surrogatepass"))
 
+    def start(self, size: int = 1024) -> bytes:
+        return self.data[:size]
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         yield io.BytesIO(self.data)
+
+
+def held_if_small(file: TextFile) -> TextFile:
+    """Guessing and reading open a file many times, which takes longer than tagging a small one."""
+    data = file.start(_SMALL_BYTES)
+    return TextInMemory(**vars(file), data=data) if len(data) < _SMALL_BYTES else file
 
 
 def is_doc(item: object) -> bool:

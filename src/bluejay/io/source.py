@@ -22,7 +22,7 @@ from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.files import PathLike
 from bluejay.io.folders import files_in
 from bluejay.io.formats import CorpusFormat
-from bluejay.io.in_memory import TextInMemory, corpus_of, is_doc
+from bluejay.io.in_memory import TextInMemory, corpus_of, held_if_small, is_doc
 from bluejay.io.options import LineBreaks, ReadOptions
 from bluejay.io.raw.conventions import learn_conventions
 from bluejay.io.raw.sentences import clean
@@ -40,6 +40,7 @@ CorpusLike: TypeAlias = (
 
 _SAMPLE_CHARACTERS = 1 << 20
 CHUNK_WORDS = 500_000
+_MANY_FILES = 100
 _LEAST_CHUNK_WORDS = 10_000
 _LIKE_A_PATH = re.compile(r"[/\\]|\.\w{1,9}\Z")
 
@@ -111,7 +112,9 @@ class Source:
         paths = list(files_in(items))
         flag = None if paths[1:] else "--encoding"
         files = [TextFile.at(path, options.encoding, flag) for path in paths]
-        return cls.of_files(files, options, lexicon)
+        return cls.of_files(
+            map(held_if_small, files) if paths[_MANY_FILES:] else files, options, lexicon
+        )
 
     @classmethod
     def of_files(

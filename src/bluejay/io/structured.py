@@ -13,7 +13,7 @@ _KINDS = [
     ("a LIFT dictionary", r"(?:\s*<[?!][^>]*>)*+\s*<lift\b", "give it as --lexicon"),
     ("a FLEx project", r"(?:\s*<[?!][^>]*>)*+\s*<languageproject\b", "export its texts"),
     ("XML or HTML", r"""\s*<(?:\?xml|!DOCTYPE|!--|(?i:html)\b|[\w:]+\s+[\w:-]+=["'])""", _EXPORT),
-    ("XML or HTML", r"\s*<(?!s>)([\w:]+)>(?:\s*<[\w:]+[ >]|[^<]*</\1>)", _EXPORT),
+    ("XML or HTML", r"\s*<(?!s>|unk>)([\w:]+)>(?:\s*<[\w:]+[ >]|[^<]*</\1>)", _EXPORT),
     ("JSON or JSON Lines", r"""\s*(?:\[\s*)*+\{\s*"[^"\n]*"\s*:""", _EXPORT),
     ("JSON or JSON Lines", r"""\s*(?:\[\s*)++"[^"\n]*"\s*[,\]]""", _EXPORT),
     ("a Praat TextGrid", r'\s*(?:File type = )?"ooTextFile', "import it into ELAN"),
@@ -23,11 +23,12 @@ _KINDS = [
     ("a file of bracketed trees", r"\s*\(\s*(?:[A-Z][\w-]*\s*)?\([A-Z][\w$-]*\s", _EXPORT),
     ("Toolbox or USFM", r"(?:(?:.*\n){0,9}?\\[a-z]+\d? .*\n){3}", "name it with --input-format"),
 ]
+_STARTS = [(kind, re.compile(start), advice) for kind, start, advice in _KINDS]
 _SAMPLE_LINES = 200
 
 
 def refuse_structured(file: TextFile, opening: Opening) -> None:
-    found = ((kind, advice) for kind, start, advice in _KINDS if re.match(start, opening.head))
+    found = ((kind, advice) for kind, start, advice in _STARTS if start.match(opening.head))
     kind, advice = next(found, None) or (_table_kind(opening), "save its column of text alone")
     if kind:
         raise file.error(1, f"this is {kind}; {advice}, or if it is prose, give --input-format raw")
@@ -46,9 +47,9 @@ def _table_kind(opening: Opening) -> str:
 
 def _is_delimited(lines: list[str], mark: str, suffix: str) -> bool:
     """Rows have the same number of cells, and unlike in prose no space follows the marks."""
-    rows = list(csv.reader((line[:10_000] for line in lines[:10]), delimiter=mark))
-    if not rows:
+    if len(lines) < (1 if suffix == ".csv" else 3):
         return False
+    rows = list(csv.reader((line[:10_000] for line in lines[:10]), delimiter=mark))
     width, count = Counter(map(len, rows)).most_common(1)[0]
     if suffix == ".csv":
         return width > 1

@@ -73,9 +73,8 @@ class InterlinearFile(CorpusFile):
             refuse_unsegmented(self.file, " ".join(corpus.form[:5000]), self.format)
         if lines := [sentence.line for sentence in document.sentences if sentence.is_misaligned]:
             log.warning(
-                "%s, line %d: here and in %d other sentences, some of the analysis does not line "
-                "up with the words, and is left out",
-                *(self.file.name, lines[0], len(lines) - 1),
+                "%s, line %d: left out analysis that does not line up with the words (%d in all)",
+                *(self.file.name, lines[0], len(lines)),
             )
         chosen = {role: dict.fromkeys(document.chosen.get(role, ())) for role in TIER_ROLES}
         choice = ",".join(f"{role}={name}" for role, names in chosen.items() for name in names)
@@ -102,7 +101,7 @@ class InterlinearFile(CorpusFile):
         document, cut = self._parsed()
         assert document.with_tags is not None
         words = [word for sentence in document.sentences for word in sentence.words]
-        own = (item.tag for word in words for item in (*word.morphemes, word))
+        own = [m.tag for word in words for m in word.morphemes] + [word.tag for word in words]
         spelled = {as_xpos(tag): tag for tag in dict.fromkeys(own)}
         new, clashes = {}, []
         for word, (tag, is_guess) in self._matched(document.sentences, cut, tagged):
@@ -112,8 +111,8 @@ class InterlinearFile(CorpusFile):
                 new[word] = NewTag(spelled.get(tag, tag), is_guess)
         if clashes:
             log.warning(
-                "%s: keeping its own tags for %d words that were corrected elsewhere, such as %r",
-                *(self.file.name, len(clashes), clashes[0]),
+                "%s: keeping its own tag where the corpus has another, as for %r (%d in all)",
+                *(self.file.name, clashes[0], len(clashes)),
             )
         return document.with_tags(new)
 
@@ -156,6 +155,6 @@ class InterlinearFile(CorpusFile):
             raise InputError(f"{self.file.name}: none of its sentences is in the tagged corpus")
         if missing:
             log.warning(
-                "%s, line %d: this sentence and %d others get no tags, since their words differ",
-                *(self.file.name, missing[0], len(missing) - 1),
+                "%s, line %d: no tags for a sentence whose words the corpus lacks (%d in all)",
+                *(self.file.name, missing[0], len(missing)),
             )

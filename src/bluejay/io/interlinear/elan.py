@@ -1,11 +1,18 @@
 """ELAN's annotation files."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from bluejay.io.guessing import Opening
 from bluejay.io.interlinear.document import Document, InterlinearFile, read_own_cell
-from bluejay.io.interlinear.elan_layout import OWN_TAGS, Layout, choose_layouts
+from bluejay.io.interlinear.elan_layout import (
+    OWN_TAGS,
+    OWN_TYPES,
+    OWN_WORDS,
+    Layout,
+    choose_layouts,
+)
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier, read_tiers
 from bluejay.io.interlinear.elan_writing import Utterance, with_tags
 from bluejay.io.interlinear.original import Original
@@ -39,13 +46,14 @@ class ElanFile(InterlinearFile):
         layouts = choose_layouts(self.file, tiers, wanted) if any(t.values for t in tiers) else []
         pairs = [pair for layout in layouts for pair in _sentences(layout, named)]
         pairs.sort(key=lambda pair: pair[0].begin or 0)
-        chosen: dict[str, list[str]] = {}
+        chosen: dict[str, list[str]] = defaultdict(list)
         for layout in layouts:
-            own = {"words": [layout.words or layout.sentences], "morphemes": [layout.morphemes]}
-            for role, found in (*own.items(), *layout.others.items()):
-                chosen.setdefault(role, []).extend(tier.name for tier in found if tier)
+            chosen["words"].append((layout.words or layout.sentences).name)
+            chosen["morphemes"] += [layout.morphemes.name] if layout.morphemes else []
+            for role, found in layout.others.items():
+                chosen[role] += (tier.name for tier in found)
         read = {tier for layout in layouts for tier in (layout.sentences, layout.text)}
-        unused = [t.name for t in tiers if t.values and t not in read and t.type != OWN_TAGS]
+        unused = [t.name for t in tiers if t.values and t not in read and t.type not in OWN_TYPES]
         write = partial(with_tags, original, root, [utterance for _, utterance in pairs])
         return Document([sentence for sentence, _ in pairs], chosen, unused, write)
 
@@ -57,16 +65,7 @@ def _sentences(
     keys = translation_keys(layout.others["translation"])
     for annotation in layout.sentences.annotations:
         text = annotation.value_on(layout.text)
-        pieces = [piece for piece in annotation.related(layout.words) if piece.value]
-        if layout.morphemes is layout.words:
-            groups = group_by_hyphens([piece.value for piece in pieces])
-            parts = [[pieces[at] for at in group] for group in groups]
-        else:
-            parts = [[piece] for piece in pieces]
-        words = [_word(part, layout, named) for part in parts] or words_of(text)
-        if layout.morphemes is layout.words and len(text.split()) == len(words):
-            for word, form in zip(words, text.split(), strict=True):
-                word.form = form
+        words, places = _words(annotation, text, layout, named)
         sentence = Sentence(
             line_of(annotation.element),
             words,
@@ -76,16 +75,37 @@ def _sentences(
             (layout.words or layout.sentences).speaker,
             *annotation.times,
         )
-        yield sentence, Utterance(annotation, layout.words, words, [part[0] for part in parts])
+        yield sentence, Utterance(annotation, words, places)
 
 
-def _word(part: Sequence[Annotation], layout: Layout, named: Mapping[str, ElanTier]) -> Word:
-    """A word from its annotation, or from those of its morphemes if it has none."""
-    first = part[0]
-    cut = part if layout.morphemes is layout.words else first.related(layout.morphemes)
+def _words(
+    sentence: Annotation, text: str, layout: Layout, named: Mapping[str, ElanTier]
+) -> tuple[list[Word], list[Annotation]]:
+    """The words, and the annotation that each one's tag belongs under if there is any."""
+    places = [piece for piece in sentence.related(layout.words) if piece.value]
+    if not places:
+        places = [p for p in sentence.related(sentence.tier.child_of_type(OWN_WORDS)) if p.value]
+        words = [Word(place.value) for place in places] or words_of(text)
+    elif layout.morphemes is not layout.words:
+        words = [_word(p, p.related(layout.morphemes), layout, named) for p in places]
+    else:
+        groups = group_by_hyphens([piece.value for piece in places])
+        parts = [places[group.start : group.stop] for group in groups]
+        words, places = [_word(p[0], p, layout, named) for p in parts], [p[0] for p in parts]
+        forms = text.split()
+        if len(forms) != len(words):
+            forms = [unsegmented("".join(piece.value for piece in part)) for part in parts]
+        for word, form in zip(words, forms, strict=True):
+            word.form = form
+    for word, place in zip(words, places, strict=False):
+        read_own_cell(word, place.value_on(place.tier.child_of_type(OWN_TAGS)))
+    return words, places
+
+
+def _word(
+    first: Annotation, cut: Sequence[Annotation], layout: Layout, named: Mapping[str, ElanTier]
+) -> Word:
     word = Word(first.value, morphemes=[Morpheme(piece.value) for piece in cut])
-    if layout.morphemes is layout.words:
-        word.form = unsegmented("".join(piece.value for piece in part))
     for role in "gloss", "tag":
         for tier in layout.others[role]:
             if tier.level == "morpheme":
@@ -94,7 +114,4 @@ def _word(part: Sequence[Annotation], layout: Layout, named: Mapping[str, ElanTi
             elif tier.level == "word":
                 cells = (a.value.strip("-") for a in first.related(named[tier.name]) if a.value)
                 setattr(word, role, "-".join(cells).replace("-=", "=").replace("=-", "="))
-    for tier in first.tier.children:
-        if tier.type == OWN_TAGS:
-            read_own_cell(word, first.value_on(tier))
     return word

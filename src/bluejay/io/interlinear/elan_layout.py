@@ -9,7 +9,7 @@ from bluejay.io.interlinear.roles import Level, Tier, Wanted
 from bluejay.io.interlinear.sentence import BOUNDARIES
 from bluejay.io.text_file import TextFile
 
-OWN_TAGS, OWN_WORDS = "bluejay-tags", "bluejay-words"
+OWN_TAGS, OWN_WORDS = OWN_TYPES = "bluejay-tags", "bluejay-words"
 """The linguistic types of the tiers that we add."""
 _ABOUT_TEXT = ("other", "ref", "speaker", "tag", "translation", "gloss")
 
@@ -28,6 +28,7 @@ class Layout(NamedTuple):
 
 def choose_layouts(file: TextFile, tiers: Sequence[ElanTier], wanted: Wanted) -> list[Layout]:
     """`wanted` may name a tier, its type, or all speakers' tiers by the name that they share."""
+    tiers = [tier for tier in tiers if tier.type not in OWN_TYPES]
     names = {tier: (tier.name, tier.common_name, tier.type) for tier in tiers}
     known = {name for own in names.values() for name in own}
     roles.check_wanted(file, wanted, known, roles.listing(tier.name for tier in tiers))
@@ -90,7 +91,11 @@ def _one_kind(file: TextFile, candidates: Sequence[ElanTier]) -> list[ElanTier]:
     """The best candidate of each tree, if they are the same thing for different speakers."""
 
     def rank(tier: ElanTier) -> tuple[bool, bool, bool]:
-        return tier.role == "words", bool(tier.role), any(t.values for t in tier.children)
+        return (
+            tier.role == "words",
+            bool(tier.role),
+            any(t.values for t in tier.children if t.type not in OWN_TYPES),
+        )
 
     trees: dict[ElanTier, list[ElanTier]] = {}
     for tier in candidates:
@@ -105,7 +110,7 @@ def _one_kind(file: TextFile, candidates: Sequence[ElanTier]) -> list[ElanTier]:
 
 
 def _layout(top: ElanTier, tiers: Sequence[ElanTier], wanted: Wanted) -> Layout:
-    words = top if _divides(top) else next((t for t in top.children if t.type == OWN_WORDS), None)
+    words = top if _divides(top) else None
     sentences = top.parent if words is top and top.parent else top
     morphemes = _morphemes(words, wanted) if words else None
     root = top.lineage[-1]
@@ -114,7 +119,7 @@ def _layout(top: ElanTier, tiers: Sequence[ElanTier], wanted: Wanted) -> Layout:
     apart = [t for t in apart if t.speaker in ("", top.speaker)]
     others = []
     for tier in root, *root.descendants(), *apart:
-        if tier in (words, morphemes) or tier.type == OWN_TAGS or not tier.values:
+        if tier in (words, morphemes) or tier.type in OWN_TYPES or not tier.values:
             continue
         level: Level = "sentence"
         upper = sentences
@@ -142,7 +147,7 @@ def _text(others: Sequence[Tier], tiers: Sequence[ElanTier]) -> ElanTier | None:
 
 
 def _morphemes(words: ElanTier, wanted: Wanted) -> ElanTier | None:
-    below = list(words.descendants())
+    below = [tier for tier in words.descendants() if tier.type not in OWN_TYPES]
     if "morphemes" in wanted:
         return next((t for t in (*below, words) if t.name in wanted["morphemes"]), None)
     possible = [

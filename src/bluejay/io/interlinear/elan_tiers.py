@@ -98,6 +98,9 @@ class ElanTier:
             name = re.sub(rf"(?<![^\W_]){re.escape(self.speaker)}(?![^\W_])", "", name)
         return re.sub(r"^[A-Z0-9]{1,4}[-_]|\d+$", "", name).strip(" -_")
 
+    def child_of_type(self, name: str) -> "ElanTier | None":
+        return next((child for child in self.children if child.type == name), None)
+
     def descendants(self) -> Iterator["ElanTier"]:
         for child in self.children:
             yield child

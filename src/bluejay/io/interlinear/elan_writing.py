@@ -21,7 +21,6 @@ _ORDER = ("TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRAINT")
 
 class Utterance(NamedTuple):
     annotation: Annotation
-    word_tier: ElanTier | None
     words: Sequence[Word]
     places: Sequence[Annotation]
     """The annotation of each word. None at all if the utterance is not cut into words."""
@@ -53,9 +52,10 @@ class _Additions:
         }
 
     def tag(self, utterance: Utterance, tags: Mapping[Word, NewTag]) -> None:
-        above, word_tier = utterance.annotation.tier, utterance.word_tier
-        if utterance.places and word_tier:
-            old = next((t for t in word_tier.children if t.type == OWN_TAGS), None)
+        above = utterance.annotation.tier
+        if utterance.places:
+            word_tier = utterance.places[0].tier
+            old = word_tier.child_of_type(OWN_TAGS)
             for word, place in zip(utterance.words, utterance.places, strict=True):
                 if word in tags and (found := place.related(old)):
                     value = found[0].element.find("ANNOTATION_VALUE")

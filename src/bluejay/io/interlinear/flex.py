@@ -27,7 +27,10 @@ log = logging.getLogger(__name__)
 _OUR_GUESS = "guessByStatisticalAnalysis"
 _ROLES = {"txt": "words", "gls": "gloss", "pos": "tag", "msa": "tag"}
 _NOT_AN_ORTHOGRAPHY = re.compile(r"-(fonipa|fonxsamp|zxxx)|-x-(audio|etic|emic)", re.IGNORECASE)
-_PIECE = re.compile(r"""[.,;!?"«»“”()]+(?!\S)|(?<!\S)["«“(]+|\S+?(?=[.,;!?"«»“”()]*(?!\S))""")
+# The words and marks of a phrase that FLEx has not yet cut.
+_PIECE = re.compile(
+    r"""[.,;!?"«»“”()]{1,9}(?!\S)|(?<!\S)["«“(]+|\S+?(?=[.,;!?"«»“”()]{0,9}(?!\S))"""
+)
 
 
 class FlexFile(InterlinearFile):
@@ -89,7 +92,6 @@ class _Export:
             for item in _items(phrase, "gls")
             if self.translations is None or item.get("lang") in self.translations
         }
-        begin, end = (phrase.get(f"{side}-time-offset", "") for side in ("begin", "end"))
         return Sentence(
             line_of(phrase),
             words or list(map(Word, _PIECE.findall(text))),
@@ -97,8 +99,9 @@ class _Export:
             text,
             translations,
             phrase.get("speaker", ""),
-            *(int(time) if re.fullmatch("[0-9]{1,12}", time) else None for time in (begin, end)),
-            title=title,
+            _offset(phrase, "begin"),
+            _offset(phrase, "end"),
+            title,
         )
 
     def _word(self, element: Element) -> Word:
@@ -168,6 +171,11 @@ def _content(item: Element) -> str:
 
 def _any_text(element: Element, kind: str) -> str:
     return next(filter(None, map(_content, _items(element, kind))), "")
+
+
+def _offset(phrase: Element, side: str) -> int | None:
+    time = phrase.get(f"{side}-time-offset", "")
+    return int(time) if re.fullmatch("[0-9]{1,12}", time) else None
 
 
 def _status(item: Element) -> str:

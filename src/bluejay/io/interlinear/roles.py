@@ -92,7 +92,7 @@ def choose(tiers: Sequence[Tier], wanted: Wanted) -> dict[str, list[Tier]]:
     """
     named = {name for names in wanted.values() for name in names}
     free = [t for t in tiers if t.name not in named and any(is_filled(v) for _, v in t.pairs)]
-    chosen = {}
+    chosen: dict[str, list[Tier]] = {}
     for role, suits in ("tag", _holds_tags), ("gloss", _holds_glosses):
         chosen[role] = []
         parts = [tier for tier in free if tier.level != "sentence"]

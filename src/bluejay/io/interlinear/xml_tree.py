@@ -32,7 +32,7 @@ def text_of(opening: Opening) -> str:
 
 
 def parse_xml(original: Original) -> Element:
-    file, builder, depth = original.file, TreeBuilder(Node), 0  # type: ignore[arg-type]
+    file, builder, depth = original.file, TreeBuilder(Node), 0
     parser = expat.ParserCreate("utf-8")
 
     def start(tag: str, attributes: dict[str, str]) -> None:
