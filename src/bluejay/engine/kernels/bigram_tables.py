@@ -66,7 +66,7 @@ class Transitions(NamedTuple):
 
     @classmethod
     def of(cls, transition: Floats, precision: type[np.floating]) -> "Transitions":
-        tags, exponent = len(transition) - 1, math.frexp(transition.max())[1]
+        tags, exponent = len(transition) - 1, max(math.frexp(transition.max())[1], -1000)
         scaled = (transition * 2.0**-exponent).astype(precision)
 
         def in_blocks(matrix: Floats) -> Floats:
