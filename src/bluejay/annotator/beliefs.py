@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bluejay.annotator.contrastive import LEAST_SHARE
-from bluejay.annotator.tag_prior.evidence import Evidence, normalized
+from bluejay.annotator.tag_prior.evidence import Evidence, final_shares
 from bluejay.annotator.tag_prior.prior import TagPrior
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.annotator.tag_prior.tagset import UNIVERSAL, Tagset, choose_tagset
@@ -83,10 +82,3 @@ class WordGuesser:
     @cached_property
     def _by_tag(self) -> Evidence:
         return self.tagset.evidence(self.text.vocabulary, self.lexicon)
-
-
-def final_shares(guess: Floats, evidence: Evidence, strict: bool) -> Floats:
-    shares = evidence.revise(guess) + LEAST_SHARE
-    if strict:
-        shares *= ~evidence.listed.any(axis=1, keepdims=True) | (evidence.listed > 0)
-    return normalized(shares)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bluejay.annotator.tag_prior.evidence import LEAST_SHARE
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.data.arrays import Floats
 from bluejay.data.text import Text
@@ -17,7 +18,6 @@ from bluejay.engine.optimize import maximize
 
 # Chosen by accuracy on the prior's languages, each guessed by networks that never saw it.
 ITERATIONS, ALPHA, BETA, L2_A_SENTENCE = 20, 0.01, 0.3, 0.002
-LEAST_SHARE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)

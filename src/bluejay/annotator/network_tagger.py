@@ -1,13 +1,12 @@
 """The default model. It holds every stage, and guesses tags and trees for any text."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from bluejay.annotator.evidence.hints import Hints
-from bluejay.annotator.evidence.table import Blocks
 from bluejay.annotator.feedforward import softmax
 from bluejay.annotator.given_tags import narrowed
 from bluejay.annotator.network.decoding import Decoder, Trees, pieces, tag_posteriors
@@ -28,6 +27,7 @@ from bluejay.published.trained import Parser, Tagger, Training
 from bluejay.threads import map_threads
 
 if TYPE_CHECKING:
+    from bluejay.annotator.evidence.table import Blocks
     from bluejay.annotator.morphology.model import Morphology
     from bluejay.annotator.morphology.splitter import Splitter
 
@@ -56,7 +56,7 @@ class NetworkTagger(Tagger):
     tag_power: float = 1.0
     head_power: float = 0.8
     """Probabilities are raised to these powers and normalized, to calibrate them."""
-    evidence: Blocks = field(default_factory=Blocks)
+    evidence: "Blocks | None" = None
     morphology: "Morphology | None" = None
     splitter: "Splitter | None" = None
 
@@ -174,6 +174,8 @@ class NetworkTagger(Tagger):
         words, saved = KnownWords.restore(parts["words"]), NetworkPrior.unchecked(parts["network"])
         relations, optional = tuple(fields["relations"]), dict[str, Any]()
         if "evidence" in parts:
+            from bluejay.annotator.evidence.table import Blocks
+
             optional["evidence"] = Blocks.restore(parts["evidence"])
         if "morphology" in parts:
             from bluejay.annotator.morphology.model import Morphology

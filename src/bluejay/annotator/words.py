@@ -3,25 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bluejay.annotator.beliefs import Beliefs, WordGuesser, final_shares
-from bluejay.annotator.contrastive import Chain
 from bluejay.annotator.feedforward import softmax
-from bluejay.annotator.tag_prior.profile import Profile
+from bluejay.annotator.tag_prior.evidence import final_shares
+from bluejay.annotator.tag_prior.shapes import shape
 from bluejay.annotator.tag_prior.tagset import Tagset
-from bluejay.annotator.tag_prior.traits import shape
 from bluejay.annotator.tag_prior.unseen import Speller, fit_speller
 from bluejay.data.arrays import Ints, Tables
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.tagsets import UPOS
 from bluejay.io.model_file import Record
 
+if TYPE_CHECKING:  # a saved model starts sooner without the code that learns
+    from bluejay.annotator.beliefs import Beliefs, WordGuesser
+    from bluejay.annotator.contrastive import Chain
+    from bluejay.annotator.tag_prior.profile import Profile
+
 _NO_LEXICON = Lexicon({})
 
 
-def word_tables(profile: Profile, beliefs: Beliefs, chain: Chain) -> Tables:
+def word_tables(profile: "Profile", beliefs: "Beliefs", chain: "Chain") -> Tables:
     """What `Tokens` needs of each word of the profile's original vocabulary. Q is by UPOS."""
     by_row = np.zeros((len(profile.text.vocabulary), len(UPOS)), np.float32)
     by_row[profile.rows] = beliefs.shares
@@ -43,7 +47,7 @@ class KnownWords:
     """The speller, once it is needed: a corpus that is only learned from has no new words."""
 
     @classmethod
-    def of(cls, guesser: WordGuesser, beliefs: Beliefs, chain: Chain) -> "KnownWords":
+    def of(cls, guesser: "WordGuesser", beliefs: "Beliefs", chain: "Chain") -> "KnownWords":
         text, profile, tagset = guesser.text, guesser.profile, guesser.tagset
         tables = word_tables(profile, beliefs._replace(shares=tagset.merge(beliefs.shares)), chain)
         with np.errstate(divide="ignore"):

@@ -11,7 +11,7 @@ import numpy as np
 
 from bluejay import progress
 from bluejay.annotator.augmentation import Variant
-from bluejay.annotator.beliefs import Beliefs, final_shares
+from bluejay.annotator.beliefs import Beliefs
 from bluejay.annotator.blocks import layout_of, side_by_side
 from bluejay.annotator.contrastive import learn_chain, swaps_of, word_features
 from bluejay.annotator.families import Families
@@ -20,7 +20,7 @@ from bluejay.annotator.network.inputs import BLOCKS, Tokens, tag_bias
 from bluejay.annotator.network.model import Network, Pass
 from bluejay.annotator.network.prior import NetworkPrior
 from bluejay.annotator.network.training import Descent, descend
-from bluejay.annotator.tag_prior.evidence import normalized
+from bluejay.annotator.tag_prior.evidence import final_shares, normalized
 from bluejay.annotator.words import word_tables
 from bluejay.data.arrays import Floats, offsets_of
 from bluejay.data.relations import RELATIONS, universal

@@ -7,7 +7,7 @@ import numpy as np
 
 from bluejay.annotator.blocks import InputBlocks
 from bluejay.annotator.tag_prior.evidence import normalized
-from bluejay.annotator.tag_prior.traits import TRAITS
+from bluejay.annotator.tag_prior.shapes import TRAITS
 from bluejay.data.arrays import Bools, Floats, Ints, Tables, row_of_each
 from bluejay.data.column import Column
 from bluejay.data.tagsets import UPOS

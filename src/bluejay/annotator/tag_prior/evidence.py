@@ -10,6 +10,7 @@ from bluejay.data.arrays import Floats
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.tagsets import UPOS
 
+LEAST_SHARE = 1e-5
 LEXICON_TRUST = 0.95
 """The share of a listed word's occurrences that are expected to have a listed tag."""
 LETTER_ODDS, MOST_LETTERS = 5.0, 4
@@ -82,6 +83,13 @@ class Evidence:
         among_listed = normalized(self.listed * np.sqrt(shares + 1e-6))
         shares += LEXICON_TRUST * (among_listed - self.listed.max(axis=1, keepdims=True) * shares)
         return normalized(self.given + 0.5 * shares)
+
+
+def final_shares(guess: Floats, evidence: Evidence, strict: bool) -> Floats:
+    shares = evidence.revise(guess) + LEAST_SHARE
+    if strict:
+        shares *= ~evidence.listed.any(axis=1, keepdims=True) | (evidence.listed > 0)
+    return normalized(shares)
 
 
 def normalized(table: Floats) -> Floats:

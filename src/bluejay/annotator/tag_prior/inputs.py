@@ -8,7 +8,7 @@ import numpy as np
 from bluejay.annotator.blocks import InputBlocks, side_by_side
 from bluejay.annotator.tag_prior.evidence import Evidence
 from bluejay.annotator.tag_prior.profile import RELATIVES, Profile
-from bluejay.annotator.tag_prior.traits import TRAITS
+from bluejay.annotator.tag_prior.shapes import TRAITS
 from bluejay.data.arrays import Floats
 
 KNOWN_WEIGHT = 4

@@ -7,7 +7,8 @@ from scipy.sparse import hstack
 
 from bluejay import progress
 from bluejay.annotator.tag_prior.pools import Pool, tally
-from bluejay.annotator.tag_prior.traits import neighbors, shape, traits
+from bluejay.annotator.tag_prior.shapes import shape
+from bluejay.annotator.tag_prior.traits import neighbors, traits
 from bluejay.clustering.exchange import exchange
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.spelling import Casing, fold_case

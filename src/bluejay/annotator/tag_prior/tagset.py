@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bluejay.annotator.feedforward import softmax
 from bluejay.annotator.given_tags import as_xpos
 from bluejay.annotator.tag_prior.evidence import Evidence, normalized
-from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.annotator.tag_prior.regression import regress
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.column import BLANK, Column
@@ -22,6 +22,9 @@ from bluejay.errors import InputError
 from bluejay.io.lexicons.tag_names import guess_tag_map
 from bluejay.published.settings import MOST_TAGS
 from bluejay.published.tagging.tagger import listed_tags
+
+if TYPE_CHECKING:  # a saved model starts sooner without the code that learns
+    from bluejay.annotator.tag_prior.profile import Profile
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +56,7 @@ class Tagset:
         columns = {tag: column for column, tag in enumerate(self.tags)}
         return Evidence.of(words, lexicon, columns, len(columns))
 
-    def divide(self, guess: Floats, known: Floats, profile: Profile) -> Floats:
+    def divide(self, guess: Floats, known: Floats, profile: "Profile") -> Floats:
         """Split each UPOS tag's share among its own tags, as in known words of the same groups."""
         if len(set(self.upos)) == len(self.tags):
             return normalized(guess[:, self.columns])
@@ -67,7 +70,7 @@ UNIVERSAL = Tagset()
 
 
 def choose_tagset(
-    profile: Profile,
+    profile: "Profile",
     lexicon: Lexicon | None,
     own: Column,
     upos: Column,

@@ -1,37 +1,17 @@
 """Properties of a word that mean the same in every language, in named blocks."""
 
 from collections import Counter
-from unicodedata import category, name
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from bluejay.annotator.tag_prior.pools import row_shares, tally
+from bluejay.annotator.tag_prior.shapes import shape
 from bluejay.data.arrays import Floats, Ints, row_of_each
 from bluejay.data.text import Text, encode
 
-_COMMAS, _STOPS = ("COMMA",), ("FULL STOP", "QUESTION", "EXCLAMATION", "DANDA")
-TRAITS = ("shape", "frequency", "length", "affixes", "capitals", "left", "right", "position")
 RECENT = 150
 """A word that comes back within so many words is likely to name the topic."""
-
-
-def shape(word: str) -> tuple[bool, ...]:
-    """Whether a word is punctuation, a comma, a stop, a symbol or a number, and what it holds."""
-    if word.isalpha():
-        return (False,) * 7
-    kinds = {category(character)[0] for character in word}
-    mark = kinds <= {"P"}
-    called = name(word[0], "") if mark and word else ""
-    return (
-        mark,
-        any(part in called for part in _COMMAS),
-        any(part in called for part in _STOPS),
-        kinds <= {"P", "S"} and ("S" in kinds or word in "%#&*@/§"),
-        "N" in kinds and "L" not in kinds,
-        "N" in kinds and "L" in kinds,
-        "P" in kinds and "L" in kinds,
-    )
 
 
 def neighbors(text: Text, distance: int) -> Ints:
