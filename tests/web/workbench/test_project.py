@@ -57,6 +57,13 @@ def test_texts_are_added_from_the_page(bench):
     assert bench.search(5, text="cafe")["total"] == 0
 
 
+def test_a_long_text_can_be_searched_and_tagged_before_it_is_learned(bench):
+    bench.add_text("long.tok", "".join(f"a w{n}\n" for n in range(3100)).encode(), None)
+    bench.tag_word("a", {"name": "DET"})
+    assert bench.search(1, tag="DET")["total"] == 3100
+    assert bench.search(1, text="w3099")["lines"][0]["number"] == 3103
+
+
 def test_a_drafts_guesses_are_not_taken_for_a_persons_labels(bench, tmp_path):
     bench.edit(1, "tag", 0, "DET")
     bench.edit(3, "check")

@@ -13,6 +13,7 @@ import regex
 
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
+from bluejay.data.corpus import Corpus
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.provenance import LABELS
 from bluejay.data.spelling import fold_case, straighten
@@ -73,6 +74,13 @@ class Draft:
         )
 
     @classmethod
+    def without_guesses(cls, ids: Ints, given: Corpus, lexicon: Lexicon) -> "Draft":
+        sure = np.ones(len(given.form), np.float32)
+        columns = {name: getattr(given, name) for name in LABELS} | spellings(given.form, lexicon)
+        usefulness = np.full(len(ids), -np.inf)
+        return cls(ids, given.offsets, usefulness, given.upos.annotated, sure, sure, columns, {})
+
+    @classmethod
     def join(cls, drafts: Sequence["Draft"]) -> "Draft":
         first, names = drafts[0], ("ids", "usefulness", *_BY_WORD)
         return cls(
@@ -113,6 +121,17 @@ class Draft:
         """Put a UPOS and XPOS in place of each guessed tag of some words."""
         if not tags:
             return self
+        if (retagged := self._last_retagged.get(key := frozenset(tags.items()))) is None:
+            self._last_retagged.clear()
+            retagged = self._last_retagged[key] = self._retagged(tags)
+        return retagged
+
+    @cached_property
+    def _last_retagged(self) -> dict[object, "Draft"]:
+        """The same tags are asked for after every edit, until learning catches up."""
+        return {}
+
+    def _retagged(self, tags: Mapping[str, tuple[str, str]]) -> "Draft":
         word = np.where(self.given_tag, -1, self.columns["key"].index_in(list(tags)))
         columns = dict(self.columns)
         for at, name in enumerate(("upos", "xpos")):

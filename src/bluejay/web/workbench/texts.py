@@ -93,9 +93,11 @@ def _name_beside(project: Path, name: str) -> str:
     return Path(name).as_posix().encode(errors="replace").decode()
 
 
-def sentence_ids(project: ProjectReader) -> set[str]:
-    comments = "SELECT substr(conllu, 1, instr(conllu, char(10) || '1')) FROM current_sentences"
-    found = (SENT_ID.search(lines) for (lines,) in project.rows(comments))
+def sentence_ids(project: ProjectReader, holding: str = "") -> set[str]:
+    """At least those that hold some text, which are much quicker to find than all."""
+    comments = "substr(conllu, 1, instr(conllu, char(10) || '1'))"
+    rows = project.rows(f"SELECT {comments} FROM current_sentences WHERE instr(conllu, ?)", holding)
+    found = (SENT_ID.search(lines) for (lines,) in rows)
     return {match[1].strip() for match in found if match}
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bluejay.data.arrays import Ints
 from bluejay.data.tagsets import UPOS
 from bluejay.io.project.editing import Edit, Project
 from bluejay.io.project.reading import tag_cells, with_own_tags
@@ -21,6 +22,7 @@ from bluejay.web.workbench.snapshot import Snapshot
 
 PREFERENCES = {"trees": True, "inOrder": False}
 CACHE_PIECE_BYTES = 1 << 18
+MOST_EDITED = 3_000
 
 
 class Stale(Refusal):
@@ -82,8 +84,8 @@ class Workbench:
                 if where.max() >= 0:
                     drafts.append((draft, where))
             if missing.any():
-                edited = self.sentences(self.outline.ids[missing].tolist())
-                drafts.append((Draft.of(edited, self.lexicon), np.flatnonzero(missing)))
+                draft = self._unlearned_draft(self.outline.ids[missing])
+                drafts.append((draft, np.flatnonzero(missing)))
             self._unlearned = [draft for draft, _ in drafts if draft is not self._learned]
             tags = self.word_tags, self._unlearned_tags()
             self._snapshot = Snapshot(self.outline, drafts, self.lexicon, *tags)
@@ -153,7 +155,8 @@ class Workbench:
                 case "ungroup":
                     segmenting.ungroup(sentence, word)
                 case "break":
-                    taken = texts.sentence_ids(self.project)
+                    name = sentence.keyed_comments().get("sent_id", "")
+                    taken = texts.sentence_ids(self.project, holding=name)
                     parts.append(segmenting.split_sentence(sentence, word, taken))
                 case "join":
                     following = self._following(position)
@@ -220,6 +223,12 @@ class Workbench:
         self.word_tags = self.project.word_tags()
         if (own_tags := self.project.own_tags()) != self._own_tags:  # a lexicon has costly indexes
             self._own_tags, self.lexicon = own_tags, with_own_tags(self._given_lexicon, own_tags)
+
+    def _unlearned_draft(self, ids: Ints) -> Draft:
+        """Edited sentences keep their guesses. A long new text has none, and is read in bulk."""
+        if len(ids) > MOST_EDITED:
+            return Draft.without_guesses(ids, self.project.corpus(ids.tolist()), self.lexicon)
+        return Draft.of(self.sentences(ids.tolist()), self.lexicon)
 
     def _unlearned_tags(self) -> dict[str, tuple[str, str]]:
         """A word's new tag is shown at once, before learning has caught up with it."""
