@@ -1,5 +1,7 @@
 """The `bluejay` command."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,6 +30,7 @@ def build_app(commands: Sequence[str] = COMMANDS) -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    atexit.register(gc.freeze)  # collecting numba's objects at exit takes a tenth of a short run
     arguments = sys.argv[1:] if arguments is None else arguments
     app = build_app([name for name in COMMANDS if name in arguments[:1]] or COMMANDS)
     with reporting():  # settings check their own values as they are parsed
