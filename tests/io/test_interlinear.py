@@ -21,6 +21,7 @@ LAYOUTS = {
     "toolbox by bytes": partial(toolbox, width=lambda cell: len(cell.encode())),
     "toolbox out of line": partial(toolbox, width=None),
     "cldf": cldf,
+    "cldf retyped": lambda text: cldf(text).replace("Text,Analyzed_Word", "Text, Analyzed word"),
     "cldf with \\t": partial(cldf, tab="\\t"),
 }
 forms = st.text("aknŋɔú'", min_size=1, max_size=3).map("m{}a".format)

@@ -20,7 +20,7 @@ class ConlluPlusFile(CorpusFile):
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
-        header = _HEADER.match(opening.head)
+        header = _HEADER.search(opening.head, 0, 1000)
         return header is not None and header[1].split() != _STANDARD
 
     def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:

@@ -17,7 +17,9 @@ _COLUMNS = {
     "words": "primary_text", "morphemes": "analyzed_word", "gloss": "gloss",
     "tag": "part_of_speech", "translation": "translated_text", "ref": "id", "speaker": "speaker_id",
 }  # fmt: skip
-_HEADER = re.compile(r'(?:^|[,;\t])"?(?:primary_?text|analyzed_?word)"?(?:[,;\t]|$)', re.I | re.M)
+_HEADER = re.compile(
+    r'(?:^|[,;\t])[ "]*(?:primary[_ ]?text|analyzed[_ ]?word)[ "]*(?:[,;\t]|$)', re.I | re.M
+)
 _SEPARATOR = re.compile(r"\t|\\t")  # many data sets spell the tab with a backslash
 
 
@@ -34,7 +36,7 @@ class CldfFile(InterlinearFile):
         first = next((at for at, r in enumerate(rows) if _HEADER.search("\t".join(r.cells))), 0)
         header = list(rows[first].cells) if rows else []
         check_wanted(self.file, wanted, header, listing(header))
-        usual = {name.lower().replace("_", ""): name for name in header}
+        usual = {re.sub("[_ ]", "", name.lower()): name for name in header}
         chosen = {role: usual.get(name.replace("_", ""), "") for role, name in _COLUMNS.items()}
         chosen |= {role: names[0] if names else "" for role, names in wanted.items()}
         chosen = {role: name for role, name in chosen.items() if name and name in header}
