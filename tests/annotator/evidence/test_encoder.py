@@ -1,9 +1,11 @@
 import importlib.util
 import logging
+import pickle
 
 import numpy as np
 import pytest
 
+import bluejay
 from bluejay.annotator.evidence.block import Sources
 from bluejay.annotator.evidence.encoders import encoder, pretrained
 from bluejay.annotator.evidence.encoders.pretrained import Pretrained
@@ -101,6 +103,22 @@ def test_the_real_encoder_reads_german_and_declines_nonsense(caplog):
 
 
 @needs_extra
+def test_parse_takes_an_encoder_and_its_model_keeps_it(own_prior, run, tmp_path):
+    words, gold = german()
+    text, prior, model = (tmp_path / name for name in ("text.txt", "prior", "model"))
+    text.write_text("".join(" ".join(sentence) + "\n" for sentence in words.text), "utf-8")
+    own_prior.prior.save(prior)
+    flags = "--encoder", own_prior.encoder, "--prior", prior, "--save", model
+    learned = run("parse", text, *flags, "-o", tmp_path / "first.conllu")
+    assert learned.status == 0, learned.err
+    assert "seems to know this language" in learned.err
+    assert run("parse", text, "--model", model, "-o", tmp_path / "second.conllu").status == 0
+    first, second = (bluejay.read(tmp_path / f"{name}.conllu") for name in ("first", "second"))
+    assert np.mean(first.heads == gold.heads) >= 0.85
+    assert first.heads.tolist() == second.heads.tolist()
+
+
+@needs_extra
 def test_a_prior_is_fitted_for_another_encoder_and_saved_with_a_model(own_prior, tmp_path):
     words, gold = german()
     blocks = Blocks.adapt(words, own_prior)
@@ -156,15 +174,21 @@ def test_threads_do_not_change_the_vectors(tiny):
 @needs_extra
 def test_words_beyond_the_sample_get_hints_from_it(own_prior, monkeypatch):
     words, gold = german()
-    blocks = Blocks.adapt(words, own_prior)
     monkeypatch.setattr(encoder, "MOST_WORDS", len(words.form))
-    twice = Corpus.join([words, words])
-    hints = blocks.hints(twice).take(twice.offsets, np.arange(4, 8))
-    assert np.mean(hints.tags.argmax(axis=1) == gold.upos.index_in(UPOS)) >= 0.9
+    backwards = Corpus.from_sentences([sentence[::-1] for sentence in words.text])
+    blocks = Blocks.adapt(Corpus.join([words] * 9 + [backwards]), own_prior)
+    assert agreement(blocks.hints(words), gold) >= 0.9
+    hints = pickle.loads(pickle.dumps(blocks)).hints(Corpus.from_sentences([["Milch", "neu"]]))
+    assert UPOS[hints.tags[0].argmax()] == "NOUN"
+    assert not hints.tags[1].any()
     assert not hints.heads.any()
 
+
+@needs_extra
+def test_a_sentence_too_long_for_a_tree_gets_tags(own_prior, monkeypatch):
+    blocks = Blocks.adapt(german()[0], own_prior)
     monkeypatch.setattr(encoder, "LONGEST_TREE", 5)
-    hints = blocks.hints(words)
+    hints = blocks.hints(german()[0])
     assert hints.heads is None
     assert hints.tags.any(axis=1).all()
 

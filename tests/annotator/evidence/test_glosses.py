@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import bluejay
 from bluejay.annotator.evidence.block import Sources
 from bluejay.annotator.evidence.glosses.gloss import Gloss, Style
 from bluejay.annotator.evidence.table import Blocks, fit_blocks
@@ -134,3 +135,9 @@ def test_without_evidence_there_is_no_block_and_no_torch():
     assert fit_blocks({"a": corpus}, Sources(), 0) == {}
     program = "import sys, bluejay.annotator.evidence.table; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_tag_and_parse_follow_glosses():
+    corpus = glossed(["1SG", "eat-PST", "dog-PL", "with", "knife"])
+    assert bluejay.tag(corpus).corpus.upos.tolist() == ["PRON", "VERB", "NOUN", "ADP", "NOUN"]
+    assert bluejay.parse(corpus).corpus.feats[1:4] == ["Tense=Past", "Number=Plur", "_"]

@@ -26,7 +26,6 @@ class Blocks:
 
     @classmethod
     def adapt(cls, corpus: Corpus, sources: Sources) -> "Blocks":
-        """No label of the corpus is read."""
         return cls([block for kind in BLOCKS if (block := kind.adapt(corpus, sources))])
 
     def __bool__(self) -> bool:

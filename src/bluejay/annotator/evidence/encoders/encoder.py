@@ -11,11 +11,13 @@ import numpy as np
 from bluejay.annotator.evidence.block import Sources
 from bluejay.annotator.evidence.encoders.pretrained import Pretrained
 from bluejay.annotator.evidence.encoders.probe import Probe, Scaling, Scores, read
-from bluejay.annotator.evidence.encoders.samples import covering_sample, random_sample
+from bluejay.annotator.evidence.encoders.samples import Excerpt, covering_sample, random_sample
 from bluejay.annotator.evidence.hints import Hints
 from bluejay.annotator.prior_file import prior_part
 from bluejay.data.arrays import Floats, Ints, take_rows
 from bluejay.data.corpus import Corpus
+from bluejay.data.relations import RELATIONS
+from bluejay.data.tagsets import UPOS
 from bluejay.data.text import Text
 from bluejay.engine.arcs import Arcs
 from bluejay.errors import InputError
@@ -34,7 +36,7 @@ LEAST_SHARE = 1e-3
 """No hint rules anything out."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Encoder:
     name: ClassVar[str] = "encoder"
     version: ClassVar[int] = 1
@@ -45,6 +47,8 @@ class Encoder:
     probe: Probe
     scaling: Scaling
     trust: float
+    excerpt: Excerpt | None = None
+    """Of a large corpus, all that is encoded. A saved model encodes whatever it is given."""
 
     @classmethod
     def fit(cls, treebanks: Mapping[str, Corpus], sources: Sources, seed: int) -> Record | None:
@@ -84,34 +88,42 @@ class Encoder:
         if not trust:
             return None
         encoder = cls(pretrained.name, pretrained.revision, probe, scaling, trust)
-        vars(encoder)["_pretrained"] = pretrained  # it may have loaded its weights already
+        encoder._pretrained = pretrained  # it may have loaded its weights already
+        if len(corpus.form) > MOST_WORDS:
+            log.info("Encoding a sample of %s words that covers the vocabulary", f"{MOST_WORDS:,}")
+            sample = corpus.text.take(covering_sample(corpus, MOST_WORDS)).compact()
+            encoder.excerpt = Excerpt.of(sample, encoder._shares(sample)[0])
         return encoder
 
     def hints(self, corpus: Corpus) -> Hints:
-        """Beyond `MOST_WORDS`, a token gets its word's mean hints in a sample, and no heads."""
-        sentences = covering_sample(corpus, MOST_WORDS)
-        tokens, _ = take_rows(corpus.offsets, sentences)
-        sample = corpus.text.take(sentences)
-        scores = _read(self.probe, self.scaling(self._pretrained.vectors(sample)), sample)
+        text, tags = corpus.text, len(UPOS)
+        if self.excerpt is None:
+            sentences = np.arange(len(text))
+            labels = np.zeros((len(text.words), tags + len(RELATIONS)), np.float32)
+        else:
+            sentences, labels = self.excerpt.sentences_in(text), self.excerpt.means_for(text)
+        rows = Arcs(text.offsets).rows
+        heads = np.zeros(rows[-1], np.float32) if text.lengths.max() <= LONGEST_TREE else None
+        if len(sentences):
+            tokens, _ = take_rows(text.offsets, sentences)
+            labels[tokens], arcs = self._shares(text.take(sentences))
+            if heads is not None:
+                heads[take_rows(rows, tokens)[0]] = arcs
 
-        def everywhere(table: Floats) -> Floats:
-            sums = np.zeros((len(sample.vocabulary), table.shape[1]), np.float32)
-            np.add.at(sums, sample.words, table)
-            filled = (sums / sample.counts.clip(1).astype(np.float32)[:, None])[corpus.text.words]
-            filled[tokens] = table
-            return filled
+        def odds(shares: Floats, weight: float) -> Floats:
+            return np.float32(self.trust * weight) * np.log1p(shares / LEAST_SHARE)
 
-        def odds(scores: Floats, weight: float) -> Floats:
-            return np.float32(self.trust * weight) * np.log1p(np.exp(scores) / LEAST_SHARE)
+        return Hints(
+            odds(labels[:, :tags], TAG_WEIGHT),
+            None if heads is None else odds(heads, HEAD_WEIGHT),
+            odds(labels[:, tags:], RELATION_WEIGHT),
+            np.sqrt(labels),
+        )
 
-        heads = None
-        if corpus.text.lengths.max() <= LONGEST_TREE:
-            rows = Arcs(corpus.offsets).rows
-            heads = np.zeros(rows[-1], np.float32)
-            heads[take_rows(rows, tokens)[0]] = odds(scores.heads, HEAD_WEIGHT)
-        tags, relations = odds(scores.tags, TAG_WEIGHT), odds(scores.relations, RELATION_WEIGHT)
-        features = np.sqrt(np.exp(np.hstack([scores.tags, scores.relations])))
-        return Hints(everywhere(tags), heads, everywhere(relations), everywhere(features))
+    def _shares(self, text: Text) -> tuple[Floats, Floats]:
+        """The probabilities of each token's tags and relations, side by side, and of the arcs."""
+        scores = _read(self.probe, self.scaling(self._pretrained.vectors(text)), text)
+        return np.exp(np.hstack([scores.tags, scores.relations])), np.exp(scores.heads)
 
     @cached_property
     def _pretrained(self) -> Pretrained:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
@@ -54,6 +55,10 @@ class Pretrained:
         return cls(
             str(folder.resolve()) if local else name, found, folder, max(round(DEPTH * layers), 1)
         )
+
+    def __reduce__(self) -> tuple[Callable[..., "Pretrained"], tuple[str, str]]:
+        """A cluster's workers find the encoder for themselves."""
+        return self.find, (self.name, self.revision)
 
     @cached_property
     def fingerprint(self) -> Floats:

@@ -1,9 +1,12 @@
 """Choosing the sentences that are worth the time to encode."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from bluejay.data.arrays import Ints, row_of_each
+from bluejay.data.arrays import Floats, Ints, row_of_each
 from bluejay.data.corpus import Corpus
+from bluejay.data.text import Text
 
 LONGEST = 60
 
@@ -22,6 +25,30 @@ def covering_sample(corpus: Corpus, words: int) -> Ints:
     worth = np.bincount(sentence[first_use], text.counts, len(text)) / text.lengths
     has_heads = np.bincount(sentence, corpus.heads >= 0, len(text)) > 0
     return np.sort(_first(np.lexsort((-worth, ~has_heads)), text.lengths, words))
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """The encoded sentences of a large corpus. Elsewhere, each word takes its mean in them."""
+
+    sentences: frozenset[tuple[str, ...]]
+    rows: dict[str, int]
+    means: Floats
+    """[word, column], and a last row of zeros for the words that it lacks."""
+
+    @classmethod
+    def of(cls, text: Text, by_token: Floats) -> "Excerpt":
+        sums = np.zeros((len(text.vocabulary) + 1, by_token.shape[1]), np.float32)
+        np.add.at(sums, text.words, by_token)
+        sums[:-1] /= text.counts[:, None]
+        return cls(frozenset(text), {word: row for row, word in enumerate(text.vocabulary)}, sums)
+
+    def sentences_in(self, text: Text) -> Ints:
+        return np.flatnonzero([sentence in self.sentences for sentence in text])
+
+    def means_for(self, text: Text) -> Floats:
+        """[token, column]"""
+        return self.means[[self.rows.get(word, -1) for word in text.vocabulary]][text.words]
 
 
 def _first(order: Ints, lengths: Ints, words: int) -> Ints:

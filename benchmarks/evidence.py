@@ -1,0 +1,94 @@
+"""What glosses and an encoder add to `parse` on untagged text, beside a run without them.
+
+python -m benchmarks.evidence TREEBANK... [--glosses 1 0.2] [--encoder NAME]
+                                          [--words N] [--sentences N]
+
+`--glosses` lists shares of the sentences that keep their glosses. `--words` takes the start of each
+treebank. `--sentences` gives so many finished ones, at random, and scores the others.
+"""
+
+import random
+from argparse import ArgumentParser
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import bluejay
+from bluejay.data.arrays import row_of_each
+from bluejay.data.column import Column
+from bluejay.data.corpus import Corpus
+from bluejay.data.misc import split_misc
+from bluejay.data.relations import universal
+from bluejay.data.tagsets import to_twelve
+
+COLUMNS = ("acc12", "UPOS", "uas40", "las40", "LAS")
+LABELS = ("lemma", "upos", "feats", "head", "deprel")
+
+
+def start_of(path, words):
+    gold = bluejay.read(path)
+    return gold.take(np.arange(min(gold.offsets.searchsorted(words or np.inf), len(gold))))
+
+
+def shown(gold, finished, glossed):
+    """The words, with the labels and the glosses of the chosen tokens."""
+    blank = Column.filled(len(gold.form))
+    glosses = split_misc(gold.misc, ["Gloss"])[1]["Gloss"]
+    misc = glosses.map("Gloss={}".format).where(glossed & glosses.annotated, blank)
+    labels = {name: getattr(gold, name).where(finished, blank) for name in LABELS}
+    return replace(Corpus.from_words(gold.form.tolist(), gold.offsets), misc=misc, **labels)
+
+
+def measure(gold, sentences=0, glosses=0.0, **options):
+    order = list(range(len(gold)))
+    random.Random(0).shuffle(order)
+    sentence = row_of_each(gold.offsets)
+    rank = np.argsort(order)[sentence]
+    finished = rank < sentences
+    found = bluejay.parse(shown(gold, finished, rank < glosses * len(gold)), **options).corpus
+    heads = found.heads == gold.heads
+    arcs = heads & found.deprel.map(universal).equals(gold.deprel.map(universal))
+    words = gold.upos.test("PUNCT".__ne__)
+    in_trees = ~finished & (gold.heads >= 0)
+    usual = in_trees & words & (np.bincount(sentence, words) <= 40)[sentence]
+    hits = [
+        found.upos.map(to_twelve).equals(gold.upos.map(to_twelve))[~finished],
+        found.upos.equals(gold.upos)[~finished],
+        heads[usual],
+        arcs[usual],
+        arcs[in_trees],
+    ]
+    return [100 * right.mean() if len(right) else np.nan for right in hits]
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("treebanks", nargs="+", type=Path)
+    parser.add_argument("--glosses", nargs="+", type=float, default=[])
+    parser.add_argument("--encoder")
+    parser.add_argument("--words", type=int)
+    parser.add_argument("--sentences", type=int, default=0)
+    parser.add_argument("--threads", type=int)
+    options = parser.parse_args()
+    runs = {"none": {}} | {f"{share:.0%} glossed": {"glosses": share} for share in options.glosses}
+    if options.encoder:
+        runs["encoder"] = {"encoder": options.encoder}
+
+    def show(name, run, figures):
+        print(f"| {name} | {run} |", *(f"{figure:.1f} |" for figure in figures), flush=True)
+
+    print("| treebank | evidence |", *(f"{name} |" for name in COLUMNS))
+    print("|---" * (2 + len(COLUMNS)) + "|")
+    rows = {run: [] for run in runs}
+    for path in options.treebanks:
+        gold = start_of(path, options.words)
+        for run, evidence in runs.items():
+            rows[run].append(measure(gold, options.sentences, threads=options.threads, **evidence))
+            show(path.name.partition(".")[0], run, rows[run][-1])
+    for run, figures in rows.items():
+        show("mean", run, np.nanmean(figures, axis=0))
+
+
+if __name__ == "__main__":
+    main()
