@@ -19,6 +19,8 @@ from bluejay.web.workbench.workbench import Workbench
 
 CONTEXT_WORDS = 9
 MOST_LEMMAS = 300
+SENTENCES_AT_ONCE = 25
+"""Edits can come between these batches of a concordance."""
 
 
 def status(workbench: Workbench) -> dict[str, Any]:
@@ -99,10 +101,12 @@ def concordance(workbench: Workbench, query: Query, limit: int) -> dict[str, Any
         snapshot = workbench.snapshot()
     total, hits = snapshot.search(query, limit)
     ids = [int(snapshot.outline.ids[hit.position]) for hit in hits]
-    lines = []
-    for id, hit in zip(ids, hits, strict=True):
+    distinct, sentences, lines = list(dict.fromkeys(ids)), dict[int, Sentence](), []
+    for start in range(0, len(distinct), SENTENCES_AT_ONCE):
         with workbench.lock:
-            (found,) = workbench.sentences([id]).values()
+            sentences |= workbench.sentences(distinct[start : start + SENTENCES_AT_ONCE])
+    for id, hit in zip(ids, hits, strict=True):
+        found = sentences[id]
         forms = [word.form for word in found.words]
         lines.append({
             "id": id,

@@ -14,7 +14,8 @@ export const filled = (cell) => (cell === "_" ? "" : cell);
 /** @type {[string, (word: Word) => string][]} The lines under a word, by the class of each. */
 const LINES = [
   ["morphemes", (word) => word.morphemes],
-  ["gloss", (word) => word.morphemeGlosses || word.gloss],
+  ["morpheme-glosses", (word) => (word.morphemeGlosses === word.gloss ? "" : word.morphemeGlosses)],
+  ["gloss", (word) => word.gloss],
   ["tag", () => "tag"],
   ["xpos", (word) => (tagOf(word).name === word.upos && !word.guessed.includes("xpos") ? filled(word.xpos) : "")],
   ["lemma", (word) => filled(word.lemma)],
