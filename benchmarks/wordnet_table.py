@@ -8,7 +8,7 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from bluejay.annotator.evidence.glosses.english import TABLE, TABLE_TAGS
+from bluejay.annotator.evidence.glosses.english import COMMON_COUNT, TABLE, TABLE_TAGS
 
 FILES = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
 SENSE_TYPES = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
@@ -43,7 +43,8 @@ def main(folder):
     notice = [line.split(maxsplit=1)[1:] for line in lines(folder / "index.adv") if line[0] == " "]
     rows = [f"# {''.join(words).strip()}" for words in notice]
     for word, tags in sorted(count(folder).items()):
-        if word.isalpha() and 1 < len(word) <= LONGEST and tags.total():
+        least = COMMON_COUNT if len(word) == 2 else 1  # most of two letters are abbreviations
+        if word.isalpha() and 1 < len(word) <= LONGEST and tags.total() >= least:
             rows.append("\t".join([word, *(str(tags[tag]) for tag in TABLE_TAGS)]))
     TABLE.write_bytes(gzip.compress("\n".join([*rows, ""]).encode(), mtime=0))
 

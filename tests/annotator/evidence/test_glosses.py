@@ -38,7 +38,8 @@ TAGS = {
     "dog": "NOUN", "dogs": "NOUN", "went": "VERB", "go.out": "VERB", "older_brother": "NOUN",
     "to-work": "VERB", "work-PST": "VERB", "work-PL-ERG": "NOUN", "be.red": "VERB", "big": "ADJ",
     "quickly": "ADV", "three": "NUM", "25": "NUM", "and,also": "CCONJ", "with": "ADP",
-    "1SG": "PRON", "3PL-ERG": "PRON", "=LOC": "ADP", "COP.3SG": "AUX", "FOC": "PART",
+    "1SG": "PRON", "3PL-ERG": "PRON", "=LOC": "ADP", "COP.3SG": "AUX", "=POST": "PART",
+    "0": None, "FOC": "PART",
     "Kobre": "PROPN", "workPST": "VERB", "work-ᴘꜱᴛ": "VERB", "3sS-work-PST": "VERB",
 }  # fmt: skip
 
@@ -52,6 +53,8 @@ def test_small_labels_say_what_capitals_do():
     small, large = (hints_of(glossed(g)) for g in ([g.lower() for g in capitals], capitals))
     np.testing.assert_array_equal(small.tags, large.tags)
     assert small.feats.tolist() == large.feats.tolist()
+    shouted = hints_of(glossed([gloss.upper() for gloss in capitals]))
+    np.testing.assert_array_equal(shouted.tags, large.tags)
 
 
 @pytest.mark.parametrize(
@@ -65,6 +68,7 @@ def test_small_labels_say_what_capitals_do():
         ("see-1SG>3PL-NEG", "Polarity=Neg"),
         ("3-tree", "_"),
         ("past", "_"),
+        ("water-ART", "_"),
         ("2", "Person=2"),
         ("1,000", "_"),
     ],

@@ -24,7 +24,8 @@ _ATOM = regex.compile(
     rf"{_PERSON}|\d+|\p{{Lu}}[\p{{Ll}}\p{{M}}]+|\p{{Lu}}+|[\p{{Ll}}\p{{Lo}}\p{{M}}]+"
 )
 _NUMBERS = {"S": "SG", "P": "PL", "D": "DU"}
-_UNKNOWN = {"xx", "xxx", "unk"}
+_EMPTY = {"xx", "xxx", "unk", "0", "ø"}
+"""What people write for an unknown or silent morpheme."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,16 @@ class Style:
     english: float = 1.0
     """From 0 to 1: how sure it is that a word which looks English is English."""
     small_labels: bool = False
+    all_capitals: bool = False
+    """Words too. Such glosses are read in small letters."""
 
     @classmethod
     def of(cls, glosses: Collection[str]) -> "Style":
         atoms = [match[0] for gloss in glosses for match in _ATOM.finditer(gloss)]
+        shouted = [a for a in atoms if a.isupper() and a not in KIND_OF and is_common(a.lower())]
+        if len(shouted) > sum(not atom.isupper() for atom in atoms if atom.isalpha()):
+            style = cls.of([gloss.lower() for gloss in glosses])
+            return cls(style.english, small_labels=True, all_capitals=True)
         labels = [
             a for a in atoms if len(a) > 1 and a.upper() in KIND_OF and not is_common(a.lower())
         ]
@@ -61,11 +68,12 @@ class Gloss:
     @classmethod
     def read(cls, text: str, style: Style) -> "Gloss":
         text = text.translate(_SMALL_CAPITALS).strip()
+        text = text.lower() if style.all_capitals else text
         senses: list[tuple[str, ...]] = []
         labels, capitalized = [], False
         for sense in regex.split("[,;/]", regex.sub(r"(?<=.)\(.*?\)", "", text)):
             words: list[str] = []
-            atoms = [atom for atom in _ATOM.finditer(sense) if atom[0].lower() not in _UNKNOWN]
+            atoms = [atom for atom in _ATOM.finditer(sense) if atom[0].lower() not in _EMPTY]
             spelled = [atom[0] for atom in atoms]
             for place, atom in enumerate(atoms):
                 if atom["person"]:
@@ -98,15 +106,17 @@ class Gloss:
     @property
     def feats(self) -> str:
         """A FEATS cell. A feature with two values, as of a subject and an object, is left out."""
-        possessed = bool(self.senses) and "POSS" in self.labels
         if self.numeral:
             return BLANK
+        possessed = bool(self.senses) and "POSS" in self.labels
         values = defaultdict(set)
         for before, label in zip(("", *self.labels), self.labels, strict=False):
             if label in FEATURE_OF:
                 feature, value = FEATURE_OF[label]
                 personal = feature == "Person" or (feature == "Number" and before.isdigit())
                 if feature == "Person" and self.senses and not self._has_person:
+                    continue
+                if feature in ("PronType", "Reflex") and self.has_content:
                     continue
                 values[feature + "[psor]" * (possessed and personal)].add(value)
         pairs = [f"{name}={min(found)}" for name, found in values.items() if len(found) == 1]
@@ -124,7 +134,7 @@ def _is_label(atoms: list[str], place: int, style: Style) -> bool:
     if atom.isdigit():
         return True
     if atom.isupper():
-        return atom in KIND_OF or not (atom == "I" or (len(atom) > 3 and is_common(small)))
+        return atom != "I"
     if atom.upper() not in KIND_OF:
         return False
     if not style.small_labels:

@@ -23,7 +23,6 @@ from bluejay.io.model_file import Record
 
 log = logging.getLogger(__name__)
 
-TRUST = 1.0
 STEM_TRUST = 0.5
 """For a word that is not glossed itself, but holds a glossed stem or headword."""
 SHORTEST_STEM = 3
@@ -102,7 +101,7 @@ class Glossary:
                     feats[row] = agreed.pop()
         tokens = np.array([rows[found] for found in senses], np.int32)
         return Hints(
-            tags[tokens] * np.where(whole, TRUST, STEM_TRUST).astype(np.float32)[:, None],
+            tags[tokens] * np.where(whole, 1, STEM_TRUST).astype(np.float32)[:, None],
             features=features[tokens],
             feats=Column.coded(tokens, feats).where(np.array(whole), Column.filled(len(tokens))),
         )
@@ -123,9 +122,8 @@ class Glossary:
     def _of_stem(self, word: str) -> tuple[str, ...]:
         """The glosses of the longest stem or headword that is at least half of the word."""
         key = self.usual.key(word)
-        for size in range(
-            min(len(key), self._longest), max(SHORTEST_STEM, (len(key) + 1) // 2) - 1, -1
-        ):
+        least, most = max(SHORTEST_STEM, (len(key) + 1) // 2), min(len(key), self._longest)
+        for size in reversed(range(least, most + 1)):
             for start in range(len(key) - size + 1):
                 if found := self._stems.get(key[start : start + size]):
                     return found
@@ -158,10 +156,9 @@ class Glossary:
 
 def _own_glosses(corpus: Corpus) -> Column:
     """`Gloss=` of each token. Punctuation, which is often glossed as itself, has none."""
-    glosses = split_misc(corpus.misc, ["Gloss"])[1]["Gloss"].map(
-        lambda text: text if _has_letters(text) else BLANK
-    )
-    return glosses.where(corpus.form.test(_has_letters), Column.filled(len(glosses))).compact()
+    glosses = split_misc(corpus.misc, ["Gloss"])[1]["Gloss"]
+    meant = glosses.test(_has_letters) & corpus.form.test(_has_letters)
+    return glosses.where(meant, Column.filled(len(glosses))).compact()
 
 
 def _has_letters(text: str) -> bool:

@@ -22,7 +22,6 @@ from bluejay.io.model_file import Record
 L2, ITERATIONS, LEAST_WEIGHT = 100.0, 25, 0.01
 COUNT_POWER, WORTH_OF_A_LANGUAGE = 0.5, 1000
 SMOOTHING = 0.1
-BASE_POWER = 1.0
 
 _ANY_WORD = shares(
     "NOUN 30, VERB 22, ADJ 7, ADV 8, PROPN 5, PRON 5, ADP 5, AUX 3, DET 3, PART 3, NUM 2, "
@@ -55,7 +54,7 @@ def expected(gloss: Gloss, style: Style) -> Floats:
 
 def log_odds(found: Floats) -> Floats:
     """How much likelier these shares make each tag than it is for any word."""
-    return np.log(found / _ANY_WORD**BASE_POWER) - np.log(_ANY_WORD) @ _ANY_WORD * (1 - BASE_POWER)
+    return np.log(found / _ANY_WORD)
 
 
 def leading(rows: Sequence[Floats], decay: float) -> Floats:
