@@ -31,7 +31,6 @@ MOST_WORDS = 100_000
 LONGEST_TREE = 1000
 CONFIDENCE = (0.55, 0.85)
 """Trust rises from 0 to 1 between these means of the probability of the probe's best tag."""
-TAG_WEIGHT, HEAD_WEIGHT, RELATION_WEIGHT = 1.0, 1.0, 1.0
 LEAST_SHARE = 1e-3
 """No hint rules anything out."""
 
@@ -110,13 +109,13 @@ class Encoder:
             if heads is not None:
                 heads[take_rows(rows, tokens)[0]] = arcs
 
-        def odds(shares: Floats, weight: float) -> Floats:
-            return np.float32(self.trust * weight) * np.log1p(shares / LEAST_SHARE)
+        def odds(shares: Floats) -> Floats:
+            return np.float32(self.trust) * np.log1p(shares / LEAST_SHARE)
 
         return Hints(
-            odds(labels[:, :tags], TAG_WEIGHT),
-            None if heads is None else odds(heads, HEAD_WEIGHT),
-            odds(labels[:, tags:], RELATION_WEIGHT),
+            odds(labels[:, :tags]),
+            None if heads is None else odds(heads),
+            odds(labels[:, tags:]),
             np.sqrt(labels),
         )
 
