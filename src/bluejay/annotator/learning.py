@@ -24,7 +24,7 @@ from bluejay.data.tokens import Tokens
 from bluejay.published.trained import Training
 
 WORDS_FOR_MEANS = 40_000
-TAG_POWERS = (0.0, 1.0), (0.35, 0.6)
+TAG_POWERS = (0.0, 1.0), (0.27, 0.5)
 """What calibrates an untuned network's tags, by the share of tokens whose word is known."""
 
 
