@@ -12,12 +12,14 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 import bluejay
 from benchmarks.experiments import Figures, Results, add_common_options, print_table, unlabelled
 from bluejay import Corpus
+from bluejay.annotator import sampling
 from bluejay.annotator.network_tagger import NetworkTagger
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats
@@ -128,7 +130,37 @@ def with_sentences(count: int, in_draft: bool, gold: Corpus, threads: int | None
     return learned_figures(gold.take(scored), result.take(scored))
 
 
+def with_suggestions(gold: Corpus, threads: int | None) -> Figures:
+    """After 20 sentences, 600 more words of the first 500: suggested, or as they were shuffled."""
+    gold = shuffled(gold)
+    text, scored = unlabelled(gold), np.arange(FIRST_SCORED, len(gold))
+    learner = bluejay.Learner(with_labels(text, gold, 20), threads=threads).learn()
+    pool, figures = np.arange(20, FIRST_SCORED), {}
+    orders = {"suggested": pool[np.argsort(-learner.priorities()[pool])], "random": pool}
+    for name, order in orders.items():
+        chosen = np.append(range(20), order[np.cumsum(text.text.lengths[order]) <= 600])
+        order = np.append(chosen, np.setdiff1d(range(len(gold)), chosen))
+        given = with_labels(text.take(order), gold.take(order), len(chosen))
+        result = bluejay.parse(given, threads=threads).corpus
+        found = learned_figures(gold.take(scored), result.take(scored))
+        figures |= {f"{measure}, {name}": found[measure] for measure in ("UPOS", "LAS")}
+    return figures
+
+
+def by_sample(gold: Corpus, threads: int | None) -> Figures:
+    """UPOS when `tag` learns from a sample of the text."""
+    figures = {}
+    for words in 50_000, 100_000, 200_000, len(gold.form):
+        with patch.object(sampling, "MOST_WORDS", words):
+            result = bluejay.tag(unlabelled(gold), threads=threads).corpus
+        name = "all" if words == len(gold.form) else f"{words:,} words"
+        figures[name] = tag_figures(gold, result)["UPOS"]
+    return figures
+
+
 TABLES = {
+    "suggested": with_suggestions,
+    "sample": by_sample,
     "words": from_words,
     "fast": fast,
     "lexicon": with_lexicon,

@@ -90,13 +90,13 @@ def tagging(folder: Path, sizes: Sequence[int]) -> None:
     def costs(words: int) -> list[Cost]:
         text = written(folder / "text.txt", words)
         return [
-            measure("tag", text, "-o", tagged, "--save", model),
+            measure("tag", text, "-o", tagged),
+            measure("tag", text, "-o", tagged, "--fast", "--save", model),
             measure("tag", text, "-o", again, "--model", model),
-            measure("tag", tagged, "-o", again, "--model", model),
         ]
 
     header("command", *(f"{words:,} words" for words in sizes))
-    names = "`tag`", "`tag --model` on text", "`tag --model` on its own CoNLL-U"
+    names = "`tag`", "`tag --fast`", "`tag --model`, with that fast model"
     for cells in zip(names, *map(costs, sizes), strict=True):
         row(*cells)
 
@@ -114,7 +114,7 @@ def distributing(folder: Path, sizes: Sequence[int]) -> None:
 
     files = [written(folder / f"{seed}.txt", sizes[0] // FILES, seed) for seed in range(FILES)]
     model, alone, spread = (folder / name for name in ("model", "a.conllu", "b.conllu"))
-    measure("tag", written(folder / "text.txt", 20_000), "-o", alone, "--save", model)
+    measure("tag", written(folder / "text.txt", 20_000), "-o", alone, "--fast", "--save", model)
 
     def tag(*arguments: object) -> str:
         return f"{measure('tag', *files, '--model', model, *arguments).seconds:.1f} s"
@@ -130,7 +130,7 @@ def distributing(folder: Path, sizes: Sequence[int]) -> None:
 
 PARTS = {
     "starting": (starting, [3000]),
-    "tag": (tagging, [MILLION, 2 * MILLION]),
+    "tag": (tagging, [2 * MILLION]),
     "train": (training, [MILLION, 10 * MILLION]),
     "dask": (distributing, [2 * MILLION]),
 }

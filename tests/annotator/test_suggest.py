@@ -65,3 +65,12 @@ def test_a_sheet_joins_a_lexicon_in_its_names_and_its_encoding(tmp_path):
     sheet.write_bytes("word\ttag\nsobé\tNOUN\npeku\tVERB\n".encode("cp1252"))
     lexicon = bluejay.read_lexicon([first, sheet], encoding="cp1252")
     assert (lexicon.lookup("sobé"), lexicon.lookup("peku")) == (("n",), ("VERB",))
+
+
+def test_the_sentence_in_most_doubt_comes_first():
+    learner = bluejay.Learner(
+        [["ka", "mira", "."]] * 20 + [["zog", "blurt", "fen", "quix"]]
+    ).learn()
+    learner.check(0)
+    priorities = learner.learn().priorities()
+    assert priorities.argmax() == 20 and priorities[0] == 0 < priorities[1]

@@ -68,11 +68,21 @@ def _row(
 
 
 def sentence_priorities(draft: Corpus, seed: int) -> Floats:
-    """From 0 for a finished sentence to 1 for the most useful one."""
-    status, sentence = provenance.status(draft), row_of_each(draft.offsets)
-    field = "head" if draft.head.annotated.any() else "upos"
-    unfinished = np.bincount(sentence, status[field] != provenance.GIVEN, len(draft)) > 0
-    return (1 - np.random.default_rng(seed).random(len(draft))) * unfinished
+    """The expected mistakes of a sentence, for each word to read. Common and unseen words count most.
+
+    A finished sentence has 0. The seed only breaks ties.
+    """
+    status, text, size = provenance.status(draft), draft.text, len(draft)
+    doubt = np.zeros(len(text.words))
+    confidences = provenance.confidence(draft, "tag"), provenance.confidence(draft, "head")
+    for field, sure in zip(("upos", "head"), confidences, strict=True):
+        doubt += np.nan_to_num(1 - sure) * (status[field] != provenance.GIVEN)
+    seen = np.bincount(text.words, status["upos"] == provenance.GIVEN) > 0
+    doubt *= (np.sqrt(np.log1p(text.counts)) / (1 + seen))[text.words]
+    sentence, last = row_of_each(draft.offsets), "head" if draft.head.annotated.any() else "upos"
+    unfinished = np.bincount(sentence, status[last] != provenance.GIVEN, size) > 0
+    ties = 1e-6 * (1 + np.random.default_rng(seed).random(size))
+    return (np.bincount(sentence, doubt, size) / (text.lengths + 2) + ties) * unfinished
 
 
 class SentenceSuggestion(NamedTuple):
