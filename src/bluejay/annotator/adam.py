@@ -1,6 +1,7 @@
 """Adam (Kingma & Ba 2015), with decoupled weight decay."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -33,12 +34,16 @@ class Adam:
         for array, gradient, (mean, square), speed in zip(
             self.parameters, gradients, self.moments, self.speeds, strict=True
         ):
-            rates = speed * corrected, rate * self.decay
+            step = partial(_step, speed * corrected, rate * self.decay)
             if isinstance(gradient, SparseGradient):
                 rows = gradient.rows
                 parts = array[rows], gradient.values, mean[rows], square[rows]
-                adam_step(*map(np.ravel, parts), *rates)
+                step(*parts)
                 array[rows], _, mean[rows], square[rows] = parts
             else:
-                parts = array, gradient.astype(array.dtype, copy=False), mean, square
-                adam_step(*map(np.ravel, parts), *rates)
+                step(array, gradient.astype(array.dtype, copy=False), mean, square)
+
+
+def _step(rate: float, shrink: float, *tables: Floats) -> None:
+    weights, gradient, mean, square = map(np.ravel, tables)
+    adam_step(weights, gradient, mean, square, rate, shrink)

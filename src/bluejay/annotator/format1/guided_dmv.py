@@ -12,9 +12,9 @@ from bluejay.engine.model import Model
 from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import maximize
 from bluejay.published.parsing.decoding import HeadScores, arc_factors
-from bluejay.published.parsing.parser import Parser
+from bluejay.published.parsing.dmv_parser import DmvParser
 from bluejay.published.parsing.words import Words
-from bluejay.published.training import Training
+from bluejay.published.trained import Training
 
 # Chosen by accuracy on languages that were left out of the prior.
 LONGEST, MOST_WORDS = 20, 30_000
@@ -53,7 +53,7 @@ def guided_objective(words: Words, scores: HeadScores) -> tuple[tuple[str, ...],
     return text.vocabulary, Objective(model, [observed, rivals], L2)
 
 
-def learn_guided(words: Words, scores: HeadScores, seed: int) -> Parser:
+def learn_guided(words: Words, scores: HeadScores, seed: int) -> DmvParser:
     settings = {"task": "parse", "method": "ce", "neighborhood": "length", "l2": L2, "seed": seed}
     sentences = learning_sample(words, seed)
     if not len(sentences):
@@ -61,12 +61,12 @@ def learn_guided(words: Words, scores: HeadScores, seed: int) -> Parser:
     tags, objective = guided_objective(words.take(sentences), scores)
     model = DependencyModel(len(tags))
     weights, curve = maximize(objective, np.zeros(model.size), ITERATIONS)
-    return Parser(
+    return DmvParser(
         tags=tags, scores=model.tables(TRUST * weights), training=Training(settings, curve)
     )
 
 
-def indifferent_parser(training: Training) -> Parser:
+def indifferent_parser(training: Training) -> DmvParser:
     """One that leaves every choice to the prior."""
     model = DependencyModel(len(UPOS))
-    return Parser(tags=UPOS, scores=model.tables(np.zeros(model.size)), training=training)
+    return DmvParser(tags=UPOS, scores=model.tables(np.zeros(model.size)), training=training)

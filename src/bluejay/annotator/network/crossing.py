@@ -13,7 +13,7 @@ def crossed(heads: Ints, word: Ints, head: Ints) -> Bools:
     crosses = ((left < low) & (low < right) & (right < high)) | (
         (low < left) & (left < high) & (high < right)
     )
-    return crosses.any(axis=1)
+    return np.asarray(crosses.any(axis=1))
 
 
 def crossing_share(heads: Ints, offsets: Ints) -> float:

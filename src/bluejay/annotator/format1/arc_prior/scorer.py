@@ -19,7 +19,6 @@ from bluejay.io.model_file import Record
 from bluejay.published.parsing.words import MARK_KINDS, Words
 
 CONTEXT = (-2, -1, 0, 1, 2)
-LONGEST_GAP = 16
 USAGE_INPUTS = TAG_FEATURES + 2 * HABIT_FEATURES
 INPUTS = len(CONTEXT) * (TAGS + 1) + 2 * TAGS + 2 * MARK_KINDS + USAGE_INPUTS
 
