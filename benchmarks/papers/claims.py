@@ -1,6 +1,6 @@
 """Each claim of the papers as a gain of one system over another, and our measure of that gain."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -23,15 +23,21 @@ class Claim(NamedTuple):
 
 
 def _induction(
-    part: str, first: str, second: str, measure: str, finished: Finished
+    part: str,
+    first: str,
+    second: str,
+    measure: str,
+    finished: Finished,
+    *,
+    group: str = induction.FIVE,
+    sizes: Sequence[str] = ("whole", "20K", "5K"),
 ) -> Finding | None:
     """On the largest texts that have the two seeds that an interval needs."""
-    for size in reversed(induction.SIZES):
-        rounds = finished[induction.name_of(induction.FIVE, size, part)]
+    for size in sizes:
+        rounds = finished[induction.name_of(group, size, part)]
         if len(rounds) >= 2:
-            return Finding(
-                induction.gain(rounds, first, second, measure), f"{size}, {len(rounds)} seeds"
-            )
+            basis = f"{size}, {len(rounds)} seeds"
+            return Finding(induction.gain(rounds, first, second, measure), basis)
     return None
 
 
@@ -58,9 +64,7 @@ def _parsing(first: str, second: str, selection: str, finished: Finished) -> Fin
 
 
 def _baseline(name: str, published: float) -> Claim:
-    return Claim(
-        f"trans1 beats {name}", published, partial(_induction, "baselines", "trans1", name, "M-1")
-    )
+    return Claim(f"trans1 beats {name}", published, partial(_induction, name, "plain", name, "M-1"))
 
 
 def _cost(neighborhood: str, cost: str, measure: str, published: float) -> Claim:
@@ -77,6 +81,8 @@ def _vote(
 
 _WHOLE = partial(_dictionary, dictionary.Condition("wsj", 24_000))
 _DILUTED = partial(_dictionary, dictionary.Condition("wsj", 24_000, True, "count-3"))
+_UNIVERSAL = partial(_induction, "trans1 + universal", "objective", "plain", "1-1")
+_MATCH_LM = partial(_induction, "trans1 + match-lm", "likelihood", "plain", "M-1")
 _SPELLING = "del-or-trans1 + spelling"
 
 CLAIMS = {
@@ -133,6 +139,11 @@ CLAIMS = {
         ),
     ],
     "Ours": [
+        Claim("universal helps small texts, 1-1", None, partial(_UNIVERSAL, sizes=["5K"])),
+        Claim("the same", None, partial(_UNIVERSAL, sizes=["20K"])),
+        Claim(
+            "match-lm helps with a large text", None, partial(_MATCH_LM, group=induction.LARGE_TEXT)
+        ),
         _vote("headline by agreement beats trans1", None, "headline by agreement", "plain"),
         _vote("four plain restarts beat one", None, "four plain restarts", "plain"),
         _vote("the costs help that vote", None, "headline by agreement", "four plain restarts"),

@@ -51,7 +51,7 @@ BASELINES: dict[str, dict[str, Any]] = {
     "Brown": {"method": "brown"},
     "exchange": {"method": "exchange"},
     "PR": {"method": "pr-log-linear"},
-    **{name: {"neighborhood": (name,)} for name in NEIGHBORHOODS},
+    "shuffle": {"neighborhood": ("shuffle",)},
 }
 
 Scores: TypeAlias = dict[str, Any]
@@ -129,8 +129,8 @@ class Trial:
         return [measure(gold, majority(votes).tags) for measure in MEASURES.values()]
 
 
-def baselines(trial: Trial) -> Scores:
-    return {name: trial.score(trial.runs(**settings)) for name, settings in BASELINES.items()}
+def baseline(name: str, trial: Trial) -> Scores:
+    return {"plain": trial.score(trial.runs()), name: trial.score(trial.runs(**BASELINES[name]))}
 
 
 def costs(neighborhood: str, cost: str, trial: Trial) -> Scores:
@@ -159,7 +159,7 @@ def votes(trial: Trial) -> Scores:
 
 
 PARTS: dict[str, Callable[[Trial], Scores]] = {
-    "baselines": baselines,
+    **{name: partial(baseline, name) for name in BASELINES},
     **{f"{n} + {cost}": partial(costs, n, cost) for n, cost in product(NEIGHBORHOODS, COSTS)},
     "votes": votes,
 }
@@ -202,7 +202,7 @@ def gain(rounds: Sequence[Result], first: str, second: str, measure: str) -> Est
 
 def table(finished: Finished, group: str) -> list[list[str]]:
     """M-1 and 1-1 of each system, as the mean over the group's languages and the seeds."""
-    systems = [("baselines", name, name) for name in BASELINES]
+    systems = [*((name, name, name) for name in BASELINES), ("Brown", "plain", "trans1")]
     systems += [
         (f"{n} + {cost}", how, f"{n} + {cost}, by {how}")
         for n, cost, how in product(NEIGHBORHOODS, COSTS, SELECTIONS)

@@ -62,11 +62,11 @@ def report(data, capsys, monkeypatch):
 def test_the_report_says_what_its_figures_rest_on(report, quick, monkeypatch):
     monkeypatch.setattr(induction, "SEEDS", (1, 2))
     monkeypatch.setitem(induction.GROUPS, induction.FIVE, ("da", "nl"))
-    rows = report("five / 5K / (baselines|trans1 . universal)")
+    rows = report("five / 5K / (Brown|PR|trans1 . universal)")
     assert rows["trans1 beats Brown"][2] == rows["universal helps trans1, 1-1"][2] == "5K, 2 seeds"
     assert rows["headline beats trans1"][-1] == "not run"
-    assert rows["induction / the five / 5K / baselines"] == ["2", "2"]
-    assert rows["induction / the five / whole / baselines"] == ["0", "2"]
+    assert rows["induction / the five / 5K / Brown"] == ["2", "2"]
+    assert rows["induction / the five / whole / Brown"] == ["0", "2"]
     assert sum(map(int, rows["5K, by agreement"])) == 4
 
 
