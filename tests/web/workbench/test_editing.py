@@ -329,3 +329,30 @@ def test_breaches_of_the_rules_are_pointed_out(start, edits, remark):
     for edit in edits:
         bench.edit(1, *edit)
     assert remark in " ".join(found["text"] for found in bench.sentence(1)["remarks"])
+
+
+def interlinear(*words):
+    """One sentence whose tags are a linguist's own, as FLEx's are read."""
+    rows = (f"{at}\t{form}\t_\t_\t{tag}" + "\t_" * 5 for at, (form, tag) in enumerate(words, 1))
+    return "\n".join(rows) + "\n\n"
+
+
+def test_tags_that_came_with_a_text_are_shown_and_offered_as_the_persons(start):
+    bench = start(interlinear(("asu", "n"), ("tim", "n"), ("Iou", "np"), ("oum", "_")), "a.conllu")
+    assert [entry["form"] for entry in bench.words(tagged=False, limit=9)] == ["oum"]
+    bench.guess("NOUN")
+    assert list(bench.status()["ownTags"].items()) == [("n", "NOUN"), ("np", "NOUN")]
+    assert ["upos" in cells for cells in bench.column(1, "guessed")] == [False] * 3 + [True]
+    assert bench.search(9, status="given")["total"] == 3
+    bench.edit(1, "tag", 3, {"name": "n", "upos": "NOUN"})
+    assert bench.export("lexicon").decode().split()[1:] == ["asu,n", "iou,np", "oum,n", "tim,n"]
+    bench.edit(1, "check")
+    assert bench.progress()["scores"][0][:2] == [1, 1]  # only `oum` was a guess
+
+
+def test_tagging_a_word_everywhere_spares_the_tags_that_came_with_the_text(start):
+    bench = start(interlinear(("ba", "v"), ("ba", "_")), "a.conllu")
+    bench.guess("VERB")
+    bench.tag_word("ba", {"name": "AUX"})
+    assert bench.column(1, "upos") == ["VERB", "AUX"]
+    assert read(bench.path).upos[0] == "_"

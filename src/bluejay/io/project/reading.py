@@ -107,17 +107,18 @@ def tag_cells(tag: str, lexicon: Lexicon) -> tuple[str, str]:
 def with_word_tags(corpus: Corpus, word_tags: Mapping[str, str], lexicon: Lexicon) -> Corpus:
     """Tag the untagged occurrences of each word.
 
-    A word that a person has also given another UPOS somewhere is ambiguous, and is left open.
+    A word that a person has also tagged otherwise somewhere is ambiguous, and is left open.
     """
     if not word_tags:
         return corpus
     word = corpus.form.map(lexicon.key).index_in(list(word_tags))
     cells = [*(tag_cells(tag, lexicon) for tag in word_tags.values()), (BLANK, BLANK)]
     upos, xpos = (Column.coded(word, names) for names in zip(*cells, strict=True))
-    ambiguous = np.unique(word[corpus.upos.annotated & ~corpus.upos.equals(upos)])
-    filled = ~corpus.upos.annotated & ~np.isin(word, ambiguous)
+    has_upos, has_xpos = corpus.upos.annotated, corpus.xpos.annotated
+    differs = np.where(has_upos, ~corpus.upos.equals(upos), has_xpos & ~corpus.xpos.equals(xpos))
+    filled = ~has_upos & ~np.isin(word, word[differs])
     return replace(
         corpus,
         upos=upos.where(filled, corpus.upos),
-        xpos=xpos.where(filled & ~corpus.xpos.annotated, corpus.xpos),
+        xpos=xpos.where(filled & ~has_xpos, corpus.xpos),
     )

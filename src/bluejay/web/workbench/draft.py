@@ -3,6 +3,7 @@
 import io
 import json
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -17,10 +18,11 @@ from bluejay.data.corpus import Corpus
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.provenance import LABELS
 from bluejay.data.spelling import fold_case, straighten
+from bluejay.data.tagsets import UPOS
 from bluejay.web.workbench.sentence import Sentence
 
 _ACCENT = regex.compile(r"[\p{Diacritic}&&\p{M}]", regex.V1)
-_BY_WORD = ("given_tag", "tag_confidence", "head_confidence")
+_BY_WORD = ("given_tag", "only_xpos", "tag_confidence", "head_confidence")
 
 
 def bare(word: str) -> str:
@@ -31,6 +33,12 @@ def bare(word: str) -> str:
 def spellings(form: Column, lexicon: Lexicon) -> dict[str, Column]:
     form = form.compact()
     return {"form": form, "key": form.map(lexicon.key), "bare": form.map(bare)}
+
+
+def given_tags(given: Corpus) -> tuple[Bools, Bools]:
+    """A draft's `given_tag` and `only_xpos`."""
+    upos, xpos = given.upos.annotated, given.xpos.annotated
+    return upos | xpos, xpos & ~upos
 
 
 class State(NamedTuple):
@@ -50,6 +58,8 @@ class Draft:
     usefulness: Floats
     """By sentence: how much checking it should teach."""
     given_tag: Bools
+    only_xpos: Bools
+    """Where a person's tag came with no UPOS, as those of an interlinear text do."""
     tag_confidence: Floats
     head_confidence: Floats
     columns: Mapping[str, Column]
@@ -66,7 +76,8 @@ class Draft:
             ids=np.array(list(sentences)),
             offsets=offsets_of([len(sentence.words) for sentence in sentences.values()]),
             usefulness=np.full(len(sentences), -np.inf),
-            given_tag=np.array([not word.is_open("upos") for word in words]),
+            given_tag=np.array([word.is_tagged for word in words]),
+            only_xpos=np.array([word.is_tagged and word.is_open("upos") for word in words]),
             tag_confidence=np.array([word.tag_confidence for word in words]),
             head_confidence=np.array([word.head_confidence for word in words]),
             columns=columns | spellings(columns["form"], lexicon),
@@ -78,7 +89,7 @@ class Draft:
         sure = np.ones(len(given.form), np.float32)
         columns = {name: getattr(given, name) for name in LABELS} | spellings(given.form, lexicon)
         usefulness = np.full(len(ids), -np.inf)
-        return cls(ids, given.offsets, usefulness, given.upos.annotated, sure, sure, columns, {})
+        return cls(ids, given.offsets, usefulness, *given_tags(given), sure, sure, columns, {})
 
     @classmethod
     def join(cls, drafts: Sequence["Draft"]) -> "Draft":
@@ -104,6 +115,20 @@ class Draft:
     @cached_property
     def row_of_word(self) -> Ints:
         return row_of_each(self.offsets)
+
+    @cached_property
+    def text_tags(self) -> dict[str, str]:
+        """The tag names that the texts brought, the commonest first, each with its usual UPOS."""
+        if not self.only_xpos.any():
+            return {}
+        pairs = self.columns["xpos"].combine(self.columns["upos"], "{}\t{}".format)
+        counts = Counter(dict(enumerate(np.bincount(pairs.codes[self.given_tag]).tolist())))
+        tags: dict[str, str] = {}
+        for code, _ in (+counts).most_common():
+            name, upos = pairs.values[code].split("\t")
+            if name not in (BLANK, *UPOS) and upos in UPOS:
+                tags.setdefault(name, upos)
+        return tags
 
     def guesses(self, id: int) -> list[dict[str, Any]] | None:
         """For `Sentence.take_guesses`, if this version of the sentence is here."""

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bluejay.data import provenance
+from bluejay.data.column import BLANK
 from bluejay.data.corpus import Corpus
 from bluejay.data.spelling import compose
 from bluejay.io.project.reading import ProjectReader, with_word_tags
@@ -47,7 +48,10 @@ def lexicon(snapshot: Snapshot) -> bytes:
     """Each word with every tag that a person gave it, as a table that `--lexicon` reads."""
     columns, given = snapshot.whole.columns, snapshot.whole.given_tag
     names = {"_".join(name.split()): name for name in snapshot.lexicon.tag_map}
-    tags = columns["xpos"].combine(columns["upos"], lambda xpos, upos: names.get(xpos, upos))
+    names = {name: name for name in snapshot.whole.text_tags} | names
+    tags = columns["xpos"].combine(
+        columns["upos"], lambda xpos, upos: names.get(xpos, xpos if upos == BLANK else upos)
+    )
     pairs = set(zip(columns["key"].take(given), tags.take(given), strict=True))
     pairs = {(word, tag) for word, tag in pairs if any(map(str.isalpha, word))}
     if not (rows := sorted(pairs | snapshot.word_tags.items())):

@@ -51,6 +51,11 @@ class Word:
         """Whether no person has filled the cell."""
         return column in self.guessed or getattr(self, column) == BLANK
 
+    @property
+    def is_tagged(self) -> bool:
+        """Whether a person has tagged it, with a UPOS or only with a name of their own."""
+        return not (self.is_open("upos") and self.is_open("xpos"))
+
     def give(self, column: str, value: str) -> None:
         setattr(self, column, value)
         self.guessed.discard(column)
@@ -148,7 +153,8 @@ class Sentence:
             if "drafted" in guess:
                 word.drafted = dict(guess["drafted"])
             else:
-                word.drafted |= {c: getattr(word, c) for c in SCORED if c in word.guessed}
+                open_to_error = word.guessed - {"upos"} if word.is_tagged else word.guessed
+                word.drafted |= {c: getattr(word, c) for c in SCORED if c in open_to_error}
 
     def tokens(self) -> Iterator[tuple[Word, list[Word]]]:
         """Each written token with its words. Most are their own only word."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from bluejay.data.column import BLANK
 from bluejay.data.provenance import LABELS
-from bluejay.data.tagsets import UPOS
 from bluejay.web.direction import is_right_to_left
 from bluejay.web.workbench import names, rules
 from bluejay.web.workbench.draft import bare
@@ -36,11 +35,7 @@ def status(workbench: Workbench) -> dict[str, Any]:
         "checked": int(outline.checked.sum()),
         "taggedWords": len(workbench.word_tags),
         "preferences": workbench.preferences,
-        "ownTags": {
-            name: workbench.lexicon.upos(name)
-            for name in dict.fromkeys([*workbench.lexicon.tags, *workbench.lexicon.tag_map])
-            if name not in UPOS
-        },
+        "ownTags": workbench.own_tags(),
     }
 
 
@@ -79,6 +74,8 @@ def _word(workbench: Workbench, word: Word) -> dict[str, Any]:
     lexicon, guessed = workbench.lexicon, word.guessed
     if (tag := workbench.word_tags.get(lexicon.key(word.form))) and lexicon.upos(tag) == word.upos:
         guessed = guessed - {"upos", "xpos"}  # it was tagged everywhere
+    if word.is_tagged and workbench.text_tags.get(word.xpos) == word.upos:
+        guessed = guessed - {"upos"}  # the page shows their own name for it
     confidence = {"upos": word.tag_confidence, "head": word.head_confidence}
     return {
         "form": word.form,

@@ -63,10 +63,9 @@ class Workbench:
             if self._learned and (guesses := self._learned.guesses(id)):
                 sentence.take_guesses(guesses)
             for word in sentence.words if unlearned and not sentence.checked else ():
-                if word.is_open("upos") and (cells := unlearned.get(self.lexicon.key(word.form))):
+                if not word.is_tagged and (cells := unlearned.get(self.lexicon.key(word.form))):
                     word.guess("upos", cells[0])
-                    if word.is_open("xpos"):
-                        word.guess("xpos", cells[1])
+                    word.guess("xpos", cells[1])
                     word.tag_confidence, word.drafted["upos"] = 1.0, cells[0]
         return found
 
@@ -90,6 +89,16 @@ class Workbench:
             tags = self.word_tags, self._unlearned_tags()
             self._snapshot = Snapshot(self.outline, drafts, self.lexicon, *tags)
         return self._snapshot
+
+    def own_tags(self) -> dict[str, str | None]:
+        """The UPOS of each tag name from the texts, the lexicon or the page."""
+        lexicon, names = self.lexicon, [*self.lexicon.tags, *self.lexicon.tag_map]
+        listed = {name: lexicon.upos(name) for name in names if name not in UPOS}
+        return {**self.text_tags, **listed}
+
+    @property
+    def text_tags(self) -> dict[str, str]:
+        return self._learned.text_tags if self._learned else {}
 
     def take_draft(self, draft: Draft) -> None:
         self._learned, self._snapshot = draft, None

@@ -23,7 +23,7 @@ from bluejay.data.corpus import Corpus
 from bluejay.data.lexicon import Lexicon
 from bluejay.errors import InputError, UsageError, naming_flags
 from bluejay.io.project.reading import ProjectReader, with_own_tags, with_word_tags
-from bluejay.web.workbench.draft import Draft, State, spellings
+from bluejay.web.workbench.draft import Draft, State, given_tags, spellings
 
 
 class Worker:
@@ -56,11 +56,13 @@ class Worker:
             settled = tagged.upos.annotated & ~given.upos.annotated
             columns[name] = getattr(tagged, name).where(settled, columns[name])
         tag_confidence[tagged.upos.annotated] = 1
+        given_tag, only_xpos = given_tags(given)
         return Draft(
             ids=state.ids,
             offsets=given.offsets,
             usefulness=self._learner.priorities(),
-            given_tag=given.upos.annotated,
+            given_tag=given_tag,
+            only_xpos=only_xpos,
             tag_confidence=tag_confidence,
             head_confidence=head_confidence,
             columns=columns | spellings(given.form, lexicon),
