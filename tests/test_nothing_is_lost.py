@@ -181,3 +181,15 @@ def test_a_write_that_fails_says_so_and_leaves_the_old_file(arguments, unbuffere
             text=True,
         )
     assert (done.returncode, done.stderr, files()) == (status, f"bluejay: {message}\n", FILES)
+
+
+def test_an_input_folder_is_listed_at_most_once(tmp_path, monkeypatch):
+    folder = tmp_path / "texts"
+    listed, rglob = [], Path.rglob
+    monkeypatch.setattr(Path, "rglob", lambda path, glob: listed.append(path) or rglob(path, glob))
+    outputs = tmp_path / "new.conllu", tmp_path / "new.html"
+    check_outputs(*outputs, corpus=[folder], draft=outputs[0])
+    assert listed == []
+    outputs[0].touch()
+    check_outputs(*outputs, corpus=[folder], draft=outputs[0])
+    assert listed == [folder]

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from bluejay import InputError, read, read_lexicon
+from bluejay.io.formats import CorpusFormat
 from bluejay.io.lexicons.tag_map import read_tag_map
-from bluejay.io.options import CorpusFormat, LexiconFormat
+from bluejay.io.options import LexiconFormat
 from bluejay.io.writing import serialize
 from tests.io import interlinear_files as files
 

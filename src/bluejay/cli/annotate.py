@@ -43,6 +43,7 @@ def annotate(
     strict
         A word in the lexicon takes only the tags listed there.
     """
+    from bluejay.annotator.evidence.encoders.pretrained import Pretrained
     from bluejay.annotator.prior_file import prior_of
     from bluejay.threads import using_threads
     from bluejay.web.workbench import opening
@@ -51,6 +52,8 @@ def annotate(
     with using_threads(threads):  # a bad setting is refused here, and not later on the page
         if prior:
             prior_of(prior)
+        if encoder:
+            Pretrained.find(encoder)
     opening.annotate(
         corpus or [],
         project,

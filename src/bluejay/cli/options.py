@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from bluejay.io.options import CorpusFormat, LexiconOptions, ReadOptions
+from bluejay.io.formats import CorpusFormat
+from bluejay.io.options import LexiconOptions, ReadOptions
 
 if TYPE_CHECKING:
     from bluejay.data.lexicon import Lexicon

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bluejay.errors import UsageError
 from bluejay.io.files import is_device
-from bluejay.io.options import CorpusFormat, LexiconOptions, ReadOptions
+from bluejay.io.formats import CorpusFormat
+from bluejay.io.options import LexiconOptions, ReadOptions
 
 if TYPE_CHECKING:
     from bluejay.api.annotated import Annotated
@@ -80,12 +81,15 @@ def check_outputs(
     files = [path for path in outputs if path and str(path) != "-" and not is_device(path)]
     texts = [_STANDARD_INPUT if str(path) == "-" else path for path in corpus if path]
     others = [item.tag_map if isinstance(item, LexiconOptions) else item for item in inputs]
+    # Only a file that exists can be an input, and a large folder is slow to list.
+    listed = texts if any(path.exists() for path in files) else []
+    corpus_files = [file for text in listed for file in _corpus_files(text)]
     for position, path in enumerate(files):
         if any(_same(path, other) for other in files[:position]):
             raise UsageError(f"two results cannot both go to {path}")
-        in_place = path == draft and _is_whole_treebank(path, texts)
+        in_place = path == draft and _is_whole_treebank(path, corpus_files)
         if not in_place:
-            _check_against_corpus(path, texts)
+            _check_against_corpus(path, texts, corpus_files)
         if any(_is_part_of(path, other) for other in others if other):
             raise _overwrites(path)
         _check_writable(path)
@@ -93,10 +97,10 @@ def check_outputs(
             raise UsageError(f"{path} is a workbench project, and would be lost")
 
 
-def _check_against_corpus(path: Path, texts: Iterable[Path]) -> None:
+def _check_against_corpus(path: Path, texts: Sequence[Path], files: Sequence[Path]) -> None:
+    if any(_same(path, file) for file in (files if path.exists() else texts)):
+        raise _overwrites(path)
     for text in texts:
-        if any(_same(path, file) for file in _corpus_files(text)):
-            raise _overwrites(path)
         if text.is_dir() and _would_be_read(path, text):
             raise UsageError(
                 f"{path} is inside the folder {text}, so the next run would read it as part of "
@@ -104,11 +108,10 @@ def _check_against_corpus(path: Path, texts: Iterable[Path]) -> None:
             )
 
 
-def _is_whole_treebank(path: Path, texts: Sequence[Path]) -> bool:
+def _is_whole_treebank(path: Path, files: Sequence[Path]) -> bool:
     """Whether the corpus is this file alone and is CoNLL-U, so that a rewrite holds all of it."""
     from bluejay.io.backups import is_conllu
 
-    files = [file for text in texts for file in _corpus_files(text)]
     return len(files) == 1 and _same(path, files[0]) and is_conllu(path)
 
 

@@ -9,8 +9,7 @@ from bluejay.data.corpus import Corpus, HasCorpus
 from bluejay.data.spelling import compose
 from bluejay.errors import InputError, UsageError, check_choice
 from bluejay.io.corpus_file import CorpusFile
-from bluejay.io.files import PathLike, suffix_of
-from bluejay.io.files import output_stream as output_stream
+from bluejay.io.files import PathLike, output_stream, suffix_of
 from bluejay.io.folders import files_in
 from bluejay.io.formats import FORMATS, CorpusFormat
 from bluejay.io.guessing import Opening, format_of

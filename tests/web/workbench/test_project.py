@@ -148,10 +148,19 @@ def test_a_bad_start_leaves_no_project(tmp_path, run):
         [text, "--port", "70000"],
         [text, "--threads", "0"],
         [text, "--prior", empty],
+        [text, "--encoder", tmp_path],
     ]:
         outcome = run("annotate", *arguments, "--no-browser")
         assert outcome.status in (1, 2) and outcome.err.splitlines()[-1].startswith("bluejay: ")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["empty.txt", "story.txt"]
+
+
+def test_a_missing_encoder_extra_is_refused_before_the_start(tmp_path, run, monkeypatch):
+    monkeypatch.setattr("bluejay.annotator.evidence.encoders.pretrained.find_spec", lambda _: None)
+    (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
+    outcome = run("annotate", text, "--encoder", "any", "--no-browser")
+    assert outcome.status == 1 and "bluejay[encoder]" in outcome.err
+    assert list(tmp_path.iterdir()) == [text]
 
 
 def test_no_command_writes_over_a_project(bench, run, tmp_path):

@@ -14,9 +14,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bluejay import __version__, progress
 from bluejay.annotator.given_tags import as_xpos
 from bluejay.data.corpus import Corpus
-from bluejay.io.files import PathLike
+from bluejay.io.files import PathLike, output_stream
 from bluejay.io.source import Source
-from bluejay.io.writing import output_stream
 from bluejay.web.report import lists, pictures
 from bluejay.web.report.gold import Comparison
 from bluejay.web.report.labels import Labels
