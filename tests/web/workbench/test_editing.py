@@ -343,6 +343,7 @@ def test_tags_that_came_with_a_text_are_shown_and_offered_as_the_persons(start):
     bench.guess("NOUN")
     assert list(bench.status()["ownTags"].items()) == [("n", "NOUN"), ("np", "NOUN")]
     assert ["upos" in cells for cells in bench.column(1, "guessed")] == [False] * 3 + [True]
+    assert bench.column(1, "kindIsGuessed") == [True] * 3 + [False]
     assert bench.search(9, status="given")["total"] == 3
     bench.edit(1, "tag", 3, {"name": "n", "upos": "NOUN"})
     assert bench.export("lexicon").decode().split()[1:] == ["asu,n", "iou,np", "oum,n", "tim,n"]

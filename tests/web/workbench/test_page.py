@@ -233,6 +233,8 @@ def test_an_80_word_sentence_in_a_narrow_window(person):
     for view in "13452":
         person.press("Escape", view)
         assert person.page.evaluate("document.documentElement.scrollWidth") <= 400
+    edges = person.page.locator("#show-help").bounding_box()
+    assert edges["x"] + edges["width"] <= 390
 
 
 def test_a_pasted_text_is_added_and_trees_can_be_hidden(person):

@@ -74,8 +74,9 @@ def _word(workbench: Workbench, word: Word) -> dict[str, Any]:
     lexicon, guessed = workbench.lexicon, word.guessed
     if (tag := workbench.word_tags.get(lexicon.key(word.form))) and lexicon.upos(tag) == word.upos:
         guessed = guessed - {"upos", "xpos"}  # it was tagged everywhere
-    if word.is_tagged and workbench.text_tags.get(word.xpos) == word.upos:
-        guessed = guessed - {"upos"}  # the page shows their own name for it
+    named = word.is_tagged and workbench.text_tags.get(word.xpos) == word.upos
+    if kind_is_guessed := named and "upos" in guessed:
+        guessed = guessed - {"upos"}  # the tag that the page shows is the person's own name
     confidence = {"upos": word.tag_confidence, "head": word.head_confidence}
     return {
         "form": word.form,
@@ -84,6 +85,7 @@ def _word(workbench: Workbench, word: Word) -> dict[str, Any]:
         "morphemes": word.note("MSeg"),
         "morphemeGlosses": word.note("MGloss"),
         "guessed": sorted(guessed),
+        "kindIsGuessed": kind_is_guessed,
         "confidence": confidence,
         "doubtful": [c for c, sure in confidence.items() if c in guessed and sure < DOUBTFUL],
     }

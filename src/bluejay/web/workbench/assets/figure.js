@@ -18,6 +18,7 @@ const LINES = [
   ["gloss", (word) => word.gloss],
   ["tag", () => "tag"],
   ["xpos", (word) => (tagOf(word).name === word.upos && !word.guessed.includes("xpos") ? filled(word.xpos) : "")],
+  ["kind", (word) => (word.kindIsGuessed ? word.upos : "")], // checking confirms it, so it must be seen
   ["lemma", (word) => filled(word.lemma)],
   ["feats", (word) => filled(word.feats).replaceAll("|", "\n")],
 ];

@@ -99,7 +99,7 @@ function change({ action, value }, word = selected, meantFor = scene) {
     const answer = await save("change", { id, guesses, action, word, value });
     const reshaped = !LABELLING.includes(action);
     // One key makes these changes, so a slip of the finger must not pass unseen.
-    toast(answer.remark ?? (reshaped ? `Saved ${project.status.undo}. Ctrl+Z undoes it.` : ""));
+    toast(answer.remark ?? (reshaped ? `Saved: ${project.status.undo}. Ctrl+Z undoes it.` : ""));
     byId("refresh").hidden = true;
     if (reshaped) scene++;
     if (action === "relation" || action === "features") project.labels = await call("labels");

@@ -16,6 +16,7 @@
  * @property {string} morphemes
  * @property {string} morphemeGlosses
  * @property {string[]} guessed The columns that hold a guess.
+ * @property {boolean} kindIsGuessed Its tag is a name from the text, whose UPOS is a guess.
  * @property {string[]} doubtful
  * @property {{upos: number, head: number}} confidence
  */
