@@ -172,8 +172,6 @@ class ChainTagger(trained.Tagger):
             raise ValueError("its arrays do not fit together")
 
 
-Tagger = ChainTagger  # its old name, until nothing imports it
-
 _NAME_LISTS = ("tags", "upos", "vocabulary", "feature_names")
 _PLAIN_FIELDS = ("folds_case", "decoding", "confidence_power")
 _ARRAYS = ("emission", "transition", "unknown", "feature_weights")
