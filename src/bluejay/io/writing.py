@@ -95,9 +95,10 @@ def check_original(format: CorpusFormat, corpus: Sequence[PathLike]) -> None:
 
 def _original_among(formats: Sequence[CorpusFormat], format: CorpusFormat) -> int:
     if (count := formats.count(format)) != 1:
+        found = f"there are {count}" if count else "there is none"
         raise UsageError(
             f"{FORMATS[format].description} can be written only as a copy of one such input, and "
-            f"there are {count}; name that file with --original, or write .conllu"
+            f"{found}; name that file with --original, or write .conllu"
         )
     return formats.index(format)
 
