@@ -52,8 +52,6 @@ def test_attachment():
     predicted = np.array([2, 0, 2, 0, 2, -1, 9])
     assert metrics.directed_hits(gold, predicted).tolist() == [1, 1, 0, 0, 1, 0, 0]
     assert metrics.undirected_hits(gold, predicted, offsets).tolist() == [1, 1, 1, 0, 1, 0, 0]
-    labelled = metrics.labelled_hits(gold, predicted, np.zeros(7), np.array([1, 0, 0, 0, 0, 0, 0]))
-    assert labelled.tolist() == [0, 1, 0, 0, 1, 0, 0]
 
 
 def test_baselines_skip_ineligible_words_and_stay_in_the_sentence():

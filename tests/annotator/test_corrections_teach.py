@@ -118,6 +118,43 @@ def test_a_learner_goes_on_from_where_it_was(gold, monkeypatch):
     assert len(steps) == 2 and steps[1] < steps[0] / 2
 
 
+def test_a_word_that_is_tagged_everywhere_outranks_tuning(gold, tmp_path):
+    finished, word = first(gold, 30), gold.form.test("pekuk".__eq__)
+    learner = bluejay.Learner(shown(gold, finished, *LABELS)).learn()
+    learner.tag_word("pekuk", "ideophone", upos="ADV")
+    result = learner.learn().corpus
+    assert set(result.upos.take(word & ~finished)) == {"ADV"}
+    assert set(result.upos.take(word & finished)) == {"VERB"}
+    learner.model.save(tmp_path / "model")
+    assert bluejay.tag([["ka", "mirot", "Pekuk"]], model=tmp_path / "model")[0][2].upos == "ADV"
+    learner.tag_word("pekuk", None)
+    assert set(learner.learn().corpus.upos.take(word)) == {"VERB"}
+
+
+def test_withdrawn_corrections_are_forgotten(gold):
+    learner = bluejay.Learner(shown(gold, first(gold, 10), *LABELS))
+    before = learner.learn().corpus
+    articles = [
+        (at, word.id - 1) for at in range(10, 18) for word in gold[at] if word.upos == "DET"
+    ]
+    for labels in (
+        {"upos": "PRON", "deprel": "nmod"},
+        dict.fromkeys(("upos", "head", "deprel"), "_"),
+    ):
+        for sentence, word in articles:
+            learner.correct(sentence, word, **labels)
+        after = learner.learn().corpus
+        assert after.upos.equals(before.upos).all() == (labels["upos"] == "_")
+    assert after.deprel[:] == before.deprel[:]
+
+
+@pytest.mark.parametrize("sentences", [[["ka"]], [[".", ",", "!"], ["?"]], [[(".", "PUNCT")] * 6]])
+def test_the_smallest_corpora_give_a_model_that_can_be_saved(sentences, tmp_path):
+    bluejay.parse(sentences).model.save(tmp_path / "model")
+    heads = bluejay.parse([["mirot", "toluk", "."]], model=tmp_path / "model").corpus.heads
+    assert heads.min() == 0 and np.count_nonzero(heads) == 2
+
+
 def test_only_unfinished_sentences_are_suggested(gold, run, tmp_path):
     bluejay.write(
         shown(gold.take(range(6)), first(gold, 4)[: gold.offsets[6]], *LABELS),

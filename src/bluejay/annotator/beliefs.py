@@ -10,7 +10,7 @@ from bluejay.annotator.tag_prior.evidence import Evidence, final_shares
 from bluejay.annotator.tag_prior.prior import TagPrior
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.annotator.tag_prior.tagset import UNIVERSAL, Tagset, choose_tagset
-from bluejay.data.arrays import Floats
+from bluejay.data.arrays import Floats, Ints
 from bluejay.data.column import Column
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.tagsets import UPOS
@@ -51,11 +51,17 @@ class WordGuesser:
 
         return replace(self, tagset=choose_tagset(self.profile, self.lexicon, own, upos, guess))
 
-    def believe(self, counts: Floats, member: int | None = None) -> Beliefs:
-        """From the counts of given tags by token, with the whole prior or one of its members."""
+    def believe(
+        self, counts: Floats, member: int | None = None, without: Ints | None = None
+    ) -> Beliefs:
+        """From the counts of given tags by token, with the whole prior or one of its members.
+
+        The tokens in `without` do not count.
+        """
         profile, tagset = self.profile, self.tagset
         given = np.zeros((len(profile.text.vocabulary), len(tagset.tags)))
         tokens = np.flatnonzero(counts.any(axis=1))
+        tokens = tokens if without is None else np.setdiff1d(tokens, without)
         np.add.at(given, profile.text.words[tokens], counts[tokens])
         evidence = replace(self._by_upos, given=tagset.merge(given).astype(np.float32))
         prior = self.prior if member is None else self.prior.member(member)

@@ -53,6 +53,12 @@ class Labels:
     def heads(self) -> Ints:
         return usable_heads(self.given)
 
+    @property
+    def filled(self) -> Bools:
+        """[column, token]: which tags, heads and relations are given."""
+        given = self.given
+        return np.array([c.annotated for c in (given.upos, given.xpos, given.head, given.deprel)])
+
     @cached_property
     def counts(self) -> Floats:
         """[token, tag]: what each token adds to the counts of its word's tags."""

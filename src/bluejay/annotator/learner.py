@@ -104,12 +104,13 @@ class Learner:
 
     @property
     def lexicon(self) -> Lexicon | None:
-        """The lexicon, with the words of `tag_word`. It can be set to another."""
+        """The lexicon, with the words of `tag_word`. Setting it replaces those too."""
         return self._lexicon
 
     @lexicon.setter
     def lexicon(self, lexicon: "LexiconLike | None") -> None:
         self._lexicon = None if lexicon is None else lexicon_of(lexicon)
+        self._tagged_words: set[str] = set()
 
     @property
     def model(self) -> AnyModel:
@@ -132,16 +133,19 @@ class Learner:
     ) -> None:
         """Give a word its tag, or its possible tags, everywhere. None withdraws them.
 
-        This replaces the word's entry in `lexicon`. A tag may be a name of your own, and `upos`
-        then says which universal tag it is a kind of.
+        This replaces the word's entry in `lexicon`, and only a token's own given tag outranks it.
+        A tag may be a name of your own, and `upos` then says which universal tag it is a kind of.
         """
         if upos is not None and upos not in UPOS:
             raise UsageError(f"{upos!r} is no UPOS tag: choose from {', '.join(UPOS)}")
         lexicon, word = self._lexicon or Lexicon({}), compose(word.strip())
         entries = {form: listed for form, listed in lexicon.entries.items() if form != word}
         tag_map = dict(lexicon.tag_map)
-        if tags is not None:
+        if tags is None:
+            self._tagged_words.discard(word)
+        else:
             entry = lexicon_of({word: tags})
+            self._tagged_words.add(word)
             entries |= entry.entries
             tag_map = dict(entry.tag_map) | tag_map
             tag_map |= {tag: upos for tag in entry.tags if upos and tag not in UPOS}
@@ -223,7 +227,7 @@ class Learner:
         return sentence_priorities(self.corpus, self._settings.seed)
 
     def _learned(self) -> AnyModel:
-        settings = self._settings
+        settings = replace(self._settings, strict_words=frozenset(self._tagged_words))
         drawn = sampling.sample(Source.of(self.corpus), sampling.MOST_WORDS, settings.seed)
         given = provenance.given(drawn)
         if not settings.tags:

@@ -13,7 +13,7 @@ from bluejay.annotator.labels import Labels, stem_tags, universal_tags
 from bluejay.annotator.morphology.model import Morphology
 from bluejay.annotator.morphology.splitter import Splitter
 from bluejay.annotator.morphology.words import finished
-from bluejay.annotator.network_tagger import NetworkTagger
+from bluejay.annotator.network_tagger import WORDS_AT_A_TIME, NetworkTagger
 from bluejay.annotator.study import Study
 from bluejay.annotator.tuning import LabelledSentences, Tuned, Tuner
 from bluejay.annotator.words import KnownWords
@@ -40,7 +40,7 @@ class Memory:
 def learn_tagger(
     given: Corpus, sources: Sources, strict: bool, trees: bool, seed: int, memory: Memory
 ) -> NetworkTagger:
-    """`trees` says whether the model is wanted for parsing. It can parse in any case."""
+    """`trees` says whether the model is wanted for parsing. Only then does it learn morphology."""
     with progress.stage("Comparing the words with those of other languages"):
         if memory.study is None or not memory.study.holds_for(given, sources.lexicon):
             memory.study, memory.chain, memory.tuned = Study.of(given, sources, seed), None, None
@@ -59,7 +59,7 @@ def learn_tagger(
         tagger = memory.tuned.tagger
     elif not labels.tagged.all():
         tagger = _with_word_means(tagger, study, labels, seed)
-    return replace(tagger, morphology=_morphology(tagger, study, labels, seed))
+    return replace(tagger, morphology=_morphology(tagger, study, labels, seed)) if trees else tagger
 
 
 def learn_splitter(given: Corpus) -> Splitter | None:
@@ -127,8 +127,10 @@ def _morphology(
     if not (given.lemma.annotated.any() or given.feats.annotated.any()):
         return None
     # The examples nearly all have given tags, so Q is good enough for the other words.
-    shares = np.exp(tagger.words.tables["scores"].astype(np.float32))[study.text.words]
-    shares = tagset.merge((shares + np.float32(1e-9)) * labels.allowed)
+    by_word = np.exp(tagger.words.tables["scores"].astype(np.float32)) + np.float32(1e-9)
+    words = study.text.words
+    runs = np.array_split(np.arange(len(words)), 1 + len(words) // WORDS_AT_A_TIME)
+    shares = np.vstack([tagset.merge(by_word[words[at]] * labels.allowed[at]) for at in runs])
     shares /= shares.sum(axis=1, keepdims=True)
     with progress.stage("Learning lemmas and features"):
         return Morphology.learn(given, provenance.checked(given), shares, tagger.lexicon, seed)

@@ -44,6 +44,8 @@ class Settings:
     encoder: str | None = None
     split: bool = False
     seed: int = 0
+    strict_words: frozenset[str] = frozenset()
+    """Words of the lexicon that take only their listed tags, even if it is not strict."""
 
 
 def learn_model(
@@ -65,6 +67,8 @@ def learn_model(
             given, sources, settings.strict, settings.trees, settings.seed, memory
         )
     tagger = replace(tagger, splitter=splitter)
+    if settings.strict_words:  # after tuning, which must still learn from a person's exceptions
+        tagger = replace(tagger, words=tagger.words.limited(settings.strict_words))
     if not settings.trees:
         return tagger
     recorded = {**tagger.training.settings, "task": "parse", "tags": settings.tags}

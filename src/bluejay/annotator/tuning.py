@@ -18,7 +18,7 @@ from bluejay.annotator.network.training import Descent, descend
 from bluejay.annotator.network_tagger import NetworkTagger
 from bluejay.annotator.study import Study
 from bluejay.annotator.words import KnownWords
-from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each, take_rows
+from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.relations import RELATIONS, universal_columns
 from bluejay.threads import map_threads
@@ -72,10 +72,14 @@ class LabelledSentences:
 class Tuned:
     tagger: NetworkTagger
     learned: frozenset[int]
+    filled: Bools
     first_size: int
     """Of the labels when tuning last started anew."""
 
     def can_go_on(self, labelled: LabelledSentences) -> bool:
+        """Not if a label was withdrawn, since nothing would make the network forget it."""
+        if (self.filled & ~labelled.labels.filled).any():
+            return False
         return self.first_size / GROWTH < labelled.size < self.first_size * GROWTH
 
 
@@ -114,7 +118,8 @@ class Tuner:
             tag_power=TAG_POWER,
             head_power=HEAD_POWER,
         )
-        return Tuned(tagger, frozenset(summaries), earlier.first_size if earlier else labelled.size)
+        first_size = earlier.first_size if earlier else labelled.size
+        return Tuned(tagger, frozenset(summaries), labels.filled, first_size)
 
     def _extended(self) -> NetworkTagger:
         """With zero weights for the features and relations of the labelled sentences."""
@@ -140,10 +145,9 @@ class Tuner:
 
         def hidden(fold: int) -> tuple[Examples, Floats]:
             # Q is guessed without the fold's own tags, or the network would learn to copy it.
-            counts = labels.counts.copy()
-            counts[take_rows(text.offsets, sentences[fold::folds])[0]] = 0
-            words = KnownWords.of(self.guesser, self.guesser.believe(counts, fold), self.chain)
-            reader = replace(tagger, words=words)
+            tokens, _ = take_rows(text.offsets, sentences[fold::folds])
+            beliefs = self.guesser.believe(labels.counts, fold, without=tokens)
+            reader = replace(tagger, words=KnownWords.of(self.guesser, beliefs, self.chain))
             return self._read(reader, sentences[fold::folds], chances[fold::folds], False)
 
         parts = map_threads(hidden, range(min(folds, len(sentences))))

@@ -1,7 +1,7 @@
 """What the network's tagger knows of each word of its corpus, and guesses of any other."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -56,6 +56,16 @@ class KnownWords:
         tables |= {} if guesser.hinted is None else {"hinted": guesser.hinted}
         rounded: Tables = {name: table.astype(np.float16) for name, table in tables.items()}
         return cls(text.vocabulary, text.counts, rounded, tagset, guesser.lexicon, guesser.strict)
+
+    def limited(self, words: Collection[str]) -> "KnownWords":
+        """With these words of the lexicon, in any case, limited to their listed tags."""
+        lexicon = self.lexicon or _NO_LEXICON
+        keys = set(map(lexicon.key, words))
+        scores = self.tables["scores"].copy()
+        for row, word in enumerate(self.vocabulary):
+            if lexicon.key(word) in keys and (tags := lexicon.lookup(word)):
+                scores[row, ~np.isin(self.tagset.tags, tags)] = -np.inf
+        return replace(self, tables=self.tables | {"scores": scores}, fitted=[])
 
     @property
     def speller(self) -> Speller:

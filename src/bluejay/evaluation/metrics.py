@@ -84,11 +84,6 @@ def undirected_hits(gold: Ints, predicted: Ints, offsets: Ints) -> Bools:
     return directed_hits(gold, predicted) | turned_round
 
 
-def labelled_hits(gold: Ints, predicted: Ints, gold_labels: Ints, predicted_labels: Ints) -> Bools:
-    """Which words have their gold head and their gold relation."""
-    return directed_hits(gold, predicted) & (gold_labels == predicted_labels)
-
-
 def attach_right(offsets: Ints, eligible: Bools) -> Ints:
     """Heads that hang each word on the next eligible word of its sentence, or else on the root."""
     words, sentences = np.arange(len(eligible)), row_of_each(offsets)
