@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bluejay.annotator.tag_prior.evidence import Evidence
+from bluejay.annotator.tag_prior.known_tags import KnownTags
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.data.arrays import Floats, offsets_of, row_of_each
 from bluejay.data.column import BLANK, Column
@@ -28,7 +28,7 @@ class Variant:
     language: str
     corpus: Corpus
     profile: Profile
-    evidence: Evidence
+    evidence: KnownTags
     tag_counts: Floats
     """[word of the profile, UPOS]"""
 
@@ -56,7 +56,7 @@ def variants_of(language: str, treebank: Corpus, random: np.random.Generator) ->
         shuffled = corpus is not whole and random.random() < 0.5
         listed = _lexicon(corpus, 200 if corpus is whole else size, random if shuffled else None)
         for lexicon in None, listed:
-            evidence = Evidence.of(profile.text.vocabulary, lexicon, COLUMNS, len(UPOS))
+            evidence = KnownTags.of(profile.text.vocabulary, lexicon, COLUMNS, len(UPOS))
             yield Variant(language, corpus, profile, evidence, counts)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bluejay.annotator.tag_prior.evidence import Evidence, final_shares
+from bluejay.annotator.tag_prior.known_tags import KnownTags, final_shares
 from bluejay.annotator.tag_prior.prior import TagPrior
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.annotator.tag_prior.tagset import UNIVERSAL, Tagset, choose_tagset
@@ -74,10 +74,10 @@ class WordGuesser:
         return Beliefs(final_shares(guess, evidence, self.strict), evidence.known)
 
     @cached_property
-    def _by_upos(self) -> Evidence:
+    def _by_upos(self) -> KnownTags:
         """For the profile's words."""
         columns = dict(zip(self.tagset.tags, self.tagset.columns.tolist(), strict=True))
-        evidence = Evidence.of(self.profile.text.vocabulary, self.lexicon, columns, len(UPOS))
+        evidence = KnownTags.of(self.profile.text.vocabulary, self.lexicon, columns, len(UPOS))
         if self.hinted is None:
             return evidence
         hinted = np.zeros_like(evidence.listed)
@@ -86,5 +86,5 @@ class WordGuesser:
         return replace(evidence, hinted=hinted)
 
     @cached_property
-    def _by_tag(self) -> Evidence:
+    def _by_tag(self) -> KnownTags:
         return self.tagset.evidence(self.text.vocabulary, self.lexicon)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bluejay.annotator.tag_prior.evidence import LEAST_SHARE
+from bluejay.annotator.tag_prior.known_tags import LEAST_SHARE
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.data.arrays import Floats
 from bluejay.data.text import Text

@@ -75,7 +75,7 @@ class Learner:
         check_seed(seed)
         if not (tags or trees):
             raise UsageError("a Learner must learn tags, trees or both")
-        from bluejay.annotator.learning import Memory  # a saved model needs none of this
+        from bluejay.annotator.stages import Memory  # a saved model needs none of this
 
         opened = None if prior is None else prior_of(prior)
         self._settings = models.Settings(tags, trees, opened, strict, encoder, split, seed)

@@ -30,7 +30,7 @@ from bluejay.published.trained import Parser, Tagger
 from bluejay.threads import serial_blas
 
 if TYPE_CHECKING:
-    from bluejay.annotator.learning import Memory
+    from bluejay.annotator.stages import Memory
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ def learn_model(
     given: Corpus, lexicon: Lexicon | None, settings: Settings, memory: "Memory"
 ) -> AnyModel:
     """A parser if the settings ask for trees, and otherwise a tagger."""
-    from bluejay.annotator.learning import (  # a saved model needs none of this
+    from bluejay.annotator.stages import (  # a saved model needs none of this
         learn_splitter,
         learn_tagger,
     )
@@ -117,11 +117,12 @@ def tag_posteriors(model: AnyModel, given: Corpus) -> TagPosteriors:
     """Flattened as the confidences are."""
     tagger = tagger_of(model)
     if isinstance(tagger, NetworkTagger):
-        return TagPosteriors(tagger.tags, network_guesses.posteriors_of(tagger, given))
-    if not isinstance(tagger, ChainTagger):
+        shares = network_guesses.posteriors_of(tagger, given).astype(float)
+    elif isinstance(tagger, ChainTagger):
+        allowed = Given(given.upos, given.xpos).allowed(tagger.tags, tagger.upos)
+        shares = tagger.posteriors(given.text, allowed) ** tagger.confidence_power
+    else:
         raise UsageError("a vote of taggers has no posteriors")
-    allowed = Given(given.upos, given.xpos).allowed(tagger.tags, tagger.upos)
-    shares = tagger.posteriors(given.text, allowed) ** tagger.confidence_power
     return TagPosteriors(tagger.tags, shares / shares.sum(axis=1, keepdims=True))
 
 

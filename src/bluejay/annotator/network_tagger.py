@@ -9,14 +9,14 @@ import numpy as np
 from bluejay.annotator.evidence.hints import Hints
 from bluejay.annotator.feedforward import softmax
 from bluejay.annotator.given_tags import narrowed
+from bluejay.annotator.known_words import KnownWords
 from bluejay.annotator.network.decoding import Decoder, Trees, pieces, tag_posteriors
 from bluejay.annotator.network.examples import Examples
-from bluejay.annotator.network.features import FeatureIndex
-from bluejay.annotator.network.inputs import BLOCKS, Tokens, tag_bias
+from bluejay.annotator.network.inputs import BLOCKS, TokenTables, tag_bias
 from bluejay.annotator.network.model import Network
 from bluejay.annotator.network.prior import NetworkPrior
 from bluejay.annotator.network.rules import Rules
-from bluejay.annotator.words import KnownWords
+from bluejay.annotator.network.word_features import FeatureIndex
 from bluejay.data.arrays import Bools, Floats, Ints, take_rows
 from bluejay.data.relations import RELATIONS, universal_columns
 from bluejay.data.tagsets import UPOS
@@ -88,7 +88,7 @@ class NetworkTagger(Tagger):
         )
         return trees._replace(tags=self._calibrated(trees.tags))
 
-    def tokens(self, text: Text, allowed: Bools, hints: Hints | None) -> tuple[Tokens, Floats]:
+    def tokens(self, text: Text, allowed: Bools, hints: Hints | None) -> tuple[TokenTables, Floats]:
         """What the network's inputs are computed from, and the bias of its tags."""
         tables, tagset = self.words.describe(text.vocabulary), self.words.tagset
         scores, given = tables["scores"][text.words], narrowed(allowed)
@@ -104,7 +104,7 @@ class NetworkTagger(Tagger):
             bias += HINT_IN_OUTPUT * hints.tags
         with np.errstate(divide="ignore"):  # own tags share their UPOS as they do in Q
             within = np.log(shares / by_upos[:, tagset.columns].clip(1e-30)).clip(-1e3)
-        tokens = Tokens(text, tables, by_upos, given, self.transition, self.word_order)
+        tokens = TokenTables(text, tables, by_upos, given, self.transition, self.word_order)
         return tokens, bias[:, tagset.columns] + within
 
     def examples(self, text: Text, allowed: Bools, hints: Hints | None) -> Examples:

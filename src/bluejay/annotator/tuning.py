@@ -8,16 +8,16 @@ import numpy as np
 
 from bluejay.annotator.beliefs import WordGuesser
 from bluejay.annotator.contrastive import Chain
+from bluejay.annotator.known_words import KnownWords
 from bluejay.annotator.labels import Labels
 from bluejay.annotator.network.crossing import crossing_share
 from bluejay.annotator.network.decoding import heads_in_pieces
 from bluejay.annotator.network.examples import Examples, shuffled_batches
-from bluejay.annotator.network.features import FeatureIndex
 from bluejay.annotator.network.prior import rounded
 from bluejay.annotator.network.training import Descent, descend
+from bluejay.annotator.network.word_features import FeatureIndex
 from bluejay.annotator.network_tagger import NetworkTagger
 from bluejay.annotator.study import Study
-from bluejay.annotator.words import KnownWords
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.relations import RELATIONS, universal_columns

@@ -10,7 +10,7 @@ from bluejay.annotator.contrastive import learn_chain, swaps_of, word_features
 from bluejay.annotator.format1.priors import old_part
 from bluejay.annotator.given_tags import Given
 from bluejay.annotator.prior_file import Prior
-from bluejay.annotator.tag_prior.evidence import normalized
+from bluejay.annotator.tag_prior.known_tags import normalized
 from bluejay.annotator.tag_prior.prior import TagPrior
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.annotator.tag_prior.unseen import fit_speller

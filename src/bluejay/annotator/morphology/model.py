@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bluejay.annotator.morphology.features import FeatureClassifier
+from bluejay.annotator.morphology.feats import FeatureClassifier
 from bluejay.annotator.morphology.lemmas import Lemmatizer
 from bluejay.annotator.morphology.words import Words, finished
 from bluejay.data import provenance

@@ -12,16 +12,16 @@ import numpy as np
 from bluejay import progress
 from bluejay.annotator.augmentation import Variant
 from bluejay.annotator.beliefs import Beliefs
-from bluejay.annotator.blocks import layout_of, side_by_side
 from bluejay.annotator.contrastive import learn_chain, swaps_of, word_features
 from bluejay.annotator.families import Families
+from bluejay.annotator.input_blocks import layout_of, side_by_side
+from bluejay.annotator.known_words import word_tables
 from bluejay.annotator.network.examples import Examples, shuffled_batches
-from bluejay.annotator.network.inputs import BLOCKS, Tokens, tag_bias
+from bluejay.annotator.network.inputs import BLOCKS, TokenTables, tag_bias
 from bluejay.annotator.network.model import Network, Pass
 from bluejay.annotator.network.prior import NetworkPrior
 from bluejay.annotator.network.training import Descent, descend
-from bluejay.annotator.tag_prior.evidence import final_shares, normalized
-from bluejay.annotator.words import word_tables
+from bluejay.annotator.tag_prior.known_tags import final_shares, normalized
 from bluejay.data.arrays import Floats, offsets_of
 from bluejay.data.relations import RELATIONS, universal
 from bluejay.data.tagsets import UPOS
@@ -76,7 +76,7 @@ def _examples(
     chain = learn_chain(text, word_features(profile), swaps_of(text), shares)
     words = word_tables(profile, Beliefs(shares, evidence.known[profile.rows]), chain)
     by_token = normalized(shares[text.words] * (allowed | ~given[:, None]))
-    tokens = Tokens(text, words, by_token, given, chain.transition)
+    tokens = TokenTables(text, words, by_token, given, chain.transition)
     blocks = BLOCKS.compute(names or BLOCKS.table, tokens)
     examples = Examples(
         text.offsets,

@@ -5,8 +5,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from bluejay.annotator.blocks import InputBlocks
-from bluejay.annotator.tag_prior.evidence import normalized
+from bluejay.annotator.input_blocks import InputBlocks
+from bluejay.annotator.tag_prior.known_tags import normalized
 from bluejay.annotator.tag_prior.shapes import TRAITS
 from bluejay.data.arrays import Bools, Floats, Ints, Tables, row_of_each
 from bluejay.data.column import Column
@@ -23,7 +23,7 @@ _LANDMARKS = [UPOS.index("NOUN"), UPOS.index("VERB"), TAGS]
 
 
 @dataclass(frozen=True, eq=False)
-class Tokens:
+class TokenTables:
     """Some sentences, with all that the earlier stages say about them."""
 
     text: Text
@@ -84,7 +84,7 @@ def _log_ratio(above: Floats, below: Floats) -> Floats:
     return np.log((above + floor) / (below + floor)) / 2
 
 
-def _form(tokens: Tokens) -> Floats:
+def _form(tokens: TokenTables) -> Floats:
     """Whether the token has a capital, and what kind of punctuation it is."""
     vocabulary = tokens.text.vocabulary
     marks = np.flatnonzero(tokens.words["shape"][:, 0])
@@ -94,7 +94,7 @@ def _form(tokens: Tokens) -> Floats:
     return table[tokens.text.words]
 
 
-def _by_word(name: str, tokens: Tokens) -> Floats:
+def _by_word(name: str, tokens: TokenTables) -> Floats:
     return tokens.words[name].clip(-3, 3)[tokens.text.words]
 
 
@@ -103,7 +103,7 @@ def tag_bias(shares: Floats) -> Floats:
     return np.log(shares + np.float32(1e-6)) / 2
 
 
-BLOCKS = InputBlocks[Tokens](
+BLOCKS = InputBlocks[TokenTables](
     {
         "prior's shares v1": lambda tokens: 3 * np.sqrt(tokens.shares),
         "contrastive posteriors v1": lambda tokens: 3 * np.sqrt(tokens.posteriors),

@@ -12,11 +12,11 @@ import numpy as np
 from bluejay import progress
 from bluejay.annotator.adam import Adam
 from bluejay.annotator.augmentation import Variant
-from bluejay.annotator.blocks import layout_of, side_by_side
 from bluejay.annotator.families import Families
 from bluejay.annotator.feedforward import FeedForward, softmax
-from bluejay.annotator.tag_prior.evidence import normalized
+from bluejay.annotator.input_blocks import layout_of, side_by_side
 from bluejay.annotator.tag_prior.inputs import BLOCKS, FIRST_ROUND, LATER_ROUNDS, Seen
+from bluejay.annotator.tag_prior.known_tags import normalized
 from bluejay.annotator.tag_prior.prior import NO_GUESS, Round, TagPrior
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.tagsets import UPOS

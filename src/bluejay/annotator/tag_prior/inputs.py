@@ -5,8 +5,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from bluejay.annotator.blocks import InputBlocks, side_by_side
-from bluejay.annotator.tag_prior.evidence import Evidence
+from bluejay.annotator.input_blocks import InputBlocks, side_by_side
+from bluejay.annotator.tag_prior.known_tags import KnownTags
 from bluejay.annotator.tag_prior.profile import RELATIVES, Profile
 from bluejay.annotator.tag_prior.shapes import TRAITS
 from bluejay.data.arrays import Floats
@@ -20,7 +20,7 @@ class Seen:
     """All that a round's inputs are computed from."""
 
     profile: Profile
-    evidence: Evidence
+    evidence: KnownTags
     guess: Floats
     """The last round's, [word, UPOS]. The first round does not read it."""
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from bluejay.annotator.feedforward import FeedForward, softmax
 from bluejay.annotator.format1.layouts import round_layout
-from bluejay.annotator.tag_prior.evidence import Evidence, normalized
 from bluejay.annotator.tag_prior.inputs import BLOCKS, Seen
+from bluejay.annotator.tag_prior.known_tags import KnownTags, normalized
 from bluejay.annotator.tag_prior.profile import Profile
 from bluejay.data.arrays import Floats
 from bluejay.data.tagsets import UPOS
@@ -68,10 +68,10 @@ class TagPrior:
 
     def first_prediction(self, profile: Profile) -> Floats:
         """It reads no evidence, so it holds as long as the text stays the same."""
-        first, nothing = self.rounds[0], Evidence.none(len(profile.text.vocabulary))
+        first, nothing = self.rounds[0], KnownTags.none(len(profile.text.vocabulary))
         return first.predict(BLOCKS.inputs(first.layout, Seen(profile, nothing, NO_GUESS)))
 
-    def guess(self, profile: Profile, evidence: Evidence, first: Floats | None = None) -> Floats:
+    def guess(self, profile: Profile, evidence: KnownTags, first: Floats | None = None) -> Floats:
         """[word, UPOS]: each word's shares of the tags, before its own evidence is counted."""
         first = self.first_prediction(profile) if first is None else first
         guess = self.rounds[0].adjust(first, Seen(profile, evidence, NO_GUESS))

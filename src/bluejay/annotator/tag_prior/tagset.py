@@ -11,7 +11,7 @@ import numpy as np
 
 from bluejay.annotator.feedforward import softmax
 from bluejay.annotator.given_tags import as_xpos
-from bluejay.annotator.tag_prior.evidence import Evidence, normalized
+from bluejay.annotator.tag_prior.known_tags import KnownTags, normalized
 from bluejay.annotator.tag_prior.regression import regress
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.column import BLANK, Column
@@ -52,9 +52,9 @@ class Tagset:
             return table
         return table @ np.eye(len(UPOS), dtype=table.dtype)[self.columns]
 
-    def evidence(self, words: Sequence[str], lexicon: Lexicon | None) -> Evidence:
+    def evidence(self, words: Sequence[str], lexicon: Lexicon | None) -> KnownTags:
         columns = {tag: column for column, tag in enumerate(self.tags)}
-        return Evidence.of(words, lexicon, columns, len(columns))
+        return KnownTags.of(words, lexicon, columns, len(columns))
 
     def divide(self, guess: Floats, known: Floats, profile: "Profile") -> Floats:
         """Split each UPOS tag's share among its own tags, as in known words of the same groups."""

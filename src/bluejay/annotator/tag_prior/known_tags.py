@@ -18,7 +18,7 @@ LETTER_ODDS, MOST_LETTERS = 5.0, 4
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class KnownTags:
     """Tables by word and tag."""
 
     listed: Floats
@@ -33,7 +33,7 @@ class Evidence:
     """Log odds from glosses or an encoder."""
 
     @classmethod
-    def none(cls, words: int) -> "Evidence":
+    def none(cls, words: int) -> "KnownTags":
         return cls(*np.zeros((4, words, len(UPOS)), np.float32))
 
     @classmethod
@@ -43,7 +43,7 @@ class Evidence:
         lexicon: Lexicon | None,
         columns: dict[str, int],
         width: int,
-    ) -> "Evidence":
+    ) -> "KnownTags":
         """`columns` says where each of the lexicon's tags goes."""
         listed, given, inside, bound = np.zeros((4, len(words), width), np.float32)
         if lexicon is None:
@@ -85,7 +85,7 @@ class Evidence:
         return normalized(self.given + 0.5 * shares)
 
 
-def final_shares(guess: Floats, evidence: Evidence, strict: bool) -> Floats:
+def final_shares(guess: Floats, evidence: KnownTags, strict: bool) -> Floats:
     shares = evidence.revise(guess) + LEAST_SHARE
     if strict:
         shares *= ~evidence.listed.any(axis=1, keepdims=True) | (evidence.listed > 0)

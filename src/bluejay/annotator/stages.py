@@ -9,6 +9,7 @@ from bluejay.annotator.beliefs import WordGuesser
 from bluejay.annotator.contrastive import Chain
 from bluejay.annotator.evidence.block import Sources
 from bluejay.annotator.given_tags import Given
+from bluejay.annotator.known_words import KnownWords
 from bluejay.annotator.labels import Labels, stem_tags, universal_tags
 from bluejay.annotator.morphology.model import Morphology
 from bluejay.annotator.morphology.splitter import Splitter
@@ -16,7 +17,6 @@ from bluejay.annotator.morphology.words import finished
 from bluejay.annotator.network_tagger import WORDS_AT_A_TIME, NetworkTagger
 from bluejay.annotator.study import Study
 from bluejay.annotator.tuning import LabelledSentences, Tuned, Tuner
-from bluejay.annotator.words import KnownWords
 from bluejay.data import provenance
 from bluejay.data.arrays import Ints, offsets_of, take_rows
 from bluejay.data.corpus import Corpus

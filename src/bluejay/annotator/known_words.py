@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bluejay.annotator.feedforward import softmax
-from bluejay.annotator.tag_prior.evidence import final_shares
+from bluejay.annotator.tag_prior.known_tags import final_shares
 from bluejay.annotator.tag_prior.shapes import shape
 from bluejay.annotator.tag_prior.tagset import Tagset
 from bluejay.annotator.tag_prior.unseen import Speller, fit_speller
@@ -26,7 +26,7 @@ _NO_LEXICON = Lexicon({})
 
 
 def word_tables(profile: "Profile", beliefs: "Beliefs", chain: "Chain") -> Tables:
-    """What `Tokens` needs of each word of the profile's original vocabulary. Q is by UPOS."""
+    """What `TokenTables` needs of each word of the profile's original vocabulary. Q is by UPOS."""
     by_row = np.zeros((len(profile.text.vocabulary), len(UPOS)), np.float32)
     by_row[profile.rows] = beliefs.shares
     tables = profile.traits | {"neighbors": np.hstack([p(by_row) for p in profile.neighbors[:2]])}
