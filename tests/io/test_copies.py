@@ -142,3 +142,17 @@ def test_a_name_that_cannot_be_honoured_is_refused(saved, tmp_path, name):
     with pytest.raises(UsageError, match=r"\.conllu"):
         write(read(saved(toolbox(TEXT))), tmp_path / name)
     assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("with_lexicon", [False, True])
+def test_a_tag_map_names_the_upos_of_a_texts_own_tags(saved, run, tmp_path, with_lexicon):
+    text = saved("1\tka\t_\t_\tzz" + "\t_" * 5 + "\n2\tni" + "\t_" * 8 + "\n\n", "in.conllu")
+    flags = ["--lexicon", saved("word,tag\nni,n\n", "words.csv")] * with_lexicon
+    output, names = tmp_path / "out.conllu", saved("zz,SCONJ\n", "map.csv")
+    assert run("tag", text, "--tag-map", names, *flags, "-o", output, "--threads", 1).status == 0
+    assert read(output).upos[0] == "SCONJ"
+
+
+def test_a_copy_with_no_original_says_how_to_name_one(saved, run, tmp_path):
+    outcome = run("tag", saved("ka ni\n", "in.txt"), "-o", tmp_path / "out.eaf")
+    assert "there is none; name that file with --original" in outcome.err

@@ -60,7 +60,7 @@ def annotate(
         port=port,
         browser=not no_browser,
         reading=reading,
-        lexicon=options.open_lexicon(lexicon, lexicon_reading),
+        lexicon=options.open_lexicon_or_tag_map(lexicon, lexicon_reading),
         strict=strict,
         encoder=encoder,
         prior=prior,

@@ -71,6 +71,19 @@ def open_lexicon(
     return lexicon_of(paths, options) if paths else None
 
 
+def open_lexicon_or_tag_map(
+    paths: tuple[Path, ...], options: LexiconOptions | None
+) -> "Lexicon | None":
+    """A tag map alone is for the text's own tags, and comes as a lexicon with no words."""
+    from bluejay.data.lexicon import Lexicon
+    from bluejay.io.lexicons.tag_map import read_tag_map
+
+    if paths or not (options and options.tag_map):
+        return open_lexicon(paths, options)
+    chosen = read_tag_map(options.tag_map, options.lexicon_encoding)
+    return Lexicon({}, tag_map={name: upos for name, upos in chosen.items() if upos})
+
+
 Scheduler = Annotated[
     str | None, Parameter(help="The address of a Dask scheduler, to spread the work over.")
 ]

@@ -58,11 +58,12 @@ def parse(
     from bluejay.io.distributing import connected
 
     results = Results(output, output_format, save, report, gold, original, reading)
+    open_lexicon = options.open_lexicon if model else options.open_lexicon_or_tag_map
     results.check(corpus, *lexicon, lexicon_reading, model, prior)
     with connected(scheduler) as client:
         result = pipeline.parse(
             options.open_corpus(corpus, reading),
-            lexicon=options.open_lexicon(lexicon, lexicon_reading),
+            lexicon=open_lexicon(lexicon, lexicon_reading),
             model=model,
             prior=prior,
             encoder=encoder,

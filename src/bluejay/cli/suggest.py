@@ -42,7 +42,7 @@ def suggest(
     check_replaceable(output)
     pipeline.suggest(
         options.open_corpus(corpus, reading),
-        lexicon=options.open_lexicon(lexicon, lexicon_reading),
+        lexicon=options.open_lexicon_or_tag_map(lexicon, lexicon_reading),
         count=count,
         sentences=sentences,
         prior=prior,

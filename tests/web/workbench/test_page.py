@@ -221,6 +221,9 @@ def test_right_to_left_text_and_input_methods(person):
     devtools.send("Input.insertText", {"text": "本"})
     person.press("Enter")
     assert person.column(ARABIC_AT, "lemma")[1] == "本"
+    person.session.change(person.session.call("sentence", number=ARABIC_AT), "respell", 2, "(")
+    person.open(f"sentences/{ARABIC_AT}")
+    expect(person.page.locator("#stage .form").last).to_have_css("direction", "rtl")
 
 
 def test_an_80_word_sentence_in_a_narrow_window(person):

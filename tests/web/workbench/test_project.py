@@ -45,6 +45,12 @@ def test_running_again_resumes_and_adds_only_new_texts(start, caplog):
     assert bench.column(1, "xpos")[2] == "n"
 
 
+def test_a_tag_map_alone_leaves_the_projects_lexicon_its_words(start):
+    start(lexicon=Lexicon({"river": ("n",)}, tag_map={"n": "NOUN"}))
+    lexicon = start(lexicon=Lexicon({}, tag_map={"cl": "DET"})).workbench.lexicon
+    assert lexicon.lookup("river") == ("n",) and lexicon.tag_map == {"n": "NOUN", "cl": "DET"}
+
+
 def test_texts_are_added_from_the_page(bench):
     with pytest.raises(InputError, match=r"^story\.txt"):
         bench.add_text("story.txt", "Café closed, señor.".encode("cp1252"), None)

@@ -168,7 +168,8 @@ def _finished(parts: Sequence[Lexicon], options: LexiconOptions) -> Lexicon:
         path = os.fspath(options.tag_map or "")
         log.warning("%s: the lexicon has no tag named %s", path, _some(list(map(repr, unused))))
     names = {**guess_tag_map(lexicon.tags), **chosen}
-    lexicon = replace(lexicon, tag_map={t: upos for t in lexicon.tags if (upos := names.get(t))})
+    tags = (*lexicon.tags, *unused)  # the others may be tags of the text
+    lexicon = replace(lexicon, tag_map={t: upos for t in tags if (upos := names.get(t))})
     return replace(lexicon, summary="\n  ".join([lexicon.summary, *_tag_map_lines(lexicon)]))
 
 

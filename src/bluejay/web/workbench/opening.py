@@ -13,6 +13,7 @@ from bluejay.errors import InputError, UsageError
 from bluejay.io.options import ReadOptions
 from bluejay.io.project.database import SUFFIX, is_project
 from bluejay.io.project.editing import Project
+from bluejay.io.project.reading import with_own_tags
 from bluejay.io.source import Source
 from bluejay.web.workbench import texts
 from bluejay.web.workbench.learning import Learning
@@ -49,6 +50,8 @@ def open_workbench(
     project = Project(path)
     try:
         if lexicon is not None:
+            if not lexicon.tags and not lexicon.glosses:  # a tag map alone
+                lexicon = with_own_tags(project.given_lexicon(), lexicon.tag_map)
             project.set_lexicon(lexicon)
         workbench = Workbench(project)
         if resumed:

@@ -116,7 +116,9 @@ function wordBox(word, at, lines) {
     cell.dataset.cell = name;
     return cell;
   });
-  const box = element("div", "word", element("span", "index", String(at + 1)), element("bdi", "form", word.form), ...cells);
+  // A bracket takes the sentence's direction, so that it faces the right way.
+  const form = element(/[\p{L}\p{N}]/u.test(word.form) ? "bdi" : "span", "form", word.form);
+  const box = element("div", "word", element("span", "index", String(at + 1)), form, ...cells);
   [box.role, box.dataset.wordAt] = ["option", String(at)];
   return box;
 }
