@@ -68,7 +68,7 @@ def _row(
 
 
 def sentence_priorities(draft: Corpus, seed: int) -> Floats:
-    """The expected mistakes of a sentence, for each word to read. Common and unseen words count most.
+    """A sentence's expected mistakes for each word to read. Common and unseen words count most.
 
     A finished sentence has 0. The seed only breaks ties.
     """
