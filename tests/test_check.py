@@ -37,7 +37,7 @@ def test_the_command_reports_little_text_stress_marks_and_clashes(run, tmp_path)
     (lexicon := tmp_path / "in.csv").write_text("ka,det\nmíra,n\n", encoding="utf-8")
     outcome = run("check", corpus, "--lexicon", lexicon, "--save-tag-map", tmp_path / "map.tsv")
     assert outcome.status == 0
-    assert "2 words are too little to learn from" in outcome.out
+    assert "2 words are too few to learn from" in outcome.out
     assert "with --ignore-stress the lexicon would cover 100.0% of words, not 50.0%" in outcome.out
     assert "ka is NOUN, listed as det" in outcome.out
     assert (tmp_path / "map.tsv").read_text() == "tag\tupos\ndet\tDET\nn\tNOUN\n"

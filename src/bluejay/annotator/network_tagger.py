@@ -93,7 +93,7 @@ class NetworkTagger(Tagger):
         tables, tagset = self.words.describe(text.vocabulary), self.words.tagset
         scores, given = tables["scores"][text.words], narrowed(allowed)
         if hints is not None:  # Q already has the mean of each word's hints
-            own = (hints.tags - tables["hinted"][text.words]) * hints.tags.any(axis=1)[:, None]
+            own = (hints.tags - tables["hinted"][text.words]) * hints.tags.any(1, keepdims=True)
             scores += own[:, tagset.columns]
         # What a person gives outranks a strict lexicon.
         scores[given] = np.where(allowed[given], scores[given].clip(-30), -np.inf)
@@ -174,7 +174,8 @@ class NetworkTagger(Tagger):
     def restore(cls, record: Record) -> "NetworkTagger":
         fields, parts = record.fields, record.parts
         words, saved = KnownWords.restore(parts["words"]), NetworkPrior.unchecked(parts["network"])
-        relations, optional = tuple(fields["relations"]), dict[str, Any]()
+        relations = tuple(fields["relations"])
+        optional: dict[str, Any] = {name: float(fields[name]) for name in _NUMBERS}
         if "evidence" in parts:
             from bluejay.annotator.evidence.table import Blocks
 
@@ -202,7 +203,7 @@ class NetworkTagger(Tagger):
             features=fields["features"] and FeatureIndex(tuple(fields["features"])),
             relations=relations,
             own_punctuation=bool(fields["own_punctuation"]),
-            **optional | {name: float(fields[name]) for name in _NUMBERS},
+            **optional,
         )
         tagger._check()
         return tagger

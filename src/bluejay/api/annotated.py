@@ -20,7 +20,7 @@ from bluejay.errors import InputError, UsageError
 from bluejay.io.comments import SENT_ID
 from bluejay.io.distributing import map_files
 from bluejay.io.files import PathLike, output_stream
-from bluejay.io.options import CorpusFormat
+from bluejay.io.formats import CorpusFormat
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.writing import is_copy, output_format, serializer, write
 from bluejay.threads import map_threads, serial_blas, thread_count, using_threads

@@ -151,7 +151,7 @@ class _Tally:
 
 def _size_warnings(words: int) -> Iterator[str]:
     if words < ENOUGH_TEXT:
-        verdict = "too little to learn from" if words < LITTLE_TEXT else "little to learn from"
+        verdict = "too few to learn from" if words < LITTLE_TEXT else "few to learn from"
         yield f"{words:,} words are {verdict}; aim for {ENOUGH_TEXT:,} or more, tagged or not"
 
 
