@@ -97,7 +97,7 @@ class Encoder:
     def hints(self, corpus: Corpus) -> Hints:
         text, tags = corpus.text, len(UPOS)
         if self.excerpt is None:
-            sentences = np.arange(len(text))
+            sentences: Ints = np.arange(len(text))
             labels = np.zeros((len(text.words), tags + len(RELATIONS)), np.float32)
         else:
             sentences, labels = self.excerpt.sentences_in(text), self.excerpt.means_for(text)
