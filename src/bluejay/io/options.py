@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from bluejay.data.spelling import Casing
 from bluejay.errors import UsageError, check_choice
-from bluejay.io.formats import CorpusFormat as CorpusFormat
+from bluejay.io.formats import CorpusFormat
 
 LexiconFormat: TypeAlias = Literal[
     "table", "xlsx", "lift", "toolbox", "unimorph", "kaikki", "corpus"
