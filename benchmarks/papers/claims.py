@@ -14,6 +14,8 @@ class Finding(NamedTuple):
     basis: str
     mixed: bool = False
     """Some treebanks gain and others lose, which an interval over their sentences hides."""
+    scope: str = ""
+    """Qualifies a verdict from texts smaller than the paper's."""
 
 
 class Claim(NamedTuple):
@@ -32,12 +34,18 @@ def _induction(
     group: str = induction.FIVE,
     sizes: Sequence[str] = ("whole", "20K", "5K"),
 ) -> Finding | None:
-    """On the largest texts that have the two seeds that an interval needs."""
+    """On the largest texts that have the two seeds that an interval needs.
+
+    One seed on larger texts is noted beside it.
+    """
+    larger = ""
     for size in sizes:
-        rounds = finished[induction.name_of(group, size, part)]
-        if len(rounds) >= 2:
-            basis = f"{size}, {len(rounds)} seeds"
-            return Finding(induction.gain(rounds, first, second, measure), basis)
+        if rounds := finished[induction.name_of(group, size, part)]:
+            gain = induction.gain(rounds, first, second, measure)
+            if len(rounds) >= 2:
+                scope = "" if size == "whole" else f" ({size})"
+                return Finding(gain, f"{len(rounds)} seeds{larger}", scope=scope)
+            larger += f"; {size}: {gain}"
     return None
 
 
@@ -45,7 +53,7 @@ def _dictionary(
     condition: dictionary.Condition, first: str, second: str, finished: Finished
 ) -> Finding | None:
     estimate = dictionary.gain(finished, condition, first, second)
-    return estimate and Finding(estimate, f"grid of {len(finished[condition.name])}")
+    return estimate and Finding(estimate, f"n={len(finished[condition.name])}")
 
 
 def _parsing(first: str, second: str, selection: str, finished: Finished) -> Finding | None:
@@ -57,9 +65,7 @@ def _parsing(first: str, second: str, selection: str, finished: Finished) -> Fin
         both = [rounds[: min(map(len, both))] for rounds in both]
     gains = parsing.gains(both, selection)
     wins = sum(int(by_sentence.sum() > 0) for by_sentence, _ in gains)
-    basis = (
-        f"grid of {len(both[0]) * len(parsing.SHARED['initializer'])}; wins {wins} of {len(gains)}"
-    )
+    basis = f"n={len(both[0]) * len(parsing.SHARED['initializer'])}; wins {wins}/{len(gains)}"
     return Finding(over_sentences(gains), basis, 0 < wins < len(gains))
 
 
@@ -139,11 +145,9 @@ CLAIMS = {
         ),
     ],
     "Ours": [
-        Claim("universal helps small texts, 1-1", None, partial(_UNIVERSAL, sizes=["5K"])),
-        Claim("the same", None, partial(_UNIVERSAL, sizes=["20K"])),
-        Claim(
-            "match-lm helps with a large text", None, partial(_MATCH_LM, group=induction.LARGE_TEXT)
-        ),
+        Claim("universal at 5K, 1-1", None, partial(_UNIVERSAL, sizes=["5K"])),
+        Claim("universal at 20K, 1-1", None, partial(_UNIVERSAL, sizes=["20K"])),
+        Claim("match-lm with Mac-Morpho", None, partial(_MATCH_LM, group=induction.LARGE_TEXT)),
         _vote("headline by agreement beats trans1", None, "headline by agreement", "plain"),
         _vote("four plain restarts beat one", None, "four plain restarts", "plain"),
         _vote("the costs help that vote", None, "headline by agreement", "four plain restarts"),
@@ -159,6 +163,6 @@ def table(finished: Finished) -> list[list[str]]:
             cells = ["", "", "not run"]
             if finding := measure(finished):
                 verdict = "mixed" if finding.mixed else finding.gain.verdict(published)
-                cells = [str(finding.gain), finding.basis, verdict]
+                cells = [str(finding.gain), finding.basis, verdict + finding.scope]
             rows.append([statement, "" if published is None else f"+{published}", *cells])
     return rows

@@ -63,7 +63,8 @@ def test_the_report_says_what_its_figures_rest_on(report, quick, monkeypatch):
     monkeypatch.setattr(induction, "SEEDS", (1, 2))
     monkeypatch.setitem(induction.GROUPS, induction.FIVE, ("da", "nl"))
     rows = report("five / 5K / (Brown|PR|trans1 . universal)")
-    assert rows["trans1 beats Brown"][2] == rows["universal helps trans1, 1-1"][2] == "5K, 2 seeds"
+    assert rows["trans1 beats Brown"][2] == rows["universal helps trans1, 1-1"][2] == "2 seeds"
+    assert rows["trans1 beats Brown"][3].endswith("(5K)")
     assert rows["headline beats trans1"][-1] == "not run"
     assert rows["induction / the five / 5K / Brown"] == ["2", "2"]
     assert rows["induction / the five / whole / Brown"] == ["0", "2"]
