@@ -104,7 +104,7 @@ def test_the_validator_notices_a_wrong_text(saved, validation_errors):
     ],
 )
 def test_sentence_ends_and_invisible_characters(saved, text, expected):
-    assert list(map(" ".join, read(saved(text)).text)) == expected
+    assert [" ".join(word.form for word in words) for words in read(saved(text))] == expected
 
 
 def test_punctuation_may_start_late(saved):

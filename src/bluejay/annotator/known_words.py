@@ -89,9 +89,12 @@ class KnownWords:
         return tables
 
     def _new_words(self, words: list[str]) -> Tables:
-        """A new word is like the average rare one, but for what its spelling says."""
+        """A new word is like the average rare one, but for what its spelling says.
+
+        A listed one takes a listed tag, since the corpus says nothing against it.
+        """
         evidence = self.tagset.evidence(words, self.lexicon)
-        shares = final_shares(softmax(self.speller.scores(words)), evidence, self.strict)
+        shares = final_shares(softmax(self.speller.scores(words)), evidence, strict=True)
         with np.errstate(divide="ignore"):
             own = {"scores": np.log(shares), "known": evidence.known}
         return self._rare_word | own | {"shape": np.array(list(map(shape, words)))}
