@@ -1,6 +1,6 @@
 """The workbench's speed, and its accuracy beside `parse`, measured through its server.
 
-python -m benchmarks.workbench edits benchmark/da.conllu --words 50000
+python -m benchmarks.workbench edits benchmark/sl.conllu --words 50000
 python -m benchmarks.workbench large --words 1000000
 python -m benchmarks.workbench accuracy field/yrl.conllu.gz --sentences 100
 """
