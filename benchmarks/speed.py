@@ -24,7 +24,6 @@ from benchmarks.timing import median_seconds
 from bluejay.data.corpus import Corpus
 from bluejay.data.tagsets import to_twelve
 from bluejay.data.text import Text
-from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lbfgs import ascend
 from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import em_steps
@@ -60,7 +59,7 @@ def stepping(
 
 def our_em(task: TaggingTask) -> Timer:
     setup = Setup(task, Run(method="em", initializer="random"))
-    likelihood = Objective(setup.hmm, [Term(1, Lattices.of_sentences(task.text))])
+    likelihood = Objective(setup.hmm, [Term(1, task.sentences)])
     return stepping(partial(em_steps, likelihood, setup.start_factors()))
 
 

@@ -33,14 +33,18 @@ DISTANCES = (-0.6, -0.2, -1.0, 0.2, -0.4, -0.8, 0.0, -0.5, -0.1, -0.9, 0.1, -0.3
 NEIGHBORHOODS = ("del-or-trans1", "del1", "trans1", "length", "dynasearch")
 FIXED, ANNEALED = "EM, fixed δ", "EM, annealed δ"
 
-_BIASED = [
-    {"method": "em", "smoothing": (smoothing,), "distance": (distance,)}
-    for smoothing, distance in product(SMOOTHINGS, DISTANCES)
-]
+
+def _biased(distances: Sequence[float], **more: float) -> list[dict[str, Any]]:
+    return [
+        {"method": "em", "smoothing": (smoothing,), "distance": (distance,), **more}
+        for smoothing, distance in product(SMOOTHINGS, distances)
+    ]
+
+
 GRIDS: dict[str, list[dict[str, Any]]] = {
     "EM": [{"method": "em", "smoothing": (value,)} for value in SMOOTHINGS],
-    FIXED: _BIASED,
-    ANNEALED: [point | {"anneal": 3.0} for point in _BIASED],
+    FIXED: _biased(DISTANCES),
+    ANNEALED: _biased((-1.0, -0.4, -0.2), anneal=3.0),
     **{n: [{"neighborhood": (n,), "l2": (c,)} for c in SMOOTHINGS] for n in NEIGHBORHOODS},
 }
 _PACES = {"EM": 1, FIXED: 1, "del-or-trans1": 2, ANNEALED: 5}

@@ -52,5 +52,5 @@ def contrastive_objective(task: TaggingTask, run: Run) -> tuple[Setup, Objective
         }
         function = task.own.output_cost or universal
         cost = output_cost_tables(function, setup.tags, setup.words, shapes)
-    terms = contrast(Term(1, Lattices.of_sentences(task.text)), neighborhoods, cost, run.beta)
+    terms = contrast(Term(1, task.sentences), neighborhoods, cost, run.beta)
     return setup, Objective(setup.log_linear, terms, run.l2)

@@ -20,14 +20,14 @@ BATCH, STEP_POWER = 3, 0.7
 
 def train_em(task: TaggingTask, run: Run) -> ChainTagger:
     setup = Setup(task, run)
-    likelihood = Objective(setup.hmm, [Term(1, Lattices.of_sentences(task.text))])
+    likelihood = Objective(setup.hmm, [Term(1, task.sentences)])
     steps = em_steps(likelihood, setup.start_factors(), run.smoothing)
     return setup.from_factors(*iterate(steps, run.iterations, run.tolerance))
 
 
 def train_stepwise(task: TaggingTask, run: Run) -> ChainTagger:
-    setup, sentences = Setup(task, run), Lattices.of_sentences(task.text)
-    steps = stepwise_passes(setup.hmm, sentences, setup.start_factors(), run.random())
+    setup = Setup(task, run)
+    steps = stepwise_passes(setup.hmm, task.sentences, setup.start_factors(), run.random())
     return setup.from_factors(*iterate(steps, run.iterations, run.tolerance))
 
 

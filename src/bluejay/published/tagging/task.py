@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from bluejay.published.trained import Training
 CLUSTER_SIZES = (12, 40)
 MOST_TRIGRAM_TAGS = 150
 
+NamedFeatures: TypeAlias = tuple[Features, tuple[str, ...]]
+"""Each word's features, and the name of each column."""
+
 
 @dataclass(frozen=True, eq=False)
 class TaggingTask:
@@ -37,6 +40,11 @@ class TaggingTask:
     own: Functions = field(default_factory=Functions)
     lm_text: Text | None = None
     _last_lattices: dict[object, Lattices] = field(default_factory=dict, init=False, compare=False)
+    _named: dict[object, NamedFeatures] = field(default_factory=dict, init=False, compare=False)
+
+    @cached_property
+    def sentences(self) -> Lattices:
+        return Lattices.of_sentences(self.text)
 
     def lattices(self, run: Run) -> Lattices:
         """The run's neighborhoods. The runs of a grid build them once, and only reweigh them."""
@@ -46,6 +54,16 @@ class TaggingTask:
             lattices = replace(run, alpha=1.0).lattices(self.text, self.own, self.lm_text)
             self._last_lattices[key] = lattices
         return replace(lattices, weight=run.alpha * lattices.weight) if run.input_cost else lattices
+
+    def named_features(self, spelling: bool, new_words: tuple[str, ...]) -> NamedFeatures:
+        """A row for each word, and an empty one for the unknown word. A grid's runs share them."""
+        if (spelling, new_words) not in self._named:
+            words = self.text.vocabulary + new_words
+            rows = [spelling_features(word) if spelling else [] for word in words]
+            if own := self.own.features:
+                rows = [row + own_features(own, w) for row, w in zip(rows, words, strict=True)]
+            self._named[spelling, new_words] = Features.named([*rows, []])
+        return self._named[spelling, new_words]
 
     def tags(self, run: Run) -> tuple[str, ...]:
         names = set(self.dictionary.tags if self.dictionary else ())
@@ -159,14 +177,9 @@ class Setup:
             groupings += [np.pad(classes, (0, new - 1), "edge") for classes in self.task.clusters]
         return Features.side_by_side([self._named[0], Features.of_groups(groupings)])
 
-    @cached_property
-    def _named(self) -> tuple[Features, tuple[str, ...]]:
-        rows = [spelling_features(word) if self.run.spelling else [] for word in self.words]
-        if own := self.task.own.features:
-            rows = [
-                row + own_features(own, word) for row, word in zip(rows, self.words, strict=True)
-            ]
-        return Features.named([*rows, []])
+    @property
+    def _named(self) -> NamedFeatures:
+        return self.task.named_features(self.run.spelling, self.new_words)
 
     def start_weights(self) -> Floats:
         size = self.log_linear.size

@@ -7,7 +7,6 @@ import numpy as np
 from bluejay.clustering.brown import brown
 from bluejay.clustering.exchange import exchange
 from bluejay.data.arrays import Ints
-from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import em_steps, iterate
 from bluejay.published.runs import Run
@@ -27,7 +26,7 @@ def train_exchange(task: TaggingTask, run: Run) -> ChainTagger:
 def _class_tagger(task: TaggingTask, run: Run, classes: Ints) -> ChainTagger:
     setup = Setup(task, run)
     model = replace(setup.hmm, bias=np.where(classes[:, None] == range(run.classes), 0, -np.inf))
-    likelihood = Objective(model, [Term(1, Lattices.of_sentences(task.text))])
+    likelihood = Objective(model, [Term(1, task.sentences)])
     steps = em_steps(likelihood, model.factors(np.zeros(model.size)), run.smoothing)
     factors, curve = iterate(steps, 1)
     return setup.from_factors(factors, curve[1:])
