@@ -202,3 +202,26 @@ def test_one_huge_lattice_gets_few_lanes_and_the_same_counts():
     ):
         assert_allclose(found, wanted, rtol=1e-9)
     assert shards_of(lattices)[0].bundles(np.float64).factor.shape[1] == FEWEST_LANES
+
+
+@pytest.mark.parametrize("single", [False, True])
+def test_negligible_strings_are_not_counted(single):
+    text = Text.of(["ab"])
+    lattices = with_input_cost(neighborhood_lattices("trans1", text), text, "match", -15.0)
+    emission, transition = np.array([[0, -np.inf], [-np.inf, 0]]), np.zeros((3, 3))
+    assert_equal(computed(lattices, emission, transition, single=single)[2][[0, 1], [1, 0]], [1, 0])
+
+
+def test_a_string_that_underflow_makes_look_negligible_is_counted():
+    """In "b a", the tag that "b" finds e ** 95 times less likely is the one that "a" needs."""
+    text = Text.of(["ab"])
+    emission = np.array([[0, -np.inf, -np.inf], [-np.inf, 0, -95]])
+    transition = np.zeros((4, 4))
+    transition[3, 0], transition[0, 1:3], transition[1, 0] = -45, -50, -120
+    lattices = neighborhood_lattices("trans1", text)
+    expected = computed(lattices, emission, transition, sparse=True)
+    assert expected[2][2, 0] == pytest.approx(0.5)
+    for found, wanted in zip(
+        computed(lattices, emission, transition, single=True), expected, strict=True
+    ):
+        assert_allclose(found, wanted, atol=1e-5)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Ints
+from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.engine.kernels.bigram_tables import BLOCK, Bundles, Transitions
 from bluejay.engine.kernels.gathering import TILE, gather, scatter_add
 from bluejay.engine.kernels.jit import borrowing, helper, kernel
@@ -63,6 +63,10 @@ class _Chart(NamedTuple):
     """By state: what brought its sum near 1. For an end state, multiplicity over Z."""
     aligned: Vectors
     """By arc: its factor, times the powers of two that its source and word have over its target."""
+    reached: Bools
+    """By state: whether the backward pass came to it. It leaves out the negligible strings."""
+    counted: Bools
+    """By column: the same."""
 
 
 @kernel
@@ -94,6 +98,8 @@ def expect_bigrams(
         exponent=as_vectors(np.empty((states, len(lanes)), emission.dtype), lanes),
         scale=as_vectors(np.empty((states, len(lanes)), emission.dtype), lanes),
         aligned=as_vectors(np.empty((arcs, len(lanes)), emission.dtype), lanes),
+        reached=np.zeros(states, np.bool_),
+        counted=np.zeros(columns, np.bool_),
     )
     mode = set_float_mode(FLUSH_TO_ZERO)
     value, steepest = 0.0, filled(chart.scale, 0)
@@ -109,6 +115,9 @@ def expect_bigrams(
         value += _forward(lanes, chart, bundles, bundle, transitions)
         steepest = maximum(_backward(chart, bundles, bundle, transitions), steepest)
         for column in range(last - first):
+            if not chart.counted[column]:
+                continue
+            chart.counted[column] = False
             at = (first + column) * len(lanes)
             _prefetch_rows(emission_counts, bundles.symbol, at + len(lanes), len(lanes))
             for tag in range(0, tags, TILE):
@@ -156,6 +165,7 @@ def _forward(
         for arc in range(first, last):
             aligned[arc - offset] = frexp(factor[arc])[0] * exp2(aligned[arc - offset] - common)
         common += transitions.exponent
+        chart.reached[state] = False
 
         size = zero
         if state >= first_end:
@@ -197,7 +207,8 @@ def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transit
     tags, start = len(transitions.stop), bundles.first_state[bundle]
     states, offset = bundles.first_state[bundle + 1] - start, bundles.first_arc[start]
     first_end = states - (bundles.first_end[bundle + 1] - bundles.first_end[bundle])
-    backward, steepest, unpaired = chart.backward, filled(chart.scale, 0), first_end
+    backward, steepest = chart.backward, filled(chart.scale, 0)
+    latest = unpaired = first_end  # the states from one to the other await the counting of pairs
 
     for state in range(states - 1, 0, -1):
         first, last = bundles.first_arc[start + state], bundles.first_arc[start + state + 1]
@@ -205,25 +216,36 @@ def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transit
         if state >= first_end:
             for arc in range(first, last):
                 source, weight = bundles.source[arc], chart.aligned[arc - offset] * scale
+                share = filled(chart.scale, 0)
+                for tag in range(tags):
+                    share += chart.forward[source, tag] * transitions.stop[tag]
+                if source > 0 and total(share * weight) < transitions.negligible:
+                    continue
+                chart.reached[source] = True
                 backward[source, tags] += weight
                 for tag in range(tags):
                     chart.boundary[1, tag] += chart.forward[source, tag] * weight
             steepest = maximum(scale, steepest)
             continue
+        if not chart.reached[state]:
+            continue
 
+        if unpaired - state > STATES_IN_CACHE:
+            _add_pairs(chart.forward, backward, latest, unpaired, tags, chart.pairs)
+            unpaired = state + 1
+        latest = state
         _multiply(backward, state, transitions.back, chart.onward, np.intp(0))
         for arc in range(first, last):
             source, column = bundles.source[arc], bundles.column[arc]
             weight = chart.aligned[arc - offset]
+            chart.reached[source] = chart.counted[column] = True
             for tag in range(tags):
                 onward, emitted = chart.onward[0, tag], chart.emitted[column, tag] * scale
                 flow = onward * (emitted * weight)
                 backward[source, tag] += flow
                 chart.counts[column, tag] += flow * chart.leaving[source, tag]
                 steepest = maximum(onward * emitted, steepest)
-        if state == 1 or unpaired - state == STATES_IN_CACHE:
-            _add_pairs(chart.forward, backward, state, unpaired, tags, chart.pairs)
-            unpaired = state
+    _add_pairs(chart.forward, backward, latest, unpaired, tags, chart.pairs)
     for tag in range(tags + 1):
         chart.boundary[0, tag] += backward[0, tag]
     return steepest

@@ -63,6 +63,8 @@ class Transitions(NamedTuple):
     exponent: float
     tiny: float
     """The least number of the precision."""
+    negligible: float
+    """A share of Z that rounding would hide. It is 0 if underflow could make a share look small."""
 
     @classmethod
     def of(cls, transition: Floats, precision: type[np.floating]) -> "Transitions":
@@ -76,7 +78,11 @@ class Transitions(NamedTuple):
 
         onward, back = in_blocks(scaled[:-1, :-1]), in_blocks(scaled[:-1].T)
         start, stop = scaled[-1].copy(), scaled[:-1, -1].copy()
-        return cls(onward, back, start, stop, float(exponent), float(np.finfo(precision).tiny))
+        limits = np.finfo(precision)
+        # A lost forward number can gain on the others by at most the range of the transitions.
+        safe = scaled.min() > 2.0 ** (limits.minexp + 40)
+        negligible = float(limits.eps) / 16 if safe else 0.0
+        return cls(onward, back, start, stop, float(exponent), float(limits.tiny), negligible)
 
 
 def scaled_emissions(emission: Floats, rows: Ints, precision: type[np.floating]) -> Floats:

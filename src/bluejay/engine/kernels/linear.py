@@ -7,8 +7,9 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
 from bluejay.engine.kernels.jit import kernel
-from bluejay.engine.kernels.vectors import ROWS_AHEAD, prefetch
+from bluejay.engine.kernels.vectors import ROWS_AHEAD, as_vectors, filled, prefetch
 
+_LANES = (0,) * 16
 _CACHED = 2048
 """So many numbers of a vector stay in the first-level cache while a matrix streams past."""
 _TINY = 1e-25
@@ -70,14 +71,21 @@ def mix_rows(
     matrix: Floats, start: int, end: int, shares: Floats, scale: float, vector: Floats, out: Floats
 ) -> float:
     """Over some columns: ``out = shares @ matrix + scale * vector``. Returns ``out @ vector``."""
-    total = 0.0
+    total, mixed, single = 0.0, np.empty(_CACHED, np.float32), shares.astype(np.float32)
+    numbers, sums = as_vectors(matrix, _LANES), as_vectors(mixed, _LANES)
     for low in range(start, end, _CACHED):
         high = min(low + _CACHED, end)
-        mixed = np.zeros(high - low, np.float32)
+        whole = high - (high - low) % len(_LANES)
+        # All rows advance together, since memory serves many streams faster than one.
+        for at in range(low, whole, len(_LANES)):
+            some = filled(numbers, 0)
+            for row in range(len(matrix)):
+                some += numbers[row, at] * single[row]
+            sums[at - low] = some
+        mixed[whole - low : high - low] = 0
         for row in range(len(matrix)):
-            numbers, share = matrix[row, low:high], np.float32(shares[row])
-            for index in range(len(numbers)):
-                mixed[index] += share * numbers[index]
+            for at in range(whole, high):
+                mixed[at - low] += matrix[row, at] * single[row]
         part, result = vector[low:high], out[low:high]
         for index in range(len(part)):
             result[index] = mixed[index] + scale * part[index]
