@@ -8,9 +8,11 @@ import tempfile
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
@@ -155,12 +157,27 @@ def whole_jobs(corpus: Corpus) -> None:
     show("`tag`, learning included", seconds, "tag", next(iter(jobs)))
 
 
-def two_threads(corpus: Corpus, runs: int) -> None:
-    steps = trans1_steps(TaggingTask(corpus.text))
-    threads = {"ours on one": 1, "two": 2}
-    timers = {name: stepping(steps, count, time.perf_counter) for name, count in threads.items()}
-    seconds = alternate(timers, 2 * runs - 1)
-    show("a trans1 iteration on two threads, large corpus", seconds, "two", "ours on one")
+@cache
+def _steps_on(path: Path) -> Callable[[], Iterator[object]]:
+    return trans1_steps(TaggingTask(bluejay.read(path).text))
+
+
+def _iteration_on(path: Path, threads: int = 1) -> float:
+    with threadpool_limits(1):
+        return stepping(_steps_on(path), threads, time.perf_counter)()
+
+
+def two_threads(path: Path, runs: int) -> None:
+    """Two processes that share nothing show what the machine's second core is worth."""
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        timers = {
+            "one thread": partial(_iteration_on, path),
+            "threads": partial(_iteration_on, path, 2),
+            "processes": lambda: sum(pool.map(_iteration_on, [path, path])) / 4,
+        }
+        seconds = alternate(timers, 3 * runs)
+    show("that iteration on two threads, large corpus", seconds, "threads", "one thread")
+    show("the limit: two separate runs at once", seconds, "processes", "one thread")
 
 
 def main() -> None:
@@ -176,7 +193,7 @@ def main() -> None:
     with threadpool_limits(1):
         iterations(corpus, options.runs)
         if options.large:
-            two_threads(bluejay.read(options.large), options.runs)
+            two_threads(options.large, options.runs)
         if not options.only_iterations:
             whole_jobs(corpus)
 

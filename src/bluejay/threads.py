@@ -19,7 +19,6 @@ from bluejay.errors import UsageError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Pool threads start from the default, so work that is already spread does not spread again.
 _threads: ContextVar[int] = ContextVar("threads", default=1)
 
 
@@ -54,30 +53,40 @@ def _pool(workers: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(workers, thread_name_prefix="bluejay")
 
 
-def map_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """``[function(item) for item in items]``, shared between this thread and its helpers."""
+def map_threads(
+    function: Callable[[Item], Result], items: Sequence[Item], nested: bool = False
+) -> list[Result]:
+    """``[function(item) for item in items]``, shared between this thread and its helpers.
+
+    If `nested`, the function's own work may be shared too, with helpers as they fall idle. The
+    largest item should then come first, since this thread takes it and cannot help another.
+    """
     threads = thread_count()
     if min(threads, len(items)) < 2:
         return [function(item) for item in items]
     results: dict[int, Result] = {}
-    waiting = list(range(len(items)))[::-1]
+    waiting = list(range(1, len(items)))[::-1]
 
-    def work() -> None:
+    def take() -> int | None:
         try:
-            while True:
-                try:
-                    index = waiting.pop()
-                except IndexError:
-                    return
+            return waiting.pop()
+        except IndexError:
+            return None
+
+    def work(index: int | None) -> None:
+        token = _threads.set(threads if nested else 1)
+        try:
+            while index is not None:
                 results[index] = function(items[index])
+                index = take()
         finally:
             waiting.clear()  # after an error or a Ctrl-C, the others stop too
+            _threads.reset(token)
 
     pool = _pool(threads - 1, os.getpid())
-    helpers = [pool.submit(work) for _ in range(min(threads, len(items)) - 1)]
+    helpers = [pool.submit(lambda: work(take())) for _ in range(min(threads, len(items)) - 1)]
     try:
-        with using_threads(1):
-            work()
+        work(0)
     finally:
         started = [helper for helper in helpers if not helper.cancel()]
         wait(started)

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_equal
 from scipy.special import logsumexp
 
 from bluejay.data.text import Text
-from bluejay.engine.chain import expect_chain
+from bluejay.engine.chain import FEW_TAGS, expect_chain
 from bluejay.engine.features import Features
 from bluejay.engine.kernels.exponential import exponentiate
 from bluejay.engine.kernels.scaling import LARGEST_SCORE
@@ -195,8 +195,8 @@ def test_lattices_built_in_pieces_are_those_built_at_once(neighborhood, monkeypa
 
 
 def test_one_huge_lattice_gets_few_lanes_and_the_same_counts():
-    text = random_text(600, 12)
-    lattices, tables = neighborhood_lattices("corpus", text), random_tables(0, 12, 2)
+    lattices = neighborhood_lattices("corpus", random_text(600, 12))
+    tables = random_tables(0, 12, 2, tags=FEW_TAGS + 1)
     for found, wanted in zip(
         computed(lattices, *tables), computed(lattices, *tables, True), strict=True
     ):

@@ -28,6 +28,8 @@ FLOOR = 1e-30
 """Added to every count in an M-step, so that no new sentence has probability 0."""
 FEW_ARCS = 10_000
 """Training on more arcs than this is worth doing in single precision."""
+FEW_TAGS = 40
+"""With no more tags, the n-gram kernel is faster than the bigram kernel with its lanes empty."""
 MOST_SENSITIVITY = 2.0**100
 """Below this, what single precision lost to underflow, at 2 ** -126, did not matter."""
 
@@ -138,7 +140,8 @@ def expect_chain(
     which is twice as fast and gives about six digits.
     """
     emission, shards = np.ascontiguousarray(factors["emission"]), shards_of(lattices)
-    expect = _expectation(factors["transition"], sparse, single)
+    alone = len(lattices) == 1 and shards[0].huge and emission.shape[1] <= FEW_TAGS
+    expect = _expectation(factors["transition"], sparse or alone, single)
 
     def count(shard: Shard) -> tuple[float, Floats, Floats]:
         if ANY_WORD not in shard.words[:1]:
@@ -166,17 +169,17 @@ def expect_chain(
     return value, {"emission": counts, "transition": np.sum([r[2] for r in results], axis=0)}
 
 
-def expect_shard(
+def expect_batch(
     shard: Shard, emission: Floats, transition: Floats, sparse: bool = False
 ) -> tuple[float, Floats, Floats]:
-    """The value of one shard, given a row of factors for each of its symbols, and its counts."""
-    expect = _expectation(transition, sparse, single=False)
+    """The value of a few lattices, given a row of factors for each symbol, and their counts."""
+    expect = _expectation(transition, sparse or emission.shape[1] <= FEW_TAGS, single=False)
     value, emitted, passed = expect(shard, emission, np.arange(len(emission)))
     return value, emitted[:, : emission.shape[1]], passed
 
 
 def _expectation(
-    transition: Floats, sparse: bool, single: bool
+    transition: Floats, ngrams: bool, single: bool
 ) -> Callable[[Shard, Floats, Ints], tuple[float, Floats, Floats]]:
     """A function from a shard, the emissions and its symbols' rows there, to its value and counts.
 
@@ -204,4 +207,4 @@ def _expectation(
                 break
         return value, emitted, sums * (transition * 2**-transitions.exponent)
 
-    return by_ngrams if sparse or transition.ndim > 2 else by_bigrams
+    return by_ngrams if ngrams or transition.ndim > 2 else by_bigrams

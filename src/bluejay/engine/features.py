@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TypeAlias
 from unicodedata import category
 
@@ -12,7 +12,7 @@ import numpy as np
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
 from bluejay.data.text import encode
 from bluejay.engine.kernels.features import lanes_for, sum_listed_rows
-from bluejay.threads import map_blocks
+from bluejay.threads import map_threads
 
 FeatureFunction: TypeAlias = Callable[[str], Iterable[str]]
 """A word to the names of its features. Each name gets one weight for each tag."""
@@ -98,8 +98,15 @@ class Features:
         """The matrix product, on all threads."""
         product = np.empty((len(self), table.shape[1])) if out is None else out
         table = np.ascontiguousarray(table, np.float64)
-        map_blocks(lambda a, b: self.fill(a, table, product[a:b]), len(self), ROWS_IN_A_BLOCK)
+        map_threads(lambda rows: self.fill(rows.start, table, product[rows]), self._blocks)
         return product
+
+    @cached_property
+    def _blocks(self) -> list[slice]:
+        """Of about equal work, although a suffix's row can be a thousand times a word's."""
+        work = self.offsets + np.arange(len(self.offsets))
+        cuts = work.searchsorted(np.linspace(0, work[-1], 2 + len(self) // ROWS_IN_A_BLOCK))
+        return [slice(*bounds) for bounds in pairwise(cuts.tolist())]
 
     def fill(self, start: int, table: Floats, out: Floats) -> None:
         """Some rows of the matrix product."""

@@ -12,7 +12,7 @@ from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lbfgs import BLOCK
 from bluejay.engine.model import Model
 from bluejay.errors import UsageError
-from bluejay.threads import map_blocks
+from bluejay.threads import map_blocks, map_threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,9 +91,11 @@ class Objective:
 
     def expect(self, factors: Tables) -> tuple[float, Tables]:
         """The signed sums of the terms' values and of their counts."""
+        by_size = sorted(self.terms, key=lambda term: -len(term.lattices.symbol))
+        found = map_threads(lambda term: term.expect(self.model, factors), by_size, nested=True)
         value, counts = 0.0, Tables()
         for term in self.terms:
-            log_z, expected = term.expect(self.model, factors)
+            log_z, expected = found[by_size.index(term)]
             value += term.sign * log_z
             for name, table in expected.items():
                 if name in counts:

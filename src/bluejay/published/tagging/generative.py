@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 
 from bluejay.data.arrays import Tables
-from bluejay.engine.chain import FLOOR, ChainModel, column_sums, expect_shard
+from bluejay.engine.chain import FLOOR, ChainModel, column_sums, expect_batch
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lattices.shards import Shard
 from bluejay.engine.objective import Objective, Term
@@ -51,7 +51,7 @@ def stepwise_passes(
             batch = batches[index]
             rows = emission[batch.words]
             onward = transition / transition.sum(axis=-1, keepdims=True)
-            log_z, emitted, passed = expect_shard(batch, rows / totals, onward, model.sparse)
+            log_z, emitted, passed = expect_batch(batch, rows / totals, onward, model.sparse)
             growth /= 1 - step
             emitted *= step * growth
             emission[batch.words] = rows + emitted
