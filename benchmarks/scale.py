@@ -1,6 +1,6 @@
 """Time and peak memory of whole commands, on text in an invented language. Unix only.
 
-python -m benchmarks.scale starting|tag|train|dask
+python -m benchmarks.scale starting|tag|files|train|dask
 """
 
 import filecmp
@@ -11,14 +11,16 @@ import tempfile
 import time
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 from benchmarks import invented
+from benchmarks.timing import median_seconds
 
 MILLION = 1_000_000
-FILES = 8
+FILES, SMALL_FILES = 8, 3000
 
 
 class Cost(NamedTuple):
@@ -63,7 +65,7 @@ def starting(folder: Path, sizes: Sequence[int]) -> None:
     """Small jobs, from an empty cache of kernels."""
     text, five = written(folder / "text.txt", sizes[0]), folder / "five.txt"
     five.write_text("".join(text.read_text().splitlines(keepends=True)[:5]))
-    model, lexicon = folder / "model", folder / "lexicon.tsv"
+    model, fast, lexicon = (folder / name for name in ("model", "fast", "lexicon.tsv"))
 
     def tag(*arguments: object) -> float:
         cache = str(folder / "cache")
@@ -77,7 +79,11 @@ def starting(folder: Path, sizes: Sequence[int]) -> None:
     header("command", "first run", "later runs")
     row("`--help`", "", f"{median(measure('--help').seconds for _ in range(5)):.2f} s")
     twice(f"`tag` on {sizes[0]:,} words", text, "--save", model)
-    twice("`tag --model` on five sentences", five, "--model", model)
+    twice("the same with `--fast`", text, "--fast", "--save", fast)
+    models = {"the network": model, "a fast model": fast}
+    runs = {name: partial(tag, five, "--model", path) for name, path in models.items()}
+    for name, seconds in median_seconds(runs, 9).items():
+        row(f"`tag --model` on five sentences, with {name}", "", f"{seconds:.2f} s")
     words = list(dict.fromkeys(text.read_text().split()))
     for tags in 50, 500:
         lexicon.write_text("".join(f"{word}\tT{n % tags}\n" for n, word in enumerate(words)))
@@ -101,6 +107,28 @@ def tagging(folder: Path, sizes: Sequence[int]) -> None:
         row(*cells)
 
 
+def fast_model(folder: Path) -> Path:
+    text, model = written(folder / "text.txt", 20_000), folder / "model"
+    measure("tag", text, "-o", folder / "learned.conllu", "--fast", "--save", model)
+    return model
+
+
+def small_files(folder: Path, sizes: Sequence[int]) -> None:
+    """With a fast model, which hides the least of what a file costs."""
+    model, text, many = fast_model(folder), written(folder / "one.txt", sizes[0]), folder / "many"
+    lines = text.read_bytes().splitlines(keepends=True)
+    many.mkdir()
+    for n in range(SMALL_FILES):
+        part = lines[n * len(lines) // SMALL_FILES : (n + 1) * len(lines) // SMALL_FILES]
+        (many / f"{n:04}.txt").write_bytes(b"".join(part))
+    options = "--model", model, "-o", folder / "out.conllu"
+    corpora = {"one file": text, f"{SMALL_FILES:,} files": many}
+    runs = {name: partial(measure, "tag", path, *options) for name, path in corpora.items()}
+    header(f"`tag --model`, {sizes[0]:,} words", "time")
+    for name, seconds in median_seconds(runs, 5).items():
+        row(name, f"{seconds:.1f} s")
+
+
 def training(folder: Path, sizes: Sequence[int]) -> None:
     texts = (written(folder / "text.txt", words) for words in sizes)
     header("command", *(f"{words:,} words" for words in sizes))
@@ -113,8 +141,7 @@ def distributing(folder: Path, sizes: Sequence[int]) -> None:
     from distributed import LocalCluster
 
     files = [written(folder / f"{seed}.txt", sizes[0] // FILES, seed) for seed in range(FILES)]
-    model, alone, spread = (folder / name for name in ("model", "a.conllu", "b.conllu"))
-    measure("tag", written(folder / "text.txt", 20_000), "-o", alone, "--fast", "--save", model)
+    model, alone, spread = fast_model(folder), folder / "a.conllu", folder / "b.conllu"
 
     def tag(*arguments: object) -> str:
         return f"{measure('tag', *files, '--model', model, *arguments).seconds:.1f} s"
@@ -131,6 +158,7 @@ def distributing(folder: Path, sizes: Sequence[int]) -> None:
 PARTS = {
     "starting": (starting, [3000]),
     "tag": (tagging, [2 * MILLION]),
+    "files": (small_files, [300_000]),
     "train": (training, [MILLION, 10 * MILLION]),
     "dask": (distributing, [2 * MILLION]),
 }

@@ -1,7 +1,7 @@
 """Test the claims of Smith & Eisner (2005, 2006) and Gimpel & Bansal (2014).
 
 The experiments take turns, a seed or a grid point at a time, so the report is balanced wherever
-they stop. The same command resumes them.
+they stop. The same command resumes them. Copies of it with different --only may share --runs.
 """
 
 import math
@@ -26,7 +26,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--runs", type=Path, default=runs, help="where finished work is kept")
     parser.add_argument("--only", default="", help="run the series whose names match this pattern")
     parser.add_argument("--minutes", type=float, default=math.inf, help="start no run after this")
-    parser.add_argument("--plot", type=Path, help="draw the costs' effects into this file")
+    parser.add_argument("--docs", type=Path, help="rewrite the tables and plot in this folder")
     parser.add_argument("--threads", type=int, help="one for each core by default")
     options = parser.parse_args(arguments)
 
@@ -42,9 +42,15 @@ def main(arguments: list[str] | None = None) -> None:
             series.run(store, point)
 
     finished = {series.name: series.finished(store) for series in design}
-    print(report.markdown(design, finished))
-    if options.plot:
-        report.plot(finished, options.plot)
+    unfinished = [
+        [series.name, f"{len(finished[series.name])} of {len(series.rounds)}"]
+        for series in design
+        if len(finished[series.name]) < len(series.rounds)
+    ]
+    tables = [*report.tables(finished), [["unfinished", "rounds"], *unfinished]]
+    print("\n\n".join(report.markdown(table) for table in tables if table[1:]))
+    if options.docs:
+        report.update(options.docs, finished)
 
 
 if __name__ == "__main__":

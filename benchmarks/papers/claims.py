@@ -1,12 +1,12 @@
 """Each claim of the papers as a gain of one system over another, and our measure of that gain."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from benchmarks.papers import dictionary, induction, parsing
 from benchmarks.papers.intervals import Estimate, over_sentences
-from benchmarks.papers.series import Finished
+from benchmarks.papers.series import Finished, Table
 
 
 class Finding(NamedTuple):
@@ -14,8 +14,6 @@ class Finding(NamedTuple):
     basis: str
     mixed: bool = False
     """Some treebanks gain and others lose, which an interval over their sentences hides."""
-    scope: str = ""
-    """Qualifies a verdict from texts smaller than the paper's."""
 
 
 class Claim(NamedTuple):
@@ -25,137 +23,120 @@ class Claim(NamedTuple):
 
 
 def _induction(
+    statement: str,
+    published: float | None,
     part: str,
     first: str,
-    second: str,
-    measure: str,
-    finished: Finished,
-    *,
-    group: str = induction.FIVE,
-    sizes: Sequence[str] = ("whole", "20K", "5K"),
-) -> Finding | None:
-    """On the largest texts that have the two seeds that an interval needs.
+    second: str = "plain",
+    measure: str = "M-1",
+    texts: str = induction.WHOLE,
+) -> Claim:
+    def find(finished: Finished) -> Finding | None:
+        if not (rounds := finished[induction.name_of(texts, part)]):
+            return None
+        gain = induction.gain(rounds, first, second, measure)
+        return Finding(gain, f"{texts}; {len(rounds)} seeds")
 
-    One seed on larger texts is noted beside it.
-    """
-    larger = ""
-    for size in sizes:
-        if rounds := finished[induction.name_of(group, size, part)]:
-            gain = induction.gain(rounds, first, second, measure)
-            if len(rounds) >= 2:
-                scope = "" if size == "whole" else f" ({size})"
-                return Finding(gain, f"{len(rounds)} seeds{larger}", scope=scope)
-            larger += f"; {size}: {gain}"
-    return None
-
-
-def _dictionary(
-    condition: dictionary.Condition, first: str, second: str, finished: Finished
-) -> Finding | None:
-    estimate = dictionary.gain(finished, condition, first, second)
-    return estimate and Finding(estimate, f"n={len(finished[condition.name])}")
-
-
-def _parsing(first: str, second: str, selection: str, finished: Finished) -> Finding | None:
-    """Two systems with the same kind of grid are compared on the points that both have finished."""
-    both = [finished[parsing.name_of(parsing.LIKE_THE_PAPERS, name)] for name in (first, second)]
-    if not all(both):
-        return None
-    if len(parsing.GRIDS[first]) == len(parsing.GRIDS[second]):
-        both = [rounds[: min(map(len, both))] for rounds in both]
-    gains = parsing.gains(both, selection)
-    wins = sum(int(by_sentence.sum() > 0) for by_sentence, _ in gains)
-    basis = f"n={len(both[0]) * len(parsing.SHARED['initializer'])}; wins {wins}/{len(gains)}"
-    return Finding(over_sentences(gains), basis, 0 < wins < len(gains))
+    return Claim(statement + ", 1-1" * (measure == "1-1"), published, find)
 
 
 def _baseline(name: str, published: float) -> Claim:
-    return Claim(f"trans1 beats {name}", published, partial(_induction, name, "plain", name, "M-1"))
+    return _induction(f"trans1 beats {name}", published, name, "plain", name)
 
 
-def _cost(neighborhood: str, cost: str, measure: str, published: float) -> Claim:
-    selection = "objective" if cost == "universal" else "likelihood"
-    finding = partial(_induction, f"{neighborhood} + {cost}", selection, "plain", measure)
-    return Claim(f"{cost} helps {neighborhood}{', 1-1' * (measure == '1-1')}", published, finding)
+def _cost(part: str, published: float, measure: str = "M-1", texts: str = induction.WHOLE) -> Claim:
+    neighborhood, cost = induction.WITH_COSTS[part]
+    statement, how = f"{cost} helps {neighborhood}", induction.published_selection(cost)
+    return _induction(statement, published, part, how, "plain", measure, texts)
 
 
-def _vote(
-    statement: str, published: float | None, first: str, second: str, measure: str = "M-1"
+def _dictionary(
+    condition: dictionary.Condition, statement: str, published: float | None, *systems: str
 ) -> Claim:
-    return Claim(statement, published, partial(_induction, "votes", first, second, measure))
+    def find(finished: Finished) -> Finding | None:
+        estimate = dictionary.gain(finished, condition, *(systems or statement.split(" beats ")))
+        return estimate and Finding(estimate, f"wsj, {condition.heading}")
+
+    return Claim(statement, published, find)
 
 
-_WHOLE = partial(_dictionary, dictionary.Condition("wsj", 24_000))
-_DILUTED = partial(_dictionary, dictionary.Condition("wsj", 24_000, True, "count-3"))
-_UNIVERSAL = partial(_induction, "trans1 + universal", "objective", "plain", "1-1")
-_MATCH_LM = partial(_induction, "trans1 + match-lm", "likelihood", "plain", "M-1")
-_SPELLING = "del-or-trans1 + spelling"
+def _parsing(
+    statement: str,
+    published: float | None,
+    *systems: str,
+    selection: str = "oracle",
+    group: str = parsing.LIKE_THE_PAPERS,
+) -> Claim:
+    def find(finished: Finished) -> Finding | None:
+        names = systems or statement.split(" beats ")
+        if not all(both := [finished[parsing.name_of(group, name)] for name in names]):
+            return None
+        gains = parsing.gains(both, selection)
+        wins = sum(int(by_sentence.sum() > 0) for by_sentence, _ in gains)
+        basis = f"wins on {wins} of {len(gains)} treebanks"
+        return Finding(over_sentences(gains), basis, 0 < wins < len(gains))
+
+    return Claim(statement, published, find)
+
+
+_whole = partial(_dictionary, dictionary.SIZES[1])
+_diluted = partial(_dictionary, dictionary.DILUTIONS[-1])
+_EDITS, _SPELLING, _SMALL = "del-or-trans1", "del-or-trans1 + spelling", "the five, 20K"
+_AGREEING, _RESTARTS = "headline by agreement", "four plain restarts"
 
 CLAIMS = {
     "Gimpel & Bansal 2014": [
         _baseline("EM", 10.9),
+        _baseline("stepwise EM", 4.1),
         _baseline("Brown", 4.2),
+        _baseline("exchange", 3.4),
         _baseline("PR", 0.9),
         _baseline("shuffle", 10.5),
-        _cost("shuffle", "match", "M-1", 2.0),
-        _cost("shuffle", "match-lm", "M-1", 2.6),
-        _cost("trans1", "match", "M-1", 1.3),
-        _cost("trans1", "match-lm", "M-1", 1.0),
-        _cost("trans1", "match-lm", "1-1", 2.7),
-        _cost("trans1", "universal", "1-1", 4.1),
-        Claim(
-            "likelihood selects α better",
-            0.6,
-            partial(_induction, "trans1 + match-lm", "likelihood", "objective", "M-1"),
+        _cost("shuffle + match", 2.0, texts=_SMALL),
+        _cost("shuffle + match-lm", 2.6, texts=_SMALL),
+        _cost("trans1 + match", 1.3),
+        _cost("trans1 + match-lm", 1.0),
+        _cost("trans1 + match-lm", 2.7, "1-1"),
+        _cost("trans1 + universal", 4.1, "1-1"),
+        _induction(
+            "likelihood selects α better", 0.6, "trans1 + match-lm", "likelihood", "objective"
         ),
-        _vote("aligned vote beats naive", 3.7, "headline", "headline, naive"),
-        _vote("headline beats trans1", 2.5, "headline", "plain"),
-        _vote("headline beats trans1, 1-1", 4.5, "headline", "plain", "1-1"),
+        _induction("aligned vote beats naive", 3.7, "votes", "headline", "headline, naive"),
+        _induction("headline beats trans1", 2.5, "votes", "headline"),
+        _induction("headline beats trans1", 4.5, "votes", "headline", measure="1-1"),
     ],
     "Smith & Eisner 2005, tagging": [
-        Claim("length beats EM", 23.2, partial(_WHOLE, "length", "EM")),
-        Claim("trans1 beats EM", 21.7, partial(_WHOLE, "trans1", "EM")),
-        Claim("del-or-trans1 beats EM", 23.1, partial(_WHOLE, "del-or-trans1", "EM")),
-        Claim("trans1 beats del1", 18.6, partial(_WHOLE, "trans1", "del1")),
-        Claim("diluted: spelling helps", 13.3, partial(_DILUTED, _SPELLING, "del-or-trans1")),
-        Claim("diluted: with it CE beats EM", 11.8, partial(_DILUTED, _SPELLING, "EM")),
+        _whole("length beats EM", 23.2),
+        _whole("trans1 beats EM", 21.7),
+        _whole("del-or-trans1 beats EM", 23.1),
+        _whole("trans1 beats del1", 18.6),
+        _whole("trans1 beats del1-subsequence", 22.2),
+        _diluted("diluted: spelling helps", 13.3, _SPELLING, _EDITS),
+        _diluted("diluted: with it CE beats EM", 11.8, _SPELLING, "EM"),
     ],
     "Smith & Eisner 2005 and 2006, parsing": [
-        Claim("del-or-trans1 beats EM", 8.4, partial(_parsing, "del-or-trans1", "EM", "oracle")),
-        Claim(
-            "the same, selected without labels",
-            2.3,
-            partial(_parsing, "del-or-trans1", "EM", "objective"),
-        ),
-        Claim(
-            "del-or-trans1 beats trans1",
-            13.5,
-            partial(_parsing, "del-or-trans1", "trans1", "oracle"),
-        ),
-        Claim(
-            "del-or-trans1 beats length",
-            12.1,
-            partial(_parsing, "del-or-trans1", "length", "oracle"),
-        ),
-        Claim("a fixed δ helps EM", None, partial(_parsing, parsing.FIXED, "EM", "oracle")),
-        Claim(
-            "annealing beats a fixed δ",
-            None,
-            partial(_parsing, parsing.ANNEALED, parsing.FIXED, "oracle"),
-        ),
+        _parsing("del-or-trans1 beats EM", 8.4),
+        _parsing("the same, selected without labels", 2.3, _EDITS, "EM", selection="objective"),
+        _parsing("del-or-trans1 beats del1", 21.2),
+        _parsing("del-or-trans1 beats trans1", 13.5),
+        _parsing("del-or-trans1 beats length", 12.1),
+        _parsing("del-or-trans1 beats dynasearch", 11.9),
+        _parsing("a fixed δ helps EM", None, parsing.FIXED, "EM"),
+        _parsing("annealing beats a fixed δ", None, parsing.ANNEALED, parsing.FIXED),
+        _parsing("annealing beats EM, by at least", 8.0, parsing.ANNEALED, "EM"),
+        _parsing("annealing beats CE, by at least", 1.0, parsing.ANNEALED, _EDITS),
     ],
-    "Ours": [
-        Claim("universal at 5K, 1-1", None, partial(_UNIVERSAL, sizes=["5K"])),
-        Claim("universal at 20K, 1-1", None, partial(_UNIVERSAL, sizes=["20K"])),
-        Claim("match-lm with Mac-Morpho", None, partial(_MATCH_LM, group=induction.LARGE_TEXT)),
-        _vote("headline by agreement beats trans1", None, "headline by agreement", "plain"),
-        _vote("four plain restarts beat one", None, "four plain restarts", "plain"),
-        _vote("the costs help that vote", None, "headline by agreement", "four plain restarts"),
+    "Our own": [
+        _induction("headline by agreement beats trans1", None, "votes", _AGREEING),
+        _induction("four plain restarts beat one", None, "votes", _RESTARTS),
+        _induction("the costs help that vote", None, "votes", _AGREEING, _RESTARTS),
+        _whole("length beats itself as an HMM", None, "length", "length, as an HMM"),
+        _parsing("del-or-trans1 beats EM on UD heads", None, _EDITS, "EM", group="UD heads"),
     ],
 }
 
 
-def table(finished: Finished) -> list[list[str]]:
+def table(finished: Finished) -> Table:
     rows = [["claim", "published", "ours", "from", "verdict"]]
     for paper, claims in CLAIMS.items():
         rows.append([f"**{paper}**", "", "", "", ""])
@@ -163,6 +144,6 @@ def table(finished: Finished) -> list[list[str]]:
             cells = ["", "", "not run"]
             if finding := measure(finished):
                 verdict = "mixed" if finding.mixed else finding.gain.verdict(published)
-                cells = [str(finding.gain), finding.basis, verdict + finding.scope]
+                cells = [str(finding.gain), finding.basis, verdict]
             rows.append([statement, "" if published is None else f"+{published}", *cells])
     return rows

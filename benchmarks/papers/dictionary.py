@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.papers import published
 from benchmarks.papers.corpora import first_words, tag_map
 from benchmarks.papers.intervals import Estimate, over_sentences
-from benchmarks.papers.series import Finished, Result, Series, Store
+from benchmarks.papers.series import Finished, Result, Series, Store, Table
 from bluejay import Corpus, Lexicon
 from bluejay.data.arrays import Bools, Ints
 from bluejay.data.column import Column
@@ -24,15 +25,15 @@ from bluejay.published.settings import Dilution, TrainSettings
 from bluejay.published.tagging.task import TaggingTask
 from bluejay.published.tagging.trainer import TaggerLearner
 
-HELD_OUT_WORDS = 5000
+CORPUS, HELD_OUT_WORDS = "wsj", 5000
 TOLERANCE = 1e-5
 GRID = ((1.0, 0.1), (0.1, 1.0), (10.0, 0.0), (0.0, 10.0), (0.3, 0.3), (3.0, 3.0))
 """C for the log-linear models, and λ for the HMMs."""
 
-# The paper's 17 tags. Any other is N. HYPH and NFP are EWT's own.
+# The paper's 17 tags. Any other is N.
 COARSE = tag_map({
     "ADJ": "CD JJ JJR JJS PRP$ $ #", "ADV": "RB RBR RBS", "CONJ": "CC", "DET": "DT PDT",
-    "ENDPUNC": ".", "INPUNC": ", : LS SYM UH HYPH NFP", "LPUNC": "`` -LRB-", "RPUNC": "'' -RRB-",
+    "ENDPUNC": ".", "INPUNC": ", : LS SYM UH", "LPUNC": "`` -LRB-", "RPUNC": "'' -RRB-",
     "POS": "POS", "PREP": "IN", "PRT": "RP", "TO": "TO", "V": "MD VB VBD VBP VBZ", "VBG": "VBG",
     "VBN": "VBN", "W": "WDT WP WP$ WRB",
 })  # fmt: skip
@@ -59,7 +60,6 @@ DILUTED: dict[str, dict[str, Any]] = {"EM": {"method": "em"}} | {
 class Condition:
     """A column of a table. With Penn tags only ambiguous words count, and with coarse ones all."""
 
-    corpus: str
     words: int
     coarse: bool = False
     dilution: Dilution | None = None
@@ -70,32 +70,21 @@ class Condition:
 
     @property
     def name(self) -> str:
-        return (
-            f"dictionary / {self.corpus} / {'17' if self.coarse else 'Penn'} tags / {self.heading}"
-        )
+        return f"dictionary / {'17' if self.coarse else 'Penn'} tags / {self.heading}"
 
     @property
     def systems(self) -> dict[str, dict[str, Any]]:
         return DILUTED if self.coarse else WHOLE
 
 
-def sizes(corpus: str) -> list[Condition]:
-    largest = 88_000 if corpus == "wsj" else 96_000  # the WSJ sample has 94,000 words in all
-    return [Condition(corpus, words) for words in (12_000, 24_000, 48_000, largest)]
-
-
-def dilutions(corpus: str) -> list[Condition]:
-    return [Condition(corpus, 24_000, True, d) for d in (None, "first-500", "count-2", "count-3")]
-
-
-CORPORA = ("wsj", "en")
+# The sample has 94,000 words in all.
+SIZES = [Condition(words) for words in (12_000, 24_000, 48_000, 88_000)]
+DILUTIONS = [Condition(24_000, True, d) for d in (None, "first-500", "count-2", "count-3")]
 
 
 def design() -> Iterator[Series]:
-    for corpus in CORPORA:
-        for condition in *sizes(corpus), *dilutions(corpus):
-            pace = max(2, condition.words / 12_000) * (1 if corpus == "wsj" else 12)
-            yield Series(condition.name, [corpus], GRID, partial(_round, condition), pace)
+    for condition in *SIZES, *DILUTIONS:
+        yield Series(condition.name, [CORPUS], GRID, partial(_round, condition))
 
 
 @dataclass(frozen=True)
@@ -144,7 +133,7 @@ class Problem:
 
 
 def _round(condition: Condition, store: Store, point: tuple[float, float]) -> Result:
-    problem = Problem(condition, store.corpora[condition.corpus])
+    problem = Problem(condition, store.corpora[CORPUS])
 
     def outcome(settings: dict[str, Any]) -> Result:
         counting = "smoothing" in METHODS["tag", settings.get("method", "ce")].settings
@@ -152,7 +141,7 @@ def _round(condition: Condition, store: Store, point: tuple[float, float]) -> Re
         chosen = TrainSettings(**settings, **penalty, tolerance=TOLERANCE)
         (run,) = runs_of(chosen, Functions(), True, 0)
         key = [asdict(condition), asdict(run)]
-        return store.get([condition.corpus], key, partial(problem.measure, run))
+        return store.get([CORPUS], key, partial(problem.measure, run))
 
     return {
         "runs": {name: outcome(settings) for name, settings in condition.systems.items()},
@@ -175,19 +164,31 @@ def gain(finished: Finished, condition: Condition, first: str, second: str) -> E
     return over_sentences([(gains, np.array(rounds[0]["words"]))])
 
 
-def table(finished: Finished, conditions: Sequence[Condition]) -> list[list[str]]:
-    """Each cell has the run selected without labels, then the most accurate one."""
-    first, columns = conditions[0], {c.heading: r for c in conditions if (r := finished[c.name])}
+def tables(finished: Finished) -> list[Table]:
+    return [
+        _table(finished, "ambiguous words, Penn tags", SIZES, published.PENN_TAGS),
+        _table(finished, "all words, 17 tags", DILUTIONS, published.COARSE_TAGS),
+    ]
 
-    def cell(rounds: Sequence[Result], system: str) -> str:
+
+def _table(
+    finished: Finished, title: str, conditions: Sequence[Condition], theirs: dict[str, str]
+) -> Table:
+    """A cell has the run selected without labels, the most accurate run, and the paper's cell."""
+
+    def ours(rounds: Sequence[Result], system: str) -> str:
+        if system == "chance":
+            return f"{rounds[0]['chance']:.1f}"
         oracles = [True] if system.startswith("supervised") else [False, True]
         hits = (sum(selected(rounds, system, oracle)) for oracle in oracles)
         return "/".join(f"{100 * right / sum(rounds[0]['words']):.1f}" for right in hits)
 
-    rows = [
-        *([system, *(cell(r, system) for r in columns.values())] for system in first.systems),
-        ["chance", *(f"{rounds[0]['chance']:.1f}" for rounds in columns.values())],
-        ["runs", *(str(len(rounds)) for rounds in columns.values())],
-    ]
-    title = f"{first.corpus}, {'all words, 17 tags' if first.coarse else 'ambiguous words'}"
-    return [[title, *columns], *(rows if columns else [])]
+    def cell(system: str, column: int) -> str:
+        if not (rounds := finished[conditions[column].name]):
+            return ""
+        beside = f" ({theirs[system].split()[column]})" if system in theirs else ""
+        return ours(rounds, system) + beside
+
+    systems, columns = [*conditions[0].systems, "chance"], range(len(conditions))
+    rows = ([system, *(cell(system, column) for column in columns)] for system in systems)
+    return [[title, *(condition.heading for condition in conditions)], *rows]

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache, partial
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from benchmarks.papers.corpora import first_words
 from benchmarks.papers.intervals import Estimate, over_seeds
-from benchmarks.papers.series import Finished, Result, Series, Store
+from benchmarks.papers.series import Result, Series, Store
 from bluejay import Corpus
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.tagsets import to_twelve
@@ -28,13 +28,26 @@ from bluejay.published.tagging.task import TaggingTask
 from bluejay.published.tagging.trainer import TaggerLearner
 from bluejay.published.tagging.voting import agreement, align, majority
 
-FIVE, LARGE_TEXT = "the five", "pt with a large text"
-GROUPS = {
-    FIVE: ("da", "nl", "pt", "sl", "sv"),
-    "like the papers'": ("da_cdt", "floresta", "wsj"),
-    LARGE_TEXT: ("pt",),
+
+class Texts(NamedTuple):
+    treebanks: tuple[str, ...]
+    words: int = 10**9
+    """The most that train."""
+    more: tuple[str, ...] = ()
+    """Further text for the language model of `match-lm`."""
+
+
+FIVE = "da", "nl", "pt", "sl", "sv"
+WHOLE = "the five"
+TEXTS = {
+    "the five, 5K": Texts(FIVE, 5000),
+    "the five, 20K": Texts(FIVE, 20_000),
+    WHOLE: Texts(FIVE),
+    "da_cdt": Texts(("da_cdt",)),
+    "floresta": Texts(("floresta",)),
+    "pt, 20K, large LM": Texts(("pt",), 20_000, ("mac_morpho",)),
+    "pt, large LM": Texts(("pt",), more=("mac_morpho",)),
 }
-SIZES = {"5K": 5000, "20K": 20_000, "whole": 10**9}
 SEEDS = tuple(range(101, 111))
 """None of them was used to choose a setting."""
 MEASURES = {"M-1": metrics.many_to_one, "1-1": metrics.greedy_one_to_one}
@@ -44,6 +57,7 @@ COSTS: dict[str, dict[str, Any]] = {
     "match-lm": {"input_cost": "match-lm", "alpha": ALPHAS},
     "universal": {"output_cost": "universal", "beta": BETAS},
 }
+WITH_COSTS = {f"{n} + {cost}": (n, cost) for n, cost in product(NEIGHBORHOODS, COSTS)}
 SELECTIONS: tuple[Selection, ...] = ("objective", "likelihood", "agreement")
 BASELINES: dict[str, dict[str, Any]] = {
     "EM": {"method": "em"},
@@ -160,33 +174,38 @@ def votes(trial: Trial) -> Scores:
 
 PARTS: dict[str, Callable[[Trial], Scores]] = {
     **{name: partial(baseline, name) for name in BASELINES},
-    **{f"{n} + {cost}": partial(costs, n, cost) for n, cost in product(NEIGHBORHOODS, COSTS)},
+    **{part: partial(costs, *names) for part, names in WITH_COSTS.items()},
     "votes": votes,
 }
 
 
+_TRANS1 = [part for part in WITH_COSTS if part.startswith("trans1")]
+DESIGN = {
+    "the five, 5K": [*WITH_COSTS],
+    "the five, 20K": [*WITH_COSTS],
+    WHOLE: [*_TRANS1, "votes", *BASELINES],
+    "da_cdt": [*WITH_COSTS],
+    "floresta": ["trans1 + universal"],
+    "pt, 20K, large LM": ["trans1 + match-lm", "shuffle + match-lm"],
+    "pt, large LM": ["trans1 + match-lm"],
+}
+"""The parts that are run on each text. Under shuffle, the whole five would take longest of all."""
+FEWER_SEEDS = {"stepwise EM": 3, "PR": 3}
+
+
 def design() -> Iterator[Series]:
-    for (group, treebanks), size, part in product(GROUPS.items(), SIZES, PARTS):
-        more = ("mac_morpho",) if group == LARGE_TEXT else ()
-        if not more or part.endswith("match-lm"):
-            pace = {"5K": 0.5, "20K": 2, "whole": 6}[size] * (2 if "shuffle" in part else 1)
-            pace *= 1 if group in (FIVE, LARGE_TEXT) else 4
-            measure = partial(_round, treebanks, more, SIZES[size], PARTS[part])
-            yield Series(name_of(group, size, part), treebanks + more, SEEDS, measure, pace)
+    for name, texts in TEXTS.items():
+        for part in DESIGN[name]:
+            seeds, measure = SEEDS[: FEWER_SEEDS.get(part)], partial(_round, texts, PARTS[part])
+            yield Series(name_of(name, part), texts.treebanks + texts.more, seeds, measure)
 
 
-def name_of(group: str, size: str, part: str) -> str:
-    return f"induction / {group} / {size} / {part}"
+def name_of(texts: str, part: str) -> str:
+    return f"induction / {texts} / {part}"
 
 
-def _round(
-    treebanks: Sequence[str],
-    more: tuple[str, ...],
-    words: int,
-    part: Callable[[Trial], Scores],
-    store: Store,
-    seed: int,
-) -> Result:
+def _round(texts: Texts, part: Callable[[Trial], Scores], store: Store, seed: int) -> Result:
+    treebanks, words, more = texts
     return {name: part(Trial(store, (name, *more), words, seed)) for name in treebanks}
 
 
@@ -200,49 +219,12 @@ def gain(rounds: Sequence[Result], first: str, second: str, measure: str) -> Est
     return over_seeds(gains[..., list(MEASURES).index(measure)])
 
 
-def table(finished: Finished, group: str) -> list[list[str]]:
-    """M-1 and 1-1 of each system, as the mean over the group's languages and the seeds."""
-    systems = [*((name, name, name) for name in BASELINES), ("Brown", "plain", "trans1")]
-    systems += [
-        (f"{n} + {cost}", how, f"{n} + {cost}, by {how}")
-        for n, cost, how in product(NEIGHBORHOODS, COSTS, SELECTIONS)
-    ]
-    voting = "headline, naive", "headline", "headline by agreement", "four plain restarts"
-    systems += [("votes", "plain", "trans1, mean of four"), *(("votes", n, n) for n in voting)]
-
-    def cell(size: str, part: str, system: str) -> str:
-        if not (rounds := finished.get(name_of(group, size, part))):
-            return ""
-        return "{:.1f}/{:.1f} ({})".format(*scores(rounds, system).mean(axis=(0, 1)), len(rounds))
-
-    rows = [[title, *(cell(size, *system) for size in SIZES)] for *system, title in systems]
-    return [[f"{group}: M-1/1-1 (seeds)", *SIZES], *(row for row in rows if any(row[1:]))]
-
-
-def gains_table(finished: Finished, measure: str) -> list[list[str]]:
-    """The gain over no cost, at each weight and under each way to select."""
-    rows = []
-    for group, size, neighborhood, cost in product(GROUPS, SIZES, NEIGHBORHOODS, COSTS):
-        if rounds := finished.get(name_of(group, size, f"{neighborhood} + {cost}")):
-            by_weight = (f"{w:g}: {gain(rounds, str(w), 'plain', measure)}" for w in weights(cost))
-            chosen = (str(gain(rounds, how, "plain", measure)) for how in SELECTIONS)
-            title = f"{group}, {size}, {neighborhood} + {cost}"
-            rows.append([title, str(len(rounds)), *chosen, "; ".join(by_weight)])
-    return [[f"gain in {measure}", "seeds", *SELECTIONS, "by weight"], *rows]
-
-
-def picks_table(finished: Finished) -> list[list[str]]:
-    """How often each way to select takes each β."""
-    rows = []
-    for size, how in product(SIZES, SELECTIONS):
-        if rounds := finished[name_of(FIVE, size, "trans1 + universal")]:
-            picks = [language["picked"][how] for seed in rounds for language in seed.values()]
-            rows.append([f"{size}, by {how}", *(str(picks.count(beta)) for beta in BETAS)])
-    return [["times that a β is picked", *(f"{beta:g}" for beta in BETAS)], *rows]
-
-
 def weights(cost: str) -> Sequence[float]:
     return BETAS if cost == "universal" else ALPHAS
+
+
+def published_selection(cost: str) -> Selection:
+    return "objective" if cost == "universal" else "likelihood"
 
 
 def _packed(tags: Ints) -> str:

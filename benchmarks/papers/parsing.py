@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.papers.series import Finished, Result, Series, Store
+from benchmarks.papers import published
+from benchmarks.papers.series import Finished, Result, Series, Store, Table
 from bluejay import Corpus
 from bluejay.data.arrays import Bools, Ints
 from bluejay.evaluation import metrics
@@ -47,13 +48,13 @@ GRIDS: dict[str, list[dict[str, Any]]] = {
     ANNEALED: _biased((-1.0, -0.4, -0.2), anneal=3.0),
     **{n: [{"neighborhood": (n,), "l2": (c,)} for c in SMOOTHINGS] for n in NEIGHBORHOODS},
 }
-_PACES = {"EM": 1, FIXED: 1, "del-or-trans1": 2, ANNEALED: 5}
+SYSTEMS = {LIKE_THE_PAPERS: [*GRIDS], "UD heads": ["EM", "del-or-trans1"]}
 
 
 def design() -> Iterator[Series]:
-    for (group, corpora), (system, grid) in product(GROUPS.items(), GRIDS.items()):
-        pace = _PACES.get(system, 5) * (1 if group == LIKE_THE_PAPERS else 8)
-        yield Series(name_of(group, system), corpora, grid, partial(_round, corpora), pace)
+    for group, corpora in GROUPS.items():
+        for system in SYSTEMS[group]:
+            yield Series(name_of(group, system), corpora, GRIDS[system], partial(_round, corpora))
 
 
 def name_of(group: str, system: str) -> str:
@@ -134,21 +135,23 @@ def gains(both: Sequence[Sequence[Result]], selection: str) -> list[tuple[Ints, 
     return corpora
 
 
-def table(finished: Finished, group: str, measure: str) -> list[list[str]]:
+def table(finished: Finished, group: str, measure: str) -> Table:
     """Each cell has the run selected without labels, then with the held-out ones."""
-    rows, corpora = [], GROUPS[group]
-    for system in GRIDS:
-        if not (rounds := finished[name_of(group, system)]):
-            continue
-        if not rows and measure == "directed":
-            for rule in "attach left", "attach right":
-                scores = [rounds[0][name][rule] for name in corpora]
-                rows.append([rule, "", *(f"{x:.1f}" for x in (*scores, np.mean(scores)))])
+    corpora = GROUPS[group]
+    done = {s: rounds for s in SYSTEMS[group] if (rounds := finished[name_of(group, s)])}
+    scores: dict[str, Any] = {}  # by treebank and selection
+    if "EM" in done and measure == "directed":
+        for rule in "attach left", "attach right":
+            scores[rule] = np.array([[done["EM"][0][name][rule]] for name in corpora])
+    for system, rounds in done.items():
         # Annealing always stops by the labels.
         selections = ["oracle"] if system == ANNEALED else ["objective", "oracle"]
         hits = [[sum(selected(rounds, n, s)[measure]) for s in selections] for n in corpora]
-        scores = 100 * np.array(hits) / [[sum(rounds[0][name]["words"])] for name in corpora]
-        cells = ["/".join(f"{x:.1f}" for x in cell) for cell in (*scores, scores.mean(axis=0))]
-        runs = len(rounds) * len(SHARED["initializer"])
-        rows.append([system, str(runs), *("–/" * (system == ANNEALED) + cell for cell in cells)])
-    return [[f"{measure}, {group}", "runs", *corpora, "mean"], *rows]
+        scores[system] = 100 * np.array(hits) / [[sum(rounds[0][n]["words"])] for n in corpora]
+
+    def row(system: str) -> list[str]:
+        cells = (*scores[system], scores[system].mean(axis=0))
+        ours = ("–/" * (system == ANNEALED) + "/".join(f"{x:.1f}" for x in cell) for cell in cells)
+        return [system, *ours, published.PARSING[measure].get(system, "")]
+
+    return [[f"{measure}, {group}", *corpora, "mean", "published mean"], *map(row, scores)]

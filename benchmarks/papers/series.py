@@ -15,6 +15,8 @@ from bluejay.io.files import atomic_write
 
 Result: TypeAlias = dict[str, Any]
 """Anything that JSON can hold."""
+Table: TypeAlias = list[list[str]]
+"""Its first row has the headings."""
 
 
 class OutOfTimeError(Exception):
@@ -60,8 +62,6 @@ class Series:
     corpora: Sequence[str]
     rounds: Sequence[Any]
     measure: Callable[[Store, Any], Result] = field(repr=False)
-    pace: float
-    """Its nth round takes its turn at n times this, so a cheap or weighty one has a low pace."""
 
     def run(self, store: Store, point: Any) -> Result:
         return store.get(self.corpora, [self.name, point], lambda: self.measure(store, point))
@@ -76,10 +76,11 @@ Finished: TypeAlias = Mapping[str, Sequence[Result]]
 
 
 def in_turn(design: Iterable[Series]) -> list[tuple[Series, Any]]:
+    """All the rounds, so ordered that every series advances at the same rate."""
     turns = [
-        (number * series.pace, series, point)
+        (number / len(series.rounds), series, point)
         for series in design
-        for number, point in enumerate(series.rounds, 1)
+        for number, point in enumerate(series.rounds)
     ]
     return [(series, point) for _, series, point in sorted(turns, key=lambda turn: turn[0])]
 

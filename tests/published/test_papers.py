@@ -1,6 +1,7 @@
 """The benchmark of the papers' claims, on toy treebanks."""
 
 from dataclasses import replace
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -22,7 +23,7 @@ from tests.published import toy
 def data(tmp_path):
     (tmp_path / "benchmark").mkdir()
     tagged = toy.corpus(60)
-    for name in induction.GROUPS[induction.FIVE]:
+    for name in induction.FIVE:
         bluejay.write(tagged, tmp_path / "benchmark" / f"{name}.conllu")
     bluejay.write(replace(tagged, xpos=tagged.upos), tmp_path / "benchmark" / "en.conllu")
     return tmp_path
@@ -45,30 +46,44 @@ def quick(monkeypatch):
 def report(data, capsys, monkeypatch):
     """Runs some series, and then again with no way to train. Returns the cells by row."""
 
-    def run_twice(pattern):
+    def run_twice(pattern, *more):
         outputs = []
         for _ in range(2):
-            main([str(data), "--runs", str(data / "runs"), "--threads", "1", "--only", pattern])
+            options = "--runs", str(data / "runs"), "--threads", "1", "--only", pattern
+            main([str(data), *options, *more])
             outputs.append(capsys.readouterr().out)
             for learner in TaggerLearner, ParserLearner:
                 monkeypatch.setattr(learner, "__call__", None)
         assert outputs[0] == outputs[1]
         rows = (line[2:-2].split(" | ") for line in outputs[0].splitlines())
-        return {name: cells for name, *cells in rows}
+        return {name: cells for name, *cells in rows if any(cells)}
 
     return run_twice
 
 
 def test_the_report_says_what_its_figures_rest_on(report, quick, monkeypatch):
     monkeypatch.setattr(induction, "SEEDS", (1, 2))
-    monkeypatch.setitem(induction.GROUPS, induction.FIVE, ("da", "nl"))
-    rows = report("five / 5K / (Brown|PR|trans1 . universal)")
-    assert rows["trans1 beats Brown"][2] == rows["universal helps trans1, 1-1"][2] == "2 seeds"
-    assert rows["trans1 beats Brown"][3].endswith("(5K)")
+    rows = report("five / (Brown|trans1 . universal)")
+    assert rows["trans1 beats Brown"][2] == "the five; 2 seeds"
     assert rows["headline beats trans1"][-1] == "not run"
-    assert rows["induction / the five / 5K / Brown"] == ["2", "2"]
-    assert rows["induction / the five / whole / Brown"] == ["0", "2"]
-    assert sum(map(int, rows["5K, by agreement"])) == 4
+    assert rows["induction / the five / PR"] == ["0 of 2"]
+    assert "induction / the five / Brown" not in rows
+    assert sum(map(int, rows["picks by agreement"])) == 2 * len(induction.FIVE)
+
+
+def test_the_command_rewrites_the_tables_of_the_page_and_nothing_else(
+    report, quick, data, monkeypatch
+):
+    monkeypatch.setattr(induction, "SEEDS", (1, 2))
+    monkeypatch.setitem(induction.TEXTS, "da_cdt", induction.Texts(("da",)))
+    old = (Path(__file__).parents[2] / "docs" / "papers.md").read_text("utf-8").splitlines()
+    (data / "papers.md").write_text("\n".join(old), "utf-8")
+    rows = report("da_cdt / trans1 . universal", "--docs", str(data))
+    new = (data / "papers.md").read_text("utf-8").splitlines()
+    assert [line for line in new if line[:1] != "|"] == [line for line in old if line[:1] != "|"]
+    assert f"| da_cdt | {' | '.join(rows['da_cdt'])} |" in new
+    assert len((data / "costs.tsv").read_text("utf-8").splitlines()) == 1 + 5 + 3
+    assert (data / "costs.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_votes_are_those_of_train(data, quick):
@@ -89,10 +104,12 @@ def test_the_votes_are_those_of_train(data, quick):
 
 
 def test_the_dictionary_table(report, quick, monkeypatch):
+    monkeypatch.setattr(dictionary, "CORPUS", "en")
     monkeypatch.setattr(dictionary, "HELD_OUT_WORDS", 40)
     monkeypatch.setattr(dictionary, "GRID", dictionary.GRID[:2])
-    rows = report("en / Penn tags / 12K")
-    assert (rows["supervised HMM"], rows["chance"], rows["runs"]) == (["100.0"], ["50.0"], ["2"])
+    rows = report("Penn tags / 12K")
+    assert rows["supervised HMM"] == ["100.0 (99.3)", "", "", ""]
+    assert rows["chance"] == ["50.0 (35.2)", "", "", ""]
 
 
 def test_the_parsing_table(report, data, monkeypatch):
@@ -107,12 +124,12 @@ def test_the_parsing_table(report, data, monkeypatch):
         parsed = bluejay.parse(training, model=parser, reparse=True).corpus
         scored = bluejay.score(training, parsed)["trees"]["without_punctuation"]["all"]
         expected.append(f"{scored['undirected']:.1f}")
-    assert report("UD heads / EM$")["EM"] == ["3", "/".join(expected), "/".join(expected)]
+    assert report("UD heads / EM$")["EM"] == [*["/".join(expected)] * 2, "59.4/63.6"]
 
 
-def test_series_take_turns_by_their_pace():
-    design = [Series(name, [], range(3), None, pace) for name, pace in [("slow", 2.5), ("fast", 1)]]
-    assert "".join(series.name[0] for series, _ in in_turn(design)) == "ffsfss"
+def test_series_advance_at_the_same_rate():
+    design = [Series(name, [], range(rounds), None) for name, rounds in [("short", 2), ("long", 4)]]
+    assert "".join(series.name[0] for series, _ in in_turn(design)) == "sllsll"
 
 
 def test_the_interval_over_seeds_is_students():
