@@ -148,13 +148,17 @@ def with_suggestions(gold: Corpus, threads: int | None) -> Figures:
 
 
 def by_sample(gold: Corpus, threads: int | None) -> Figures:
-    """UPOS when `tag` learns from a sample of the text."""
+    """UPOS when `tag` learns from a sample of the text, as the mean of three seeds."""
+
+    def upos(seed: int) -> float:
+        result = bluejay.tag(unlabelled(gold), seed=seed, threads=threads).corpus
+        return tag_figures(gold, result)["UPOS"]
+
     figures = {}
-    for words in 50_000, 100_000, 200_000, len(gold.form):
+    for words in 100_000, 200_000, len(gold.form):
         with patch.object(sampling, "MOST_WORDS", words):
-            result = bluejay.tag(unlabelled(gold), threads=threads).corpus
-        name = "all" if words == len(gold.form) else f"{words:,} words"
-        figures[name] = tag_figures(gold, result)["UPOS"]
+            name = "all" if words == len(gold.form) else f"{words:,} words"
+            figures[name] = float(np.mean([upos(seed) for seed in range(3)]))
     return figures
 
 
