@@ -116,9 +116,11 @@ def _is_whole_treebank(path: Path, files: Sequence[Path]) -> bool:
 
 
 def _corpus_files(text: Path) -> list[Path]:
+    from bluejay.io.folders import belongs_to_corpus
+
     if not text.is_dir():
         return [text]
-    return [path for path in text.rglob("*") if path.is_file() and _would_be_read(path, text)]
+    return [path for path in text.rglob("*") if path.is_file() and belongs_to_corpus(path, text)]
 
 
 def _would_be_read(path: Path, folder: Path) -> bool:

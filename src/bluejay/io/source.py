@@ -41,7 +41,7 @@ CorpusLike: TypeAlias = (
 _SAMPLE_CHARACTERS = 1 << 20
 CHUNK_WORDS = 500_000
 _MANY_FILES = 100
-_LEAST_CHUNK_WORDS = 10_000
+_LEAST_CHUNK_WORDS = 100_000
 _LIKE_A_PATH = re.compile(r"[/\\]|\.\w{1,9}\Z")
 
 

@@ -66,8 +66,8 @@ class TextFile:
         if name == "-":
             return cls(_spool(sys.stdin.buffer), "standard input", encoding, encoding_flag)
         try:
-            with Path(path).open("rb") as stream:
-                stored = Path(path).absolute() if Path(path).is_file() else _spool(stream)
+            with (given := Path(path)).open("rb") as stream:
+                stored = given.absolute() if given.is_file() else _spool(stream)
         except OSError as error:
             raise InputError(f"{name}: {error.strerror}") from error
         return cls(stored, name, encoding, encoding_flag)
