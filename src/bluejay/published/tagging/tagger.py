@@ -100,8 +100,8 @@ class ChainTagger(trained.Tagger):
     def _new_scores(self, words: list[str]) -> Floats:
         scores = np.tile(self.unknown, (len(words), 1))
         if self.feature_names:
-            own = self.features or (lambda word: ())
-            names = ([*form_features(word), *own_features(own, word)] for word in words)
+            own = self.features
+            names = (form_features(w) + (own_features(own, w) if own else []) for w in words)
             scores += Features.known(names, self._columns).times(self.feature_weights)
         if self.lexicon is not None:
             listed = listed_tags(self.lexicon, words, self.tags)
