@@ -17,7 +17,6 @@ from bluejay.engine.kernels.bigram import expect_bigrams
 from bluejay.engine.kernels.bigram_tables import Transitions, scaled_emissions
 from bluejay.engine.kernels.exponential import exponentiate
 from bluejay.engine.kernels.gathering import TILE
-from bluejay.engine.kernels.linear import add_rows
 from bluejay.engine.kernels.ngram import expect_ngrams
 from bluejay.engine.kernels.scaling import LARGEST_SCORE
 from bluejay.engine.lattices.packed import ANY_WORD, Lattices
@@ -139,72 +138,75 @@ def expect_chain(
     `sparse` says that few tags are allowed. `single` allows single precision within a lattice,
     which is twice as fast and gives about six digits.
     """
-    emission, shards = np.ascontiguousarray(factors["emission"]), shards_of(lattices)
-    alone = len(lattices) == 1 and shards[0].huge and emission.shape[1] <= FEW_TAGS
+    emission = np.ascontiguousarray(factors["emission"])
+    (shards, first, symbols_of_word), tags = shards_of(lattices), emission.shape[1]
+    alone = len(lattices) == 1 and shards[0].huge and tags <= FEW_TAGS
     expect = _expectation(factors["transition"], sparse or alone, single)
+    by_symbol = _room_for_counts(first[-1], tags)
 
-    def count(shard: Shard) -> tuple[float, Floats, Floats]:
+    def count(index: int) -> tuple[float, Floats]:
+        shard, emitted = shards[index], by_symbol[first[index] : first[index + 1]]
         if ANY_WORD not in shard.words[:1]:
-            return expect(shard, emission, shard.words)
+            return expect(shard, emission, shard.words, emitted)
         rows = np.vstack([column_sums(emission), emission[shard.words[1:]]])
-        return expect(shard, rows, np.arange(len(rows)))
+        return expect(shard, rows, np.arange(len(rows)), emitted)
 
-    results = map_threads(count, shards)
-    value = sum(value for value, _, _ in results)
+    results = map_threads(count, range(len(shards)))
+    value = sum(value for value, _ in results)
     if not math.isfinite(value):
         raise FloatingPointError("a sentence has no tags that can be computed with")
     counts = np.empty_like(emission)
-
-    def gather(start: int, end: int) -> None:
-        counts[start:end] = 0
-        for shard, (_, by_symbol, _) in zip(shards, results, strict=True):
-            low, high = shard.words.searchsorted((start, end))
-            add_rows(counts, shard.words[low:high], by_symbol[low:high])
-
-    map_blocks(gather, len(counts), ROWS_IN_A_BLOCK)
-    for shard, (_, by_symbol, _) in zip(shards, results, strict=True):
+    symbols_of_word.times(by_symbol, counts[: len(symbols_of_word)])
+    counts[len(symbols_of_word) :] = 0
+    for shard, symbol in zip(shards, first, strict=False):
         if ANY_WORD in shard.words[:1]:
             totals = np.maximum(column_sums(emission), np.finfo(float).tiny)
-            counts += emission / totals * by_symbol[0, : len(totals)]
-    return value, {"emission": counts, "transition": np.sum([r[2] for r in results], axis=0)}
+            counts += emission / totals * by_symbol[symbol, :tags]
+    return value, {"emission": counts, "transition": np.sum([r[1] for r in results], axis=0)}
 
 
 def expect_batch(
     shard: Shard, emission: Floats, transition: Floats, sparse: bool = False
 ) -> tuple[float, Floats, Floats]:
     """The value of a few lattices, given a row of factors for each symbol, and their counts."""
-    expect = _expectation(transition, sparse or emission.shape[1] <= FEW_TAGS, single=False)
-    value, emitted, passed = expect(shard, emission, np.arange(len(emission)))
-    return value, emitted[:, : emission.shape[1]], passed
+    (symbols, tags), emitted = emission.shape, _room_for_counts(*emission.shape)
+    expect = _expectation(transition, sparse or tags <= FEW_TAGS, single=False)
+    value, passed = expect(shard, emission, np.arange(symbols), emitted)
+    return value, emitted[:, :tags], passed
+
+
+def _room_for_counts(symbols: int, tags: int) -> Floats:
+    """The bigram kernel adds whole tiles."""
+    return np.empty((symbols, tags + -tags % TILE))
 
 
 def _expectation(
     transition: Floats, ngrams: bool, single: bool
-) -> Callable[[Shard, Floats, Ints], tuple[float, Floats, Floats]]:
+) -> Callable[[Shard, Floats, Ints, Floats], tuple[float, Floats]]:
     """A function from a shard, the emissions and its symbols' rows there, to its value and counts.
 
-    The emission counts are by symbol, and may have extra columns.
+    It returns the transitions' counts, and writes the symbols' to its last argument.
     """
     tags = len(transition) - 1
     laid_out: dict[type, Transitions] = {}
 
-    def by_ngrams(shard: Shard, emission: Floats, rows: Ints) -> tuple[float, Floats, Floats]:
-        emitted, passed = np.zeros((len(rows), tags)), np.zeros(transition.shape)
+    def by_ngrams(shard: Shard, emission: Floats, rows: Ints, out: Floats) -> tuple[float, Floats]:
+        out[...], passed = 0, np.zeros(transition.shape)
         tables = emission.take(rows, axis=0), transition.reshape(-1, tags + 1)
-        value = expect_ngrams(*shard.arcs, *tables, emitted, passed.reshape(-1, tags + 1))
-        return value, emitted, passed
+        return expect_ngrams(*shard.arcs, *tables, out, passed.reshape(-1, tags + 1)), passed
 
-    def by_bigrams(shard: Shard, emission: Floats, rows: Ints) -> tuple[float, Floats, Floats]:
+    def by_bigrams(shard: Shard, emission: Floats, rows: Ints, out: Floats) -> tuple[float, Floats]:
         for precision in (np.float32, np.float64) if single and not shard.huge else (np.float64,):
             if precision not in laid_out:
                 laid_out[precision] = Transitions.of(transition, precision)
             bundles, transitions = shard.bundles(precision), laid_out[precision]
             scaled = scaled_emissions(emission, rows, precision)
-            emitted, sums = np.zeros((len(rows), tags + -tags % TILE)), np.zeros(transition.shape)
+            out[...], sums = 0, np.zeros(transition.shape)
             lanes = (0,) * bundles.factor.shape[1]
-            value, sensitivity = expect_bigrams(lanes, bundles, scaled, transitions, emitted, sums)
+            value, sensitivity = expect_bigrams(lanes, bundles, scaled, transitions, out, sums)
             if math.isfinite(value) and sensitivity < MOST_SENSITIVITY:
                 break
-        return value, emitted, sums * (transition * 2**-transitions.exponent)
+        with np.errstate(invalid="ignore"):  # the value tells of an overflow
+            return value, sums * (transition * 2**-transitions.exponent)
 
     return by_ngrams if ngrams or transition.ndim > 2 else by_bigrams

@@ -109,6 +109,6 @@ class Features:
         return [slice(*bounds) for bounds in pairwise(cuts.tolist())]
 
     def fill(self, start: int, table: Floats, out: Floats) -> None:
-        """Some rows of the matrix product."""
+        """Some rows of the matrix product, in as many of its first columns as `out` has."""
         offsets = self.offsets[start : start + len(out) + 1]
-        sum_listed_rows(lanes_for(table.shape[1]), offsets, self.columns, table, out)
+        sum_listed_rows(lanes_for(out.shape[1]), offsets, self.columns, table, out)

@@ -1,12 +1,14 @@
 """Lattices cut into the pieces that threads work on, in the forms that the chain kernels read."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Ints
+from bluejay.data.arrays import Floats, Ints, offsets_of
+from bluejay.engine.features import Features
 from bluejay.engine.kernels.bigram_tables import Bundles
 from bluejay.engine.lattices.bundling import bundled
 from bluejay.engine.lattices.packed import END, Lattices
@@ -71,10 +73,24 @@ class Shard:
         return replace(lattices, symbol=symbols[lattices.symbol])
 
 
-_shards: WeakKeyDictionary[Lattices, list[Shard]] = WeakKeyDictionary()
+class Shards(NamedTuple):
+    """All the shards of some lattices, with their symbols numbered in one run."""
+
+    pieces: list[Shard]
+    first_symbol: Ints
+    symbols_of_word: Features
+
+    @classmethod
+    def of(cls, pieces: list[Shard]) -> "Shards":
+        words = [shard.words for shard in pieces]
+        by_symbol = Features.one_hot(np.concatenate([np.zeros(0, np.int64), *words]))
+        return cls(pieces, offsets_of(list(map(len, words))), by_symbol.transposed)
 
 
-def shards_of(lattices: Lattices) -> list[Shard]:
+_shards: WeakKeyDictionary[Lattices, Shards] = WeakKeyDictionary()
+
+
+def shards_of(lattices: Lattices) -> Shards:
     """The cuts depend on the lattices alone, and are made once."""
     if lattices not in _shards:
         by_size, states = np.argsort(lattices.sizes, kind="stable"), int(lattices.first_state[-1])
@@ -82,5 +98,5 @@ def shards_of(lattices: Lattices) -> list[Shard]:
         cuts = np.cumsum(lattices.sizes[by_size]).searchsorted(np.arange(1, count) * states / count)
         # The largest lattices waste the most lanes, so their slower shards should start first.
         pieces = [piece for piece in np.split(by_size, cuts) if len(piece)][::-1]
-        _shards[lattices] = map_threads(lambda piece: Shard.of(lattices, piece), pieces)
+        _shards[lattices] = Shards.of(map_threads(partial(Shard.of, lattices), pieces))
     return _shards[lattices]
