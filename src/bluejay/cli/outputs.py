@@ -136,9 +136,10 @@ def _is_part_of(path: Path, read: Path) -> bool:
 
 def _same(one: Path, other: Path) -> bool:
     """Links, and names that differ only in case on Windows, may be one file."""
-    if one.exists() and other.exists():
+    try:
         return one.samefile(other)
-    return os.path.realpath(one) == os.path.realpath(other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
 
 
 def _overwrites(path: Path) -> UsageError:

@@ -36,6 +36,8 @@ class Column:
 
     @classmethod
     def join(cls, columns: Sequence["Column"]) -> "Column":
+        if len(values := {column.values for column in columns}) == 1:
+            return cls(np.concatenate([column.codes for column in columns]), *values)
         starts = offsets_of([len(column.values) for column in columns])[:-1]
         codes = [column.codes + start for column, start in zip(columns, starts, strict=True)]
         names = list(chain.from_iterable(column.values for column in columns))

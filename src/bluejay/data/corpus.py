@@ -65,7 +65,7 @@ class Corpus:
 
     @classmethod
     def from_words(cls, words: Sequence[str], offsets: Ints) -> "Corpus":
-        blanks = {name: Column.filled(len(words)) for name in FIELDS[1:]}
+        blanks = dict.fromkeys(FIELDS[1:], Column.filled(len(words)))
         return cls(offsets, Column.of(words), **blanks, other_lines={})
 
     @classmethod

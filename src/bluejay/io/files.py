@@ -20,8 +20,9 @@ COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
 def suffix_of(name: PathLike) -> str:
     """A file name's ending in small letters, apart from that of its compression."""
-    path = Path(os.fspath(name).lower())
-    return Path(path.stem).suffix if path.suffix in COMPRESSIONS else path.suffix
+    path = name if isinstance(name, Path) else Path(name)
+    suffix = path.suffix.lower()
+    return Path(path.stem).suffix.lower() if suffix in COMPRESSIONS else suffix
 
 
 def is_device(path: PathLike) -> bool:

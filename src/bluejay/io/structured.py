@@ -49,6 +49,8 @@ def _is_delimited(lines: list[str], mark: str, suffix: str) -> bool:
     """Rows have the same number of cells, and unlike in prose no space follows the marks."""
     if len(lines) < (1 if suffix == ".csv" else 3):
         return False
+    if suffix != ".csv" and not re.search(f"{mark}[^ ]", " ".join(lines[:10])):
+        return False
     rows = list(csv.reader((line[:10_000] for line in lines[:10]), delimiter=mark))
     width, count = Counter(map(len, rows)).most_common(1)[0]
     if suffix == ".csv":

@@ -14,7 +14,7 @@ _UNSEGMENTED = regex.compile(
 
 def refuse_unsegmented(file: TextFile, head: str, format: str = "tokenized") -> None:
     """Raise an error if most of the text is in runs of several words with no space between."""
-    if not _UNSEGMENTED.search(head):
+    if head.isascii() or not _UNSEGMENTED.search(head):
         return
     chunks = head.replace("\u200b", " ").split()
     if 2 * sum(len(c) for c in chunks if _UNSEGMENTED.search(c)) > sum(map(len, chunks)):
