@@ -12,14 +12,12 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 
 import bluejay
 from benchmarks.experiments import Figures, Results, add_common_options, print_table, unlabelled
 from bluejay import Corpus
-from bluejay.annotator import sampling
 from bluejay.annotator.network_tagger import NetworkTagger
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats
@@ -147,24 +145,8 @@ def with_suggestions(gold: Corpus, threads: int | None) -> Figures:
     return figures
 
 
-def by_sample(gold: Corpus, threads: int | None) -> Figures:
-    """UPOS when `tag` learns from a sample of the text, as the mean of three seeds."""
-
-    def upos(seed: int) -> float:
-        result = bluejay.tag(unlabelled(gold), seed=seed, threads=threads).corpus
-        return tag_figures(gold, result)["UPOS"]
-
-    figures = {}
-    for words in 100_000, 200_000, len(gold.form):
-        with patch.object(sampling, "MOST_WORDS", words):
-            name = "all" if words == len(gold.form) else f"{words:,} words"
-            figures[name] = float(np.mean([upos(seed) for seed in range(3)]))
-    return figures
-
-
 TABLES = {
     "suggested": with_suggestions,
-    "sample": by_sample,
     "words": from_words,
     "fast": fast,
     "lexicon": with_lexicon,

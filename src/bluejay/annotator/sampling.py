@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-MOST_WORDS = 1_000_000
-"""A larger corpus is learned from a sample of this size."""
+MOST_WORDS = 500_000
+"""A larger corpus is learned from a sample of this size. Twice as many words tag no better."""
 
 
 class _Drawn(NamedTuple):
