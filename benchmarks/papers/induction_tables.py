@@ -83,7 +83,7 @@ def by_weight(finished: Finished) -> Table:
     table = [["text", "neighborhood", "cost", "weight", "seeds", *numbers]]
     for texts, neighborhood, cost, rounds in _with_costs(finished):
         for weight in *map(str, weights(cost)), *SELECTIONS:
-            cells = (f"{x:.1f}" for m in MEASURES for x in gain(rounds, weight, "plain", m))
+            cells = (f"{x:z.1f}" for m in MEASURES for x in gain(rounds, weight, "plain", m))
             table.append([texts, neighborhood, cost, weight, str(len(rounds)), *cells])
     return table
 

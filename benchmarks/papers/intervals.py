@@ -17,8 +17,8 @@ class Estimate(NamedTuple):
     high: float
 
     def __str__(self) -> str:
-        interval = "" if np.isnan(self.low) else f" ({self.low:.1f}, {self.high:.1f})"
-        return f"{self.mean:+.1f}{interval}".replace("-", "−")
+        interval = "" if np.isnan(self.low) else f" ({self.low:z.1f}, {self.high:z.1f})"
+        return f"{self.mean:+z.1f}{interval}".replace("-", "−")
 
     def verdict(self, published: float | None) -> str:
         """On a claimed gain, whose size may not be known."""
