@@ -41,7 +41,8 @@ def test_reading_finds_the_cells_and_writing_restores_the_bytes(saved, drawn):
     assert serialize(corpus) == text.encode()
 
 
-def test_sentences_and_line_numbers_carry_over_from_block_to_block(saved):
+def test_sentences_and_line_numbers_carry_over_from_block_to_block(saved, monkeypatch):
+    monkeypatch.setattr("bluejay.io.source._LEAST_CHUNK_WORDS", 1)
     text = "".join(f"# n = {n}\n{row(1, f'w{n}', 2)}{row(2, 'é', 0)}\n" for n in range(40_000))
     chunks = list(Source.of(saved(text)).chunks())
     assert len(chunks) > 1
