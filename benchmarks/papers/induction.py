@@ -190,7 +190,8 @@ DESIGN = {
     "pt, large LM": ["trans1 + match-lm"],
 }
 """The parts that are run on each text. Under shuffle, the whole five would take longest of all."""
-FEWER_SEEDS = {"stepwise EM": 3, "PR": 3}
+FEWER_SEEDS = {"stepwise EM": 3, "PR": 3, "shuffle": 3}
+"""The slowest baselines."""
 
 
 def design() -> Iterator[Series]:

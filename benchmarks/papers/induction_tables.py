@@ -1,7 +1,7 @@
 """The tables and the plot of tag induction."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 
 import numpy as np
@@ -88,18 +88,18 @@ def by_weight(finished: Finished) -> Table:
     return table
 
 
-def plot(finished: Finished, path: Path) -> None:
-    """The gain in accuracy against each cost's weight, with 95% intervals."""
+def plot(table: Table, path: Path) -> None:
+    """`by_weight`'s gains in accuracy against each cost's weight, with 95% intervals."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(10, 9), layout="constrained")
     rows = list(product(("trans1", "shuffle"), MEASURES))
     panels = figure.subplots(len(rows), len(COSTS), sharex="col")
-    for texts, neighborhood, cost, rounds in _with_costs(finished):
-        for measure in MEASURES if texts in _COLORS else ():
+    for (texts, neighborhood, cost), lines in groupby(table[1:], lambda line: line[:3]):
+        numbers = np.array([line[5:] for line in lines if line[3] not in SELECTIONS], float)
+        for place, measure in enumerate(MEASURES if texts in _COLORS else ()):
             panel = panels[rows.index((neighborhood, measure)), list(COSTS).index(cost)]
-            found = [gain(rounds, str(weight), "plain", measure) for weight in weights(cost)]
-            mean, low, _ = np.array(found).T
+            mean, low, _ = numbers[:, 3 * place : 3 * place + 3].T
             apart = np.array(weights(cost)) * 1.07 ** (list(_COLORS).index(texts) - 1.5)
             style = {"color": _COLORS[texts], "markersize": 3, "linewidth": 1}
             panel.errorbar(apart, mean, mean - low, fmt="o-", label=texts, **style)

@@ -31,6 +31,6 @@ def update(docs: Path, finished: Finished) -> None:
     page, new = docs / "papers.md", {table[0][0]: markdown(table) for table in tables(finished)}
     old = page.read_text("utf-8")
     page.write_text(re.sub(r"(?m)^\| (.+?) \|.*(\n\|.*)+", lambda m: new[m[1]], old), "utf-8")
-    lines = ("\t".join(row) + "\n" for row in induction_tables.by_weight(finished))
-    (docs / "costs.tsv").write_text("".join(lines), "utf-8")
-    induction_tables.plot(finished, docs / "costs.png")
+    gains = induction_tables.by_weight(finished)
+    (docs / "costs.tsv").write_text("".join("\t".join(row) + "\n" for row in gains), "utf-8")
+    induction_tables.plot(gains, docs / "costs.png")
