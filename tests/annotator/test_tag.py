@@ -167,6 +167,16 @@ def test_a_saved_model_tags_unseen_words_by_their_spelling(aided, tmp_path):
     assert tagged.corpus.upos.tolist() == ["NOUN", "VERB", "DET", "ADJ", "NOUN"]
 
 
+def test_the_draft_does_not_depend_on_where_chunks_are_cut(language, aided, tmp_path, monkeypatch):
+    bluejay.tag(language[0], model=aided.model).write(tmp_path / "whole.conllu")
+    monkeypatch.setattr("bluejay.io.source.CHUNK_WORDS", 1000)
+    monkeypatch.setattr("bluejay.io.source._LEAST_CHUNK_WORDS", 1)
+    result = bluejay.tag(language[0], model=aided.model)
+    result.write(tmp_path / "cut.conllu")
+    assert len(list(result.chunks())) > 2
+    assert (tmp_path / "cut.conllu").read_bytes() == (tmp_path / "whole.conllu").read_bytes()
+
+
 def test_a_large_corpus_is_learned_from_a_sample_and_tagged_whole(
     language, lexicon, monkeypatch, caplog
 ):
