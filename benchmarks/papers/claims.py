@@ -29,13 +29,12 @@ def _induction(
     first: str,
     second: str = "plain",
     measure: str = "M-1",
-    texts: str = induction.WHOLE,
 ) -> Claim:
     def find(finished: Finished) -> Finding | None:
-        if not (rounds := finished[induction.name_of(texts, part)]):
+        if not (rounds := finished[induction.name_of(induction.WHOLE, part)]):
             return None
         gain = induction.gain(rounds, first, second, measure)
-        return Finding(gain, f"{texts}; {len(rounds)} seeds")
+        return Finding(gain, f"{induction.WHOLE}; {len(rounds)} seeds")
 
     return Claim(statement + ", 1-1" * (measure == "1-1"), published, find)
 
@@ -44,10 +43,10 @@ def _baseline(name: str, published: float) -> Claim:
     return _induction(f"trans1 beats {name}", published, name, "plain", name)
 
 
-def _cost(part: str, published: float, measure: str = "M-1", texts: str = induction.WHOLE) -> Claim:
+def _cost(part: str, published: float, measure: str = "M-1") -> Claim:
     neighborhood, cost = induction.WITH_COSTS[part]
     statement, how = f"{cost} helps {neighborhood}", induction.published_selection(cost)
-    return _induction(statement, published, part, how, "plain", measure, texts)
+    return _induction(statement, published, part, how, "plain", measure)
 
 
 def _dictionary(
@@ -81,7 +80,7 @@ def _parsing(
 
 _whole = partial(_dictionary, dictionary.SIZES[1])
 _diluted = partial(_dictionary, dictionary.DILUTIONS[-1])
-_EDITS, _SPELLING, _SMALL = "del-or-trans1", "del-or-trans1 + spelling", "the five, 20K"
+_EDITS, _SPELLING = "del-or-trans1", "del-or-trans1 + spelling"
 _AGREEING, _RESTARTS = "headline by agreement", "four plain restarts"
 
 CLAIMS = {
@@ -92,8 +91,8 @@ CLAIMS = {
         _baseline("exchange", 3.4),
         _baseline("PR", 0.9),
         _baseline("shuffle", 10.5),
-        _cost("shuffle + match", 2.0, texts=_SMALL),
-        _cost("shuffle + match-lm", 2.6, texts=_SMALL),
+        _cost("shuffle + match", 2.0),
+        _cost("shuffle + match-lm", 2.6),
         _cost("trans1 + match", 1.3),
         _cost("trans1 + match-lm", 1.0),
         _cost("trans1 + match-lm", 2.7, "1-1"),

@@ -183,13 +183,13 @@ _TRANS1 = [part for part in WITH_COSTS if part.startswith("trans1")]
 DESIGN = {
     "the five, 5K": [*WITH_COSTS],
     "the five, 20K": [*WITH_COSTS],
-    WHOLE: [*_TRANS1, "votes", *BASELINES],
-    "da_cdt": [*WITH_COSTS],
+    WHOLE: [*_TRANS1, "shuffle + match", "shuffle + match-lm", "votes", *BASELINES],
+    "da_cdt": _TRANS1,
     "floresta": ["trans1 + universal"],
     "pt, 20K, large LM": ["trans1 + match-lm", "shuffle + match-lm"],
     "pt, large LM": ["trans1 + match-lm"],
 }
-"""The parts that are run on each text. Under shuffle, the whole five would take longest of all."""
+"""The parts that are run on each text."""
 FEWER_SEEDS = {"stepwise EM": 3, "PR": 3, "shuffle": 3}
 """The slowest baselines."""
 
