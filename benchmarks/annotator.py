@@ -18,12 +18,12 @@ import numpy as np
 import bluejay
 from benchmarks.experiments import Figures, Results, add_common_options, print_table, unlabelled
 from bluejay import Corpus
-from bluejay.annotator.network_tagger import NetworkTagger
+from bluejay.components.syntax.model import NetworkTagger
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats
 from bluejay.data.column import Column
 from bluejay.data.relations import universal
-from bluejay.data.tagsets import UPOS, to_twelve
+from bluejay.data.universal_tags import UPOS, to_twelve
 
 FIRST_SCORED = 500
 LABELS = "lemma", "upos", "feats", "head", "deprel"

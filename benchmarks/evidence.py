@@ -17,10 +17,10 @@ import numpy as np
 import bluejay
 from bluejay.data.arrays import row_of_each
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
-from bluejay.data.misc import split_misc
+from bluejay import Corpus
+from bluejay.io.misc import split_misc
 from bluejay.data.relations import universal
-from bluejay.data.tagsets import to_twelve
+from bluejay.data.universal_tags import to_twelve
 
 COLUMNS = ("acc12", "UPOS", "uas40", "las40", "LAS")
 LABELS = ("lemma", "upos", "feats", "head", "deprel")

@@ -15,7 +15,7 @@ import numpy as np
 
 import bluejay
 from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 
 
 def with_keys(corpus: Corpus, keys: Sequence[str]) -> Corpus:

@@ -12,7 +12,7 @@ from statistics import mean
 import numpy as np
 
 import bluejay
-from bluejay.annotator.morphology.splitter import Splitter
+from bluejay.components.multiword.splitter import Splitter
 from bluejay.data.tokens import Tokens
 
 MOST_GIVEN = 500

@@ -12,7 +12,7 @@ import bluejay
 from benchmarks.experiments import unlabelled
 from benchmarks.papers.corpora import read_mac_morpho
 from bluejay import Corpus
-from bluejay.annotator import sampling
+from bluejay.pipeline import sampling
 
 SEEDS = range(3)
 

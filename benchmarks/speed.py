@@ -23,8 +23,8 @@ from threadpoolctl import threadpool_limits
 
 import bluejay
 from benchmarks.timing import median_seconds
-from bluejay.data.corpus import Corpus
-from bluejay.data.tagsets import to_twelve
+from bluejay import Corpus
+from bluejay.data.universal_tags import to_twelve
 from bluejay.data.text import Text
 from bluejay.engine.lbfgs import ascend
 from bluejay.engine.objective import Objective, Term

@@ -8,7 +8,7 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from bluejay.annotator.evidence.glosses.english import COMMON_COUNT, TABLE, TABLE_TAGS
+from bluejay.evidence.glosses.english import COMMON_COUNT, TABLE, TABLE_TAGS
 
 FILES = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
 SENSE_TYPES = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}

@@ -22,7 +22,7 @@ import bluejay
 from benchmarks import invented
 from benchmarks.workbench_client import Json, Session
 from bluejay.data import provenance
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 
 LABELS = ("lemma", "upos", "feats", "head", "deprel")
 HELD_OUT_FROM = 500

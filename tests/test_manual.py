@@ -11,14 +11,14 @@ import pytest
 
 from benchmarks.workbench_client import Session
 from bluejay import read
-from bluejay.annotator.sampling import MOST_WORDS
+from bluejay.pipeline.sampling import MOST_WORDS
 from bluejay.clustering.classes import MAX_CLASSES
 from bluejay.data import provenance
 from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.engine.lattices.building import MOST_ARCS
 from bluejay.io import limits
 from bluejay.published.settings import MOST_TAGS
-from bluejay.web.report.sample import SAMPLE_WORDS
+from bluejay.report.sample import SAMPLE_WORDS
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -19,7 +19,7 @@ from benchmarks.papers.intervals import Estimate, over_seeds
 from benchmarks.papers.series import Result, Series, Store
 from bluejay import Corpus
 from bluejay.data.arrays import Floats, Ints
-from bluejay.data.tagsets import to_twelve
+from bluejay.data.universal_tags import to_twelve
 from bluejay.evaluation import metrics
 from bluejay.published.headline import ALPHAS, BETAS, voters
 from bluejay.published.runs import Functions, Run, runs_of

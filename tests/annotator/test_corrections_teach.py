@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.annotator import tuning
-from bluejay.annotator.network_tagger import NetworkParser
+from bluejay.components.syntax import tuning
+from bluejay.components.syntax.model import NetworkParser
 from bluejay.data.column import Column
 from bluejay.io.model_file import write_record
 from tests.parsing.language import corpus_of, treebank, without

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from bluejay.annotator.network.crossing import crossed
-from bluejay.annotator.network.decoding import Decoder, pieces
-from bluejay.annotator.network.examples import Examples
-from bluejay.annotator.network.model import Network, Pass
-from bluejay.annotator.network.rules import PUNCT, Rules
+from bluejay.components.syntax.crossing import crossed
+from bluejay.components.syntax.decoding import Decoder, pieces
+from bluejay.components.syntax.examples import Examples
+from bluejay.components.syntax.network import Network, Pass
+from bluejay.components.syntax.relations import PUNCT, Rules
 from bluejay.data.arrays import offsets_of
 from bluejay.data.relations import RELATIONS
 from bluejay.data.trees import impossible_heads, parents_of

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.annotator.prior_file import SHIPPED
-from bluejay.annotator.tag_prior import fitting
+from bluejay.io.prior_file import SHIPPED
+from bluejay.pretraining import word_types as fitting
 from bluejay.data.column import Column
 from bluejay.io.model_file import read_record, write_record
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.annotator.morphology.edits import edits_between
-from bluejay.annotator.morphology.model import Morphology
+from bluejay.components.morphology.edits import edits_between
+from bluejay.components.features.component import Morphology
 from bluejay.data import provenance
 from bluejay.data.column import Column
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.tagsets import UPOS
+from bluejay.data.universal_tags import UPOS
 from bluejay.io.model_file import read_record, write_record
 
 STEMS = ["".join(letters) for letters in product("bdklmnprst", "aeiou", "bdklmnprst")]

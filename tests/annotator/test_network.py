@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bluejay.annotator.adam import Adam, SparseGradient
-from bluejay.annotator.network.examples import Examples
-from bluejay.annotator.network.model import Network, Pass
+from bluejay.nn.adam import Adam, SparseGradient
+from bluejay.components.syntax.examples import Examples
+from bluejay.components.syntax.network import Network, Pass
 from bluejay.data.arrays import offsets_of
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from bluejay.annotator.feedforward import FeedForward
-from bluejay.annotator.tag_prior.pools import Pool, tally
-from bluejay.annotator.tag_prior.profile import Profile
-from bluejay.annotator.tag_prior.traits import neighbors
+from bluejay.nn.feedforward import FeedForward
+from bluejay.components.word_types.pools import Pool, tally
+from bluejay.components.word_types.profile import Profile
+from bluejay.components.word_types.traits import neighbors
 from bluejay.data.text import Text
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.annotator.morphology.splitter import Splitter
+from bluejay.components.multiword.splitter import Splitter
 from bluejay.data import provenance
 from bluejay.data.column import Column
 from bluejay.data.tokens import Tokens

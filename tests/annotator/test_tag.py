@@ -7,7 +7,7 @@ import pytest
 
 import bluejay
 from benchmarks.invented import CLOSED
-from bluejay.annotator import sampling
+from bluejay.pipeline import sampling
 from bluejay.data import provenance
 from bluejay.data.column import Column
 

@@ -9,7 +9,7 @@ import pytest
 
 import bluejay
 from benchmarks import invented
-from bluejay.annotator.sampling import sample
+from bluejay.pipeline.sampling import sample
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.source import Source
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.annotator.tag_prior.profile import Profile
+from bluejay.components.word_types.profile import Profile
 from bluejay.data import provenance
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 from tests.parsing.language import corpus_of, treebank, without
 
 GOLD = treebank(60)

@@ -8,7 +8,7 @@ import pytest
 import bluejay
 from bluejay.data import provenance
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 from tests.parsing.language import corpus_of
 
 

@@ -20,7 +20,7 @@ from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lattices.shards import FEWEST_LANES, shards_of
-from bluejay.published.tagging.tagger import ChainTagger
+from bluejay.engine.chain_tagger import ChainTagger
 from tests.engine import reference
 from tests.engine.lattices.reference import EDITS, SHARED, own_neighborhood, spelled
 

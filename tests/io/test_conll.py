@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay import InputError, read
-from bluejay.data.corpus import FIELDS
+from bluejay.data.layered_text import FIELDS
 from bluejay.io.source import Source
 from bluejay.io.writing import serialize
 

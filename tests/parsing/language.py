@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 
 FORMS = {
     "DET": ["ka", "ni"],

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import bluejay
 from bluejay.data import provenance
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 from bluejay.engine.dmv import LONGEST_SENTENCE, DependencyModel
 from bluejay.published.parsing.dmv_parser import DmvParser
 from tests.parsing import reference

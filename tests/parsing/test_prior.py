@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.annotator.format1.arc_prior.prior import ArcPrior
+from bluejay.published.parsing.arc_prior.networks import ArcPrior
 from bluejay.annotator.format1.guided_dmv import guided_objective
 from bluejay.annotator.format1.priors import old_part
 from bluejay.io.model_file import write_record

@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 import bluejay
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.tagsets import TWELVE
+from bluejay.data.universal_tags import TWELVE
 from bluejay.data.text import Text
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.published.runs import OWN, Functions, Run

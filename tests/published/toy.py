@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 
 WORDS = {
     "DET": ["the", "a", "this"],

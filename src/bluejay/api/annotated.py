@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 
 from bluejay import progress
-from bluejay.annotator.drafting import Drafter
-from bluejay.annotator.guesses import TagPosteriors
-from bluejay.data.corpus import Corpus
-from bluejay.data.views import Sentence
+from bluejay.data.layered_text import LayeredText
 from bluejay.errors import InputError, UsageError
-from bluejay.io.comments import SENT_ID
+from bluejay.io.corpus import Corpus
 from bluejay.io.distributing import map_files
 from bluejay.io.files import PathLike, output_stream
-from bluejay.io.formats import CorpusFormat
+from bluejay.io.options import CorpusFormat
 from bluejay.io.source import CorpusLike, Source
+from bluejay.io.views import Sentence
 from bluejay.io.writing import is_copy, output_format, serializer, write
+from bluejay.pipeline.drafting import Drafter, TagPosteriors
+from bluejay.pipeline.model import Model
 from bluejay.threads import map_threads, serial_blas, thread_count, using_threads
 
 if TYPE_CHECKING:
@@ -33,15 +33,15 @@ log = logging.getLogger(__name__)
 MOST_IDS = 100_000
 """Only about so many sentences' ids are compared, to keep the memory constant."""
 
-Model = TypeVar("Model")
+AnyModel = TypeVar("AnyModel", bound=Model)
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Annotated(Generic[Model]):
+class Annotated(Generic[AnyModel]):
     """A corpus and the model that annotates it, piece by piece as the result is asked for."""
 
-    model: Model
+    model: AnyModel
     _source: Source
     _annotate: Drafter
     _threads: int | None = None
@@ -76,8 +76,8 @@ class Annotated(Generic[Model]):
         """The result as runs of sentences, in constant memory."""
         chunks, original = self._map(self._annotate), self._source.corpus
         if original is not None and not np.diff(original.offsets).all():
-            return iter([Corpus.join(list(chunks)).with_empty_of(original)])
-        return chunks
+            chunks = iter([LayeredText.join(list(chunks)).with_empty_of(original)])
+        return (replace(Corpus.like(chunk), origin=self.origin) for chunk in chunks)
 
     def posteriors(self) -> TagPosteriors:
         """The model's tags, and each one's probability for each word of the corpus."""
@@ -115,12 +115,13 @@ class Annotated(Generic[Model]):
 
     def report(self, path: PathLike, *, gold: "CorpusLike | None" = None) -> None:
         """Write one HTML page that shows the result, and compares it with gold labels if given."""
-        from bluejay.web.report.page import write_report
+        from bluejay.report.page import write_report
 
         reference = None if gold is None else Source.of(gold)
-        write_report(path, self.chunks(), self.model, self._source.name, reference)
+        own_tags = tagger.tagging.tagset.xpos if (tagger := self.model.tagger) else ()
+        write_report(path, self.chunks(), own_tags, self.model.curves, self._source.name, reference)
 
-    def _map(self, function: Callable[[Corpus], Result]) -> Iterator[Result]:
+    def _map(self, function: Callable[[LayeredText], Result]) -> Iterator[Result]:
         for entry in self._source.files:
             if _version(entry.file.path) != self._versions[entry.file.path]:
                 raise InputError(
@@ -150,12 +151,11 @@ def _version(path: Path) -> object:
     return found.st_size, found.st_mtime_ns, found.st_ino
 
 
-def _noting_repeated_ids(chunks: Iterator[Corpus]) -> Iterator[Corpus]:
+def _noting_repeated_ids(chunks: Iterator[LayeredText]) -> Iterator[LayeredText]:
     ids = Counter[str]()
     for chunk in chunks:
         if ids.total() < MOST_IDS:
-            comments = "\n".join(line for lines in chunk.other_lines.values() for _, line in lines)
-            ids.update(map(str.strip, SENT_ID.findall(comments)))
+            ids.update(header.id for header in chunk.headers if header.id)
         yield chunk
     if repeated := [name for name, count in ids.items() if count > 1]:
         more = f", as do {len(repeated) - 1:,} other ids" if repeated[1:] else ""
@@ -163,10 +163,12 @@ def _noting_repeated_ids(chunks: Iterator[Corpus]) -> Iterator[Corpus]:
 
 
 def _serialized(
-    annotate: Callable[[Corpus], Corpus], to_bytes: Callable[[Corpus], bytes], chunk: Corpus
+    annotate: Callable[[LayeredText], LayeredText],
+    to_bytes: Callable[[LayeredText], bytes],
+    chunk: LayeredText,
 ) -> tuple[int, bytes]:
     return len(chunk.form), to_bytes(annotate(chunk))
 
 
-def _whole(function: Callable[[Corpus], Result], source: Source) -> list[Result]:
+def _whole(function: Callable[[LayeredText], Result], source: Source) -> list[Result]:
     return list(map(function, source.chunks()))

@@ -7,13 +7,17 @@ from itertools import chain
 
 import numpy as np
 
-from bluejay.data.column import BLANK
-from bluejay.data.corpus import Corpus
-from bluejay.data.lexicon import Lexicon
+from bluejay.data import provenance
+from bluejay.data.layered_text import TAGS, LayeredText
+from bluejay.data.lexicon import NO_LEXICON, Lexicon
+from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.spelling import compose
+from bluejay.data.word_tags import unlisted_tags
+from bluejay.errors import Message, Option, Wording
 from bluejay.io.lexicons import LexiconLike, lexicon_of
 from bluejay.io.lookalikes import lookalikes
 from bluejay.io.source import CorpusLike, Source
+from bluejay.pipeline.lexicons import combined
 
 LONG_SENTENCE = 200
 LITTLE_TEXT, ENOUGH_TEXT = 1_000, 10_000
@@ -47,15 +51,26 @@ class Findings:
     longest_sentence: int
     tagged_words: int
     words_with_heads: int
+    """These two count what a person gave, and the next two what a program guessed."""
+    guessed_tags: int
+    guessed_heads: int
     coverage: Coverage | None
-    warnings: tuple[str, ...]
+    messages: tuple[Message, ...]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(map(str, self.messages))
 
     def __str__(self) -> str:
+        return self.worded(str)
+
+    def worded(self, wording: Wording) -> str:
         rows = {
             "sentences": f"{self.sentences:,}, the longest of {self.longest_sentence:,} words",
             "words": f"{self.words:,}",
             "distinct words": f"{self.types:,}, of which {self.types_seen_once:,} occur once",
             "given": f"{self.tagged_words:,} tags and {self.words_with_heads:,} heads",
+            "guessed": f"{self.guessed_tags:,} tags and {self.guessed_heads:,} heads",
             "enough text": "yes" if self.words >= ENOUGH_TEXT else "no",
         }
         if covered := self.coverage:
@@ -65,7 +80,7 @@ class Findings:
             rows["by their parts"] = f"another {covered.by_parts:.1%} of words"
             rows["not listed"] = " ".join(covered.unlisted) or "none"
         lines = [f"{name:<16}{value}" for name, value in rows.items()]
-        return "\n".join([*lines, *(f"warning: {warning}" for warning in self.warnings)])
+        return "\n".join([*lines, *(f"warning: {m.worded(wording)}" for m in self.messages)])
 
 
 def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings:
@@ -79,8 +94,10 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
         A file, what `read_lexicon` returns, or a mapping from words to their tags.
     """
     listed = None if lexicon is None else lexicon_of(lexicon)
+    source = Source.of(corpus, lexicon=listed)
+    listed = None if (found := combined(listed, source.kept_lexicons)) == NO_LEXICON else found
     tally = _Tally(listed)
-    for part in Source.of(corpus, lexicon=listed).split():
+    for part in source.split():
         done = 0
         for chunk in part.chunks():
             tally.add(chunk, part.name, done)
@@ -101,10 +118,12 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
         types=len(counts),
         types_seen_once=sum(count == 1 for count in counts.values()),
         longest_sentence=tally.longest,
-        tagged_words=tally.tagged,
-        words_with_heads=tally.attached,
+        tagged_words=tally.tags[GIVEN],
+        words_with_heads=tally.heads[GIVEN],
+        guessed_tags=tally.tags[GUESSED],
+        guessed_heads=tally.heads[GUESSED],
         coverage=_coverage(lettered, listed) if listed else None,
-        warnings=tuple(warnings),
+        messages=tuple(map(Message, warnings)),
     )
 
 
@@ -114,29 +133,28 @@ class _Tally:
     def __init__(self, lexicon: Lexicon | None) -> None:
         self.lexicon = lexicon
         self.forms, self.clashes = Counter[str](), Counter[str]()
-        self.sentences = self.tagged = self.attached = self.longest = self.long_sentences = 0
+        self.tags, self.heads = Counter[int](), Counter[int]()
+        self.sentences = self.longest = self.long_sentences = 0
         self.longest_at = ""
 
-    def add(self, chunk: Corpus, name: str, sentences_before: int) -> None:
+    def add(self, chunk: LayeredText, name: str, sentences_before: int) -> None:
         counts = np.bincount(chunk.form.codes, minlength=len(chunk.form.values)).tolist()
         self.forms.update({w: n for w, n in zip(chunk.form.values, counts, strict=True) if n})
         self.sentences += len(chunk)
-        self.tagged += int((chunk.upos.annotated | chunk.xpos.annotated).sum())
-        self.attached += int(chunk.head.annotated.sum())
+        upos, xpos, head = (
+            provenance.status(chunk, layer) * chunk.layer(layer).annotated
+            for layer in (*TAGS, "head")
+        )
+        self.tags.update(dict(enumerate(np.bincount(tags := np.maximum(upos, xpos)).tolist())))
+        self.heads.update(dict(enumerate(np.bincount(head).tolist())))
         lengths = np.diff(chunk.offsets)
         self.long_sentences += int((lengths > LONG_SENTENCE).sum())
         if lengths[at := int(lengths.argmax())] > self.longest:
             start, self.longest = chunk.offsets[at], int(lengths[at])
             opening = " ".join(chunk.form.take(slice(start, start + 5)))[:60]
             self.longest_at = f"{name}, sentence {sentences_before + at + 1:,} ({opening} …)"
-        if self.lexicon and (chunk.upos.annotated.any() or chunk.xpos.annotated.any()):
-            given = Counter(zip(chunk.form, chunk.upos, chunk.xpos, strict=True))
-            for (word, upos, xpos), count in given.items():
-                tags = self.lexicon.lookup(word)
-                allowed = {*tags, *map(self.lexicon.upos, tags)}
-                if tags and {upos, xpos} != {BLANK} and not allowed & {upos, xpos}:
-                    tag = xpos if upos == BLANK else upos
-                    self.clashes[f"{word} is {tag}, listed as {' or '.join(tags)}"] += count
+        if self.lexicon:
+            self.clashes += unlisted_tags(chunk, self.lexicon, tags == GIVEN)
 
     def warnings(self) -> Iterator[str]:
         if self.long_sentences:
@@ -175,14 +193,15 @@ def _coverage(counts: Mapping[str, int], lexicon: Lexicon) -> Coverage:
     )
 
 
-def _matching_warnings(counts: Mapping[str, int], lexicon: Lexicon) -> Iterator[str]:
+def _matching_warnings(counts: Mapping[str, int], lexicon: Lexicon) -> Iterator[str | Message]:
     """Options under which more words would be found, and a lexicon that fits too little."""
     share = _listed_share(counts, lexicon)
-    others = {"--ignore-stress": (replace(lexicon, ignore_stress=True), share + 0.02)}
+    others = {Option("ignore_stress"): (replace(lexicon, ignore_stress=True), share + 0.02)}
     if any("ı" in word for word in counts):
-        others["--casing turkish"] = replace(lexicon, casing="turkish"), share
-    for flag, (other, to_beat) in others.items():
+        others[Option("casing", "turkish")] = replace(lexicon, casing="turkish"), share
+    for option, (other, to_beat) in others.items():
         if other != lexicon and (better := _listed_share(counts, other)) > to_beat:
-            yield f"with {flag} the lexicon would cover {better:.1%} of words, not {share:.1%}"
+            covered = f"{better:.1%} of words, not {share:.1%}"
+            yield Message("with %s the lexicon would cover %s", option, covered)
     if share < _LOW_COVERAGE:
         yield f"the lexicon lists only {share:.1%} of words; is it in the same orthography?"

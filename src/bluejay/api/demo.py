@@ -2,11 +2,11 @@
 
 from bluejay.api.annotated import Annotated
 from bluejay.api.tag import tag
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LayeredText
 from bluejay.io.python_reference import reference_sentences
-from bluejay.published.loading import AnyTagger
+from bluejay.pipeline.model import Tagger
 
 
-def demo(*, seed: int = 0, threads: int | None = None) -> Annotated[AnyTagger]:
+def demo(*, seed: int = 0, threads: int | None = None) -> Annotated[Tagger]:
     """Tag the prose of Python's language reference, with no labels and no lexicon."""
-    return tag(Corpus.from_sentences(reference_sentences()), seed=seed, threads=threads)
+    return tag(LayeredText.from_sentences(reference_sentences()), seed=seed, threads=threads)

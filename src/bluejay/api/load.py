@@ -1,18 +1,40 @@
-"""`load`: a saved model of any kind."""
+"""`load`: a saved model of any kind. Only here do the annotator and the published methods meet."""
 
 import os
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import cast
 
-from bluejay.annotator.network_tagger import NetworkParser, NetworkTagger
+from bluejay.data.record import Record
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.features import FeatureFunction
 from bluejay.errors import InputError, UsageError
 from bluejay.io.files import PathLike
-from bluejay.io.model_file import Record, read_record
-from bluejay.published.loading import AnyModel, restore
-from bluejay.published.trained import Parser, Tagger
+from bluejay.io.model_file import read_record
+from bluejay.pipeline.component import COMPONENTS, Component
+from bluejay.pipeline.model import Model, Parser, Tagger
+from bluejay.pipeline.upgrading import upgraded
+from bluejay.published.parsing.annotating import DmvTrees
+from bluejay.published.tagging.voting import Vote
 
 
-def load(path: PathLike, *, features: FeatureFunction | None = None) -> AnyModel:
+class VotingTagger(Tagger):
+    """Several taggers that vote on each word."""
+
+    def __repr__(self) -> str:
+        return (
+            f"<Vote of {len(cast(Vote, self.tagging).members)} taggers with {len(self.tags)} tags>"
+        )
+
+    @property
+    def curves(self) -> dict[str, Sequence[float]]:
+        members = cast(Vote, self.tagging).members
+        return {
+            f"Member {n} of {len(members)}": m.training.curve for n, m in enumerate(members[:3], 1)
+        }
+
+
+def load(path: PathLike, *, features: FeatureFunction | None = None) -> Model:
     """Open a saved model. No code in the file is run.
 
     Parameters
@@ -20,29 +42,30 @@ def load(path: PathLike, *, features: FeatureFunction | None = None) -> AnyModel
     features
         The feature function that the model was trained with, if it had one of your own.
     """
+    kinds: dict[str, Callable[[Record], Component]] = {
+        **{kind.kind: kind.restore for kind in COMPONENTS},
+        DmvTrees.kind: DmvTrees.restore,
+        **{kind.kind: partial(kind.restore, features=features) for kind in (ChainTagger, Vote)},
+    }
 
-    def build(record: Record) -> AnyModel:
-        if "tagger" in record.parts:  # any kind of parser may hold any kind of tagger
-            parts = dict(record.parts)
-            tagger, parser = build(parts.pop("tagger")), build(replace(record, parts=parts))
-            if not (isinstance(tagger, Tagger) and isinstance(parser, Parser)):
-                raise ValueError("its parts do not fit together")
-            return replace(parser, tagger=tagger)
-        match record.kind:
-            case "network tagger":
-                return NetworkTagger.restore(record)
-            case "network parser":
-                return NetworkParser.restore(record)
-            case "prior":
-                raise InputError(f"{path}: holds a prior, not a model")
-        return restore(record, features)
+    def build(record: Record) -> Model:
+        if record.kind == "prior":
+            raise InputError(f"{path}: holds a prior, not a model")
+        record = upgraded(record)
+        parts = record.parts.values()
+        tagger = VotingTagger if any(part.kind == Vote.kind for part in parts) else Tagger
+        task = {"tag": tagger, "parse": Parser}[record.fields["task"]]
+        model = task(tuple(kinds[part.kind](part) for part in parts))
+        if model.writer(model.main_layer) is None:
+            raise ValueError("its parts do not fit together")
+        return model
 
     return read_record(path, build)
 
 
-def model_of(model: "AnyModel | PathLike") -> AnyModel:
+def model_of(model: Model | PathLike) -> Model:
     if isinstance(model, str | os.PathLike):
         return load(model)
-    if not isinstance(model, AnyModel):
+    if not isinstance(model, Model):
         raise UsageError(f"{model!r} is no model; of a result of `tag` or `parse`, pass .model")
     return model

@@ -7,21 +7,18 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from bluejay.annotator import sampling
-from bluejay.annotator.drafting import Drafter, TagState, lexicon_behind
-from bluejay.annotator.learner import Learner
-from bluejay.annotator.models import parser_of
-from bluejay.annotator.prior_file import PriorLike
 from bluejay.api.annotated import Annotated
+from bluejay.api.learning import ignored_layers, learner_of, opened, refuse_with_model
 from bluejay.api.load import model_of
-from bluejay.api.tag import checked_lexicon
-from bluejay.data.provenance import ARCS, TAGS
-from bluejay.errors import UsageError
+from bluejay.errors import InputError
 from bluejay.io.distributing import map_files
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike
+from bluejay.io.options import IgnoredLabels
+from bluejay.io.prior_file import PriorLike
 from bluejay.io.source import CorpusLike, Source
-from bluejay.published.trained import Parser, Tagger
+from bluejay.pipeline.drafting import Drafter, TagState
+from bluejay.pipeline.model import Parser, Tagger
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -39,6 +36,7 @@ def parse(
     strict: bool = False,
     retag: bool = False,
     reparse: bool = False,
+    ignore_labels: IgnoredLabels | None = None,
     clean: bool = False,
     seed: int = 0,
     threads: int | None = None,
@@ -46,15 +44,15 @@ def parse(
 ) -> Annotated[Parser]:
     """Parse a corpus. Without a model, learn one from the corpus.
 
-    A person's tags, heads and relations are kept, and guide the rest. An earlier run's tags are
-    guessed again if some tag is missing or was corrected since, or if a lexicon is given.
+    A person's labels are kept, and guide the rest. Guesses are made again, except that a tagger's
+    tags stay unless one is missing or was corrected since, or a lexicon is given.
 
     Parameters
     ----------
     lexicon
         Some words and their tags: a file, a `Lexicon`, or a mapping from word to tags.
     model
-        A parser, or its file. If it has no tagger and the corpus needs one, that is learned.
+        A parser, or its file. Tags are learned anew with a lexicon, or if it has no tagger.
     prior
         What `prior` made, or its file, to use instead of the one that ships.
     encoder
@@ -62,63 +60,60 @@ def parse(
     strict
         A listed word takes only its listed tags.
     retag
-        Ignore the tags that the corpus has.
+        Guess again even a tagger's tags, without its lexicon. A person's tags stay.
     reparse
-        Ignore the heads and relations that the corpus has. Its tags still count.
+        Guess again the guessed trees, as every run does. A person's arcs stay.
+    ignore_labels
+        For measuring: guess the ``"tags"``, the ``"trees"`` or ``"all"`` as if a person had given
+        none. The result lacks those labels, and no sentence of it is checked.
     clean
         Leave out the MISC keys that tell guesses from corrections.
     client
         A Dask client, whose workers read and parse the corpus's files.
     """
-    parser = None if model is None else parser_of(model_of(model), model)
-    tagger = parser.tagger if parser else None
-    if parser and lexicon is not None and not parser.training.settings.get("tags", True):
-        tagger = None  # it never learned to tag without labels, so the lexicon may teach another
-    if parser and encoder is not None:
-        raise UsageError("--encoder is for learning; a --model names its own")
-    if parser and (prior is not None or (tagger and lexicon is not None)):
-        raise UsageError("a lexicon or a prior is for learning, so it cannot go with this --model")
-    listed = checked_lexicon(lexicon, strict)
-    source = Source.of(corpus, lexicon=tagger.lexicon if tagger else listed)
-    ignored = (*(TAGS if retag else ()), *(ARCS if reparse else ()))
-
-    tags = tagger is None and (retag or _needs_tagger(source, listed is not None, client))
+    ignored, listed = ignored_layers(ignore_labels), opened(lexicon)
+    parser = None if model is None else model_of(model)
+    if parser is not None:
+        refuse_with_model(prior=prior, encoder=encoder)
+        if not isinstance(parser, Parser):
+            raise InputError(f"{model}: this is a tagger, not a parser; use it with `tag`")
+    tagger = parser.tagger if parser and listed is None else None
+    source = Source.of(corpus, lexicon=tagger.lexicon if tagger else listed).with_comments()
+    tags = retag or "upos" in ignored or _needs_tagging(source, listed is not None, client)
     if listed is not None and not tags:
         log.warning("Every word has a UPOS tag, so the lexicon is not used")
-    if parser is None or tags:
-        drawn = sampling.sample(source, sampling.MOST_WORDS, seed, client, ignored)
-        if tags and listed is None:
-            listed = lexicon_behind(drawn)
-        learner = partial(
-            Learner,
-            drawn,
-            lexicon=listed,
-            prior=prior,
-            encoder=encoder,
-            strict=strict,
-            seed=seed,
-            threads=threads,
+    learner = partial(
+        learner_of, source, listed, ignored, client,
+        retag=retag, prior=prior, encoder=encoder, strict=strict, seed=seed, threads=threads,
+    )  # fmt: skip
+
+    if parser is None:
+        drafter = learner(tags=tags, split=True).drafter
+    elif tags and tagger is None:
+        log.warning(
+            "%s, so a tagger is learned from this text",
+            "A lexicon is given" if listed else "The model has no tagger",
         )
-        if parser is None:
-            parser = parser_of(learner(tags=tags, split=True).model)
-        else:
-            if parser.tagger is None:
-                log.warning("The model has no tagger, so one is learned from this text")
-            parser = replace(parser, tagger=cast(Tagger, learner(trees=False).model))
-    drafter = Drafter(parser, ignored, clean, keeps_tags=not tags)
-    return Annotated(parser, source.with_comments(), drafter, threads, client)
+        drafter = learner(trees=False).drafter
+        parser = parser.with_tagger(cast(Tagger, drafter.model))
+        drafter = replace(drafter, model=parser, layers=parser.layers)
+    else:
+        refuse_with_model(strict=strict and listed is None)
+        drafter = Drafter(parser, parser.layers if tags else parser.layers - Tagger.layers)
+    drafter = replace(drafter, ignored=ignored, clean=clean)
+    return Annotated(cast(Parser, drafter.model), source, drafter, threads, client)
 
 
-def _needs_tagger(source: Source, has_lexicon: bool, client: "Client | None") -> bool:
-    untagged, guessed, corrected = np.any(list(map_files(_tag_state, source, client)), axis=0)
-    return bool(untagged or (guessed and (corrected or has_lexicon)))
+def _needs_tagging(source: Source, has_lexicon: bool, client: "Client | None") -> bool:
+    state = np.any(list(map_files(_tag_state, replace(source, commented=False), client)), axis=0)
+    return TagState(*state.tolist()).needs_tagging(has_lexicon)
 
 
 def _tag_state(source: Source) -> list[bool]:
     """Whether each flag of `TagState` holds anywhere. The first untagged word settles it."""
     found = np.zeros(len(TagState._fields), bool)
     for chunk in source.chunks():
-        found |= np.any(TagState.of(chunk), axis=1)
+        found |= TagState.of(chunk)
         if found[0]:
             break
     return list(found)

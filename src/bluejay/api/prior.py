@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from bluejay.annotator.prior_file import Prior
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LayeredText
 from bluejay.errors import InputError, check_choice, check_seed
 from bluejay.io.files import PathLike
 from bluejay.io.folders import files_in
+from bluejay.io.prior_file import Prior
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.tables import Row, read_sheets
 from bluejay.io.text_file import TextFile
@@ -39,9 +39,9 @@ def prior(
     encoder
         Fit the weights that read this pretrained encoder. Without a `task`, fit nothing else.
     """
-    from bluejay.annotator.evidence.block import Sources
-    from bluejay.annotator.evidence.table import fit_blocks
-    from bluejay.annotator.fitting import fit_prior
+    from bluejay.evidence.block import Sources
+    from bluejay.evidence.table import fit_blocks
+    from bluejay.pretraining.fitting import fit_prior
 
     check_choice("task", task, Task)
     check_seed(seed)
@@ -67,11 +67,11 @@ def _families(path: PathLike) -> dict[str, str]:
 
 def _by_name(
     treebanks: "PathLike | Iterable[PathLike] | Mapping[str, CorpusLike]",
-) -> dict[str, Corpus]:
+) -> dict[str, LayeredText]:
     if isinstance(treebanks, Mapping):
         return {name: Source.of(corpus).load() for name, corpus in treebanks.items()}
     several = isinstance(treebanks, Iterable) and not isinstance(treebanks, str)
-    corpora: dict[str, Corpus] = {}
+    corpora: dict[str, LayeredText] = {}
     for path in files_in(list(treebanks) if several else [treebanks]):  # type: ignore[arg-type, list-item]
         name = Path(path).name.partition(".")[0]
         while name in corpora:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from bluejay.data import provenance
-from bluejay.data.arrays import Bools, any_in_row, row_of_each
+from bluejay.data.arrays import Bools
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.relations import universal
-from bluejay.data.tagsets import to_twelve
-from bluejay.errors import InputError
+from bluejay.data.universal_tags import to_twelve
+from bluejay.errors import InputError, Option
 from bluejay.evaluation import metrics
 from bluejay.evaluation.alignment import Alignment
 from bluejay.evaluation.comparing import main_column
@@ -55,17 +55,18 @@ def score(
     if segmented_alike and not any(row["scored"] for row in rows):
         if any(row["given"] for row in rows):
             raise InputError(
-                f"{sources[1].name}: every gold label was given to bluejay, so none can be scored; "
-                "run it on the text without its labels, or with --retag or --reparse"
+                "%s: every gold label was given to bluejay, so none can be scored; "
+                "run it on the text without its labels, or with %s",
+                *(sources[1].name, Option("ignore_labels", "all")),
             )
         raise InputError(f"{sources[0].name} and {sources[1].name} have no kind of label in common")
     return {"words": len(truth.form), "tags": tags, "trees": trees, "ud": segments | labels}
 
 
-def _given_cells(predicted: Corpus) -> dict[str, Bools]:
-    given = {field: provenance.not_predicted(predicted, field) for field in provenance.LABELS}
+def _given_cells(predicted: LayeredText) -> dict[str, Bools]:
+    given = {field: provenance.not_predicted(predicted, field) for field in LABELS}
     # Beside given features, a blank was given too: it was learned from.
-    begun = any_in_row(given["feats"], predicted.offsets)[row_of_each(predicted.offsets)]
+    begun = predicted.by_word(predicted.any_word(given["feats"]))
     return given | {"feats": given["feats"] | (begun & ~predicted.feats.annotated)}
 
 

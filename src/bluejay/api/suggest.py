@@ -1,20 +1,22 @@
 """`suggest`: the words whose tags would correct the most mistakes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
-from bluejay.annotator import sampling
-from bluejay.annotator.learner import Learner
-from bluejay.annotator.prior_file import PriorLike
-from bluejay.annotator.suggestions import SentenceSuggestion, sentences_to_correct
-from bluejay.data import provenance
-from bluejay.data.provenance import TAGS
+from bluejay.api.annotated import Annotated
+from bluejay.api.learning import ignored_layers, learner_of, opened
 from bluejay.errors import UsageError
 from bluejay.io.files import PathLike
-from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.lexicons import LexiconLike
+from bluejay.io.options import IgnoredLabels
+from bluejay.io.prior_file import PriorLike
 from bluejay.io.sheet import Suggestion, check_replaceable, write_sheet, write_table
 from bluejay.io.source import CorpusLike, Source
+from bluejay.pipeline.suggestions import (
+    SentenceSuggestion,
+    sentence_priorities,
+    sentences_to_correct,
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ def suggest(
     prior: "PriorLike | None" = None,
     encoder: str | None = None,
     retag: bool = False,
+    ignore_labels: IgnoredLabels | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Sheet:
@@ -66,13 +69,14 @@ def suggest(
     """
     if count < 1:
         raise UsageError(f"the number of suggestions must be at least 1, not {count}")
-    listed = None if lexicon is None else lexicon_of(lexicon)
-    source, ignored = Source.of(corpus, lexicon=listed), TAGS if retag else ()
-    learner = partial(
-        Learner, lexicon=listed, prior=prior, encoder=encoder, seed=seed, threads=threads
-    )
-    if sentences:
-        taught = learner(provenance.without(source.with_comments().load(), ignored)).learn()
-        return Sheet(sentences_to_correct(taught.corpus, taught.priorities(), count))
-    drawn = sampling.sample(source, sampling.MOST_WORDS, seed, ignored=ignored)
-    return Sheet(learner(drawn, trees=False).suggest(count))
+    listed, ignored = opened(lexicon), ignored_layers(ignore_labels)
+    source = Source.of(corpus, lexicon=listed)
+    learner = learner_of(
+        source, listed, ignored,
+        retag=retag, trees=sentences, prior=prior, encoder=encoder, seed=seed, threads=threads,
+    )  # fmt: skip
+    if not sentences:
+        return Sheet(learner.suggest(count))
+    drafter = replace(learner.drafter, ignored=ignored)
+    draft = Annotated(drafter.model, source.with_comments(), drafter, threads).corpus
+    return Sheet(sentences_to_correct(draft, sentence_priorities(draft, seed), count))

@@ -1,24 +1,19 @@
 """`tag`: real tags for a corpus, from a saved model or learned from the corpus itself."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
-from bluejay.annotator import sampling
-from bluejay.annotator.drafting import Drafter
-from bluejay.annotator.learner import Learner
-from bluejay.annotator.models import tagger_of
-from bluejay.annotator.network_tagger import NetworkTagger
-from bluejay.annotator.prior_file import PriorLike
 from bluejay.api.annotated import Annotated
+from bluejay.api.learning import ignored_layers, learner_of, opened, refuse_with_model
 from bluejay.api.load import model_of
-from bluejay.data import provenance
-from bluejay.data.lexicon import Lexicon
-from bluejay.data.provenance import TAGS
-from bluejay.errors import UsageError
+from bluejay.errors import InputError
 from bluejay.io.files import PathLike
-from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.lexicons import LexiconLike
+from bluejay.io.options import IgnoredLabels
+from bluejay.io.prior_file import PriorLike
 from bluejay.io.source import CorpusLike, Source
-from bluejay.published.loading import AnyModel, AnyTagger
-from bluejay.threads import serial_blas, using_threads
+from bluejay.pipeline.drafting import Drafter
+from bluejay.pipeline.model import Model, Tagger
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -28,18 +23,21 @@ def tag(
     corpus: CorpusLike,
     *,
     lexicon: "LexiconLike | None" = None,
-    model: "AnyModel | PathLike | None" = None,
+    model: "Model | PathLike | None" = None,
     prior: "PriorLike | None" = None,
     encoder: str | None = None,
     fast: bool = False,
     strict: bool = False,
     retag: bool = False,
+    ignore_labels: IgnoredLabels | None = None,
     clean: bool = False,
     seed: int = 0,
     threads: int | None = None,
     client: "Client | None" = None,
-) -> Annotated[AnyTagger]:
+) -> Annotated[Tagger]:
     """Tag a corpus. Without a model, learn one from the corpus.
+
+    A person's tags are kept, and guide the rest. Guessed ones are guessed again.
 
     Parameters
     ----------
@@ -56,46 +54,29 @@ def tag(
     strict
         A listed word takes only its listed tags.
     retag
-        Ignore the tags that the corpus has. By default they are kept, and guide the rest.
+        Forget an earlier run's guessed tags, and with them its lexicon. A person's tags stay.
+    ignore_labels
+        For measuring: guess the ``"tags"``, the ``"trees"`` or ``"all"`` as if a person had given
+        none. The result lacks those labels, and no sentence of it is checked.
     clean
         Leave out the MISC keys that tell guesses from corrections.
     client
         A Dask client, whose workers read and tag the corpus's files.
     """
-    ignored = TAGS if retag else ()
-    listed = checked_lexicon(lexicon, strict)
+    ignored = ignored_layers(ignore_labels)
     if model is None:
-        source = Source.of(corpus, lexicon=listed)
-        drawn = sampling.sample(source, sampling.MOST_WORDS, seed, client, ignored)
-        learner = Learner(
-            drawn,
-            lexicon=listed,
-            trees=False,
-            prior=prior,
-            strict=strict,
-            encoder=encoder,
-            split=not fast,
-            seed=seed,
-            threads=threads,
-        )
-        tagger = tagger_of(learner.model)
-        if fast and isinstance(tagger, NetworkTagger):
-            from bluejay.annotator.quick_tagger import distill
-
-            with using_threads(threads), serial_blas():
-                tagger = distill(tagger, provenance.given(drawn))
-    elif lexicon is not None or prior is not None:
-        raise UsageError("a lexicon or a prior is for learning, so it cannot go with --model")
-    elif encoder is not None or fast:
-        raise UsageError("--encoder and --fast are for learning, so they cannot go with --model")
+        source = Source.of(corpus, lexicon=(listed := opened(lexicon)))
+        drafter = learner_of(
+            *(source, listed, ignored, client),
+            retag=retag, trees=False, prior=prior, strict=strict, encoder=encoder,
+            split=not fast, fast=fast, seed=seed, threads=threads,
+        ).drafter  # fmt: skip
     else:
-        tagger = tagger_of(model_of(model), model)
-        source = Source.of(corpus, lexicon=tagger.lexicon)
-    return Annotated(tagger, source, Drafter(tagger, ignored, clean), threads, client)
-
-
-def checked_lexicon(lexicon: "LexiconLike | None", strict: bool) -> Lexicon | None:
-    listed = None if lexicon is None else lexicon_of(lexicon)
-    if strict and not (listed and listed.tags):
-        raise UsageError("--strict needs --lexicon" + (" to have tags" if listed else ""))
-    return listed
+        refuse_with_model(
+            lexicon=lexicon is not None, prior=prior, encoder=encoder, fast=fast, strict=strict
+        )
+        if (tagger := model_of(model).tagger) is None:
+            raise InputError(f"{model}: this is a parser, not a tagger, and it holds none")
+        source, drafter = Source.of(corpus, lexicon=tagger.lexicon), Drafter(tagger, tagger.layers)
+    drafter = replace(drafter, ignored=ignored, clean=clean)
+    return Annotated(cast(Tagger, drafter.model), source, drafter, threads, client)

@@ -8,21 +8,26 @@ from typing import TYPE_CHECKING, Any, Literal, Never, TypeAlias, cast
 
 import numpy as np
 
-from bluejay.data.corpus import Corpus
-from bluejay.data.tagsets import LabelColumn
+from bluejay.api.load import VotingTagger
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.tagset import upos_numbers
+from bluejay.data.universal_tags import LabelColumn
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.features import FeatureFunction
 from bluejay.engine.lattices.custom import Neighborhood
 from bluejay.engine.lattices.input_costs import InputCost
-from bluejay.errors import InputError, UsageError
+from bluejay.errors import InputError, Option, UsageError
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, lexicon_of
 from bluejay.io.source import CorpusLike, Source
-from bluejay.published.grid import Grid, describe
+from bluejay.pipeline.model import Model, Parser, Tagger
+from bluejay.published.grid import Grid, Trained, describe
 from bluejay.published.headline import ALPHAS, BETAS, voters
-from bluejay.published.loading import AnyModel
 from bluejay.published.methods import METHODS
+from bluejay.published.parsing.annotating import DmvTrees
+from bluejay.published.parsing.dmv_parser import DmvParser
 from bluejay.published.parsing.trainer import ParserLearner
-from bluejay.published.parsing.words import UNKNOWN, Words, tag_numbers
+from bluejay.published.parsing.words import UNKNOWN, Words
 from bluejay.published.runs import Functions, OutputCost, Run, runs_of
 from bluejay.published.settings import (
     GRID_FIELDS,
@@ -34,12 +39,10 @@ from bluejay.published.settings import (
     Task,
     TrainSettings,
     Voting,
-    flag,
 )
-from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import TaggingTask
 from bluejay.published.tagging.trainer import TaggerLearner
-from bluejay.published.tagging.voting import VotingTagger
+from bluejay.published.tagging.voting import Vote
 from bluejay.threads import using_threads
 
 if TYPE_CHECKING:
@@ -92,7 +95,7 @@ def train(
     threads: int | None = None,
     client: "Client | None" = None,
     **unknown: Never,
-) -> AnyModel:
+) -> Model:
     """Learn a model by a method of your choice.
 
     The keywords from `task` to `labels` are the flags that ``bluejay train --help`` describes.
@@ -128,11 +131,17 @@ def train(
     runs = runs_of(chosen, own, dictionary is not None, seed)
     voting = chosen.restarts if chosen.select and not chosen.headline else len(runs)
     if (chosen.vote or chosen.headline) and voting < 2:
-        raise UsageError("a vote needs several runs: give --restarts, or a grid without --select")
+        raise UsageError(
+            "a vote needs several runs: give %s, or a grid without %s",
+            Option("restarts"),
+            Option("select"),
+        )
     if chosen.select == "agreement" and len(runs) < 3 * (chosen.restarts if chosen.vote else 1):
-        raise UsageError("--select agreement needs at least three runs to choose among")
+        raise UsageError(
+            "%s needs at least three runs to choose among", Option("select", "agreement")
+        )
     if lm_text is not None and chosen.input_cost != "match-lm":
-        raise UsageError("--lm-text needs --input-cost match-lm")
+        raise UsageError("%s needs %s", Option("lm_text"), Option("input_cost", "match-lm"))
     if runs_folder is not None and own.given:
         raise UsageError("runs cannot be kept, since a change to your own function would go unseen")
 
@@ -147,7 +156,9 @@ def train(
             if chosen.task == "parse"
             else _tagger_learner(chosen, own, training, selecting, dictionary, lm_text)
         )
-        grid = Grid(learner, training.text, Path(runs_folder) if runs_folder else None, client)
+        kind = DmvParser if chosen.task == "parse" else ChainTagger
+        folder = Path(runs_folder) if runs_folder else None
+        grid = Grid(learner, kind.restore, training.text, folder, client)
         if chosen.headline:
             models = grid.models(voters(runs, grid.ranked, chosen.select))
             return _vote(models, chosen.vote or "aligned", training)
@@ -156,7 +167,10 @@ def train(
             return _vote([_best(grid, r, chosen.select) for r in grids], chosen.vote, training)
         if chosen.vote:
             return _vote(grid.models(runs), chosen.vote, training)
-        return _best(grid, runs, chosen.select or "objective") if runs[1:] else grid.models(runs)[0]
+        best = _best(grid, runs, chosen.select or "objective") if runs[1:] else grid.models(runs)[0]
+    if chosen.task == "parse":
+        return Parser((DmvTrees(cast(DmvParser, best)),))
+    return Tagger((cast(ChainTagger, best),))
 
 
 def _settings(values: dict[str, Any]) -> TrainSettings:
@@ -173,7 +187,7 @@ def _settings(values: dict[str, Any]) -> TrainSettings:
         return settings
     for name in {"restarts", "l2", "neighborhood", "initializer"} & set(settings.chosen):
         if name not in GRID_FIELDS or len(getattr(settings, name)) > 1:
-            raise UsageError(f"--headline has its own grids, so drop {flag(name)}")
+            raise UsageError("%s has its own grids, so drop %s", Option("headline"), Option(name))
     return replace(
         settings,
         input_cost=settings.input_cost or "match-lm",
@@ -183,7 +197,7 @@ def _settings(values: dict[str, Any]) -> TrainSettings:
     )
 
 
-def _hold_out(corpus: Corpus, name: str) -> tuple[Corpus, Corpus]:
+def _hold_out(corpus: LayeredText, name: str) -> tuple[LayeredText, LayeredText]:
     held = np.arange(len(corpus)) % 10 == 9
     if not held.any():
         raise InputError(f"{name}: {len(corpus)} sentences are too few to hold out every tenth")
@@ -194,8 +208,8 @@ def _hold_out(corpus: Corpus, name: str) -> tuple[Corpus, Corpus]:
 def _tagger_learner(
     settings: TrainSettings,
     own: Functions,
-    training: Corpus,
-    held_out: Corpus | None,
+    training: LayeredText,
+    held_out: LayeredText | None,
     dictionary: "LexiconLike | None",
     lm_text: "CorpusLike | None",
 ) -> TaggerLearner:
@@ -226,14 +240,14 @@ def _tagger_learner(
 def _parser_learner(
     settings: TrainSettings,
     own: Functions,
-    training: Corpus,
-    held_out: Corpus | None,
+    training: LayeredText,
+    held_out: LayeredText | None,
     lm_text: "CorpusLike | None",
 ) -> ParserLearner:
     """Heads are handed over only to the oracle."""
 
-    def words(corpus: Corpus, labelled: bool = False) -> Words:
-        if settings.labels == "upos" and (untagged := tag_numbers(corpus) == UNKNOWN).any():
+    def words(corpus: LayeredText, labelled: bool = False) -> Words:
+        if settings.labels == "upos" and (untagged := upos_numbers(corpus) == UNKNOWN).any():
             word = corpus.form[int(untagged.argmax())]
             raise InputError(f"a parser learns from UPOS tags, and {word!r} has none; run `tag`")
         found = Words.of(corpus, corpus.heads if labelled else None)
@@ -255,12 +269,12 @@ def _parser_learner(
     )
 
 
-def _best(grid: Grid, runs: Sequence[Run], selection: Selection) -> AnyModel:
+def _best(grid: Grid, runs: Sequence[Run], selection: Selection) -> Trained:
     run = grid.ranked(runs, selection)[0]
     log.info("Selected by %s: %s", selection, describe(run, runs))
     return grid.models([run])[0]
 
 
-def _vote(models: Sequence[AnyModel], voting: Voting, corpus: Corpus) -> VotingTagger:
+def _vote(models: Sequence[Trained], voting: Voting, corpus: LayeredText) -> VotingTagger:
     taggers = cast(Sequence[ChainTagger], models)
-    return VotingTagger.of(taggers, corpus.text if voting == "aligned" else None)
+    return VotingTagger((Vote.of(taggers, corpus.text if voting == "aligned" else None),))

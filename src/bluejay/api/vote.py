@@ -1,17 +1,17 @@
 """`vote`: the majority of several taggings of one text, from any tools."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats
 from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
-from bluejay.data.tagsets import LabelColumn
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.universal_tags import LabelColumn
 from bluejay.errors import InputError, UsageError, check_choice
 from bluejay.evaluation.comparing import check_same_words, main_column
+from bluejay.io.corpus import Corpus
 from bluejay.io.source import CorpusLike, Source
 from bluejay.published.settings import Voting
 from bluejay.published.tagging.voting import align, majority
@@ -54,24 +54,24 @@ def vote(
     winners, support = majority([votes.pop(backbone), *votes])
 
     chosen = Column.coded(winners, [*tags, BLANK])
-    return _with_winners(voters, voters[backbone], names[backbone], chosen, support)
+    return Corpus.like(_with_winners(voters, voters[backbone], names[backbone], chosen, support))
 
 
 def _with_winners(
-    voters: Sequence[Corpus], base: Corpus, name: LabelColumn, chosen: Column, support: Floats
-) -> Corpus:
+    voters: Sequence[LayeredText],
+    base: LayeredText,
+    name: LabelColumn,
+    chosen: Column,
+    support: Floats,
+) -> LayeredText:
     """A tag that a person gave is kept, and a word that any voter was given stays marked so."""
     steered = np.any(
-        [provenance.source(voter, "tag").test(provenance.FROM_PERSON.__eq__) for voter in voters],
+        [provenance.source(voter, "upos").test(provenance.FROM_PERSON.__eq__) for voter in voters],
         axis=0,
     )
     # Another tool's tags are votes, and not a person's.
-    ours = provenance.source(base, "tag").annotated
-    ours |= np.repeat(provenance.checked(base), np.diff(base.offsets))
-    kept = ours & (provenance.status(base)[name] == provenance.GIVEN)
-    opened = replace(base, **{name: getattr(base, name).where(kept, Column.filled(len(kept)))})
+    ours = base.by_word(base.any_word(provenance.source(base, "upos").annotated))
+    kept = (ours | base.by_word(base.checked)) & (provenance.status(base, name) == provenance.GIVEN)
     source = Column((steered | kept).astype(int), (provenance.FROM_MODEL, provenance.FROM_PERSON))
-    confidence = np.where(kept, 1.0, support)
-    return provenance.write_guesses(
-        opened, {name: chosen}, tag_confidence=confidence, tag_source=source
-    )
+    opened, confidence = provenance.blanked(base, [name], ~kept), np.where(kept, 1.0, support)
+    return provenance.with_guesses(opened, {name: chosen}, {"upos": confidence}, {"upos": source})

@@ -1,5 +1,6 @@
 """`bluejay annotate`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -43,10 +44,10 @@ def annotate(
     strict
         A word in the lexicon takes only the tags listed there.
     """
-    from bluejay.annotator.evidence.encoders.pretrained import Pretrained
-    from bluejay.annotator.prior_file import prior_of
+    from bluejay.evidence.encoders.pretrained import Pretrained
+    from bluejay.io.prior_file import prior_of
     from bluejay.threads import using_threads
-    from bluejay.web.workbench import opening
+    from bluejay.workbench import opening
 
     check_seed(seed)
     with using_threads(threads):  # a bad setting is refused here, and not later on the page
@@ -61,6 +62,7 @@ def annotate(
         browser=not no_browser,
         reading=reading,
         lexicon=options.open_lexicon_or_tag_map(lexicon, lexicon_reading),
+        announce=partial(print, flush=True),
         strict=strict,
         encoder=encoder,
         prior=prior,

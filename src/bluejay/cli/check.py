@@ -11,7 +11,7 @@ from bluejay.cli.options import (
     open_lexicon,
 )
 from bluejay.cli.outputs import check_outputs
-from bluejay.errors import UsageError
+from bluejay.errors import UsageError, as_flag
 
 
 def check(
@@ -42,4 +42,4 @@ def check(
     if save_tag_map and listed:
         write_tag_map(listed, save_tag_map)
     with output_stream(None) as stream:  # UTF-8, whatever the locale
-        stream.write(f"{findings}\n".encode(errors="backslashreplace"))
+        stream.write(f"{findings.worded(as_flag)}\n".encode(errors="backslashreplace"))

@@ -14,7 +14,7 @@ from bluejay.cli.outputs import check_outputs
 from bluejay.errors import UsageError
 
 if TYPE_CHECKING:
-    from bluejay.data.corpus import Corpus
+    from bluejay.data.layered_text import LayeredText
 
 WIDTH, SENTENCES = 79, 3
 NEXT_STEPS = """\
@@ -73,7 +73,7 @@ def demo(
 
 def _annotate(port: int, no_browser: bool, seed: int, threads: int | None) -> None:
     from bluejay.cli.annotate import annotate
-    from bluejay.data.corpus import Corpus
+    from bluejay.data.layered_text import LayeredText
     from bluejay.io.python_reference import reference_sentences
     from bluejay.io.writing import write
 
@@ -81,13 +81,13 @@ def _annotate(port: int, no_browser: bool, seed: int, threads: int | None) -> No
     with TemporaryDirectory() as folder:
         texts = [] if project.exists() else [Path(folder, "python-reference.tok")]
         for text in texts:
-            write(Corpus.from_sentences(reference_sentences()), text)
+            write(LayeredText.from_sentences(reference_sentences()), text)
         annotate(
             texts, project=project, port=port, no_browser=no_browser, seed=seed, threads=threads
         )
 
 
-def _commonest_words(corpus: "Corpus") -> Iterator[str]:
+def _commonest_words(corpus: "LayeredText") -> Iterator[str]:
     pairs = Counter(zip(corpus.upos, map(str.lower, corpus.form), strict=True)).most_common()
     for tag, count in Counter(corpus.upos).most_common():
         if (share := count / len(corpus.form)) >= 0.005:
@@ -95,7 +95,7 @@ def _commonest_words(corpus: "Corpus") -> Iterator[str]:
             yield f"  {tag:<6}{share:4.0%}  {words} "[: WIDTH + 1].rpartition(" ")[0]
 
 
-def _examples(corpus: "Corpus") -> list[str]:
+def _examples(corpus: "LayeredText") -> list[str]:
     """Sentences from all over the text that fit on a line, each above its tags."""
     forms, tags, fitting = corpus.form.tolist(), corpus.upos.tolist(), []
     for start, end in zip(corpus.offsets[:-1], corpus.offsets[1:], strict=True):

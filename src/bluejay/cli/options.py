@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from bluejay.io.formats import CorpusFormat
-from bluejay.io.options import LexiconOptions, ReadOptions
+from bluejay.io.options import CorpusFormat, IgnoredLabels, LexiconOptions, ReadOptions
 
 if TYPE_CHECKING:
     from bluejay.data.lexicon import Lexicon
@@ -40,6 +39,10 @@ Original = Annotated[
         help="The FLEx, ELAN or Toolbox file that the output is a tagged copy of. "
         "By default, the corpus."
     ),
+]
+IgnoreLabels = Annotated[
+    IgnoredLabels | None,
+    Parameter(help="For measuring: guess these as if you had given none. The output lacks yours."),
 ]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="How many cores to use. All by default.")]

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bluejay.errors import UsageError
 from bluejay.io.files import is_device
-from bluejay.io.formats import CorpusFormat
-from bluejay.io.options import LexiconOptions, ReadOptions
+from bluejay.io.options import CorpusFormat, LexiconOptions, ReadOptions
 
 if TYPE_CHECKING:
     from bluejay.api.annotated import Annotated

@@ -18,6 +18,7 @@ def parse(
     strict: Annotated[bool, Parameter(negative=())] = False,
     retag: Annotated[bool, Parameter(negative=())] = False,
     reparse: Annotated[bool, Parameter(negative=())] = False,
+    ignore_labels: options.IgnoreLabels = None,
     clean: Annotated[bool, Parameter(negative=())] = False,
     model: Path | None = None,
     save: Path | None = None,
@@ -40,9 +41,9 @@ def parse(
     strict
         A word in the lexicon takes only the tags listed there.
     retag
-        Ignore the tags in the corpus. By default they are kept, and guide the rest.
+        Guess again all guessed tags, without the lexicon that a draft remembers. Yours stay.
     reparse
-        Ignore the heads and relations in the corpus. By default they are kept, and guide the rest.
+        Guess again all guessed trees, as every run does. Yours stay.
     clean
         Write the final treebank, without the MISC keys that tell guesses from corrections.
     model
@@ -70,6 +71,7 @@ def parse(
             strict=strict,
             retag=retag,
             reparse=reparse,
+            ignore_labels=ignore_labels,
             clean=clean,
             seed=seed,
             threads=threads,

@@ -17,6 +17,7 @@ def suggest(
     count: Annotated[int, Parameter(name=["--count", "-n"])] = 100,
     sentences: Annotated[bool, Parameter(negative=())] = False,
     retag: Annotated[bool, Parameter(negative=())] = False,
+    ignore_labels: options.IgnoreLabels = None,
     prior: options.PriorPath = None,
     encoder: options.Encoder = None,
     seed: options.Seed = 0,
@@ -33,7 +34,7 @@ def suggest(
     sentences
         List the sentences most worth correcting instead.
     retag
-        Ignore the tags in the corpus.
+        Guess again all guessed tags, without the lexicon that a draft remembers. Yours stay.
     """
     from bluejay.api import suggest as pipeline
     from bluejay.io.sheet import check_replaceable
@@ -48,6 +49,7 @@ def suggest(
         prior=prior,
         encoder=encoder,
         retag=retag,
+        ignore_labels=ignore_labels,
         seed=seed,
         threads=threads,
     ).write(output)

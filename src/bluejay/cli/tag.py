@@ -17,6 +17,7 @@ def tag(
     lexicon: options.LexiconPaths = (),
     strict: Annotated[bool, Parameter(negative=())] = False,
     retag: Annotated[bool, Parameter(negative=())] = False,
+    ignore_labels: options.IgnoreLabels = None,
     clean: Annotated[bool, Parameter(negative=())] = False,
     model: Path | None = None,
     save: Path | None = None,
@@ -40,7 +41,7 @@ def tag(
     strict
         A word in the lexicon takes only the tags listed there.
     retag
-        Ignore the tags in the corpus. By default they are kept, and guide the rest.
+        Guess again all guessed tags, without the lexicon that a draft remembers. Yours stay.
     clean
         Write the final treebank, without the MISC keys that tell guesses from corrections.
     model
@@ -70,6 +71,7 @@ def tag(
             fast=fast,
             strict=strict,
             retag=retag,
+            ignore_labels=ignore_labels,
             clean=clean,
             seed=seed,
             threads=threads,

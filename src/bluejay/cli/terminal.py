@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 from bluejay import progress
-from bluejay.errors import InputError, UsageError, naming_flags
+from bluejay.errors import InputError, Message, UsageError, as_flag
 from bluejay.io.files import STANDARD_OUTPUT, naming_failures
 
 SECONDS_BETWEEN_LINES = 10
@@ -29,7 +29,8 @@ def fail(message: str, status: int) -> NoReturn:
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+        line = Message(record.msg, *record.args or ()).worded(as_flag)
+        say(("warning: " if record.levelno >= logging.WARNING else "") + line)
 
 
 @contextmanager
@@ -113,7 +114,7 @@ def _discard_output() -> None:
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show what the library says, and turn an expected error into one line and an exit status."""
-    with naming_flags(), _exiting_on_errors(), _stopping_cleanly(), _showing_notes():
+    with _exiting_on_errors(), _stopping_cleanly(), _showing_notes():
         yield
         with naming_failures(STANDARD_OUTPUT):
             sys.stdout.flush()
@@ -138,9 +139,9 @@ def _exiting_on_errors() -> Iterator[None]:
     try:
         yield
     except UsageError as error:
-        fail(str(error), 2)
+        fail(error.worded(as_flag), 2)
     except InputError as error:
-        fail(str(error), 1)
+        fail(error.worded(as_flag), 1)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         _discard_output()
         sys.exit(141)

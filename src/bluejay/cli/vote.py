@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bluejay.cli import options
 from bluejay.cli.outputs import check_outputs
-from bluejay.data.tagsets import LabelColumn
+from bluejay.data.universal_tags import LabelColumn
 from bluejay.errors import UsageError
 from bluejay.published.settings import Voting
 

@@ -1,1 +1,1 @@
-"""Corpora, lexicons, tagsets, and whose each label is."""
+"""The layered text, lexicons, tagsets, and the rules of Universal Dependencies."""

@@ -1,103 +1,131 @@
-"""One string for each word of a corpus, stored once for each distinct string."""
+"""One value for each word of a text, stored once for each distinct value."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
-from typing import overload
+from typing import Any, Generic, overload
 
 import numpy as np
+from numpy.typing import NDArray
+from typing_extensions import TypeVar
 
 from bluejay.data.arrays import Bools, Ints, offsets_of
 from bluejay.data.text import encode
 
 BLANK = "_"
 
+Value = TypeVar("Value", default=str)
+Other = TypeVar("Other", default=str)
+Result = TypeVar("Result", default=str)
+
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class Column(Generic[Value]):
     """Cell i is ``values[codes[i]]``. The values are distinct; some may be unused."""
 
     codes: Ints
-    values: tuple[str, ...]
+    values: tuple[Value, ...]
 
-    @classmethod
-    def of(cls, cells: Sequence[str]) -> "Column":
-        return cls(*encode(cells))
+    @staticmethod
+    def of(cells: Sequence[Other]) -> "Column[Other]":
+        return Column(*encode(cells))
 
-    @classmethod
-    def coded(cls, codes: Ints, names: Sequence[str]) -> "Column":
+    @staticmethod
+    def coded(codes: Ints, names: Sequence[Other]) -> "Column[Other]":
         """The column of ``names[code]``, where names may repeat."""
         ids, values = encode(names)
-        return cls(ids[codes], values)
+        return (
+            Column.filled(len(codes), *values) if len(values) == 1 else Column(ids[codes], values)
+        )
 
-    @classmethod
-    def filled(cls, size: int, value: str = BLANK) -> "Column":
-        return cls(np.zeros(size, np.int32), (value,))
+    @staticmethod
+    def filled(size: int, value: Other = BLANK) -> "Column[Other]":  # type: ignore[assignment]
+        """It takes no memory, so a layer that a text lacks costs nothing."""
+        return Column(np.broadcast_to(np.int32(0), size), (value,))
 
-    @classmethod
-    def join(cls, columns: Sequence["Column"]) -> "Column":
-        if len(values := {column.values for column in columns}) == 1:
-            return cls(np.concatenate([column.codes for column in columns]), *values)
+    @staticmethod
+    def flags(flags: Bools) -> "Column[bool]":
+        return Column(flags.view(np.int8), (False, True))
+
+    @staticmethod
+    def join(columns: Sequence["Column[Other]"]) -> "Column[Other]":
         starts = offsets_of([len(column.values) for column in columns])[:-1]
         codes = [column.codes + start for column, start in zip(columns, starts, strict=True)]
         names = list(chain.from_iterable(column.values for column in columns))
-        return cls.coded(np.concatenate(codes), names)
+        return Column.coded(np.concatenate(codes), names)
 
     def __len__(self) -> int:
         return len(self.codes)
 
     @overload
-    def __getitem__(self, words: int) -> str: ...
+    def __getitem__(self, words: int) -> Value: ...
+
     @overload
-    def __getitem__(self, words: slice) -> list[str]: ...
-    def __getitem__(self, words: int | slice) -> str | list[str]:
+    def __getitem__(self, words: slice) -> list[Value]: ...
+
+    def __getitem__(self, words: int | slice) -> Value | list[Value]:
         if isinstance(words, slice):
             return [self.values[code] for code in self.codes[words].tolist()]
         return self.values[self.codes[words]]
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[Value]:
         return iter(self.tolist())
 
-    def tolist(self) -> list[str]:
-        return np.array(self.values, dtype=object)[self.codes].tolist()
+    def tolist(self) -> list[Value]:
+        return np.fromiter(self.values, object, len(self.values))[self.codes].tolist()
 
-    def take(self, words: Ints | Bools | slice) -> "Column":
-        return Column(self.codes[words], self.values)
+    def array(self, dtype: type) -> NDArray[Any]:
+        """Of a column of numbers or flags. None becomes NaN."""
+        return np.array(self.values, dtype)[self.codes]
 
-    def compact(self) -> "Column":
+    def take(self, words: Ints | Bools | slice) -> "Column[Value]":
+        codes = self.codes[words]
+        return Column(codes, self.values) if self.values[1:2] else Column.coded(codes, self.values)
+
+    def compact(self) -> "Column[Value]":
         """The same cells, without the values that none of them has."""
+        if len(self.values) < 2:
+            return self
         used = np.bincount(self.codes, minlength=len(self.values)) > 0
         codes = (np.cumsum(used, dtype=np.int32) - 1)[self.codes]
         return Column(codes, tuple(compress(self.values, used.tolist())))
 
-    def map(self, change: Callable[[str], str]) -> "Column":
+    def map(self, change: Callable[[Value], Result]) -> "Column[Result]":
         return Column.coded(self.codes, [change(value) for value in self.values])
 
-    def test(self, predicate: Callable[[str], bool]) -> Bools:
-        return np.array([predicate(value) for value in self.values], bool)[self.codes]
+    def test(self, predicate: Callable[[Value], object]) -> Bools:
+        return np.array([bool(predicate(value)) for value in self.values], bool)[self.codes]
 
     @property
     def annotated(self) -> Bools:
         """Which cells are not blank."""
         return self.test(lambda value: value != BLANK)
 
-    def index_in(self, names: Sequence[str]) -> Ints:
+    def index_in(self, names: Sequence[Value]) -> Ints:
         """Each cell's position among the names, or -1."""
         positions = {name: position for position, name in enumerate(names)}
         return np.array([positions.get(value, -1) for value in self.values], np.int32)[self.codes]
 
-    def equals(self, other: "Column") -> Bools:
+    def equals(self, other: "Column[Value]") -> Bools:
         return self.index_in(other.values) == other.codes
 
-    def where(self, kept: Bools, other: "Column") -> "Column":
+    def where(self, kept: Bools, other: "Column[Value]") -> "Column[Value]":
         """This column's cell where ``kept`` holds, and the other's elsewhere."""
-        codes = np.where(kept, self.codes, other.codes + len(self.values))
+        if kept.all() or not kept.any():
+            return self if kept.all() else other
+        codes = np.where(kept, self.codes, other.codes.astype(np.int32) + len(self.values))
         return Column.coded(codes, self.values + other.values)
 
-    def combine(self, other: "Column", join: Callable[[str, str], str]) -> "Column":
+    def only(self, kept: Bools, blank: Value = BLANK) -> "Column[Value]":  # type: ignore[assignment]
+        """This column's cell where ``kept`` holds, and a blank elsewhere."""
+        return self.where(kept, Column.filled(len(self), blank))
+
+    def combine(
+        self, other: "Column[Other]", join: Callable[[Value, Other], Result]
+    ) -> "Column[Result]":
         """Join the two cells of each word, calling ``join`` once for each distinct pair."""
-        width = len(other.values)
-        keys = self.codes.astype(np.int64) * width + other.codes
-        pairs, codes = np.unique(keys, return_inverse=True)
+        if (width := len(other.values)) == 1:
+            return self.compact().map(lambda value: join(value, other.values[0]))
+        pairs, codes = np.unique(self.codes.astype(int) * width + other.codes, return_inverse=True)
         names = [join(self.values[p // width], other.values[p % width]) for p in pairs.tolist()]
         return Column.coded(codes, names)

@@ -1,13 +1,18 @@
 """Words, stems and affixes with their tags and glosses, and how text is matched against them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
+from bluejay.data.arrays import Bools
+from bluejay.data.column import BLANK
 from bluejay.data.spelling import Casing, compose, fold_case, straighten, unstressed, visible
-from bluejay.data.tagsets import UPOS
+from bluejay.data.universal_tags import UPOS, as_xpos
+from bluejay.errors import Message
 
 Entries: TypeAlias = Mapping[str, tuple[str, ...]]
 _Index: TypeAlias = tuple[Callable[[str], str], Entries]
@@ -43,24 +48,50 @@ class Lexicon:
     """The UPOS tag of each own tag name that has one."""
     casing: Casing = "default"
     ignore_stress: bool = False
-    summary: str = field(default="", compare=False)
-    """What was read from the file, and what was skipped and why."""
+    report: Message = field(default=Message(""), compare=False)
     glosses: Entries = field(default_factory=dict)
     """Each glossed form, with or without tags. Bound ones have hyphens: `ma-`, `-tol-`, `-ni`."""
+    everywhere: Entries = field(default_factory=dict)
+    """The words that a person tagged everywhere, by their `key`. They outrank the entries."""
 
     def __repr__(self) -> str:
         words = len(self.entries or self.glosses)
         return f"<Lexicon of {words:,} words and {len(self.tags):,} tags>"
 
+    @property
+    def summary(self) -> str:
+        """What was read from the file, and what was skipped and why."""
+        return str(self.report)
+
     @cached_property
     def tags(self) -> tuple[str, ...]:
         """Every tag name, sorted."""
-        listed = chain.from_iterable(getattr(self, table).values() for table in _TABLES)
+        tables = (getattr(self, table) for table in (*_TABLES, "everywhere"))
+        listed = chain.from_iterable(table.values() for table in tables)
         return tuple(sorted(set(chain.from_iterable(listed))))
 
     def upos(self, tag: str) -> str | None:
         """The universal tag for one of the lexicon's, if it has one."""
         return self.tag_map.get(tag, tag if tag in UPOS else None)
+
+    def cells(self, tag: str) -> tuple[str, str]:
+        """The UPOS and XPOS that a tag stands for."""
+        return (tag, BLANK) if tag in UPOS else (self.upos(tag) or BLANK, as_xpos(tag))
+
+    def with_tag_map(self, tag_map: Mapping[str, str]) -> "Lexicon":
+        return replace(self, tag_map={**self.tag_map, **tag_map})
+
+    def with_everywhere(self, words: Entries) -> "Lexicon":
+        """With these words tagged everywhere too. No tags withdraw a word."""
+        tagged = {**self.everywhere, **{self.key(word): tags for word, tags in words.items()}}
+        return replace(self, everywhere={word: tags for word, tags in tagged.items() if tags})
+
+    def flattened(self) -> "Lexicon":
+        """With each word that is tagged everywhere among the entries, in place of its own."""
+        if not self.everywhere:
+            return self
+        kept = {w: tags for w, tags in self.entries.items() if self.key(w) not in self.everywhere}
+        return replace(self, entries={**kept, **self.everywhere})
 
     def key(self, word: str) -> str:
         """The word without any of the differences that matching overlooks."""
@@ -68,7 +99,18 @@ class Lexicon:
 
     def lookup(self, word: str) -> tuple[str, ...]:
         """The tags of the closest listed spelling, or none if the word is not listed."""
-        return _closest(word, self._tag_indexes)
+        tagged = self.everywhere and self.everywhere.get(self.key(word))
+        return tagged or _closest(word, self._tag_indexes)
+
+    def table(self, words: Sequence[str], tags: Sequence[str]) -> Bools:
+        """By word and tag: whether the pair is listed."""
+        columns = {tag: column for column, tag in enumerate(tags)}
+        listed = np.zeros((len(words), len(tags)), bool)
+        for row, word in enumerate(words):
+            for tag in self.lookup(word):
+                if tag in columns:
+                    listed[row, columns[tag]] = True
+        return listed
 
     def glosses_of(self, word: str) -> tuple[str, ...]:
         """The glosses of the closest glossed spelling, one for each sense, or none."""
@@ -135,6 +177,9 @@ class Lexicon:
         return cls(entries, stems, prefixes, suffixes, tag_map, *matching, glosses=glosses)
 
 
+NO_LEXICON = Lexicon({})
+
+
 def merged(lexicons: Sequence[Lexicon]) -> Lexicon:
     """The forms of several lexicons, each with all the tags and glosses that any gives it."""
     if len(lexicons) == 1:
@@ -144,7 +189,7 @@ def merged(lexicons: Sequence[Lexicon]) -> Lexicon:
         for name, table in tables.items():
             for form, values in getattr(lexicon, name).items():
                 extend_entry(table, form, values)
-    return Lexicon(**tables, summary="\n".join(lexicon.summary for lexicon in lexicons))
+    return Lexicon(**tables, report=Message.joined("\n", (lexicon.report for lexicon in lexicons)))
 
 
 def extend_entry(entries: dict[str, tuple[str, ...]], form: str, values: Iterable[str]) -> None:

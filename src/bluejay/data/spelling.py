@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 Casing: TypeAlias = Literal["default", "turkish", "exact"]
@@ -37,6 +39,18 @@ def visible(word: str) -> str:
     if word.isprintable():
         return word
     return compose("".join(c for c in word if c in _JOINERS or unicodedata.category(c) != "Cf"))
+
+
+def is_right_to_left(words: Iterable[str]) -> bool:
+    """Whether most words are, so that a borrowed first word does not decide."""
+    return sum(map(_direction, words)) < 0
+
+
+@lru_cache(maxsize=1 << 16)
+def _direction(word: str) -> int:
+    """1 for left to right, -1 for right to left, and 0 for digits and punctuation."""
+    kinds = map(unicodedata.bidirectional, word)
+    return next((1 if kind == "L" else -1 for kind in kinds if kind in ("L", "R", "AL")), 0)
 
 
 def unstressed(word: str) -> str:

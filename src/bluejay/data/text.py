@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from bluejay.data.arrays import Ints, offsets_of, take_rows
 
+Value = TypeVar("Value")
 
-def encode(strings: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
+
+def encode(strings: Sequence[Value]) -> tuple[Ints, tuple[Value, ...]]:
     """Number strings in order of first occurrence."""
     distinct = tuple(dict.fromkeys(strings))
     if len(distinct) == 1:

@@ -1,15 +1,13 @@
 """A corpus as it was written: a multiword token such as French `du` stands for its words."""
 
-import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bluejay.data.arrays import Bools, Ints, row_of_each
-from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
-
-_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})\t([^\t]+)\t")
+from bluejay.data.column import Column
+from bluejay.data.layered_text import LayeredText
 
 
 class Tokens(NamedTuple):
@@ -21,21 +19,16 @@ class Tokens(NamedTuple):
     """Sentence i has the tokens from ``offsets[i]`` to ``offsets[i + 1]``."""
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Tokens":
-        """A range that leaves its sentence or overlaps an earlier one is ignored."""
+    def of(cls, corpus: LayeredText) -> "Tokens":
         size = len(corpus.form)
         starts, codes, ranged = np.ones(size + 1, bool), corpus.form.codes.copy(), []
         forms = list(corpus.form.values)
-        for sentence, lines in corpus.other_lines.items():
-            taken = 0
-            for found in filter(None, (_RANGE.match(line) for _, line in lines)):
-                start, end = corpus.offsets[sentence : sentence + 2].tolist()
-                first, last = int(found[1]), int(found[2])
-                if taken < first <= last <= end - start:
-                    starts[start + first : start + last], taken = False, last
-                    codes[start + first - 1] = len(forms)
-                    forms.append(found[3])
-                    ranged.append(start + first - 1)
+        for first, header in zip(corpus.offsets.tolist(), corpus.headers, strict=False):
+            for token in header.tokens:
+                starts[first + token.start + 1 : first + token.end] = False
+                codes[first + token.start] = len(forms)
+                forms.append(token.form)
+                ranged.append(first + token.start)
         words = np.flatnonzero(starts)
         form = Column.coded(codes[words[:-1]], forms).compact()
         return cls(form, words, np.isin(words[:-1], ranged), np.searchsorted(words, corpus.offsets))
@@ -46,6 +39,13 @@ class Tokens(NamedTuple):
         return row_of_each(self.offsets)
 
 
-def range_line(first: int, last: int, form: str, misc: str) -> str:
-    """The CoNLL-U line of a multiword token."""
-    return "\t".join([f"{first}-{last}", form, *[BLANK] * 7, misc])
+def written(corpus: LayeredText) -> list[str]:
+    """Each sentence as its tokens and their spacing spell it."""
+    words = corpus.form.combine(corpus.spacing, lambda form, gap: form + " " * bool(gap)).tolist()
+    texts = []
+    for header, (start, end) in zip(corpus.headers, pairwise(corpus.offsets.tolist()), strict=True):
+        pieces = words[start:end]
+        for token in reversed(header.tokens):
+            pieces[token.start : token.end] = [token.form + " " * bool(token.spacing)]
+        texts.append("".join(pieces).rstrip(" "))
+    return texts

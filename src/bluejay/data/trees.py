@@ -49,3 +49,53 @@ def cycle_breakers(heads: Ints, offsets: Ints) -> Bools:
 def impossible_heads(heads: Ints, offsets: Ints) -> Bools:
     """The heads that must go, so that some tree has all the others."""
     return extra_roots(heads, offsets) | cycle_breakers(heads, offsets)
+
+
+def crossed(heads: Ints, word: Ints, head: Ints) -> Bools:
+    """Which arcs, between positions counted from 1, cross some arc of a sentence's tree."""
+    positions = np.arange(1, len(heads) + 1)
+    left, right = np.minimum(heads, positions), np.maximum(heads, positions)
+    low, high = np.minimum(word, head)[:, None], np.maximum(word, head)[:, None]
+    crosses = ((left < low) & (low < right) & (right < high)) | (
+        (low < left) & (left < high) & (high < right)
+    )
+    return np.asarray(crosses.any(axis=1))
+
+
+def join_trees(guessed: Ints, given_heads: Ints, offsets: Ints) -> Ints:
+    """One tree of what a chart cannot hold: pieces of a sentence, and given arcs that cross.
+
+    These parents keep every given head, and every guess that fits with them, under one root.
+    """
+    given, known = parents_of(given_heads, offsets), given_heads >= 0
+    unsettled = np.add.reduceat((guessed == NONE).astype(int), offsets[:-1]) > 1
+    unsettled |= np.logical_or.reduceat(known & (guessed != given), offsets[:-1])
+    parents = guessed.copy()
+    for sentence in np.flatnonzero(unsettled):
+        start, end = offsets[sentence : sentence + 2]
+        local = np.where(guessed[start:end] == NONE, NONE, guessed[start:end] - start)
+        joined = np.array(_join(local.tolist(), given_heads[start:end].tolist()))
+        parents[start:end] = np.where(joined == NONE, NONE, joined + start)
+    return parents
+
+
+def _join(guessed: list[int], given_heads: list[int]) -> list[int]:
+    parents = [head - 1 if head > 0 else NONE for head in given_heads]
+    shortcut = parents.copy()
+
+    def top(word: int) -> int:
+        path = []
+        while shortcut[word] != NONE:
+            path.append(word)
+            word = shortcut[word]
+        for passed in path:
+            shortcut[passed] = word
+        return word
+
+    for word, guess in enumerate(guessed):
+        if given_heads[word] < 0 and guess != NONE and top(guess) != word:
+            parents[word] = shortcut[word] = guess
+    root = given_heads.index(0) if 0 in given_heads else top(guessed.index(NONE))
+    return [
+        root if parent == NONE and word != root else parent for word, parent in enumerate(parents)
+    ]

@@ -13,7 +13,7 @@ import numpy as np
 
 from bluejay.data.arrays import Ints, find, offsets_of, row_of_each
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import compose
 from bluejay.data.tokens import Tokens
 from bluejay.data.trees import parents_of
@@ -28,13 +28,13 @@ LONGEST_STRETCH = 2000
 class Segmentation:
     """Where the tokens and sentences of a corpus lie in its text."""
 
-    corpus: Corpus
+    corpus: LayeredText
     tokens: Tokens
     text: str
     token_bounds: Ints
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Segmentation":
+    def of(cls, corpus: LayeredText) -> "Segmentation":
         tokens = Tokens.of(corpus)
         forms = tokens.form.map(_letters)
         lengths = np.array([len(form) for form in forms.values], np.int64)[forms.codes]
@@ -53,7 +53,7 @@ class Alignment:
     """For each gold word, the predicted word that it pairs with, or -1."""
 
     @classmethod
-    def of(cls, gold: Corpus, predicted: Corpus, names: Sequence[str]) -> "Alignment":
+    def of(cls, gold: LayeredText, predicted: LayeredText, names: Sequence[str]) -> "Alignment":
         first, second = Segmentation.of(gold), Segmentation.of(predicted)
         alike = first.tokens.multiword.any() == second.tokens.multiword.any()
         if (first.text != second.text or not alike) and same_words(gold, predicted):

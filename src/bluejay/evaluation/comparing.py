@@ -3,20 +3,22 @@
 import numpy as np
 
 from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import compose
-from bluejay.data.tagsets import LabelColumn
+from bluejay.data.universal_tags import LabelColumn
 from bluejay.errors import InputError
 
 
-def same_words(first: Corpus, second: Corpus) -> bool:
+def same_words(first: LayeredText, second: LayeredText) -> bool:
     """Whether two corpora have the same words in the same sentences."""
     return np.array_equal(first.offsets, second.offsets) and bool(
         first.form.map(_plain).equals(second.form.map(_plain)).all()
     )
 
 
-def check_same_words(first: Corpus, second: Corpus, first_name: str, second_name: str) -> None:
+def check_same_words(
+    first: LayeredText, second: LayeredText, first_name: str, second_name: str
+) -> None:
     """Raise an error that says where two corpora first differ, if they do."""
     size = min(len(first.form), len(second.form))
     forms = [corpus.form.take(slice(size)).map(_plain) for corpus in (first, second)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from bluejay.data.arrays import Bools, Ints
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.relations import RELATIONS, universal
 from bluejay.data.trees import parents_of
 from bluejay.evaluation.alignment import Alignment, equal_spans
@@ -141,11 +141,11 @@ def _universal_features(feats: str) -> str:
     return "|".join(sorted(pairs))
 
 
-def _has_relation(corpus: Corpus, relations: frozenset[str]) -> Bools:
+def _has_relation(corpus: LayeredText, relations: frozenset[str]) -> Bools:
     return corpus.deprel.test(lambda relation: universal(relation) in relations)
 
 
-def _function_words(corpus: Corpus) -> dict[int, list[int]]:
+def _function_words(corpus: LayeredText) -> dict[int, list[int]]:
     """The function words that hang on each word."""
     parents, children = parents_of(corpus.heads, corpus.offsets).tolist(), defaultdict(list)
     for word in np.flatnonzero(_has_relation(corpus, FUNCTION_RELATIONS)).tolist():

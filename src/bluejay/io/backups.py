@@ -3,7 +3,6 @@
 import filecmp
 import logging
 import os
-import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -16,14 +15,13 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import Ints, row_of_each
 from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.errors import InputError
+from bluejay.io.comments import lines_of
 from bluejay.io.files import PathLike, atomic_write, suffix_of
 from bluejay.io.text_file import TextFile
 
 log = logging.getLogger(__name__)
-
-_OUR_COMMENT = re.compile(r"# *(sent_id|text) *=")
 
 
 def keeping_corrections(path: PathLike | None) -> AbstractContextManager[None]:
@@ -60,7 +58,7 @@ def is_conllu(path: Path) -> bool:
         return False
 
 
-def _chunks(path: Path) -> Iterator[Corpus]:
+def _chunks(path: Path) -> Iterator[LayeredText]:
     from bluejay.io.conll_reading import read_conll  # this loads numba
 
     return filter(len, read_conll(TextFile.at(path)))
@@ -106,7 +104,7 @@ def _contents(path: Path) -> _Contents:
     return _Contents(*map(np.concatenate, zip(*chunks, strict=True)))
 
 
-def _hashed(corpus: Corpus) -> _Contents:
+def _hashed(corpus: LayeredText) -> _Contents:
     sentences = np.array([hash(words) for words in corpus.text])
     places = (
         np.arange(len(corpus.form)) + (sentences - corpus.offsets[:-1])[row_of_each(corpus.offsets)]
@@ -116,16 +114,15 @@ def _hashed(corpus: Corpus) -> _Contents:
         values = np.array([hash((field, value)) for value in column.values], np.int64)
         return (places + values[column.codes])[column.annotated]
 
-    given = provenance.given(corpus)
-    notes = provenance.clean(corpus).misc.map(
-        lambda misc: BLANK if misc == "SpaceAfter=No" else misc
+    given = provenance.without_guesses(corpus)
+    notes = corpus.notes.map(
+        lambda items: "|".join(i for i in items if i != "SpaceAfter=No") or BLANK
     )
     lines = [
-        hash((int(sentences[number]), line))
-        for number, pairs in corpus.other_lines.items()
-        for _, line in pairs
-        if not _OUR_COMMENT.match(line)
+        hash((int(sentence), line))
+        for sentence, header in zip(sentences, corpus.headers, strict=True)
+        for _, line in lines_of(header._replace(id="", text=""))
     ]
-    labels = [cells(field, getattr(given, field)) for field in (*provenance.LABELS, "deps")]
+    labels = [cells(layer, given.layer(layer)) for layer in (*LABELS, "deps")]
     annotation = np.concatenate([*labels, cells("misc", notes), np.array(lines, np.int64)])
     return _Contents(sentences, annotation)

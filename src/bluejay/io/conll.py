@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
-from bluejay.data.corpus import Corpus
-from bluejay.data.tagsets import UPOS
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.universal_tags import UPOS
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.guessing import Opening
 from bluejay.io.in_memory import TextInMemory
@@ -25,23 +25,25 @@ class ConlluFile(CorpusFile):
     def recognizes(opening: Opening) -> bool:
         return bool(_ROW.search(opening.head))
 
-    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         from bluejay.io.conll_reading import read_conll
 
         return read_conll(self.file)
 
     @staticmethod
-    def serialize(corpus: Corpus) -> bytes:
+    def serialize(corpus: LayeredText) -> bytes:
         from bluejay.io.conll_writing import conllu_bytes
 
         return conllu_bytes(corpus)
 
 
-def parse_conllu(text: str, name: str) -> Corpus:
+def parse_conllu(text: str, name: str) -> LayeredText:
     """The sentences in a string, which errors call by the name."""
     from bluejay.io.conll_reading import read_conll
 
-    return Corpus.join(list(read_conll(TextInMemory.of(text, name))) or [Corpus.from_sentences([])])
+    return LayeredText.join(
+        list(read_conll(TextInMemory.of(text, name))) or [LayeredText.from_sentences([])]
+    )
 
 
 class ConllxFile(ConlluFile):
@@ -56,7 +58,7 @@ class ConllxFile(ConlluFile):
         )
 
     @staticmethod
-    def serialize(corpus: Corpus) -> bytes:
+    def serialize(corpus: LayeredText) -> bytes:
         from bluejay.io.conll_writing import conllx_bytes
 
         return conllx_bytes(without_spaces(corpus, "conllx"))

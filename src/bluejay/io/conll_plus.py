@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bluejay.data.column import BLANK
-from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.data.layered_text import LayeredText
 from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.draft_keys import escaped
 from bluejay.io.guessing import Opening
+from bluejay.io.options import COLUMNS
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import BLOCK_BYTES, Block, TextFile
 
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
-_STANDARD = ["ID", *map(str.upper, FIELDS)]
+_STANDARD = ["ID", *map(str.upper, COLUMNS)]
 _KEYS = {"GLOSS": "Gloss", "MSEG": "MSeg", "MGLOSS": "MGloss"}
 
 
@@ -23,11 +25,11 @@ class ConlluPlusFile(CorpusFile):
         header = _HEADER.search(opening.head, 0, 1000)
         return header is not None and header[1].split() != _STANDARD
 
-    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         from bluejay.io.conll_reading import read_conll  # this loads numba
 
         file = self.file
-        return read_conll(_AsConllu(file.path, file.name, file.encoding, file.encoding_flag))
+        return read_conll(_AsConllu(file.path, file.name, file.encoding, file.encoding_option))
 
 
 class _AsConllu(TextFile):
@@ -56,7 +58,7 @@ class _AsConllu(TextFile):
             raise self.error(line, f"global.columns has {len(names)} fields, and this {len(cells)}")
         row = {"ID": str(position), **dict(zip(names, cells, strict=True))}
         items = [
-            (f"{_KEYS.get(name, name)}={cell}".replace("|", "\\p") if name != "MISC" else cell)
+            (f"{_KEYS.get(name, name)}={escaped(cell)}" if name != "MISC" else cell)
             for name, cell in row.items()
             if name not in _STANDARD[:-1] and cell not in ("", BLANK, "*")
         ]

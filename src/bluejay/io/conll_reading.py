@@ -10,9 +10,13 @@ import numpy as np
 
 from bluejay.data.arrays import Bools, Ints, row_of_each
 from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.data.header import Header
+from bluejay.data.layered_text import LayeredText
 from bluejay.engine.kernels.cells import NEWLINE, WIDTH, Bytes, join_pieces, number_cells, scan_rows
 from bluejay.io import limits
+from bluejay.io.comments import header_of
+from bluejay.io.misc import with_misc
+from bluejay.io.options import COLUMNS
 from bluejay.io.text_file import TextFile
 
 log = logging.getLogger(__name__)
@@ -29,7 +33,7 @@ class _Rows(NamedTuple):
     ends: Ints
 
 
-def read_conll(file: TextFile) -> Iterator[Corpus]:
+def read_conll(file: TextFile) -> Iterator[LayeredText]:
     """The sentences of a file, a block at a time."""
     rest, line, left_over = b"", 1, 0
     for data in _blocks(file):
@@ -72,23 +76,24 @@ def _fault_of(line: str, due: int) -> str:
     return f"the ID is {fields[0][:20]!r} where {due} is due{hint}"
 
 
-def _corpus(rows: _Rows, first_line: int, file: TextFile) -> Corpus:
+def _corpus(rows: _Rows, first_line: int, file: TextFile) -> LayeredText:
     """The whole sentences among the rows."""
     offsets = np.concatenate([[0], rows.ends[:, 0]])
     *bounds, lines = np.ascontiguousarray(rows.cells[: offsets[-1]].T)
     columns = {
         name: _column(rows.data, before + 1, after)
-        for name, (before, after) in zip(FIELDS, pairwise(bounds), strict=True)
+        for name, (before, after) in zip(COLUMNS, pairwise(bounds), strict=True)
     }
     filled = {
         name: column.map(lambda cell: cell or BLANK) if "" in column.values else column
         for name, column in columns.items()
     }
-    corpus = Corpus(offsets, **filled, other_lines=_other_lines(rows))
+    misc = filled.pop("misc")
+    corpus = LayeredText.of(offsets, _headers(rows, offsets), **filled)
     for faulty, cause in _faults(corpus, columns["form"]):
         if faulty.any():
             raise file.error(first_line + int(lines[faulty.argmax()]), cause)
-    return corpus
+    return with_misc(corpus, misc)
 
 
 def _column(data: Bytes, starts: Ints, ends: Ints) -> Column:
@@ -106,15 +111,16 @@ def _strings(data: Bytes, starts: Ints, ends: Ints, chosen: Ints) -> list[str]:
     return joined.tobytes().decode().split("\n")[:-1]
 
 
-def _other_lines(rows: _Rows) -> dict[int, tuple[tuple[int, str], ...]]:
+def _headers(rows: _Rows, offsets: Ints) -> list[Header]:
     bounds = [0, *rows.ends[:, 1].tolist()]
     starts, ends, positions = np.ascontiguousarray(rows.others[: bounds[-1]].T)
     texts = _strings(rows.data, starts, ends, np.arange(len(starts), dtype=np.int32))
     lines = tuple(zip(positions.tolist(), texts, strict=True))
-    return {at: lines[start:end] for at, (start, end) in enumerate(pairwise(bounds)) if end > start}
+    spans, empty = zip(pairwise(bounds), np.diff(offsets).tolist(), strict=True), Header()
+    return [header_of(lines[a:b], words) if b > a else empty for (a, b), words in spans]
 
 
-def _faults(corpus: Corpus, form: Column) -> Iterator[tuple[Bools, str]]:
+def _faults(corpus: LayeredText, form: Column) -> Iterator[tuple[Bools, str]]:
     """Which words have each kind of fault. A later test relies on the earlier ones."""
     lengths = np.diff(corpus.offsets)[row_of_each(corpus.offsets)]
     sizes = np.fromiter(map(len, form.values), np.int64)[form.codes]

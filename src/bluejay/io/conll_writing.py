@@ -9,19 +9,22 @@ import numpy as np
 
 from bluejay.data.arrays import Ints, offsets_of
 from bluejay.data.column import Column
-from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.data.header import Header
+from bluejay.data.layered_text import BLANKS, LayeredText
+from bluejay.data.provenance import with_final_checks
 from bluejay.engine.kernels.cells import NEWLINE, TAB, WIDTH, join_pieces
 from bluejay.errors import InputError
+from bluejay.io.comments import lines_of
+from bluejay.io.misc import misc_of
+from bluejay.io.options import COLUMNS
 
 
-def conllu_bytes(corpus: Corpus) -> bytes:
+def conllu_bytes(corpus: LayeredText) -> bytes:
     """The sentences as CoNLL-U, joined from a pool that has each distinct cell once."""
     if not len(corpus):
         return b""
-    lengths = np.diff(corpus.offsets)
-    positions = np.arange(len(corpus.form)) - np.repeat(corpus.offsets[:-1], lengths)
-    ids = Column(positions, tuple(map(str, range(1, lengths.max(initial=0) + 1))))
-    columns = [ids, *(getattr(corpus, name) for name in FIELDS)]
+    ids = Column(corpus.positions - 1, tuple(map(str, range(1, corpus.positions.max() + 1))))
+    columns = [ids, *map(corpus.layer, COLUMNS[:-1]), misc_of(corpus)]
     firsts = offsets_of([len(column.values) for column in columns])
     pieces = np.empty((len(corpus.form), WIDTH), np.int32)
     for at, column in enumerate(columns):
@@ -45,13 +48,13 @@ def conllu_bytes(corpus: Corpus) -> bytes:
     return joined.tobytes()
 
 
-def _lines_between(corpus: Corpus) -> tuple[Ints, Ints, Sequence[str]]:
+def _lines_between(corpus: LayeredText) -> tuple[Ints, Ints, Sequence[str]]:
     """Comments, ranges, empty nodes and blank lines: after how many words each comes, and which
     of the returned lines it is.
     """
-    others = corpus.other_lines
-    sentences = np.repeat(np.fromiter(others, np.int64), list(map(len, others.values())))
-    pairs = list(chain.from_iterable(others.values()))
+    others = [lines_of(header) if any(header) else [] for header in corpus.headers]
+    sentences = np.repeat(np.arange(len(others)), list(map(len, others)))
+    pairs = list(chain.from_iterable(others))
     places = corpus.offsets[sentences] + np.fromiter(map(itemgetter(0), pairs), np.int64)
     order = np.argsort(np.concatenate([sentences, np.arange(len(corpus))]), kind="stable")
     which = np.minimum(order, len(pairs))
@@ -62,8 +65,16 @@ def _lines_between(corpus: Corpus) -> tuple[Ints, Ints, Sequence[str]]:
     )
 
 
-def conllx_bytes(corpus: Corpus) -> bytes:
-    """The sentences as CoNLL-X, whose last two fields hold a projective head or nothing."""
-    projective, blank = corpus.deps.test(str.isdecimal), Column.filled(len(corpus.form))
-    deps, misc = corpus.deps.where(projective, blank), corpus.misc.where(projective, blank)
-    return conllu_bytes(replace(corpus, deps=deps, misc=misc, other_lines={}))
+def conllx_bytes(corpus: LayeredText) -> bytes:
+    """The sentences as CoNLL-X, whose last two fields hold a projective head or nothing.
+
+    The last also records our guesses, as MISC does, or they would come back as a person's.
+    """
+    projective = corpus.deps.test(str.isdecimal)
+    blanks = {
+        name: Column.filled(len(projective), BLANKS[name])
+        for name in ("gloss", "morphemes", "spacing")
+    }
+    cells = {"deps": corpus.deps.only(projective), "notes": corpus.notes.only(projective, ())}
+    bare = with_final_checks(corpus).with_layers(blanks | cells)
+    return conllu_bytes(replace(bare, headers=[Header()] * len(corpus)))

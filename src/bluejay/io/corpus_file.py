@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from bluejay.data.corpus import Corpus
-from bluejay.io.formats import FORMATS, CorpusFormat
-from bluejay.io.guessing import Opening, format_of
-from bluejay.io.options import ReadOptions
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.lexicon import Lexicon
+from bluejay.errors import Option
+from bluejay.io.guessing import Opening
+from bluejay.io.options import CorpusFormat, ReadOptions
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import TextFile
 
@@ -18,29 +19,23 @@ class CorpusFile:
 
     file: TextFile
     format: CorpusFormat
+    title: str
+    """What messages call the format."""
     options: ReadOptions
     """The user's, with this file's guesses for those that were left open."""
     label: str = "s"
     """What the ids of its sentences start with."""
+    lexicon: Lexicon | None = None
+    """The one that the file holds."""
 
     is_plain_text: ClassVar[bool] = True
     """False for a database, and for XML, which names its own encoding."""
     has_ids: ClassVar[bool] = False
     """Whether the file may hold `sent_id` comments."""
     needs_ids: ClassVar[bool] = False
-    """Whether its sentences come with comments of our making, which lack only a `sent_id`."""
+    """Whether its sentences always get an id, as they come with their text."""
     takes_tags: ClassVar[bool] = False
     """Whether it defines `copy_with_tags`."""
-
-    @staticmethod
-    def of(file: TextFile, options: ReadOptions) -> "CorpusFile":
-        """Guess whatever the options leave open."""
-        opening = Opening.of(file, options.tag_separator)
-        format = options.input_format or format_of(opening)
-        entry = FORMATS[format].file_class(file, format, options)
-        if opening.data and entry.is_plain_text:
-            file.head()  # raises the reason why it is not text
-        return entry.settled(opening)
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -58,13 +53,12 @@ class CorpusFile:
 
     @property
     def description(self) -> str:
-        return FORMATS[self.format].description
+        return self.title
 
-    def guessed_flags(self, given: ReadOptions) -> list[str]:
-        """The flags that would override what the description says."""
+    def guessed_options(self, given: ReadOptions) -> list[Option]:
+        """Those that would override what the description says."""
         settled = vars(self.options) | {"input_format": self.format}
-        guessed = (name for name, value in settled.items() if value != getattr(given, name))
-        return [f"--{name.replace('_', '-')}" for name in guessed]
+        return [Option(name) for name, value in settled.items() if value != getattr(given, name)]
 
     @property
     def needs_tokenizer(self) -> bool:
@@ -75,19 +69,19 @@ class CorpusFile:
         """At most so many characters of that text, for the tokenizer to learn from."""
         raise NotImplementedError
 
-    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         raise NotImplementedError
 
-    def chunks(self, tokenizer: Tokenizer | None = None) -> Iterator[Corpus]:
+    def chunks(self, tokenizer: Tokenizer | None = None) -> Iterator[LayeredText]:
         """The sentences, a block at a time."""
         assert tokenizer is not None or not self.needs_tokenizer
         return self.read(tokenizer)
 
     @staticmethod
-    def serialize(corpus: Corpus) -> bytes:
+    def serialize(corpus: LayeredText) -> bytes:
         """The bytes of one chunk. The bytes of several chunks can be joined."""
         raise NotImplementedError
 
-    def copy_with_tags(self, tagged: Corpus) -> bytes:
+    def copy_with_tags(self, tagged: LayeredText) -> bytes:
         """The file's own bytes, and a tag from the corpus for each word that has none."""
         raise NotImplementedError

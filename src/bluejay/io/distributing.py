@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 from uuid import uuid4
 
-from bluejay.errors import InputError, UsageError
+from bluejay.errors import InputError, Option, UsageError
 from bluejay.io.source import Source
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def connected(address: str | None) -> Iterator["Client | None"]:
     try:
         from distributed import Client
     except ImportError:
-        raise UsageError("--scheduler needs Dask: install bluejay with its `dask` extra") from None
+        raise UsageError("%s needs Dask: install the `dask` extra", Option("scheduler")) from None
     try:
         client = Client(address, timeout=SECONDS_TO_CONNECT)
     except (OSError, ValueError) as error:

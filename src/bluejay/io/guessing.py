@@ -1,9 +1,8 @@
-"""Telling a corpus's format from how the file starts."""
+"""How a file starts, from which its format is told."""
 
 from typing import NamedTuple
 
 from bluejay.errors import InputError
-from bluejay.io.formats import FORMATS, CorpusFormat
 from bluejay.io.text_file import TextFile
 
 TAG_SEPARATORS = "/|_"
@@ -26,19 +25,6 @@ class Opening(NamedTuple):
             return cls(file.head(), file.suffix, tag_separator, file=file)
         except InputError:
             return cls("", file.suffix, tag_separator, file.start(1 << 16))
-
-
-def format_of(opening: Opening) -> CorpusFormat:
-    return next(
-        name
-        for name, format in FORMATS.items()
-        if opening.suffix in format.suffixes or format.file_class.recognizes(opening)
-    )
-
-
-def guess_format(head: str, suffix: str = "") -> CorpusFormat:
-    """The format of a file with these first lines and this ending to its name."""
-    return format_of(Opening(head, suffix))
 
 
 def guess_tag_separator(head: str) -> str:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
-from bluejay.data.tagsets import UPOS
+from bluejay.data.layered_text import LABELS, LayeredText
+from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
 from bluejay.io.text_file import TextFile
 
@@ -45,7 +45,7 @@ def is_doc(item: object) -> bool:
     return hasattr(item, "text_with_ws") and hasattr(item, "__len__")
 
 
-def corpus_of(items: Sequence[Any]) -> Corpus:
+def corpus_of(items: Sequence[Any]) -> LayeredText:
     """The corpus of some spaCy Docs, or of sentences whose words may be paired with tags."""
     if items and all(map(is_doc, items)):
         return _from_docs(items)
@@ -54,14 +54,14 @@ def corpus_of(items: Sequence[Any]) -> Corpus:
     sentences = [list(sentence) for sentence in items]
     if all(isinstance(word, str) for sentence in sentences for word in sentence):
         _refuse_one_tagged_sentence(items)
-        return Corpus.from_sentences(sentences)
+        return LayeredText.from_sentences(sentences)
     pairs = [[_pair(word) for word in sentence] for sentence in sentences]
-    corpus = Corpus.from_sentences([[word for word, _ in sentence] for sentence in pairs])
+    corpus = LayeredText.from_sentences([[word for word, _ in sentence] for sentence in pairs])
     tags = Column.of([tag for sentence in pairs for _, tag in sentence])
     return with_tags(corpus, tags, set(tags.values) <= {*UPOS, BLANK})
 
 
-def with_tags(corpus: Corpus, tags: Column, universal: bool) -> Corpus:
+def with_tags(corpus: LayeredText, tags: Column, universal: bool) -> LayeredText:
     """UPOS gets the universal tags. XPOS gets the others, and all of a tagset that is not UPOS."""
     upos = tags.map(lambda tag: tag if tag in UPOS else BLANK)
     xpos = tags.map(lambda tag: BLANK if universal and tag in UPOS else tag)
@@ -82,17 +82,18 @@ def _refuse_one_tagged_sentence(items: Sequence[Any]) -> None:
         raise InputError("these (word, tag) pairs are one sentence; give a list of sentences")
 
 
-def _from_docs(docs: Iterable[Any]) -> Corpus:
+def _from_docs(docs: Iterable[Any]) -> LayeredText:
     sentences = [
         [token for token in sentence if not token.is_space]
         for doc in docs
         for sentence in _sentences_of(doc)
     ]
-    corpus = Corpus.from_sentences([[token.text for token in tokens] for tokens in sentences])
+    corpus = LayeredText.from_sentences([[token.text for token in tokens] for tokens in sentences])
     rows = [row for tokens in sentences for row in _rows(tokens)]
-    names = ("lemma", "upos", "xpos", "feats", "head", "deprel", "misc")
-    columns = {name: Column.of([row[at] or BLANK for row in rows]) for at, name in enumerate(names)}
-    return replace(corpus, **columns)  # type: ignore[arg-type]
+    columns = {
+        name: Column.of([row[at] or BLANK for row in rows]) for at, name in enumerate(LABELS)
+    }
+    return corpus.with_layers(columns | {"spacing": Column.of([row[-1] for row in rows])})
 
 
 def _sentences_of(doc: Any) -> Iterable[Any]:
@@ -106,5 +107,5 @@ def _rows(tokens: Sequence[Any]) -> Iterator[tuple[str, ...]]:
         is_root = token.head.i == token.i
         head = ("0" if is_root else ids.get(token.head.i, "")) if token.dep_ else ""
         relation = ("root" if is_root else token.dep_) if head else ""
-        misc = "SpaceAfter=No" if not token.whitespace_ and token.i + 1 in ids else ""
-        yield token.lemma_, token.pos_, token.tag_, str(token.morph), head, relation, misc
+        spacing = "" if not token.whitespace_ and token.i + 1 in ids else " "
+        yield token.lemma_, token.pos_, token.tag_, str(token.morph), head, relation, spacing

@@ -1,8 +1,7 @@
 """The file that holds a model or a prior: safetensors arrays and one JSON description."""
 
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,22 +10,12 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
+from bluejay.data.record import Record
 from bluejay.errors import InputError, UsageError
 from bluejay.io.files import PathLike, atomic_write
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 Loaded = TypeVar("Loaded")
-
-
-@dataclass(frozen=True)
-class Record:
-    """Plain data from which an object is rebuilt. Loading one runs no code."""
-
-    kind: str
-    fields: Mapping[str, Any] = field(default_factory=dict)
-    """Anything that JSON can hold."""
-    arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
-    parts: Mapping[str, "Record"] = field(default_factory=dict)
 
 
 class Saveable:

@@ -6,12 +6,19 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from bluejay.data.spelling import Casing
-from bluejay.errors import UsageError, check_choice
-from bluejay.io.formats import CorpusFormat
+from bluejay.errors import Option, UsageError, check_choice
 
+CorpusFormat: TypeAlias = Literal[
+    "project", "flex", "elan", "usfm", "toolbox", "cldf", "conllup", "conllx", "conllu", "tagged",
+    "raw", "tokenized",
+]  # fmt: skip
+"""The names in `formats.FORMATS`. A command's help lists them, and imports no reader."""
+COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+"""Those of CoNLL-U after ID."""
 LexiconFormat: TypeAlias = Literal[
     "table", "xlsx", "lift", "toolbox", "unimorph", "kaikki", "corpus"
 ]
+IgnoredLabels: TypeAlias = Literal["tags", "trees", "all"]
 LineBreaks: TypeAlias = Literal["sentence", "space"]
 TIER_ROLES = ("words", "morphemes", "gloss", "tag", "translation", "ref", "speaker")
 
@@ -96,7 +103,9 @@ def tiers_by_role(tiers: str | None) -> dict[str, list[str]]:
         role, equals, name = map(str.strip, item.partition("="))
         if not equals or role not in TIER_ROLES:
             roles = ", ".join(TIER_ROLES)
-            raise UsageError(f"--tiers takes pairs such as words=tx,gloss=ge, for any of {roles}")
+            raise UsageError(
+                "%s takes pairs such as words=tx,gloss=ge, for any of %s", Option("tiers"), roles
+            )
         wanted.setdefault(role, []).extend([name] if name else [])
     return wanted
 

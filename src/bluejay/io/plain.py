@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Self
 
+from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
-from bluejay.data.tagsets import UPOS
+from bluejay.data.layered_text import TAGS, LayeredText
+from bluejay.data.universal_tags import UPOS
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.guessing import Opening, guess_tag_separator, tagged_share
 from bluejay.io.in_memory import with_tags
@@ -22,6 +23,9 @@ from bluejay.io.words import (
     without_spaces,
 )
 
+GUESS_MARK = "(?)"
+"""It follows a guessed tag, which would otherwise come back as a person's."""
+
 
 class TokenizedFile(CorpusFile):
     @staticmethod
@@ -34,11 +38,11 @@ class TokenizedFile(CorpusFile):
             refuse_unsegmented(self.file, opening.head)
         return self
 
-    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         return (_tokens_of(block, self.file) for block in self.file.blocks())
 
     @staticmethod
-    def serialize(corpus: Corpus) -> bytes:
+    def serialize(corpus: LayeredText) -> bytes:
         return _tokenized_text(without_spaces(corpus, "tokenized")).encode()
 
 
@@ -58,16 +62,17 @@ class TaggedFile(CorpusFile):
     def description(self) -> str:
         return f"word{self.options.tag_separator}TAG text"
 
-    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         return _read_tagged(self.file, self.options.tag_separator or "/")
 
     @staticmethod
-    def serialize(corpus: Corpus) -> bytes:
+    def serialize(corpus: LayeredText) -> bytes:
         return _tagged_text(without_spaces(corpus, "tagged")).encode()
 
 
-def _read_tagged(file: TextFile, separator: str) -> Iterator[Corpus]:
-    universal = {token.rpartition(separator)[2] for token in file.head().split()} <= {*UPOS, BLANK}
+def _read_tagged(file: TextFile, separator: str) -> Iterator[LayeredText]:
+    first_tags = (token.rpartition(separator)[2] for token in file.head().split())
+    universal = set(map(_unmarked, first_tags)) <= {*UPOS, BLANK}
     for block in file.blocks():
         corpus = _tokens_of(block, file)
         pairs = [_split_pair(token, separator) for token in corpus.form.values]
@@ -77,7 +82,13 @@ def _read_tagged(file: TextFile, separator: str) -> Iterator[Corpus]:
                 raise file.error(line, f"{token[:40]!r} is not of the form word{separator}TAG")
         form = Column.coded(corpus.form.codes, [word for word, _ in pairs])
         tags = Column.coded(corpus.form.codes, [tag for _, tag in pairs])
-        yield with_tags(replace(corpus, form=form), tags, universal)
+        tagged = with_tags(replace(corpus, form=form), tags.map(_unmarked), universal)
+        guessed = tags.test(lambda tag: tag != _unmarked(tag))
+        yield replace(tagged, guesses={layer: tagged.layer(layer).only(guessed) for layer in TAGS})
+
+
+def _unmarked(tag: str) -> str:
+    return tag.removesuffix(GUESS_MARK) or tag
 
 
 def _split_pair(token: str, separator: str) -> tuple[str, str]:
@@ -97,20 +108,21 @@ def _sentences(block: Block) -> Iterator[tuple[int, list[str]]]:
     )
 
 
-def _tokens_of(block: Block, file: TextFile) -> Corpus:
-    corpus = Corpus.from_sentences([words for _, words in _sentences(block)])
+def _tokens_of(block: Block, file: TextFile) -> LayeredText:
+    corpus = LayeredText.from_sentences([words for _, words in _sentences(block)])
     return within_limits(corpus, (line for line, _ in _sentences(block)), file)
 
 
-def _tokenized_text(corpus: Corpus) -> str:
+def _tokenized_text(corpus: LayeredText) -> str:
     words = corpus.form.tolist()
     spans = pairwise(corpus.offsets.tolist())
     return "".join([" ".join(words[start:end]) + "\n" for start, end in spans])
 
 
-def _tagged_text(corpus: Corpus) -> str:
+def _tagged_text(corpus: LayeredText) -> str:
     """Each word with its XPOS if it has one, and otherwise its UPOS."""
-    tags = corpus.xpos.where(corpus.xpos.annotated, corpus.upos)
+    tags, guessed = provenance.shown_tags(corpus)
     # A slash inside a tag would move the split.
     tags = tags.map(lambda tag: tag[:-1].replace("/", "|") + tag[-1:])
+    tags = tags.map(lambda tag: tag + GUESS_MARK).where(guessed, tags)
     return _tokenized_text(replace(corpus, form=corpus.form.combine(tags, "{}/{}".format)))

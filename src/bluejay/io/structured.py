@@ -4,13 +4,18 @@ import csv
 import re
 from collections import Counter
 
+from bluejay.errors import Message, Option
 from bluejay.io.guessing import Opening
 from bluejay.io.text_file import TextFile
 
 _EXPORT = "export its text"
 # Each kind with how it starts and what to do about it.
 _KINDS = [
-    ("a LIFT dictionary", r"(?:\s*<[?!][^>]*>)*+\s*<lift\b", "give it as --lexicon"),
+    (
+        "a LIFT dictionary",
+        r"(?:\s*<[?!][^>]*>)*+\s*<lift\b",
+        Message("give it as %s", Option("lexicon")),
+    ),
     ("a FLEx project", r"(?:\s*<[?!][^>]*>)*+\s*<languageproject\b", "export its texts"),
     ("XML or HTML", r"""\s*<(?:\?xml|!DOCTYPE|!--|(?i:html)\b|[\w:]+\s+[\w:-]+=["'])""", _EXPORT),
     ("XML or HTML", r"\s*<(?!s>|unk>)([\w:]+)>(?:\s*<[\w:]+[ >]|[^<]*</\1>)", _EXPORT),
@@ -21,7 +26,11 @@ _KINDS = [
     ("a file of subtitles", r"\s*(?:WEBVTT|\d+\s*\n[\d:,.]+ --> )", "import it into ELAN"),
     ("LaTeX", r"(?:\s*%.*\n)*+\s*\\(?:[a-z]+\*?[{\[]|ea\b|ex\b|gll\b)", _EXPORT),
     ("a file of bracketed trees", r"\s*\(\s*(?:[A-Z][\w-]*\s*)?\([A-Z][\w$-]*\s", _EXPORT),
-    ("Toolbox or USFM", r"(?:(?:.*\n){0,9}?\\[a-z]+\d? .*\n){3}", "name it with --input-format"),
+    (
+        "Toolbox or USFM",
+        r"(?:(?:.*\n){0,9}?\\[a-z]+\d? .*\n){3}",
+        Message("name it with %s", Option("input_format")),
+    ),
 ]
 _STARTS = [(kind, re.compile(start), advice) for kind, start, advice in _KINDS]
 _SAMPLE_LINES = 200
@@ -31,7 +40,10 @@ def refuse_structured(file: TextFile, opening: Opening) -> None:
     found = ((kind, advice) for kind, start, advice in _STARTS if start.match(opening.head))
     kind, advice = next(found, None) or (_table_kind(opening), "save its column of text alone")
     if kind:
-        raise file.error(1, f"this is {kind}; {advice}, or if it is prose, give --input-format raw")
+        raw = Option("input_format", "raw")
+        raise file.error(
+            1, Message("this is %s; %s, or if it is prose, give %s", kind, advice, raw)
+        )
 
 
 def _table_kind(opening: Opening) -> str:

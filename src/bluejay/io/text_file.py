@@ -17,7 +17,7 @@ from typing import IO, Any, NamedTuple
 
 from xopen import xopen
 
-from bluejay.errors import InputError
+from bluejay.errors import InputError, Message, Option
 from bluejay.io import limits
 from bluejay.io.files import PathLike, naming_failures
 from bluejay.io.files import suffix_of as suffix_of
@@ -54,26 +54,26 @@ class TextFile:
     name: str
     """What messages call it."""
     encoding: str | None = None
-    encoding_flag: str | None = "--encoding"
-    """What errors advise. None for one of several files, since a flag would garble the others."""
+    encoding_option: str | None = "encoding"
+    """What errors advise. None for one of several files, since it would garble the others."""
 
     @classmethod
     def at(
-        cls, path: PathLike, encoding: str | None = None, encoding_flag: str | None = "--encoding"
+        cls, path: PathLike, encoding: str | None = None, encoding_option: str | None = "encoding"
     ) -> "TextFile":
         """The file at a path. Standard input (`-`) and pipes are copied to a temporary file."""
         name = os.fspath(path)
         if name == "-":
-            return cls(_spool(sys.stdin.buffer), "standard input", encoding, encoding_flag)
+            return cls(_spool(sys.stdin.buffer), "standard input", encoding, encoding_option)
         try:
             with (given := Path(path)).open("rb") as stream:
                 stored = given.absolute() if given.is_file() else _spool(stream)
         except OSError as error:
             raise InputError(f"{name}: {error.strerror}") from error
-        return cls(stored, name, encoding, encoding_flag)
+        return cls(stored, name, encoding, encoding_option)
 
-    def error(self, line: int, cause: str) -> InputError:
-        return InputError(f"{self.name}, line {line}: {cause}")
+    def error(self, line: int, cause: str | Message) -> InputError:
+        return InputError("%s, line %s: %s", self.name, line, cause)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -153,19 +153,22 @@ class TextFile:
                 if _BAD_BYTES in piece:
                     line += piece.count("\n", 0, piece.index(_BAD_BYTES))
                     cause = f"this is not {encoding.removesuffix('-sig').upper()} text"
-                    raise self._encoding_error(line, cause, "cp1252 for Western European Windows")
+                    raise self._encoding_error(
+                        line, cause, "cp1252", " for Western European Windows"
+                    )
                 if "\0" in piece:
                     line += piece.count("\n", 0, piece.index("\0"))
                     cause = "a NUL character, so this is not text, or it is UTF-16"
-                    raise self._encoding_error(line, cause, "utf-16-le or utf-16-be")
+                    raise self._encoding_error(line, cause, "utf-16-le", " or utf-16-be")
                 yield piece, line
                 line += piece.count("\n")
 
-    def _encoding_error(self, line: int, cause: str, example: str) -> InputError:
-        advice = "save this file as UTF-8"
-        if self.encoding_flag:
-            advice += f", or name its encoding, such as {self.encoding_flag} {example}"
-        return self.error(line, f"{cause}; {advice}")
+    def _encoding_error(self, line: int, cause: str, example: str, more: str = "") -> InputError:
+        advice = Message("%s; save this file as UTF-8", cause)
+        if self.encoding_option:
+            option = Option(self.encoding_option, example)
+            advice = Message("%s, or name its encoding, such as %s%s", advice, option, more)
+        return self.error(line, advice)
 
     def _refuse_long_lines(self, text: str, first: int) -> None:
         for line, content in enumerate(text.split("\n"), first):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
-from bluejay.data.corpus import Corpus
+from bluejay.data.header import Note
+from bluejay.data.layered_text import LayeredText
 from bluejay.io import limits
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.guessing import Opening
@@ -53,10 +54,10 @@ class UsfmFile(CorpusFile):
                 break
         return text[:size]
 
-    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         assert tokenizer is not None
         verses = _verses(self.file)
-        passages = (Passage([Block(v.text, v.line)], f"# ref = {v.ref}") for v in verses)
+        passages = (Passage([Block(v.text, v.line)], (Note("ref", v.ref),)) for v in verses)
         return read_passages(passages, self.file, tokenizer, "sentence")
 
 

@@ -3,12 +3,11 @@
 import logging
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LayeredText
 from bluejay.io import limits
 from bluejay.io.text_file import TextFile
 
@@ -25,7 +24,7 @@ def without_lone_invisibles(text: str) -> str:
     return text if text.isascii() else _LONE_INVISIBLES.sub("", text)
 
 
-def within_limits(corpus: Corpus, lines: Iterable[int], file: TextFile) -> Corpus:
+def within_limits(corpus: LayeredText, lines: Iterable[int], file: TextFile) -> LayeredText:
     """The corpus, whose sentences start on the given lines, unless one is over a limit."""
     if (
         np.diff(corpus.offsets).max(initial=0) > limits.SENTENCE_WORDS
@@ -40,7 +39,7 @@ def within_limits(corpus: Corpus, lines: Iterable[int], file: TextFile) -> Corpu
     return corpus
 
 
-def without_spaces(corpus: Corpus, format: str) -> Corpus:
+def without_spaces(corpus: LayeredText, format: str) -> LayeredText:
     names = ("form", "lemma", "upos", "xpos")
     if not any(_SPACE.search("".join(getattr(corpus, name).values)) for name in names):
         return corpus
@@ -51,4 +50,8 @@ def without_spaces(corpus: Corpus, format: str) -> Corpus:
     columns = {
         name: getattr(corpus, name).map(lambda cell: _SPACE.sub("_", cell)) for name in names
     }
-    return replace(corpus, **columns)
+    guesses = {
+        name: cells.map(lambda cell: _SPACE.sub("_", cell))
+        for name, cells in corpus.guesses.items()
+    }
+    return corpus.with_layers(columns | {"guesses": guesses})

@@ -5,14 +5,15 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from bluejay.data.corpus import Corpus, HasCorpus
+from bluejay.data.layered_text import HasCorpus, LayeredText
 from bluejay.data.spelling import compose
-from bluejay.errors import InputError, UsageError, check_choice
+from bluejay.errors import InputError, Option, UsageError, check_choice
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.files import PathLike, output_stream, suffix_of
 from bluejay.io.folders import files_in
-from bluejay.io.formats import FORMATS, CorpusFormat
-from bluejay.io.guessing import Opening, format_of
+from bluejay.io.formats import FORMATS, format_of
+from bluejay.io.guessing import Opening
+from bluejay.io.options import CorpusFormat
 from bluejay.io.source import Source, chunks_of
 from bluejay.io.text_file import TextFile
 
@@ -25,7 +26,7 @@ _BREAK = re.compile(r"[\t\n\r]")
 
 
 def write(
-    corpus: Corpus | Iterable[Corpus] | HasCorpus,
+    corpus: LayeredText | Iterable[LayeredText] | HasCorpus,
     path: PathLike | None = None,
     *,
     format: CorpusFormat | None = None,
@@ -49,14 +50,14 @@ def write(
     origin = original or getattr(corpus, "origin", None)
     source = None if origin is None else Source.of(origin)
     corpus = corpus.chunks() if isinstance(corpus, HasCorpus) else corpus
-    wholes = [corpus] if isinstance(corpus, Corpus) else corpus
+    wholes = [corpus] if isinstance(corpus, LayeredText) else corpus
     pieces: Iterable[bytes]
     if is_copy(format):
         files = source.files if source else ()
         entry = files[_original_among([entry.format for entry in files], format)]
-        pieces = [entry.copy_with_tags(Corpus.join(list(wholes)))]
+        pieces = [entry.copy_with_tags(LayeredText.join(list(wholes)))]
     elif original is not None:
-        raise UsageError("--original is for an output that is a FLEx, ELAN or Toolbox file")
+        raise UsageError("%s is for a FLEx, ELAN or Toolbox output", Option("original"))
     else:
         chunks = (chunk for whole in wholes for chunk in chunks_of(whole))
         pieces = map(serializer(format, source), chunks)
@@ -97,25 +98,26 @@ def _original_among(formats: Sequence[CorpusFormat], format: CorpusFormat) -> in
     if (count := formats.count(format)) != 1:
         found = f"there are {count}" if count else "there is none"
         raise UsageError(
-            f"{FORMATS[format].description} can be written only as a copy of one such input, and "
-            f"{found}; name that file with --original, or write .conllu"
+            "%s can be written only as a copy of one such input, and %s; name that file with %s, "
+            "or write .conllu",
+            *(FORMATS[format].description, found, Option("original")),
         )
     return formats.index(format)
 
 
-def serializer(format: CorpusFormat, source: Source | None) -> Callable[[Corpus], bytes]:
+def serializer(format: CorpusFormat, source: Source | None) -> Callable[[LayeredText], bytes]:
     """CoNLL-U must be in NFC. Only that which was read as CoNLL-U is left as it came."""
     if format == "conllu" and source and not all(entry.has_ids for entry in source.files):
         return _composed_conllu
     return partial(serialize, format=format)
 
 
-def _composed_conllu(corpus: Corpus) -> bytes:
+def _composed_conllu(corpus: LayeredText) -> bytes:
     data = serialize(corpus)
     return data if data.isascii() else compose(data.decode()).encode()
 
 
-def serialize(corpus: Corpus, format: CorpusFormat = "conllu") -> bytes:
+def serialize(corpus: LayeredText, format: CorpusFormat = "conllu") -> bytes:
     """The bytes of one chunk. The bytes of several chunks can be joined."""
     forms = corpus.form.values
     if "" in forms or _BREAK.search("".join(forms)):

@@ -8,42 +8,47 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
-from bluejay import __version__, progress
+from bluejay import progress
+from bluejay.data.record import Record
 from bluejay.data.text import Text
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.errors import InputError
 from bluejay.io.distributing import map_on_cluster
-from bluejay.io.model_file import read_record
-from bluejay.published.loading import AnyModel, restore
+from bluejay.io.model_file import read_record, write_record
+from bluejay.published.parsing.dmv_parser import DmvParser
 from bluejay.published.runs import Run
 from bluejay.published.settings import Selection
-from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.voting import agreement
+from bluejay.version import __version__
 
 if TYPE_CHECKING:
     from distributed import Client
 
 log = logging.getLogger(__name__)
 
+Trained: TypeAlias = ChainTagger | DmvParser
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    learner: Callable[[Run], AnyModel]
+    learner: Callable[[Run], Trained]
+    restore: Callable[[Record], Trained]
     text: Text
     """The text on which runs are compared for their agreement."""
     folder: Path | None = None
     client: "Client | None" = None
-    _trained: dict[Run, AnyModel] = field(default_factory=dict, init=False)
+    _trained: dict[Run, Trained] = field(default_factory=dict, init=False)
 
-    def models(self, runs: Sequence[Run]) -> list[AnyModel]:
+    def models(self, runs: Sequence[Run]) -> list[Trained]:
         if not self._trained.keys() >= set(runs):
             self._trained.update(self._finish(runs))
         return [self._trained[run] for run in runs]
 
-    def _finish(self, runs: Sequence[Run]) -> dict[Run, AnyModel]:
+    def _finish(self, runs: Sequence[Run]) -> dict[Run, Trained]:
         done = {run: model for run in runs if (model := self._kept(run))}
         if done:
             log.info("Resuming: %d of %d runs are in %s", len(done), len(runs), self.folder)
@@ -51,7 +56,7 @@ class Grid:
         for run, model in self._train(waiting):
             if self.folder is not None:
                 self.folder.mkdir(parents=True, exist_ok=True)
-                model.save(self._path(self.folder, run))
+                write_record(model.record(), self._path(self.folder, run))
             done[run] = model
             if len(runs) > 1:
                 scores = "".join(f", {k} {v:.6g}" for k, v in model.training.held_out.items())
@@ -68,7 +73,7 @@ class Grid:
             scores = [model.training.held_out[selection] for model in models]
         return [runs[position] for position in np.argsort(np.negative(scores), kind="stable")]
 
-    def _train(self, runs: Sequence[Run]) -> Iterator[tuple[Run, AnyModel]]:
+    def _train(self, runs: Sequence[Run]) -> Iterator[tuple[Run, Trained]]:
         if self.client is not None:
             with progress.stage("Training on the cluster", len(runs)) as advance:
                 for position, model in map_on_cluster(
@@ -79,11 +84,11 @@ class Grid:
         else:
             yield from ((run, self.learner(run)) for run in runs)
 
-    def _kept(self, run: Run) -> AnyModel | None:
+    def _kept(self, run: Run) -> Trained | None:
         if self.folder is None or not (path := self._path(self.folder, run)).exists():
             return None
         try:
-            return read_record(path, restore)
+            return read_record(path, self.restore)
         except InputError as error:
             log.warning("%s; training that run again", error)
             return None

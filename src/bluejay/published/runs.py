@@ -13,7 +13,7 @@ from bluejay.engine.lattices.custom import Neighborhood
 from bluejay.engine.lattices.input_costs import InputCost, with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
-from bluejay.errors import UsageError, check_seed
+from bluejay.errors import Option, UsageError, check_seed
 from bluejay.published.methods import METHODS, WITH_DICTIONARY
 from bluejay.published.settings import (
     GRID_FIELDS,
@@ -21,7 +21,6 @@ from bluejay.published.settings import (
     Initializer,
     MethodName,
     TrainSettings,
-    flag,
 )
 
 OutputCost: TypeAlias = Callable[[Sequence[str], Sequence[str]], Tables]
@@ -120,7 +119,7 @@ def runs_of(settings: TrainSettings, own: Functions, dictionary: bool, seed: int
         values["neighborhood"] = (OWN,)
     for cost, weight, usual in ("input_cost", "alpha", 0.01), ("output_cost", "beta", 1e-5):
         if weight in values and cost not in values:
-            raise UsageError(f"{flag(weight)} weighs a cost, so it needs {flag(cost)}")
+            raise UsageError("%s weighs a cost, so it needs %s", Option(weight), Option(cost))
         values.setdefault(weight, (usual if cost in values else 0.0,))
     # The objectives of different neighborhoods cannot be compared; `length` is the widest.
     values["judge"] = values["neighborhood"][0] if len(values["neighborhood"]) == 1 else "length"
@@ -143,11 +142,14 @@ def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int)
     record = METHODS[task, method]
     for name in (*settings.chosen, *own.given, *["dictionary"] * dictionary):
         if name not in record.settings | _EVERY_METHOD:
-            raise UsageError(f"{flag(name)} does not apply to --task {task} --method {method}")
+            chosen = Option("task", task), Option("method", method)
+            raise UsageError("%s does not apply to %s %s", Option(name), *chosen)
     if settings.dilution and not dictionary:
-        raise UsageError("--dilution needs --dictionary")
+        raise UsageError("%s needs %s", Option("dilution"), Option("dictionary"))
     if settings.classes and dictionary:
-        raise UsageError("--classes does not apply with a dictionary, which names the tags")
+        raise UsageError(
+            "%s does not apply with a dictionary, which names the tags", Option("classes")
+        )
     if task == "tag" and {"harmonic", "local"} & set(settings.initializer or ()):
         raise UsageError("a tagger starts from random or zero weights")
     if task == "parse" and settings.output_cost:
@@ -155,7 +157,11 @@ def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int)
     if task == "parse" and settings.select in ("likelihood", "agreement"):
         raise UsageError("a parser is selected by objective or by oracle")
     if record.conditional and settings.select in ("objective", "likelihood"):
-        raise UsageError(f"--method {method} gives text no probability, so use --select oracle")
+        raise UsageError(
+            "%s gives text no probability, so use %s",
+            Option("method", method),
+            Option("select", "oracle"),
+        )
     if own.partition and "partition" not in (settings.neighborhood or ()):
         raise UsageError('a partition needs neighborhood="partition"')
     check_seed(seed)

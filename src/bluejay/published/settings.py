@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from bluejay.data.tagsets import LabelColumn
-from bluejay.errors import UsageError, check_choice
+from bluejay.data.universal_tags import MOST_TAGS, LabelColumn
+from bluejay.errors import Option, UsageError, check_choice
 from bluejay.published.methods import METHODS
 
 Task: TypeAlias = Literal["tag", "parse"]
@@ -26,7 +26,6 @@ Selection: TypeAlias = Literal["objective", "likelihood", "agreement", "oracle"]
 Voting: TypeAlias = Literal["naive", "aligned"]
 
 GRID_FIELDS = ("neighborhood", "alpha", "beta", "l2", "smoothing", "initializer", "distance")
-MOST_TAGS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,9 +133,9 @@ class TrainSettings:
             for value in self._values(name):
                 if not isinstance(value, int | float) or not lowest <= value <= highest:
                     limit = f"from {lowest} to {highest}" if highest < 1e9 else f"from {lowest} up"
-                    raise UsageError(f"{flag(name)} must be a number {limit}, not {value!r}")
+                    raise UsageError("%s must be a number %s, not %r", Option(name), limit, value)
                 if name in _WHOLE and not isinstance(value, int):
-                    raise UsageError(f"{flag(name)} must be a whole number, not {value!r}")
+                    raise UsageError("%s must be a whole number, not %r", Option(name), value)
 
     def _values(self, name: str) -> tuple[str, ...]:
         value = getattr(self, name)
@@ -168,7 +167,3 @@ _RANGES = {
     **dict.fromkeys(("iterations", "tolerance"), (0, _FINITE)),
     **dict.fromkeys(("restarts", "max_length"), (1, _FINITE)),
 }  # fmt: skip
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 import bluejay
-from bluejay.annotator.evidence.block import Sources
-from bluejay.annotator.evidence.encoders import encoder, pretrained
-from bluejay.annotator.evidence.encoders.pretrained import Pretrained
-from bluejay.annotator.evidence.encoders.samples import covering_sample
-from bluejay.annotator.evidence.table import Blocks, fit_blocks
-from bluejay.annotator.prior_file import Prior
+from bluejay.evidence.block import Sources
+from bluejay.evidence.encoders import encoder, pretrained
+from bluejay.evidence.encoders.pretrained import Pretrained
+from bluejay.evidence.encoders.samples import covering_sample
+from bluejay.evidence.table import Blocks, fit_blocks
+from bluejay.io.prior_file import Prior
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 from bluejay.data.relations import RELATIONS
-from bluejay.data.tagsets import UPOS
+from bluejay.data.universal_tags import UPOS
 from bluejay.data.text import Text
 from bluejay.engine.arcs import Arcs
 from bluejay.errors import InputError
@@ -79,7 +79,7 @@ def tiny(tmp_path_factory):
 
 @pytest.fixture
 def own_prior(tiny, monkeypatch):
-    monkeypatch.setattr("bluejay.annotator.evidence.encoders.fitting.EPOCHS", 40)
+    monkeypatch.setattr("bluejay.evidence.encoders.probe_training.EPOCHS", 40)
     return Sources(
         encoder=tiny, prior=Prior(fit_blocks({"de": german()[1]}, Sources(encoder=tiny), 0), ())
     )

@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bluejay
-from bluejay.annotator.evidence.block import Sources
-from bluejay.annotator.evidence.glosses.gloss import Gloss, Style
-from bluejay.annotator.evidence.table import Blocks, fit_blocks
-from bluejay.annotator.prior_file import Prior
+from bluejay.evidence.block import Sources
+from bluejay.evidence.glosses.gloss import Gloss, Style
+from bluejay.evidence.table import Blocks, fit_blocks
+from bluejay.io.prior_file import Prior
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.tagsets import UPOS
+from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
 from bluejay.io.model_file import read_record, write_record
 
@@ -137,7 +137,7 @@ def test_without_evidence_there_is_no_block_and_no_torch():
     corpus = Corpus.from_sentences([["a", "b"]])
     assert not Blocks.adapt(corpus, Sources(Lexicon({"a": ("NOUN",)})))
     assert fit_blocks({"a": corpus}, Sources(), 0) == {}
-    program = "import sys, bluejay.annotator.evidence.table; sys.exit('torch' in sys.modules)"
+    program = "import sys, bluejay.evidence.table; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)
 
 

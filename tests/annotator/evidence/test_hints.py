@@ -1,6 +1,6 @@
 import numpy as np
 
-from bluejay.annotator.evidence.hints import Hints
+from bluejay.evidence.hints import Hints
 from bluejay.data.column import Column
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bluejay.io.source import Source, read
-from bluejay.web.report.page import write_report
+from bluejay.report.page import write_report
 
 
 def conllu(sentences):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bluejay.published.trained import Training
+from bluejay.data.record import Training
 
 SENTENCES = [
     ["ka DET 0.99 2", "mira NOUN 0.90 3", "tolu VERB 0.80 0"],

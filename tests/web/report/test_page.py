@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
+from bluejay import Corpus
 from bluejay.errors import InputError
-from bluejay.web.report import tally
-from bluejay.web.report.labels import Labels
-from bluejay.web.report.page import write_report
+from bluejay.report import tally
+from bluejay.report.labels import Labels
+from bluejay.report.page import write_report
 
 
 def data_of(path):

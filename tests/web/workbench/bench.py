@@ -5,9 +5,9 @@ import subprocess
 import sysconfig
 
 from bluejay.io.options import ReadOptions
-from bluejay.web.workbench.draft import Draft
-from bluejay.web.workbench.opening import open_workbench
-from bluejay.web.workbench.routes import Routes
+from bluejay.workbench.draft import Draft
+from bluejay.workbench.opening import open_workbench
+from bluejay.workbench.routes import Routes
 
 TEXT = """\
 The old man saw the river.

@@ -6,8 +6,8 @@ import pytest
 
 from bluejay import read, read_lexicon
 from bluejay.data import provenance
-from bluejay.web.workbench.sentence import Refusal
-from bluejay.web.workbench.workbench import Stale
+from bluejay.pipeline.editing.sentence import Refusal
+from bluejay.workbench.workbench import Stale
 from tests.web.workbench.bench import validate
 
 SPANISH = """\

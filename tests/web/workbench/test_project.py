@@ -11,7 +11,7 @@ from bluejay import InputError, read
 from bluejay.data import provenance
 from bluejay.data.lexicon import Lexicon
 from bluejay.io.project.database import StorageError
-from bluejay.web.workbench.sentence import Refusal
+from bluejay.pipeline.editing.sentence import Refusal
 from tests.web.workbench.bench import TEXT, Bench
 
 DATA = Path(__file__).parents[2] / "data"
@@ -162,7 +162,7 @@ def test_a_bad_start_leaves_no_project(tmp_path, run):
 
 
 def test_a_missing_encoder_extra_is_refused_before_the_start(tmp_path, run, monkeypatch):
-    monkeypatch.setattr("bluejay.annotator.evidence.encoders.pretrained.find_spec", lambda _: None)
+    monkeypatch.setattr("bluejay.evidence.encoders.pretrained.find_spec", lambda _: None)
     (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
     outcome = run("annotate", text, "--encoder", "any", "--no-browser")
     assert outcome.status == 1 and "bluejay[encoder]" in outcome.err

@@ -12,8 +12,8 @@ import pytest
 
 from benchmarks.workbench_client import Session
 from bluejay import read
-from bluejay.web.workbench.learning import Learning
-from bluejay.web.workbench.sentence import Refusal
+from bluejay.workbench.learning import Learning
+from bluejay.pipeline.editing.sentence import Refusal
 from tests.web.workbench.bench import TEXT
 
 

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, product
 from typing import NamedTuple, TypeAlias
 
-from bluejay.io.interlinear.sentence import group_by_hyphens
+from bluejay.io.interlinear.phrase import group_by_hyphens
 
 Alignment: TypeAlias = list[range]
 Width: TypeAlias = Callable[[str], int]

@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping
 from itertools import zip_longest
 
+from bluejay.data.leipzig import unsegmented
 from bluejay.io.guessing import Opening
 from bluejay.io.interlinear.document import Document, InterlinearFile
+from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase
 from bluejay.io.interlinear.roles import Wanted, ambiguous, check_wanted, listing
-from bluejay.io.interlinear.sentence import Morpheme, Sentence, Word, unsegmented
 from bluejay.io.tables import delimited_rows
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ class CldfFile(InterlinearFile):
         return Document(sentences, {role: [name] for role, name in chosen.items()}, [])
 
 
-def _sentence(line: int, cells: Mapping[str, str]) -> Sentence:
+def _sentence(line: int, cells: Mapping[str, str]) -> Phrase:
     """The analysis cuts the words. The text spells them, if it has as many."""
     text = cells.get("words", "")
     analysed, glosses, tags = (_cells(cells.get(r, "")) for r in ("morphemes", "gloss", "tag"))
@@ -69,12 +70,12 @@ def _sentence(line: int, cells: Mapping[str, str]) -> Sentence:
     is_misaligned = any(len(own) not in (0, len(forms)) for own in (glosses, tags))
     glosses, tags = (own if len(own) == len(forms) else [] for own in (glosses, tags))
     words = [
-        Word(form, gloss, tag, morphemes=[Morpheme(cut, gloss)] if cut else ())
+        AnalysedWord(form, gloss, tag, morphemes=[Morph(cut, gloss)] if cut else ())
         for form, cut, gloss, tag in zip_longest(forms, analysed, glosses, tags, fillvalue="")
     ]
     translations = {"translation": cells.get("translation", "")}
     ref, speaker = cells.get("ref", ""), cells.get("speaker", "")
-    return Sentence(line, words, ref, text, translations, speaker, is_misaligned=is_misaligned)
+    return Phrase(line, words, ref, text, translations, speaker, is_misaligned=is_misaligned)
 
 
 def _cells(text: str) -> list[str]:

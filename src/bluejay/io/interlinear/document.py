@@ -7,18 +7,22 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import ClassVar, NamedTuple, Self
 
-import numpy as np
-
 from bluejay.data import provenance
 from bluejay.data.column import BLANK
-from bluejay.data.corpus import Corpus
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import compose
-from bluejay.errors import InputError
+from bluejay.errors import InputError, Option
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.guessing import Opening
-from bluejay.io.interlinear.columns import as_xpos, corpus_of, one_line
+from bluejay.io.interlinear.columns import as_xpos, corpus_of
+from bluejay.io.interlinear.phrase import (
+    AnalysedWord,
+    Phrase,
+    hand_tags_to_morphemes,
+    is_filled,
+    one_line,
+)
 from bluejay.io.interlinear.roles import Wanted, listing
-from bluejay.io.interlinear.sentence import Sentence, Word, hand_tags_to_morphemes, is_filled
 from bluejay.io.interlinear.tokens import Cutter, already_split, splitting_punctuation
 from bluejay.io.options import TIER_ROLES, ReadOptions, tiers_by_role
 from bluejay.io.raw.scripts import refuse_unsegmented
@@ -36,7 +40,7 @@ class NewTag(NamedTuple):
         return self.name + "?" * self.is_guess
 
 
-def read_own_cell(word: Word, cell: str) -> None:
+def read_own_cell(word: AnalysedWord, cell: str) -> None:
     """Take a tag from that tier. One without a question mark is a person's."""
     if cell.endswith("?"):
         word.guess = cell[:-1] if is_filled(cell) else ""
@@ -45,11 +49,11 @@ def read_own_cell(word: Word, cell: str) -> None:
 
 
 class Document(NamedTuple):
-    sentences: Sequence[Sentence]
+    sentences: Sequence[Phrase]
     chosen: Mapping[str, Sequence[str]]
     """The names of the tiers that were read, by role."""
     unused: Sequence[str]
-    with_tags: Callable[[Mapping[Word, NewTag]], bytes] | None = None
+    with_tags: Callable[[Mapping[AnalysedWord, NewTag]], bytes] | None = None
     """A copy of the file in which these words have these tags."""
 
 
@@ -57,7 +61,7 @@ class Document(NamedTuple):
 class InterlinearFile(CorpusFile):
     """A subclass defines `recognizes` and `parse`. The file is parsed once, when it is opened."""
 
-    corpus: Corpus | None = field(default=None, repr=False, compare=False)
+    corpus: LayeredText | None = field(default=None, repr=False, compare=False)
     choice: str = ""
 
     needs_ids = True
@@ -90,23 +94,25 @@ class InterlinearFile(CorpusFile):
             f"{super().description}, taking {self.choice}" if self.choice else super().description
         )
 
-    def guessed_flags(self, given: ReadOptions) -> list[str]:
-        return ["--tiers"]
+    def guessed_options(self, given: ReadOptions) -> list[Option]:
+        return [Option("tiers")]
 
-    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         assert self.corpus is not None
         yield self.corpus
 
-    def copy_with_tags(self, tagged: Corpus) -> bytes:
+    def copy_with_tags(self, tagged: LayeredText) -> bytes:
         document, cut = self._parsed()
         assert document.with_tags is not None
         words = [word for sentence in document.sentences for word in sentence.words]
-        own = [m.tag for word in words for m in word.morphemes] + [word.tag for word in words]
+        own = [m.tag for word in words for m in word.analysis()] + [word.tag for word in words]
         spelled = {as_xpos(tag): tag for tag in dict.fromkeys(own)}
         new, clashes = {}, []
         for word, (tag, is_guess) in self._matched(document.sentences, cut, tagged):
             if is_filled(word.tag):
                 clashes += [word.form] * (not is_guess and tag != as_xpos(word.tag))
+            elif [(as_xpos(m.tag), m.guessed) for m in word.analysis()] == [(tag, frozenset())]:
+                continue  # the file shows it already, under the word's only morpheme
             elif any(map(str.isalnum, word.form)) and (not is_guess or tag != as_xpos(word.guess)):
                 new[word] = NewTag(spelled.get(tag, tag), is_guess)
         if clashes:
@@ -132,12 +138,10 @@ class InterlinearFile(CorpusFile):
         return document, splitting_punctuation(sentences, self.options.letters)
 
     def _matched(
-        self, sentences: Sequence[Sentence], cut: Cutter, tagged: Corpus
-    ) -> Iterator[tuple[Word, NewTag]]:
+        self, sentences: Sequence[Phrase], cut: Cutter, tagged: LayeredText
+    ) -> Iterator[tuple[AnalysedWord, NewTag]]:
         """Each word with its tag, where the corpus has its sentence word for word."""
-        status, is_own = provenance.status(tagged), tagged.xpos.annotated
-        tags = tagged.xpos.where(is_own, tagged.upos).tolist()
-        guessed = (np.where(is_own, status["xpos"], status["upos"]) != provenance.GIVEN).tolist()
+        tags, guessed = provenance.shown_tags(tagged)
         forms = tagged.form.map(compose).tolist()
         starts: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
         for start, end in pairwise(tagged.offsets.tolist()):
@@ -150,7 +154,7 @@ class InterlinearFile(CorpusFile):
                 continue
             for at, token in enumerate(tokens, found.popleft()):
                 if token.word and tags[at] != BLANK:
-                    yield token.word, NewTag(tags[at], guessed[at])
+                    yield token.word, NewTag(tags[at], bool(guessed[at]))
         if missing and len(missing) == len(sentences):
             raise InputError(f"{self.file.name}: none of its sentences is in the tagged corpus")
         if missing:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
+from bluejay.data.leipzig import unsegmented
 from bluejay.io.guessing import Opening
 from bluejay.io.interlinear.document import Document, InterlinearFile, read_own_cell
 from bluejay.io.interlinear.elan_layout import (
@@ -16,15 +17,14 @@ from bluejay.io.interlinear.elan_layout import (
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier, read_tiers
 from bluejay.io.interlinear.elan_writing import Utterance, with_tags
 from bluejay.io.interlinear.original import Original
-from bluejay.io.interlinear.roles import Wanted, translation_keys
-from bluejay.io.interlinear.sentence import (
-    Morpheme,
-    Sentence,
-    Word,
+from bluejay.io.interlinear.phrase import (
+    AnalysedWord,
+    Morph,
+    Phrase,
     group_by_hyphens,
-    unsegmented,
     words_of,
 )
+from bluejay.io.interlinear.roles import Wanted, translation_keys
 from bluejay.io.interlinear.xml_tree import line_of, parse_xml, root_name
 
 
@@ -58,15 +58,13 @@ class ElanFile(InterlinearFile):
         return Document([sentence for sentence, _ in pairs], chosen, unused, write)
 
 
-def _sentences(
-    layout: Layout, named: Mapping[str, ElanTier]
-) -> Iterator[tuple[Sentence, Utterance]]:
+def _sentences(layout: Layout, named: Mapping[str, ElanTier]) -> Iterator[tuple[Phrase, Utterance]]:
     tiers = {role: [named[tier.name] for tier in own] for role, own in layout.others.items()}
     keys = translation_keys(layout.others["translation"])
     for annotation in layout.sentences.annotations:
         text = annotation.value_on(layout.text)
         words, places = _words(annotation, text, layout, named)
-        sentence = Sentence(
+        sentence = Phrase(
             line_of(annotation.element),
             words,
             " ".join(map(annotation.value_on, tiers["ref"])),
@@ -80,12 +78,12 @@ def _sentences(
 
 def _words(
     sentence: Annotation, text: str, layout: Layout, named: Mapping[str, ElanTier]
-) -> tuple[list[Word], list[Annotation]]:
+) -> tuple[list[AnalysedWord], list[Annotation]]:
     """The words, and the annotation that each one's tag belongs under if there is any."""
     places = [piece for piece in sentence.related(layout.words) if piece.value]
     if not places:
         places = [p for p in sentence.related(sentence.tier.child_of_type(OWN_WORDS)) if p.value]
-        words = [Word(place.value) for place in places] or words_of(text)
+        words = [AnalysedWord(place.value) for place in places] or words_of(text)
     elif layout.morphemes is not layout.words:
         words = [_word(p, p.related(layout.morphemes), layout, named) for p in places]
     else:
@@ -104,8 +102,8 @@ def _words(
 
 def _word(
     first: Annotation, cut: Sequence[Annotation], layout: Layout, named: Mapping[str, ElanTier]
-) -> Word:
-    word = Word(first.value, morphemes=[Morpheme(piece.value) for piece in cut])
+) -> AnalysedWord:
+    word = AnalysedWord(first.value, morphemes=[Morph(piece.value) for piece in cut])
     for role in "gloss", "tag":
         for tier in layout.others[role]:
             if tier.level == "morpheme":

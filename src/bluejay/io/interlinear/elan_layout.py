@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from bluejay.data.leipzig import BOUNDARIES
 from bluejay.io.interlinear import roles
 from bluejay.io.interlinear.elan_tiers import ElanTier
 from bluejay.io.interlinear.roles import Level, Tier, Wanted
-from bluejay.io.interlinear.sentence import BOUNDARIES
 from bluejay.io.text_file import TextFile
 
 OWN_TAGS, OWN_WORDS = OWN_TYPES = "bluejay-tags", "bluejay-words"

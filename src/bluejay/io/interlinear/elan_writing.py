@@ -11,7 +11,7 @@ from bluejay.io.interlinear.document import NewTag
 from bluejay.io.interlinear.elan_layout import OWN_TAGS, OWN_WORDS
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier
 from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.sentence import Word
+from bluejay.io.interlinear.phrase import AnalysedWord
 from bluejay.io.interlinear.xml_tree import following, replacing
 
 _CONSTRAINTS = {OWN_WORDS: "Symbolic_Subdivision", OWN_TAGS: "Symbolic_Association"}
@@ -21,13 +21,16 @@ _ORDER = ("TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRAINT")
 
 class Utterance(NamedTuple):
     annotation: Annotation
-    words: Sequence[Word]
+    words: Sequence[AnalysedWord]
     places: Sequence[Annotation]
     """The annotation of each word. None at all if the utterance is not cut into words."""
 
 
 def with_tags(
-    original: Original, root: Element, utterances: Sequence[Utterance], tags: Mapping[Word, NewTag]
+    original: Original,
+    root: Element,
+    utterances: Sequence[Utterance],
+    tags: Mapping[AnalysedWord, NewTag],
 ) -> bytes:
     additions = _Additions(original, root)
     for utterance in utterances:
@@ -51,7 +54,7 @@ class _Additions:
             for name, tier in self.tiers.items()
         }
 
-    def tag(self, utterance: Utterance, tags: Mapping[Word, NewTag]) -> None:
+    def tag(self, utterance: Utterance, tags: Mapping[AnalysedWord, NewTag]) -> None:
         above = utterance.annotation.tier
         if utterance.places:
             word_tier = utterance.places[0].tier

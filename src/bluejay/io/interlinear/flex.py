@@ -5,14 +5,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from html import escape
-from typing import Literal
 from xml.etree.ElementTree import Element
 
+from bluejay.data.leipzig import unsegmented
+from bluejay.data.morphemes import Kind
 from bluejay.io.guessing import Opening
 from bluejay.io.interlinear.document import Document, InterlinearFile, NewTag
 from bluejay.io.interlinear.original import Edit, Original
+from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, is_filled
 from bluejay.io.interlinear.roles import Wanted, check_wanted, listing
-from bluejay.io.interlinear.sentence import Morpheme, Sentence, Word, is_filled, unsegmented
 from bluejay.io.interlinear.xml_tree import (
     following,
     line_of,
@@ -58,7 +59,7 @@ class _Export:
             raise original.file.error(line_of(self.root), "FLEx's <interlinear-text> is missing")
         self.languages = self._writing_systems(wanted)
         self.translations = wanted.get("translation")
-        self.elements: dict[Word, Element] = {}
+        self.elements: dict[AnalysedWord, Element] = {}
 
     def _writing_systems(self, wanted: Wanted) -> dict[str, list[str]]:
         """By role, those that the file uses, and first the one to read."""
@@ -76,7 +77,7 @@ class _Export:
             languages[role] = list(wanted.get(role, used))
         return languages
 
-    def sentences(self) -> Iterator[Sentence]:
+    def sentences(self) -> Iterator[Phrase]:
         for text in self.root.iter("interlinear-text"):
             title: str | None = _any_text(text, "title")
             # Older exports call a phrase `word`.
@@ -84,17 +85,17 @@ class _Export:
                 yield self._sentence(phrase, title)
                 title = None
 
-    def _sentence(self, phrase: Element, title: str | None) -> Sentence:
+    def _sentence(self, phrase: Element, title: str | None) -> Phrase:
         words = list(map(self._word, phrase.iterfind("words/word")))
         text = self._text(phrase, "txt") or _any_text(phrase, "txt")
         translations = {
-            "text_" + "_".join(item.get("lang", "und").split()): _content(item)
+            "_".join(item.get("lang", "und").split()): _content(item)
             for item in _items(phrase, "gls")
             if self.translations is None or item.get("lang") in self.translations
         }
-        return Sentence(
+        return Phrase(
             line_of(phrase),
-            words or list(map(Word, _PIECE.findall(text))),
+            words or list(map(AnalysedWord, _PIECE.findall(text))),
             _any_text(phrase, "segnum"),
             text,
             translations,
@@ -104,9 +105,9 @@ class _Export:
             title,
         )
 
-    def _word(self, element: Element) -> Word:
+    def _word(self, element: Element) -> AnalysedWord:
         morphemes = [
-            Morpheme(
+            Morph(
                 (self._text(morph, "txt") or _any_text(morph, "txt")).removeprefix("*"),
                 "".join(self._text(morph, kind) for kind in ("glsPrepend", "gls", "glsAppend")),
                 self._text(morph, "msa"),
@@ -114,11 +115,15 @@ class _Export:
             )
             for morph in element.iterfind("morphemes/morph")
         ]
-        word = Word("", self._text(element, "gls"), morphemes=morphemes)
+        word = AnalysedWord("", self._text(element, "gls"), morphemes=morphemes)
         word.form = self._text(element, "txt") or _any_text(element, "txt")
-        word.form = word.form or _any_text(element, "punct") or unsegmented(word.joined("form"))
+        word.form = word.form or _any_text(element, "punct") or unsegmented(word.line("form"))
+        # A guessed analysis has a guessed gloss and tag, though older exports do not mark those.
+        guessed = word.morphemes_are_guesses = any(map(_status, element.iterfind("morphemes")))
+        if (item := self._item(element, "gls")) is not None:
+            word.gloss_is_guess = guessed or bool(_status(item))
         if (item := self._item(element, "pos")) is not None:
-            setattr(word, "guess" if _status(item) else "tag", _content(item))
+            setattr(word, "guess" if guessed or _status(item) else "tag", _content(item))
         self.elements[word] = element
         return word
 
@@ -131,7 +136,7 @@ class _Export:
         item = self._item(element, kind)
         return "" if item is None else _content(item)
 
-    def with_tags(self, tags: Mapping[Word, NewTag]) -> bytes:
+    def with_tags(self, tags: Mapping[AnalysedWord, NewTag]) -> bytes:
         if unplaced := [word.form for word in tags if word not in self.elements]:
             log.warning(
                 "%s: %d words, such as %r, get no tag until FLEx has cut their phrases into words",
@@ -184,9 +189,9 @@ def _status(item: Element) -> str:
     return status if status.startswith("guess") else ""
 
 
-def _kind(morph_type: str) -> Literal["stem", "affix", "clitic"] | None:
-    if morph_type.endswith("fix"):
-        return "affix"
-    if morph_type.endswith("clitic"):
-        return "clitic"
-    return "stem" if morph_type else None
+def _kind(morph_type: str) -> Kind | None:
+    kinds: tuple[Kind, ...] = ("clitic", "prefix", "suffix", "infix")
+    for kind in kinds:
+        if kind in morph_type:
+            return kind
+    return "infix" if morph_type.endswith("fix") else "stem" if morph_type else None

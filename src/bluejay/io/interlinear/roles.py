@@ -1,4 +1,4 @@
-"""What each tier, marker or column holds: from `--tiers`, or else its place, name and content."""
+"""What each tier, marker or column holds: as the user says, or else its place, name and content."""
 
 import logging
 import re
@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from bluejay.data.tagsets import UPOS
-from bluejay.errors import InputError
-from bluejay.io.interlinear.sentence import BOUNDARIES, is_filled
+from bluejay.data.leipzig import BOUNDARIES
+from bluejay.data.universal_tags import UPOS
+from bluejay.errors import InputError, Message, Option
+from bluejay.io.interlinear.phrase import is_filled
 from bluejay.io.text_file import TextFile
 
 log = logging.getLogger(__name__)
@@ -64,7 +65,8 @@ def check_wanted(file: TextFile, wanted: Wanted, known: Collection[str], listed:
     """One of several files may lack a gloss or a speaker, but none may lack the words."""
     for role, names in wanted.items():
         if names and not any(name in known for name in names):
-            cause = f"{file.name}: --tiers names {', '.join(names)}, but this has only {listed}"
+            parts = file.name, Option("tiers"), ", ".join(names), listed
+            cause = Message("%s: %s names %s, but this has only %s", *parts)
             if role == "words":
                 raise InputError(cause)
             log.warning("%s", cause)
@@ -74,8 +76,8 @@ def ambiguous(file: TextFile, noun: str, candidates: Sequence[str]) -> InputErro
     if not candidates:
         return InputError(f"{file.name}: no {noun} has any words")
     return InputError(
-        f"{file.name}: cannot tell which {noun} has the words to tag: {listing(candidates)}. "
-        f'Choose with --tiers "words={candidates[0]}"'
+        "%s: cannot tell which %s has the words to tag: %s. Choose with %s",
+        *(file.name, noun, listing(candidates), Option("tiers", f"words={candidates[0]}")),
     )
 
 
@@ -113,7 +115,7 @@ def choose(tiers: Sequence[Tier], wanted: Wanted) -> dict[str, list[Tier]]:
 
 
 def translation_keys(tiers: Sequence[Tier]) -> list[str]:
-    """The comment for each tier of translations."""
+    """The name of each tier of translations."""
     later = ("translation_" + "_".join(_words_of(tier.name)) for tier in tiers[1:])
     return ["translation", *later][: len(tiers)]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import regex
 
-from bluejay.io.interlinear.sentence import Sentence, Word
+from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
 from bluejay.io.raw.letters import Letters, learn_letters
 
 # Not apostrophes, hyphens and symbols, which transcriptions use as letters and boundaries.
@@ -22,21 +22,21 @@ _SAMPLE_WORDS = 20_000
 
 class Token(NamedTuple):
     form: str
-    word: Word | None
+    word: AnalysedWord | None
     """None for a mark that was split off."""
     space_after: bool = True
 
 
-Cutter: TypeAlias = Callable[[Sentence], list[Token]]
+Cutter: TypeAlias = Callable[[Phrase], list[Token]]
 
 
-def splitting_punctuation(sentences: Sequence[Sentence], letters: str | None) -> Cutter:
+def splitting_punctuation(sentences: Sequence[Phrase], letters: str | None) -> Cutter:
     """For words that were cut at white space. A mark that the text uses as a letter stays."""
     forms = [word.form for sentence in sentences for word in sentence.words][:_SAMPLE_WORDS]
     kept = learn_letters(" ".join(forms)) if letters is None else Letters.chosen(letters)
     split = cache(lambda form: _split(form, kept))
 
-    def tokens(word: Word) -> Iterator[Token]:
+    def tokens(word: AnalysedWord) -> Iterator[Token]:
         forms, core = split(word.form)
         for at, form in enumerate(forms):
             yield Token(form, word if at == core else None, at == len(forms) - 1)
@@ -67,7 +67,7 @@ def _is_open(bracket: str, word: str) -> bool:
     return any(b == bracket and word.count(a) > word.count(b) for a, b in _PAIRS.items())
 
 
-def already_split(sentence: Sentence) -> list[Token]:
+def already_split(sentence: Phrase) -> list[Token]:
     """For words whose punctuation stands apart, with no record of the spaces around it."""
     forms = [word.form for word in sentence.words]
     spaces, quotes = [True] * len(forms), 0

@@ -7,18 +7,18 @@ from functools import partial
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from bluejay.data.leipzig import unsegmented
 from bluejay.io.guessing import Opening
 from bluejay.io.interlinear.alignment import WIDTHS, Line, Width, align, align_morphemes, columns_of
 from bluejay.io.interlinear.document import Document, InterlinearFile, NewTag, read_own_cell
 from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.roles import Wanted, translation_keys
-from bluejay.io.interlinear.sentence import (
-    Morpheme,
-    Sentence,
-    Word,
+from bluejay.io.interlinear.phrase import (
+    AnalysedWord,
+    Morph,
+    Phrase,
     group_by_hyphens,
-    unsegmented,
 )
+from bluejay.io.interlinear.roles import Wanted, translation_keys
 from bluejay.io.interlinear.toolbox_markers import (
     OWN_MARKER,
     Bundle,
@@ -39,7 +39,7 @@ class _Place(NamedTuple):
     """Where the tags of some words go."""
 
     bundle: Bundle
-    words: Sequence[Word]
+    words: Sequence[AnalysedWord]
 
 
 class ToolboxFile(InterlinearFile):
@@ -131,7 +131,7 @@ class _Analysis:
     def __init__(self, bundle: Bundle, markers: Markers) -> None:
         self.bundle, self.is_misaligned = bundle, False
         upper, cut = bundle[markers.words], bundle.get(markers.morphemes)
-        morphemes = list(map(Morpheme, cut.tokens)) if cut else []
+        morphemes = list(map(Morph, cut.tokens)) if cut else []
         if cut is upper:
             groups = group_by_hyphens(upper.tokens)
             forms = [unsegmented("".join(upper.tokens[at] for at in group)) for group in groups]
@@ -139,7 +139,7 @@ class _Analysis:
         else:
             groups = (align_morphemes(upper, cut) or []) if cut and upper.tokens else []
             self.is_misaligned = bool(cut) and not groups
-        self.words = list(map(Word, upper.tokens))
+        self.words = list(map(AnalysedWord, upper.tokens))
         for word, group in zip(self.words, groups, strict=False):
             word.morphemes = [morphemes[at] for at in group]
         for role in "gloss", "tag":
@@ -162,12 +162,12 @@ class _Analysis:
 
 def _sentence(
     record: Sequence[Line], analyses: Sequence[_Analysis], markers: Markers, title: str | None
-) -> Sentence:
+) -> Phrase:
     names = {role: [tier.name for tier in tiers] for role, tiers in markers.tiers.items()}
     keys = translation_keys(markers.tiers["translation"])
     if record[0].marker in _TITLES and record[0].marker not in names["ref"]:
         title = record[0].text
-    return Sentence(
+    return Phrase(
         analyses[0].bundle[markers.words].number,
         [word for analysis in analyses for word in analysis.words],
         ref=_first(record, names["ref"]),
@@ -195,7 +195,10 @@ def _milliseconds(time: str) -> int | None:
 
 
 def _with_tags(
-    original: Original, markers: Markers, places: Sequence[_Place], tags: Mapping[Word, NewTag]
+    original: Original,
+    markers: Markers,
+    places: Sequence[_Place],
+    tags: Mapping[AnalysedWord, NewTag],
 ) -> bytes:
     """Each bundle with a new tag gets a line of our own, below its aligned lines."""
     stored = original.data.splitlines(keepends=True)

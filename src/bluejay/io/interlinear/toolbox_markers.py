@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from bluejay.errors import InputError
+from bluejay.errors import InputError, Option
 from bluejay.io.interlinear import roles
 from bluejay.io.interlinear.alignment import Line, align
 from bluejay.io.interlinear.roles import Level, Tier, Wanted, role_of
@@ -86,8 +86,8 @@ def _words_marker(file: TextFile, lines: Sequence[Line], filled: Mapping[str, li
     """The first marker that has lines aligned under it, or else the one with a usual name."""
     if "lx" in filled and "tx" not in filled:
         raise InputError(
-            f"{file.name}: this is a Toolbox dictionary; give it as --lexicon, "
-            "or read its examples with --tiers words=xv"
+            "%s: this is a Toolbox dictionary; give it as %s, or read its examples with %s",
+            *(file.name, Option("lexicon"), Option("tiers", "words=xv")),
         )
     sizes = {marker: sum(len(line.tokens) for line in own) for marker, own in filled.items()}
     possible = [m for m in filled if role_of(m) not in (*_SENTENCE_ROLES, "gloss", "tag")]

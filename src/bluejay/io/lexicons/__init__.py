@@ -10,8 +10,8 @@ from typing import TypeAlias
 
 from bluejay.data.lexicon import Lexicon, merged
 from bluejay.data.spelling import Casing
-from bluejay.data.tagsets import UPOS
-from bluejay.errors import InputError
+from bluejay.data.universal_tags import UPOS
+from bluejay.errors import InputError, Message, Option
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons.collector import Collector
 from bluejay.io.lexicons.guessing import guess_lexicon_format
@@ -104,10 +104,10 @@ def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> L
         read_frame(lexicon, options, found := Collector("the DataFrame"))
         return _finished([_not_empty(found, "a table")], options)
     paths = [lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon
-    files = [_read(path, options, "--lexicon-encoding") for path in paths[:1]]
+    files = [_read(path, options, "lexicon_encoding") for path in paths[:1]]
     files += [_in_names_of(files[0], _read_later(path, options)) for path in paths[1:]]
     read = _finished(files, options)
-    log.info("%s", read.summary)
+    log.info("%s", read.report)
     return read
 
 
@@ -133,8 +133,8 @@ def _in_names_of(first: Lexicon, later: Lexicon) -> Lexicon:
     return replace(later, entries=entries)
 
 
-def _read(path: PathLike, options: LexiconOptions, encoding_flag: str | None = None) -> Lexicon:
-    file = TextFile.at(path, options.lexicon_encoding, encoding_flag)
+def _read(path: PathLike, options: LexiconOptions, encoding_option: str | None = None) -> Lexicon:
+    file = TextFile.at(path, options.lexicon_encoding, encoding_option)
     title, reader = _READERS[options.lexicon_format or guess_lexicon_format(file)]
     reader(file, options, found := Collector(file.name))
     return _not_empty(found, title)
@@ -143,8 +143,8 @@ def _read(path: PathLike, options: LexiconOptions, encoding_flag: str | None = N
 def _not_empty(found: Collector, title: str) -> Lexicon:
     read = _with_summary(found, title)
     if not read.tags and not read.glosses:
-        details = "".join(f"; {line}" for line in (*found.notes, *found.skips()))
-        raise found.error(None, f"read as {title}, it has no word with a tag or a gloss{details}")
+        cause = f"read as {title}, it has no word with a tag or a gloss"
+        raise found.error(None, Message.joined("; ", [cause, *found.notes, *found.skips()]))
     return read
 
 
@@ -157,7 +157,7 @@ def _with_summary(found: Collector, title: str) -> Lexicon:
         prefixes=tables["prefix"],
         suffixes=tables["suffix"],
         glosses=found.glosses,
-        summary="\n  ".join(lines),
+        report=Message.joined("\n  ", lines),
     )
 
 
@@ -170,14 +170,16 @@ def _finished(parts: Sequence[Lexicon], options: LexiconOptions) -> Lexicon:
     names = {**guess_tag_map(lexicon.tags), **chosen}
     tags = (*lexicon.tags, *unused)  # the others may be tags of the text
     lexicon = replace(lexicon, tag_map={t: upos for t in tags if (upos := names.get(t))})
-    return replace(lexicon, summary="\n  ".join([lexicon.summary, *_tag_map_lines(lexicon)]))
+    return replace(
+        lexicon, report=Message.joined("\n  ", [lexicon.report, *_tag_map_lines(lexicon)])
+    )
 
 
-def _tag_map_lines(lexicon: Lexicon) -> list[str]:
+def _tag_map_lines(lexicon: Lexicon) -> list[Message]:
     mapped = [f"{tag} = {upos}" for tag, upos in lexicon.tag_map.items() if tag != upos]
     unmapped = [tag for tag in lexicon.tags if lexicon.upos(tag) not in UPOS]
-    lines = [f"UPOS tags (--tag-map changes them): {_some(mapped)}"] if mapped else []
-    return lines + [f"no UPOS tag (--tag-map gives one): {_some(unmapped)}"] * bool(unmapped)
+    lines = {"UPOS tags (%s changes them): %s": mapped, "no UPOS tag (%s gives one): %s": unmapped}
+    return [Message(line, Option("tag_map"), _some(tags)) for line, tags in lines.items() if tags]
 
 
 def _some(items: list[str]) -> str:

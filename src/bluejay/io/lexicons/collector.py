@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from bluejay.data.lexicon import extend_entry
 from bluejay.data.spelling import compose, visible
-from bluejay.errors import InputError
+from bluejay.errors import InputError, Message
 from bluejay.io import limits
 from bluejay.io.lexicons.tag_names import mentions_affix, tag_name, words_of
 
@@ -27,14 +27,14 @@ class Collector:
         self.name, self.unit = name, unit
         self.tables: dict[Kind, dict[str, tuple[str, ...]]] = defaultdict(dict)
         self.glosses: dict[str, tuple[str, ...]] = {}
-        self.notes: list[str] = []
+        self.notes: list[str | Message] = []
         """How the file was understood."""
         self._skipped: Counter[str] = Counter()
         self._examples: dict[str, list[str]] = defaultdict(list)
         self._tag_sets: dict[tuple[str, ...], tuple[str, ...]] = {}
 
-    def error(self, line: int | None, cause: str) -> InputError:
-        return InputError(f"{self.name}{f', {self.unit} {line}' if line else ''}: {cause}")
+    def error(self, line: int | None, cause: str | Message) -> InputError:
+        return InputError("%s%s: %s", self.name, f", {self.unit} {line}" if line else "", cause)
 
     def add(
         self,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from bluejay.errors import UsageError
+from bluejay.errors import Message, Option, UsageError
 from bluejay.io.lexicons.collector import Collector
 from bluejay.io.lexicons.tag_names import is_familiar, words_of
 from bluejay.io.tables import Row
@@ -33,7 +33,7 @@ _UNMISTAKABLE = frozenset(_TAG_HEADINGS[: _TAG_HEADINGS.index("gramcat")])
 _HEADER_ROWS = 30
 _SAMPLE_ROWS = 1000
 _FEWEST_GLOSSES = 20
-_HINT = "name the word's and the tag's, as in --lexicon-columns 1,3"
+_HINT = Message("name the word's and the tag's, as in %s", Option("lexicon_columns", "1,3"))
 
 
 class Layout(NamedTuple):
@@ -77,7 +77,9 @@ def find_layout(
     glossed = [at for at in _gloss_columns(header) if at not in (word, tag)]
     if word is None and set(by_column) <= {*glossed, tag} and glossed:
         if "english" not in (headings[at] for at in glossed):
-            raise found.error(rows[0].line, f"there are glosses but no column of words; {_HINT}")
+            raise found.error(
+                rows[0].line, Message("there are glosses but no column of words; %s", _HINT)
+            )
         glossed.remove(word := headings.index("english"))  # a lexicon of English
     by_column = {at: cells for at, cells in by_column.items() if at not in glossed}
     if tag is not None:  # such as "POS 1" and "POS 2"
@@ -209,7 +211,7 @@ def _chosen_layout(
 ) -> Layout:
     choices = [choice.strip() for choice in columns.split(",")]
     if len(choices) < 2 or not all(choices) or any(c.isdecimal() and not int(c) for c in choices):
-        raise UsageError(f"{columns!r} does not give two columns, counted from 1: {_HINT}")
+        raise UsageError("%r does not give two columns, counted from 1: %s", columns, _HINT)
     names = {_spelling(choice) for choice in choices if not choice.isdecimal()}
     if names:
         named = (row for row in rows[:_HEADER_ROWS] if names <= set(map(_spelling, row.cells)))
@@ -260,7 +262,7 @@ def _tag_columns(
         return tuple(others)
     repeating = [at for at, cells in others.items() if 1 < len(set(cells)) <= len(cells) / 2]
     if len(repeating) != 1:
-        raise found.error(line, f"cannot tell which column holds the tags; {_HINT}")
+        raise found.error(line, Message("cannot tell which column holds the tags; %s", _HINT))
     return (repeating[0],)
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from bluejay.io.guessing import guess_format, guess_tag_separator
+from bluejay.io.formats import format_of
+from bluejay.io.guessing import Opening, guess_tag_separator
 from bluejay.io.lexicons.tagged import ANNOTATED_FORMATS
 from bluejay.io.lexicons.unimorph import is_unimorph
 from bluejay.io.options import LexiconFormat
@@ -40,7 +41,7 @@ def guess_lexicon_format(file: TextFile) -> LexiconFormat:
 def _is_corpus(head: str, suffix: str) -> bool:
     if suffix in (".tsv", ".csv"):
         return False
-    if (format := guess_format(head, suffix)) != "tagged":
+    if (format := format_of(Opening(head, suffix))) != "tagged":
         return format in ANNOTATED_FORMATS
     # One word|TAG on each line is a table, which may have a header.
     tokens = head.split()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from bluejay.errors import Message, Option
 from bluejay.io.lexicons.collector import PHRASE, Collector
 from bluejay.io.options import LexiconOptions
 from bluejay.io.text_file import TextFile
@@ -41,7 +42,9 @@ def read_kaikki(file: TextFile, options: LexiconOptions, found: Collector) -> No
         elif code and code != language:
             if not options.lexicon_language:
                 cause = f"there are several languages, such as {language!r} and {code!r}"
-                raise file.error(line, f"{cause}; choose one with --lexicon-language")
+                raise file.error(
+                    line, Message("%s; choose one with %s", cause, Option("lexicon_language"))
+                )
             found.skip(f"not in {language!r}", code, line)
         elif tag in _NOT_WORDS:
             found.skip(_NOT_WORDS[tag], word, line)

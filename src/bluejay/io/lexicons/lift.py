@@ -10,6 +10,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
+from bluejay.errors import Message, Option
 from bluejay.io import limits
 from bluejay.io.lexicons.collector import PHRASE, Collector, Kind, by_hyphens, is_bound
 from bluejay.io.options import LexiconOptions
@@ -118,8 +119,8 @@ def _writing_system(entries: Sequence[_Entry], chosen: str | None, found: Collec
         raise found.error(None, f"no headword is in {chosen!r}; choose from {ranked}")
     language = chosen or next(iter(ranked), "")
     others = [code for code in ranked if code != language]
-    hint = f" (--lexicon-language chooses another: {', '.join(others)})" if others else ""
-    found.notes.append(f"writing system {language}{hint}")
+    hint = Message(" (%s chooses another: %s)", Option("lexicon_language"), ", ".join(others))
+    found.notes.append(Message("writing system %s%s", language, hint if others else ""))
     return language
 
 

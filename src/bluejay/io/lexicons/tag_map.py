@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.tagsets import UPOS
+from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
 from bluejay.io.backups import keeping_old
 from bluejay.io.files import PathLike

@@ -7,7 +7,7 @@ from functools import lru_cache
 import regex
 
 from bluejay.data.spelling import compose, visible
-from bluejay.data.tagsets import UPOS
+from bluejay.data.universal_tags import UPOS
 from bluejay.io.lexicons import category_names
 
 

@@ -2,33 +2,34 @@
 
 from collections import Counter
 
-from bluejay.data.column import BLANK
-from bluejay.data.corpus import FIELDS, Corpus
+from bluejay.data.column import BLANK, Column
+from bluejay.data.layered_text import LayeredText
 from bluejay.errors import UsageError
-from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.formats import corpus_file
 from bluejay.io.lexicons.collector import NO_TAG, Collector
-from bluejay.io.options import LexiconOptions, ReadOptions
+from bluejay.io.misc import misc_of
+from bluejay.io.options import COLUMNS, LexiconOptions, ReadOptions
 from bluejay.io.text_file import TextFile
 
 ANNOTATED_FORMATS = ("conllu", "conllx", "conllup", "flex", "elan", "toolbox", "cldf")
 _COLUMNS = {
-    **{name: name for name in FIELDS},
-    **{str(number): name for number, name in enumerate(FIELDS, 2)},
+    **{name: name for name in COLUMNS},
+    **{str(number): name for number, name in enumerate(COLUMNS, 2)},
     "word": "form", "cpostag": "upos", "postag": "xpos",
 }  # fmt: skip
 
 
 def read_tagged_corpus(file: TextFile, options: LexiconOptions, found: Collector) -> None:
-    entry = CorpusFile.of(file, ReadOptions())
+    entry = corpus_file(file, ReadOptions())
     if entry.format not in ANNOTATED_FORMATS:
-        entry = CorpusFile.of(file, ReadOptions(input_format="tagged"))
+        entry = corpus_file(file, ReadOptions(input_format="tagged"))
     word_column, tag_column = _columns(options.lexicon_columns)
     counts: dict[str, Counter[tuple[str, str]]] = {
         name: Counter() for name in ([tag_column] if tag_column else ["upos", "xpos"])
     }
     for chunk in entry.chunks():
         for name, pairs in counts.items():
-            words = getattr(chunk, word_column)
+            words = _cells(chunk, word_column)
             pairs.update(zip(words, _tags(chunk, name, entry.format == "tagged"), strict=True))
     filled = (name for name, pairs in counts.items() if any(tag != BLANK for _, tag in pairs))
     tag_column = tag_column or next(filled, "upos")
@@ -43,10 +44,14 @@ def read_tagged_corpus(file: TextFile, options: LexiconOptions, found: Collector
             found.skip(NO_TAG, word)
 
 
-def _tags(chunk: Corpus, column: str, one_tag_a_word: bool) -> list[str]:
+def _tags(chunk: LayeredText, column: str, one_tag_a_word: bool) -> list[str]:
     if one_tag_a_word:
         return chunk.xpos.where(chunk.xpos.annotated, chunk.upos).tolist()
-    return getattr(chunk, column).tolist()
+    return _cells(chunk, column).tolist()
+
+
+def _cells(chunk: LayeredText, column: str) -> Column:
+    return misc_of(chunk) if column == "misc" else chunk.layer(column)
 
 
 def _columns(choice: str | None) -> tuple[str, str | None]:

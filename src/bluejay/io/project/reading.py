@@ -1,20 +1,19 @@
 """Reading a project, also while the workbench has it open."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from bluejay.data import provenance
-from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
-from bluejay.data.lexicon import Lexicon
-from bluejay.data.tagsets import UPOS
-from bluejay.io.conll import parse_conllu
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.lexicon import NO_LEXICON, Lexicon
+from bluejay.data.word_tags import with_word_tags
+from bluejay.io.conll import ConlluFile, parse_conllu
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.guessing import Opening
 from bluejay.io.project.database import SUFFIX, connect, has_project_header, plain_errors
@@ -34,6 +33,15 @@ class Version(NamedTuple):
     conllu: str
     guesses: bytes | None = None
     score: str | None = None
+
+
+def versions_of(text: LayeredText) -> list[Version]:
+    """What a project stores of some sentences. Their text and place are yet to be set."""
+    given = provenance.without_word_tags(provenance.without_guesses(text))
+    unmarked = provenance.with_checked(given, np.flatnonzero(text.checked).tolist(), False)
+    blocks = ConlluFile.serialize(unmarked).decode().split("\n\n")[:-1]
+    rows = zip(np.diff(text.offsets).tolist(), text.checked.tolist(), blocks, strict=True)
+    return [Version(0, 0, words, checked, f"{block}\n\n") for words, checked, block in rows]
 
 
 class ProjectReader:
@@ -59,11 +67,14 @@ class ProjectReader:
             wanted = json.dumps(ids[start : start + SENTENCES_AT_ONCE])
             yield from map(Version._make, self.rows(f"{query} ORDER BY key", wanted))
 
-    def corpus(self, ids: Sequence[int]) -> Corpus:
-        """These sentences, with only the cells that a person filled."""
-        versions = list(self.versions(ids))
+    def corpus(self, ids: Sequence[int]) -> LayeredText:
+        return self.corpus_of(list(self.versions(ids)))
+
+    def corpus_of(self, versions: Sequence[Version]) -> LayeredText:
+        """These sentences, with only the labels that a person gave to their tokens."""
         corpus = parse_conllu("".join(version.conllu for version in versions), str(self.path))
-        return provenance.with_checked(corpus, np.flatnonzero([v.checked for v in versions]))
+        checked = (at for at, version in enumerate(versions) if version.checked)
+        return provenance.with_morpheme_tags(provenance.with_checked(corpus, checked))
 
     def word_tags(self) -> dict[str, str]:
         """The words that were tagged everywhere, by their `Lexicon.key`, the latest last."""
@@ -75,11 +86,16 @@ class ProjectReader:
 
     def given_lexicon(self) -> Lexicon:
         saved = self.setting("lexicon")
-        return Lexicon.from_json(saved) if saved else Lexicon({})
+        return Lexicon.from_json(saved) if saved else NO_LEXICON
+
+    def lexicon(self, given: Lexicon) -> Lexicon:
+        """The given one, with the tag names and the words' tags from the workbench."""
+        tagged = {word: (tag,) for word, tag in self.word_tags().items()}
+        return given.with_tag_map(self.own_tags()).with_everywhere(tagged)
 
 
 class ProjectFile(CorpusFile):
-    """A project as a corpus: a person's labels, and none of the workbench's guesses."""
+    """A project as a corpus: a person's labels and lexicon, and none of the workbench's guesses."""
 
     is_plain_text = False
 
@@ -87,38 +103,12 @@ class ProjectFile(CorpusFile):
     def recognizes(opening: Opening) -> bool:
         return has_project_header(opening.data) or opening.suffix == SUFFIX
 
-    def read(self, tokenizer: Tokenizer | None) -> Iterator[Corpus]:
+    def settled(self, opening: Opening) -> Self:
+        with closing(ProjectReader(self.file.path)) as project:
+            return replace(self, lexicon=project.lexicon(project.given_lexicon()))
+
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         with closing(ProjectReader(self.file.path)) as project:
             ids = [id for (id,) in project.rows("SELECT id FROM current_sentences ORDER BY place")]
-            lexicon = with_own_tags(project.given_lexicon(), project.own_tags())
-            corpus = with_word_tags(project.corpus(ids), project.word_tags(), lexicon)
-        yield corpus
-
-
-def with_own_tags(lexicon: Lexicon, own_tags: Mapping[str, str]) -> Lexicon:
-    return replace(lexicon, tag_map={**lexicon.tag_map, **own_tags})
-
-
-def tag_cells(tag: str, lexicon: Lexicon) -> tuple[str, str]:
-    """The UPOS and XPOS that a tag name stands for."""
-    return (tag, BLANK) if tag in UPOS else (lexicon.upos(tag) or "X", "_".join(tag.split()))
-
-
-def with_word_tags(corpus: Corpus, word_tags: Mapping[str, str], lexicon: Lexicon) -> Corpus:
-    """Tag the untagged occurrences of each word.
-
-    A word that a person has also tagged otherwise somewhere is ambiguous, and is left open.
-    """
-    if not word_tags:
-        return corpus
-    word = corpus.form.map(lexicon.key).index_in(list(word_tags))
-    cells = [*(tag_cells(tag, lexicon) for tag in word_tags.values()), (BLANK, BLANK)]
-    upos, xpos = (Column.coded(word, names) for names in zip(*cells, strict=True))
-    has_upos, has_xpos = corpus.upos.annotated, corpus.xpos.annotated
-    differs = np.where(has_upos, ~corpus.upos.equals(upos), has_xpos & ~corpus.xpos.equals(xpos))
-    filled = ~has_upos & ~np.isin(word, word[differs])
-    return replace(
-        corpus,
-        upos=upos.where(filled, corpus.upos),
-        xpos=xpos.where(filled & ~has_xpos, corpus.xpos),
-    )
+            corpus = project.corpus(ids)
+        yield with_word_tags(corpus, self.lexicon or NO_LEXICON)

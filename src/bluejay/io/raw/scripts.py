@@ -2,6 +2,7 @@
 
 import regex
 
+from bluejay.errors import Message, Option
 from bluejay.io.text_file import TextFile
 
 _KANA_OR_HAN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
@@ -20,6 +21,9 @@ def refuse_unsegmented(file: TextFile, head: str, format: str = "tokenized") -> 
     if 2 * sum(len(c) for c in chunks if _UNSEGMENTED.search(c)) > sum(map(len, chunks)):
         raise file.error(
             next((line for line, text in file.lines() if _UNSEGMENTED.search(text)), 1),
-            "this script is written without spaces, so the text must be segmented into words "
-            f"first; if it already is, give --input-format {format}",
+            Message(
+                "this script is written without spaces, so the text must be segmented into words "
+                "first; if it already is, give %s",
+                Option("input_format", format),
+            ),
         )

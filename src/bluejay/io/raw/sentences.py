@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, compress, count
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from bluejay.data.arrays import offsets_of
-from bluejay.data.column import BLANK, Column
-from bluejay.data.corpus import Corpus
+from bluejay.data.column import Column
+from bluejay.data.header import Header, Note
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import compose
 from bluejay.io import limits
 from bluejay.io.options import LineBreaks
@@ -32,7 +33,7 @@ class Passage(NamedTuple):
     """Text that no sentence runs out of."""
 
     blocks: Iterable[Block]
-    comment: str | None = None
+    notes: tuple[Note, ...] = ()
     """For each of its sentences."""
 
 
@@ -47,11 +48,11 @@ class _Batch:
     chunks: list[tuple[str, ...]] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
-    comments: dict[int, tuple[tuple[int, str], ...]] = field(default_factory=dict)
+    headers: list[Header] = field(default_factory=list)
     unspaced: list[int] = field(default_factory=list)
     """The chunks that no space follows."""
 
-    def add(self, line: int, chunks: Sequence[Chunk], text: str, comment: str | None) -> None:
+    def add(self, line: int, chunks: Sequence[Chunk], text: str, notes: tuple[Note, ...]) -> None:
         if not all(map(_space_after, chunks)):
             numbered = enumerate(chunks, len(self.chunks))
             self.unspaced += (at for at, chunk in numbered if not chunk.space_after)
@@ -61,28 +62,27 @@ class _Batch:
             self.chunks[-1] = (*self.chunks[-1][:-1], last[:-1], ".")
         self.ends.append(len(self.chunks))
         self.lines.append(line)
-        written = (0, f"# text = {text}")
-        self.comments[len(self.comments)] = (written, (0, comment)) if comment else (written,)
+        self.headers.append(Header(text=text, notes=notes))
 
-    def corpus(self, file: TextFile) -> Corpus:
+    def corpus(self, file: TextFile) -> LayeredText:
         starts = offsets_of(np.fromiter(map(len, self.chunks), np.int64))
-        corpus = Corpus.from_words(list(chain.from_iterable(self.chunks)), starts[[0, *self.ends]])
-        attached = np.ones(len(corpus.form), np.int32)
+        form = Column.of(list(chain.from_iterable(self.chunks)))
+        attached = np.ones(len(form), np.int8)
         attached[starts[1:] - 1] = 0
         attached[starts[1:][self.unspaced] - 1] = 1
-        misc = Column(attached, (BLANK, "SpaceAfter=No"))
-        corpus = replace(corpus, misc=misc, other_lines=self.comments)
+        spacing = Column(attached, (" ", ""))
+        corpus = LayeredText.of(starts[[0, *self.ends]], self.headers, form=form, spacing=spacing)
         return within_limits(corpus, self.lines, file)
 
 
 def read_passages(
     passages: Iterable[Passage], file: TextFile, tokenizer: Tokenizer, line_breaks: LineBreaks
-) -> Iterator[Corpus]:
+) -> Iterator[LayeredText]:
     """The sentences in NFC, each with its `# text`, a batch at a time."""
     batch = _Batch()
-    for lines, comment in passages:
+    for lines, notes in passages:
         for sentence in _sentences(lines, file, tokenizer, line_breaks):
-            batch.add(*sentence, comment)
+            batch.add(*sentence, notes)
             if len(batch.chunks) >= _BATCH_WORDS:
                 yield batch.corpus(file)
                 batch = _Batch()

@@ -6,10 +6,9 @@ from typing import TypeAlias
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
-from bluejay.data.trees import heads_of, parents_of
+from bluejay.data.trees import heads_of, join_trees, parents_of
 from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.published.parsing.dmv_parser import DmvParser
-from bluejay.published.parsing.joining import join_trees
 from bluejay.published.parsing.words import UNKNOWN, Words
 from bluejay.threads import map_threads
 

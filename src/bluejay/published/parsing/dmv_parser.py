@@ -1,23 +1,20 @@
 """A trained dependency model with valence: what is saved."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import get_args
 
 import numpy as np
 
 from bluejay.data.arrays import Tables
-from bluejay.data.tagsets import LabelColumn
+from bluejay.data.record import Record, Training
+from bluejay.data.universal_tags import LabelColumn
 from bluejay.engine.dmv import LARGEST_WEIGHT, DependencyModel, distance_bias
-from bluejay.engine.features import FeatureFunction
-from bluejay.io.model_file import Record
 from bluejay.published.settings import Decoding
-from bluejay.published.tagging.tagger import ChainTagger
-from bluejay.published.trained import Parser, Training
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class DmvParser(Parser):
+class DmvParser:
     """A dependency model with valence over tags."""
 
     tags: tuple[str, ...]
@@ -28,12 +25,7 @@ class DmvParser(Parser):
     distance: float = 0.0
     """What an arc scores for each word of its length. Only parsers saved by 0.1.0 have one."""
     decoding: Decoding = "posterior"
-    prior: Record | None = None
-    """The prior on arcs, adapted to the language. The published parsers have none."""
-    tagger: ChainTagger | None = None
-
-    def __repr__(self) -> str:
-        return f"<Parser over {len(self.tags)} tags{', with a tagger' if self.tagger else ''}>"
+    training: Training = field(default_factory=Training)
 
     def factors(self, tags: Sequence[str]) -> Tables:
         """The tables for any tags. One that was not seen in training scores as the average tag."""
@@ -54,12 +46,11 @@ class DmvParser(Parser):
             "decoding": self.decoding,
             "training": asdict(self.training),
         }
-        parts = {"prior": self.prior, "tagger": self.tagger and self.tagger.record()}
-        return Record("parser", fields, self.scores, {k: p for k, p in parts.items() if p})
+        return Record("parser", fields, self.scores)
 
     @classmethod
-    def restore(cls, record: Record, features: FeatureFunction | None = None) -> "DmvParser":
-        fields, tagger = record.fields, record.parts.get("tagger")
+    def restore(cls, record: Record) -> "DmvParser":
+        fields = record.fields
         shapes = DependencyModel(len(fields["tags"])).shapes
         parser = cls(
             tags=tuple(fields["tags"]),
@@ -67,8 +58,6 @@ class DmvParser(Parser):
             scores={name: record.arrays[name].astype(float) for name in shapes},
             distance=float(fields["distance"]),
             decoding=fields["decoding"],
-            prior=record.parts.get("prior"),
-            tagger=ChainTagger.restore(tagger, features) if tagger else None,
             training=Training(**fields["training"]),
         )
         for name, table in parser.scores.items():  # the kernels trust these shapes

@@ -7,8 +7,9 @@ from typing import TypeAlias
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, Tables
-from bluejay.data.tagsets import LabelColumn
+from bluejay.data.record import Training
 from bluejay.data.text import Text
+from bluejay.data.universal_tags import LabelColumn
 from bluejay.engine.dmv import (
     LARGEST_WEIGHT,
     LONGEST_SENTENCE,
@@ -20,7 +21,7 @@ from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lattices.splitting import split_by_depth
 from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.engine.optimize import em_steps, iterate, maximize
-from bluejay.errors import InputError
+from bluejay.errors import InputError, Option
 from bluejay.evaluation import metrics
 from bluejay.published.methods import METHODS
 from bluejay.published.parsing.decoding import decode
@@ -28,7 +29,6 @@ from bluejay.published.parsing.dmv_parser import DmvParser
 from bluejay.published.parsing.initializers import harmonic_counts, local_counts
 from bluejay.published.parsing.words import UNKNOWN, Words
 from bluejay.published.runs import Functions, Run, output_cost_tables
-from bluejay.published.trained import Training
 
 ANNEALING_STEP = 0.1
 _FIRST_COUNTS = {"harmonic": harmonic_counts, "local": local_counts}
@@ -55,7 +55,7 @@ class ParserLearner:
     def stages(self, run: Run) -> Iterator[DmvParser]:
         """The parser after each distance bias. The bias only guides training, and is not kept."""
         text = self.text.take(short_sentences(self.text, run.max_length, "the corpus")).compact()
-        stages = METHODS["parse", run.method].trainer()(self, text, run)
+        stages = TRAINERS[run.method](self, text, run)
         curve: list[float] = []
         for distance, (tags, scores, values) in zip(distances(run), stages, strict=True):
             scores = {name: t.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) for name, t in scores.items()}
@@ -112,10 +112,15 @@ def train_em(learner: ParserLearner, text: Text, run: Run) -> Iterator[Stage]:
         yield text.vocabulary, {name: np.log(table) for name, table in factors.items()}, curve
 
 
+TRAINERS = {"ce": train_contrastive, "em": train_em}
+
+
 def short_sentences(text: Text, longest: int, name: str) -> Ints:
     longest = min(longest, LONGEST_SENTENCE)
     if text.lengths.min() > longest:
-        raise InputError(f"{name} has no sentence of at most {longest} words; see --max-length")
+        raise InputError(
+            "%s has no sentence of at most %s words; see %s", name, longest, Option("max_length")
+        )
     return np.flatnonzero(text.lengths <= longest)
 
 

@@ -1,6 +1,5 @@
 """The words that a parser builds its trees over: punctuation is set aside, and attached later."""
 
-import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,15 +7,15 @@ import numpy as np
 
 from bluejay.data.arrays import Bools, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import Column
-from bluejay.data.corpus import Corpus
-from bluejay.data.tagsets import TWELVE, UPOS, LabelColumn, from_twelve
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.punctuation import COMMA, MARK_KINDS, STOP, heads_among, mark_kinds, tree_words
+from bluejay.data.tagset import upos_numbers
 from bluejay.data.text import Text
+from bluejay.data.universal_tags import UPOS, LabelColumn
 from bluejay.engine.arcs import Arcs
 from bluejay.errors import InputError
 
 PUNCT, OTHER = UPOS.index("PUNCT"), UPOS.index("X")
-COMMA, STOP, OPENING, CLOSING, QUOTE, DASH = range(6)
-MARK_KINDS = 6
 UNKNOWN = -1
 WORDS_IN_A_BATCH = 4000
 
@@ -36,16 +35,11 @@ class Words:
     xpos: Column
 
     @classmethod
-    def of(cls, corpus: Corpus, heads: Ints | None = None) -> "Words":
-        """Punctuation stays if one of the heads needs it, or its sentence has nothing else."""
-        tags, offsets = tag_numbers(corpus), corpus.offsets
+    def of(cls, corpus: LayeredText, heads: Ints | None = None) -> "Words":
+        tags, offsets = upos_numbers(corpus), corpus.offsets
         tags[tags == UNKNOWN] = OTHER
         heads = np.full(len(tags), UNKNOWN) if heads is None else heads
-        sentence = row_of_each(offsets)
-        head_token = offsets[sentence] + heads - 1
-        kept = (tags != PUNCT) | (heads == 0)
-        kept[head_token[heads > 0]] = True
-        kept |= ~np.logical_or.reduceat(kept, offsets[:-1])[sentence]
+        sentence, kept = row_of_each(offsets), tree_words(tags == PUNCT, heads, offsets)
 
         tokens, kept_before = np.flatnonzero(kept), offsets_of(kept)
         aside = np.flatnonzero(~kept)
@@ -57,10 +51,9 @@ class Words:
             beside &= (tokens[word] < aside) == side
             marks[word[beside], side, kinds[beside]] = True
 
-        renumbered = kept_before[head_token + 1] - kept_before[offsets[sentence]]
         text = Text(corpus.text.words[tokens], kept_before[offsets], corpus.text.vocabulary)
         text = text.respell([form.lower() for form in text.vocabulary])
-        heads = np.where(heads > 0, renumbered, heads)[kept]
+        heads = heads_among(kept, heads, offsets)
         return cls(text, tags[tokens], marks, heads, tokens, corpus.xpos.take(tokens).compact())
 
     def __len__(self) -> int:
@@ -114,22 +107,3 @@ class Words:
         within = (heads > 0) & (heads <= np.repeat(pieces.lengths, pieces.lengths))
         heads = np.where(self.heads <= 0, self.heads, np.where(within, heads, UNKNOWN))
         return replace(self, text=replace(self.text, offsets=pieces.offsets), heads=heads)
-
-
-def tag_numbers(corpus: Corpus) -> Ints:
-    """Each word's position in `UPOS`, or `UNKNOWN`. The twelve older tags are understood too."""
-    return corpus.upos.map(lambda tag: from_twelve(tag) if tag in TWELVE else tag).index_in(UPOS)
-
-
-def mark_kinds(forms: Column) -> Ints:
-    """What each punctuation mark does, as far as Unicode tells."""
-    forms = forms.compact()
-    return np.array([_kind(form or " ") for form in forms.values], int)[forms.codes]
-
-
-def _kind(form: str) -> int:
-    name, category = unicodedata.name(form[0], ""), unicodedata.category(form[0])
-    if category in ("Pi", "Pf") or "QUOTATION" in name or form[0] in "'`":
-        return QUOTE
-    by_category = {"Ps": OPENING, "Pe": CLOSING, "Pd": DASH}
-    return by_category.get(category, COMMA if "COMMA" in name else STOP)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from bluejay.data.arrays import Floats, Tables
-from bluejay.data.tagsets import TWELVE
+from bluejay.data.universal_tags import TWELVE
 from bluejay.engine.chain import ChainModel
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.engine.optimize import maximize
 from bluejay.published.runs import Run, output_cost_tables
-from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 from bluejay.published.tagging.universal_cost import cheapest_order, universal_cost
 

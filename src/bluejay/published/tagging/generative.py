@@ -7,12 +7,12 @@ import numpy as np
 
 from bluejay.data.arrays import Tables
 from bluejay.engine.chain import FLOOR, ChainModel, column_sums, expect_batch
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lattices.shards import Shard
 from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import em_steps, iterate
 from bluejay.published.runs import Run
-from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 
 BATCH, STEP_POWER = 3, 0.7

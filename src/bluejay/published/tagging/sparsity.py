@@ -12,6 +12,7 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Tables, offsets_of
 from bluejay.data.text import Text
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.kernels.linear import add_rows, dot
 from bluejay.engine.kernels.simplex import project_columns
 from bluejay.engine.lattices.packed import Lattices
@@ -20,7 +21,6 @@ from bluejay.engine.model import Model
 from bluejay.engine.objective import penalize
 from bluejay.engine.optimize import iterate
 from bluejay.published.runs import Run
-from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 
 LEAST_COUNT = 10

@@ -10,13 +10,13 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.text import Text
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.kernels.viterbi import online_pass
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.objective import KnownTerm, Objective, Term
 from bluejay.engine.optimize import em_steps, iterate, maximize
-from bluejay.errors import InputError
+from bluejay.errors import InputError, Option
 from bluejay.published.runs import Run
-from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 
 COSTS = {
@@ -92,7 +92,9 @@ def train_hmm(task: TaggingTask, run: Run) -> ChainTagger:
 def _gold(setup: Setup) -> Ints:
     text, column = setup.task.text, setup.task.gold
     if column is None or not column.annotated.any():
-        raise InputError(f"--method {setup.run.method} learns from tags, and the corpus has none")
+        raise InputError(
+            "%s learns from tags, and the corpus has none", Option("method", setup.run.method)
+        )
     gold = column.index_in(setup.tags)
     if (mask := setup.hmm.bias) is not None:
         denied = np.flatnonzero((gold >= 0) & (mask[text.words, gold] < 0))

@@ -11,17 +11,18 @@ from bluejay.clustering.brown import brown
 from bluejay.data.arrays import Bools, Floats, Ints, Tables
 from bluejay.data.column import Column
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.tagsets import TWELVE, UPOS, from_twelve
+from bluejay.data.record import Training
+from bluejay.data.tagset import Tagset
 from bluejay.data.text import Text, encode
+from bluejay.data.universal_tags import MOST_TAGS, TWELVE, UPOS, from_twelve
 from bluejay.engine.chain import FLOOR, ChainModel, NormalizedChainModel, column_sums
+from bluejay.engine.chain_tagger import ChainTagger, own_features
 from bluejay.engine.features import Features, spelling_features
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import InputError, UsageError
 from bluejay.published.methods import METHODS
 from bluejay.published.runs import Functions, Run
-from bluejay.published.settings import MOST_TAGS, Dilution
-from bluejay.published.tagging.tagger import ChainTagger, listed_tags, own_features
-from bluejay.published.trained import Training
+from bluejay.published.settings import Dilution
 
 CLUSTER_SIZES = (12, 40)
 MOST_TRIGRAM_TAGS = 150
@@ -105,7 +106,7 @@ class TaggingTask:
         """-inf for each tag that the dictionary denies a word, and 0 for the others."""
         if self.allowed is None:
             return None
-        listed = listed_tags(self.allowed, words, tags)
+        listed = self.allowed.table(words, tags)
         return np.where(listed | ~listed.any(axis=1, keepdims=True), 0.0, -np.inf)
 
     @cached_property
@@ -225,8 +226,7 @@ class Setup:
 
     def _tagger(self, curve: Sequence[float], **scores: Any) -> ChainTagger:
         return ChainTagger(
-            tags=self.tags,
-            upos=tuple(map(self.task.upos, self.tags)),
+            tagset=Tagset(self.tags, tuple(map(self.task.upos, self.tags))),
             vocabulary=self.words,
             lexicon=self.task.allowed,
             decoding=self.run.decoding,

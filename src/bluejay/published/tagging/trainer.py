@@ -8,12 +8,27 @@ from bluejay.data.arrays import Floats
 from bluejay.data.column import Column
 from bluejay.data.text import Text
 from bluejay.engine.chain import expect_chain
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.evaluation import metrics
 from bluejay.published.methods import METHODS
 from bluejay.published.runs import Run
-from bluejay.published.tagging.tagger import ChainTagger
+from bluejay.published.tagging import contrastive, generative, sparsity, supervised, word_classes
 from bluejay.published.tagging.task import TaggingTask
+
+TRAINERS = {
+    "ce": contrastive.train_contrastive,
+    "em": generative.train_em,
+    "stepwise-em": generative.train_stepwise,
+    "pr": sparsity.train_multinomial,
+    "pr-log-linear": sparsity.train_log_linear,
+    "brown": word_classes.train_brown,
+    "exchange": word_classes.train_exchange,
+    "hmm": supervised.train_hmm,
+    **dict.fromkeys(("crf", "softmax-margin", "soft-ramp"), supervised.train_batch),
+    **dict.fromkeys(("hinge", "perceptron", "ramp"), supervised.train_online),
+}
+"""Each makes a `ChainTagger` from a `TaggingTask` and a `Run`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +39,7 @@ class TaggerLearner:
     """Given only for oracle selection."""
 
     def __call__(self, run: Run) -> ChainTagger:
-        tagger: ChainTagger = METHODS["tag", run.method].trainer()(self.task, run)
+        tagger = TRAINERS[run.method](self.task, run)
         if self.held_out is None:
             return tagger
         scores = self._unsupervised_scores(tagger, run, self.held_out)

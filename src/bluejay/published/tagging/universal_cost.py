@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, Tables
-from bluejay.data.tagsets import TWELVE, to_twelve
+from bluejay.data.universal_tags import TWELVE, to_twelve
 from bluejay.errors import UsageError
 
 # In the order of TWELVE. The last row of bigrams is the start, and the last column the end.

@@ -1,18 +1,21 @@
 """Several taggers that vote on each word."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
+from typing import ClassVar
 
 import numpy as np
 
-from bluejay.data.arrays import Bools, Ints
+from bluejay.data.arrays import Bools, Floats, Ints
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.record import Record, Training
+from bluejay.data.tagset import Tagset
 from bluejay.data.text import Text
+from bluejay.engine.chain_tagger import ChainTagger, Tagging
 from bluejay.engine.features import FeatureFunction
-from bluejay.io.model_file import Record, Saveable
-from bluejay.published.tagging.tagger import ChainTagger, Tagging
-from bluejay.published.trained import Training
+from bluejay.errors import UsageError
 
 
 def align(runs: Sequence[Ints]) -> tuple[int, list[Ints]]:
@@ -62,8 +65,12 @@ def majority(runs: Sequence[Ints]) -> Tagging:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class VotingTagger(Saveable):
+class Vote:
     """Its tags are those of its first member."""
+
+    kind: ClassVar = "vote"
+    reads: ClassVar = ChainTagger.reads
+    writes: ClassVar = ChainTagger.writes
 
     members: tuple[ChainTagger, ...]
     renamings: Ints
@@ -71,7 +78,7 @@ class VotingTagger(Saveable):
     training: Training = field(default_factory=Training)
 
     @classmethod
-    def of(cls, members: Sequence[ChainTagger], aligning_on: Text | None = None) -> "VotingTagger":
+    def of(cls, members: Sequence[ChainTagger], aligning_on: Text | None = None) -> "Vote":
         """A naive vote, or one that is aligned on a text."""
         tags = len(members[0].tags)
         if aligning_on is None:
@@ -84,20 +91,21 @@ class VotingTagger(Saveable):
         ]
         return cls(tuple(members[member] for member in order), np.array(padded))
 
-    def __repr__(self) -> str:
-        return f"<Vote of {len(self.members)} taggers with {len(self.tags)} tags>"
-
     @property
-    def tags(self) -> tuple[str, ...]:
-        return self.members[0].tags
-
-    @property
-    def upos(self) -> tuple[str, ...]:
-        return self.members[0].upos
+    def tagset(self) -> Tagset:
+        return self.members[0].tagset
 
     @property
     def lexicon(self) -> Lexicon | None:
         return self.members[0].lexicon
+
+    def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
+        allowed = self.tagset.allowed(text.upos, text.xpos)
+        tagging = self.predict(text.text, None if allowed.all() else allowed)
+        return self.tagset.tagged(text, *tagging, allowed, self.lexicon)
+
+    def tag_posteriors(self, text: LayeredText) -> Floats:
+        raise UsageError("a vote of taggers has no posteriors")
 
     def predict(self, text: Text, allowed: Bools | None = None) -> Tagging:
         votes = []
@@ -115,10 +123,10 @@ class VotingTagger(Saveable):
     def record(self) -> Record:
         parts = {str(number): member.record() for number, member in enumerate(self.members)}
         fields = {"training": asdict(self.training)}
-        return Record("vote", fields, {"renamings": self.renamings}, parts)
+        return Record(self.kind, fields, {"renamings": self.renamings}, parts)
 
     @classmethod
-    def restore(cls, record: Record, features: FeatureFunction | None = None) -> "VotingTagger":
+    def restore(cls, record: Record, features: FeatureFunction | None = None) -> "Vote":
         members = tuple(ChainTagger.restore(part, features) for part in record.parts.values())
         renamings, tags = record.arrays["renamings"], len(members[0].tags)
         fits = [len(member.tags) for member in members] == [len(row) for row in renamings]

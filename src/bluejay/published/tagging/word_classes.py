@@ -7,10 +7,10 @@ import numpy as np
 from bluejay.clustering.brown import brown
 from bluejay.clustering.exchange import exchange
 from bluejay.data.arrays import Ints
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import em_steps, iterate
 from bluejay.published.runs import Run
-from bluejay.published.tagging.tagger import ChainTagger
 from bluejay.published.tagging.task import Setup, TaggingTask
 
 

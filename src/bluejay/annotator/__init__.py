@@ -1,1 +1,0 @@
-"""The default system: evidence, priors, and learning from corrections."""

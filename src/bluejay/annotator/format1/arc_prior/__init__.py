@@ -1,1 +1,0 @@
-"""What treebanks of other languages teach about arcs and their labels."""

@@ -1,1 +1,0 @@
-"""Lemmas, features and multiword tokens, learned from those that a person gave."""

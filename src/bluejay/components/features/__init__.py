@@ -1,0 +1,1 @@
+"""Features, from those that a person gave and from glosses."""

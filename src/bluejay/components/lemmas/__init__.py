@@ -1,0 +1,1 @@
+"""Lemmas, learned from those that a person gave."""

@@ -1,0 +1,44 @@
+"""What a component learns from."""
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bluejay.data import provenance
+from bluejay.data.arrays import Bools
+from bluejay.data.layered_text import LayeredText
+from bluejay.evidence.block import Sources
+
+Memory = TypeVar("Memory")
+
+
+@dataclass(frozen=True)
+class Settings:
+    layers: Set[str]
+    """Those that the model is wanted for. With "form", it may split tokens into words."""
+    strict: bool = False
+    fast: bool = False
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    given: LayeredText
+    """With no guess of the model's own. A word that is tagged everywhere is in the lexicon."""
+    sources: Sources
+    settings: Settings
+    annotate: Callable[[LayeredText, Set[str]], LayeredText]
+    """Fills some layers by the components that come before this one."""
+    memories: dict[type, Any]
+
+    def drafted(self, sentences: Bools, layers: Set[str]) -> LayeredText:
+        """Some sentences, with guesses where a person left these layers open."""
+        text = self.given.take(np.flatnonzero(sentences))
+        lacking = {n for n in layers if provenance.having(text, provenance.UNKNOWN, [n]).any()}
+        return self.annotate(text, lacking)
+
+    def memory(self, kind: type[Memory]) -> Memory:
+        """What a component keeps from one lesson to the next."""
+        return self.memories.setdefault(kind, kind())

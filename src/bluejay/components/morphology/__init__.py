@@ -1,0 +1,1 @@
+"""What the components for lemmas, features and multiword tokens share."""

@@ -1,0 +1,1 @@
+"""Multiword tokens, learned from those of finished sentences."""

@@ -1,0 +1,144 @@
+"""From the network's scores to tags, and to one labelled tree for each sentence."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bluejay.components.syntax.crossing import climb, uncross_punctuation
+from bluejay.components.syntax.examples import Examples, by_length
+from bluejay.components.syntax.network import Network, Pass
+from bluejay.components.syntax.relations import PUNCT, Rules
+from bluejay.data.arrays import Floats, Ints, take_rows
+from bluejay.data.trees import heads_of, join_trees, parents_of
+from bluejay.engine.arcs import Arcs
+from bluejay.engine.dmv import LONGEST_SENTENCE
+from bluejay.nn.feedforward import softmax
+from bluejay.threads import map_threads
+
+BATCH_WORDS = 1200
+LOWEST_SCORE = -12.0
+
+
+class Trees(NamedTuple):
+    tags: Floats
+    """[word, tag]"""
+    heads: Ints
+    confidence: Floats
+    relations: Ints
+
+
+def tag_posteriors(network: Network, examples: Examples) -> Floats:
+    """[word, tag]"""
+    posteriors = np.empty(examples.tag_bias.shape, np.float32)
+
+    def fill(sentences: Ints) -> None:
+        words, _ = take_rows(examples.offsets, sentences)
+        posteriors[words] = softmax(Pass(network, examples.take(sentences)).tag_scores)
+
+    map_threads(fill, _batches(examples))
+    return posteriors
+
+
+@dataclass(frozen=True, eq=False)
+class Decoder:
+    network: Network
+    rules: Rules
+    margin: float
+    """What a crossing arc must gain, as a log probability."""
+    head_power: float
+
+    def __call__(self, examples: Examples, offsets: Ints) -> Trees:
+        """The examples are `pieces` of the sentences at these offsets, and hold the given arcs."""
+        assert examples.heads is not None and examples.relations is not None
+        given, size = examples.heads, len(examples.inputs)
+        pieces = replace(examples, heads=heads_in_pieces(given, offsets, examples.offsets))
+        tags, confidence = np.empty(examples.tag_bias.shape, "f4"), np.empty(size, "f4")
+        heads, shares = np.empty(size, int), np.empty((size, len(self.rules.relations)), "f4")
+
+        def fill(sentences: Ints) -> None:
+            at, _ = take_rows(pieces.offsets, sentences)
+            tags[at], heads[at], confidence[at], shares[at] = self._batch(pieces.take(sentences))
+
+        map_threads(fill, _batches(pieces))
+        guessed = parents_of(heads, pieces.offsets)
+        parents = join_trees(guessed, given, offsets)
+        joined = parents != guessed
+        shares[joined], confidence[joined] = self.rules.among("dep"), 0
+        upos = best_tags(tags, self.network.upos)[1]
+        relations = self.rules.label(shares, upos, parents, examples.relations)
+        return Trees(tags, heads_of(parents, offsets), confidence, relations)
+
+    def _batch(self, batch: Examples) -> tuple[Floats, Ints, Floats, Floats]:
+        assert batch.heads is not None and batch.relations is not None
+        run, arcs = Pass(self.network, batch), Arcs(batch.offsets)
+        known, words = batch.heads >= 0, np.arange(len(batch.heads))
+        tags, scores = softmax(run.tag_scores), run.head_scores()
+        probabilities, upos = (
+            softmax(self.head_power * scores),
+            best_tags(tags, self.network.upos)[1],
+        )
+
+        # Punctuation, and a word that was given a function word's relation, must be a leaf.
+        leaves = (upos == PUNCT) | np.append(self.rules.of_leaves, False)[batch.relations]
+        real = np.arange(scores.shape[1]) <= arcs.lengths.repeat(arcs.lengths)[:, None]
+        scores = (scores - scores.max(axis=1, keepdims=True)).clip(LOWEST_SCORE)
+        scores[:, 1:] += (
+            2
+            * LOWEST_SCORE
+            * leaves.take(
+                arcs.sentence_start[:, None] + np.arange(scores.shape[1] - 1), mode="clip"
+            )
+        )
+        scores[~real], scores[words, arcs.positions] = -np.inf, -np.inf
+        # Scaled so that only the arcs that a given head rules out reach the chart's floor.
+        chart = np.where(known[:, None], -np.inf, scores / 10)
+        chart[known, batch.heads[known]] = 0
+
+        projective = arcs.best_heads(arcs.factors(chart[real].astype(float)))
+        parents = join_trees(parents_of(projective, arcs.offsets), batch.heads, arcs.offsets)
+        heads, marks = heads_of(parents, arcs.offsets), (upos == PUNCT) & ~known
+        movable = ~known & ~marks
+        gains = (scores.max(axis=1) - scores[words, heads] > self.margin) & movable
+        unsettled = np.logical_or.reduceat(gains | (heads != projective), arcs.offsets[:-1])
+        for sentence in np.flatnonzero(unsettled):
+            at = slice(*arcs.offsets[sentence : sentence + 2])
+            own = scores[at, : arcs.lengths[sentence] + 1]
+            climb(heads[at], own, movable[at], self.margin)
+            if (upos[at] != PUNCT).any():
+                uncross_punctuation(heads[at], own, marks[at], upos[at] != PUNCT)
+        return tags, heads, probabilities[words, heads], softmax(run.relation_scores(heads))
+
+
+def best_tags(posteriors: Floats, upos: Ints) -> tuple[Ints, Ints]:
+    """Each word's likeliest tag among those of its likeliest UPOS, and that UPOS."""
+    if len(set(upos.tolist())) < len(upos):
+        together = np.equal.outer(upos, upos).astype(posteriors.dtype)
+        totals = posteriors @ together
+        posteriors = np.where(upos == upos[totals.argmax(axis=1), None], posteriors, -1)
+    tags = posteriors.argmax(axis=1)
+    return tags, upos[tags]
+
+
+def pieces(offsets: Ints, pauses: Floats) -> Ints:
+    """Offsets that cut each sentence that is too long, after its strongest late pause."""
+    cuts, half = [], LONGEST_SENTENCE // 2
+    for sentence in np.flatnonzero(np.diff(offsets) > LONGEST_SENTENCE):
+        start, end = offsets[sentence : sentence + 2]
+        while end - start > LONGEST_SENTENCE:
+            latest_first = pauses[start + half : min(start + LONGEST_SENTENCE, end - 10)][::-1]
+            start += half + len(latest_first) - latest_first.argmax()
+            cuts.append(start)
+    return np.union1d(offsets, np.array(cuts, int))
+
+
+def heads_in_pieces(heads: Ints, offsets: Ints, cut: Ints) -> Ints:
+    """A head across a cut becomes unknown."""
+    whole, parts = Arcs(offsets), Arcs(cut)
+    moved = heads + parts.positions - whole.positions
+    within = (moved > 0) & (moved <= parts.lengths.repeat(parts.lengths))
+    return np.where(heads <= 0, heads, np.where(within, moved, -1))
+
+
+def _batches(examples: Examples) -> list[Ints]:
+    return by_length(np.arange(len(examples)), examples.lengths, BATCH_WORDS)

@@ -1,0 +1,119 @@
+"""Learning the joint model from a text, and from whatever labels a person gave."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bluejay import progress
+from bluejay.components.lesson import Lesson
+from bluejay.components.syntax.model import JointModel
+from bluejay.components.syntax.statistics import CorpusStatistics
+from bluejay.components.syntax.tuning import LabelledSentences, Tuned, Tuner
+from bluejay.components.word_types.contrastive import Chain
+from bluejay.components.word_types.guesser import WordGuesser
+from bluejay.components.word_types.known_words import KnownWords
+from bluejay.components.word_types.labels import Labels
+from bluejay.data.arrays import Ints, offsets_of, take_rows
+from bluejay.data.record import Training
+
+log = logging.getLogger(__name__)
+
+WORDS_FOR_MEANS = 40_000
+TAG_POWERS = (0.0, 1.0), (0.27, 0.5)
+"""What calibrates an untuned network's tags, by the share of tokens whose word is known."""
+
+
+@dataclass
+class Memory:
+    """What one lesson leaves for the next."""
+
+    statistics: CorpusStatistics | None = None
+    chain: Chain | None = None
+    tuned: Tuned | None = None
+
+
+def learn_model(lesson: Lesson) -> JointModel:
+    given, sources, memory = lesson.given, lesson.sources, lesson.memory(Memory)
+    seed, trees = lesson.settings.seed, "head" in lesson.settings.layers
+    with progress.stage("Comparing the words with those of other languages"):
+        if memory.statistics is None or not memory.statistics.holds_for(given, sources.lexicon):
+            memory.statistics, memory.tuned = CorpusStatistics.of(given, sources, seed), None
+        statistics = memory.statistics
+        guesser = statistics.guesser(sources.lexicon, lesson.settings.strict).with_own_tags(given)
+        labels = Labels(given, guesser.tagset)
+        _report_unknown_tags(labels)
+    labelled = LabelledSentences.of(labels, trees, seed)
+    if not (labelled and memory.tuned and memory.tuned.can_go_on(labelled)):
+        memory.chain = memory.tuned = None
+    model, memory.chain = _untuned(statistics, guesser, labels, memory.chain, seed)
+    if labelled:
+        tuner = Tuner(model, statistics, guesser, memory.chain, labelled)
+        memory.tuned = tuner.tune(memory.tuned, seed)
+        model = memory.tuned.tagger
+    elif not labels.tagged.all():
+        model = _with_word_means(model, statistics, labels, seed)
+    if sources.lexicon and sources.lexicon.everywhere:  # tuning must still see the exceptions
+        model = replace(model, words=model.words.limited())
+    return model
+
+
+def _report_unknown_tags(labels: Labels) -> None:
+    names = labels.given.upos.where(labels.given.upos.annotated, labels.given.xpos)
+    if unknown := Counter(names.take(names.annotated & ~labels.tagged)):
+        log.warning(
+            "%d given tags, such as %s, are neither UPOS nor the model's. They are kept but "
+            "guide nothing; your own tags belong in XPOS",
+            unknown.total(),
+            ", ".join(name for name, _ in unknown.most_common(3)),
+        )
+
+
+def _untuned(
+    statistics: CorpusStatistics,
+    guesser: WordGuesser,
+    labels: Labels,
+    chain: Chain | None,
+    seed: int,
+) -> tuple[JointModel, Chain]:
+    type_tags, tagset, text = guesser.type_tags(labels.counts), guesser.tagset, statistics.text
+    chain = chain or statistics.chain(tagset.merge(type_tags.shares))
+    coverage = np.average(type_tags.known[:, 0], weights=text.counts)
+    tagger = JointModel(
+        training=Training({"method": "prior", "seed": seed}, chain.curve),
+        words=KnownWords.of(guesser, type_tags, chain),
+        transition=chain.transition,
+        word_order=None,
+        layout=statistics.network.layout,
+        network=replace(statistics.network.network, upos=tagset.columns),
+        tag_power=float(np.interp(coverage, *TAG_POWERS)),
+        evidence=statistics.evidence,
+    )
+    sentences = _sample(statistics, seed)
+    hints = statistics.hints and statistics.hints.take(text.offsets, sentences)
+    allowed = labels.allowed[take_rows(text.offsets, sentences)[0]]
+    tokens, _ = tagger.tokens(text.take(sentences).compact(), allowed, hints)
+    return replace(tagger, word_order=tokens.order), chain
+
+
+def _with_word_means(
+    tagger: JointModel, statistics: CorpusStatistics, labels: Labels, seed: int
+) -> JointModel:
+    """Multiply each token's tags by its word's mean, since most words keep to one tag."""
+    text, sentences, tagset = statistics.text, _sample(statistics, seed), tagger.words.tagset
+    at, tables = take_rows(text.offsets, sentences)[0], tagger.words.tables
+    hints = statistics.hints and statistics.hints.take(text.offsets, sentences)
+    posteriors = tagger.posteriors(
+        text.take(sentences), labels.allowed[at], hints, calibrated=False
+    )
+    sums = tagset.merge(np.exp(tables["scores"].astype(np.float32))) / 10
+    free = ~labels.tagged[at]
+    np.add.at(sums, text.words[at][free], tagset.merge(posteriors[free]))
+    means = np.log(sums / sums.sum(axis=1, keepdims=True) + 1e-4).astype(np.float16)
+    return replace(tagger, words=replace(tagger.words, tables=tables | {"means": means}))
+
+
+def _sample(statistics: CorpusStatistics, seed: int) -> Ints:
+    order = np.random.default_rng(seed).permutation(len(statistics.text))
+    return np.sort(order[offsets_of(statistics.text.lengths[order])[:-1] < WORDS_FOR_MEANS])

@@ -1,0 +1,211 @@
+"""The network with all that it reads. It scores tags, heads and relations for any text."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bluejay.components.syntax.decoding import Decoder, Trees, pieces, tag_posteriors
+from bluejay.components.syntax.examples import Examples
+from bluejay.components.syntax.inputs import BLOCKS, TokenTables, tag_bias
+from bluejay.components.syntax.network import Network
+from bluejay.components.syntax.relations import Rules
+from bluejay.components.syntax.saved_network import NetworkPrior
+from bluejay.components.syntax.word_features import FeatureIndex
+from bluejay.components.word_types.known_words import KnownWords
+from bluejay.data.arrays import Bools, Floats, Ints, take_rows
+from bluejay.data.record import Record, Training
+from bluejay.data.relations import RELATIONS, universal_columns
+from bluejay.data.tagset import narrowed
+from bluejay.data.text import Text
+from bluejay.data.universal_tags import UPOS
+from bluejay.engine.arcs import Arcs
+from bluejay.evidence.hints import Hints
+from bluejay.evidence.table import Blocks
+from bluejay.nn.feedforward import softmax
+from bluejay.threads import map_threads
+
+Result = TypeVar("Result")
+
+WORDS_AT_A_TIME = 8000
+HINT_IN_OUTPUT = 0.5
+"""The network has learned to doubt the word types' tags, not knowing that hints improve them."""
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class JointModel:
+    training: Training
+    words: KnownWords
+    transition: Floats
+    """Of the contrastive tagger."""
+    word_order: Floats | None
+    layout: Mapping[str, int]
+    network: Network
+    features: FeatureIndex | None = None
+    """None until the network is tuned."""
+    relations: tuple[str, ...] = RELATIONS
+    margin: float = np.inf
+    """What a crossing arc must gain, as a log probability."""
+    own_punctuation: bool = False
+    """Whether it has learned where this person attaches marks. If not, UD's guidelines decide."""
+    tag_power: float = 1.0
+    head_power: float = 0.75
+    """Probabilities are raised to these powers and normalized, to calibrate them."""
+    evidence: Blocks
+
+    def posteriors(
+        self, text: Text, allowed: Bools, hints: Hints | None, calibrated: bool = True
+    ) -> Floats:
+        """[token, tag]. `allowed` limits each token's tags."""
+        parts = self._map(
+            lambda examples, *_: tag_posteriors(self.network, examples), text, allowed, hints
+        )
+        return self._calibrated(np.concatenate(parts)) if calibrated else np.concatenate(parts)
+
+    def trees(
+        self, text: Text, allowed: Bools, hints: Hints | None, heads: Ints, relations: Ints
+    ) -> Trees:
+        """Given heads and relations are kept. They are -1 where there are none."""
+        decoder = Decoder(self.network, Rules(self.relations), self.margin, self.head_power)
+
+        def decode(examples: Examples, tokens: Ints, offsets: Ints) -> Trees:
+            return decoder(
+                replace(examples, heads=heads[tokens], relations=relations[tokens]), offsets
+            )
+
+        trees = Trees(
+            *map(np.concatenate, zip(*self._map(decode, text, allowed, hints), strict=True))
+        )
+        return trees._replace(tags=self._calibrated(trees.tags))
+
+    def tokens(self, text: Text, allowed: Bools, hints: Hints | None) -> tuple[TokenTables, Floats]:
+        """What the network's inputs are computed from, and the bias of its tags."""
+        tables, tagset = self.words.describe(text.vocabulary), self.words.tagset
+        scores, given = tables["scores"][text.words], narrowed(allowed)
+        if hints is not None:  # the scores already have the mean of each word's hints
+            own = (hints.tags - tables["hinted"][text.words]) * hints.tags.any(1, keepdims=True)
+            scores += own[:, tagset.columns]
+        # What a person gives outranks a strict lexicon.
+        scores[given] = np.where(allowed[given], scores[given].clip(-30), -np.inf)
+        shares = softmax(scores)
+        by_upos = tagset.merge(shares)
+        bias = tag_bias(by_upos) + (tables["means"][text.words] if "means" in tables else 0)
+        if hints is not None:
+            bias += HINT_IN_OUTPUT * hints.tags
+        with np.errstate(
+            divide="ignore"
+        ):  # own tags share their UPOS as they do in the word type's tags
+            within = np.log(shares / by_upos[:, tagset.columns].clip(1e-30)).clip(-1e3)
+        tokens = TokenTables(text, tables, by_upos, given, self.transition, self.word_order)
+        return tokens, bias[:, tagset.columns] + within
+
+    def examples(self, text: Text, allowed: Bools, hints: Hints | None) -> Examples:
+        """The text as the network reads it, with long sentences in pieces."""
+        tokens, bias = self.tokens(text, allowed, hints)
+        if "means" in tokens.words:  # the contrastive tagger errs elsewhere, so it gets a vote
+            bias += tag_bias(tokens.posteriors)[:, self.network.upos]
+        pauses = tokens.words["shape"][:, :3] @ [1, 1, 2]  # any mark, a comma, a stop
+        offsets = pieces(text.offsets, pauses[text.words])
+        examples = Examples(offsets, BLOCKS.inputs(self.layout, tokens), bias)
+        if self.features is not None:
+            rows = self.features.rows(text.vocabulary, tokens.words["classes"])
+            examples = replace(examples, features=rows[text.words])
+        if hints is None:
+            return examples
+        if self.features is not None and hints.features is not None:
+            examples = replace(examples, inputs=np.hstack([examples.inputs, hints.features]))
+        heads = hints.heads
+        if heads is not None and len(examples) > len(text):
+            heads = heads[_cells_of_pieces(Arcs(text.offsets), Arcs(offsets))]
+        return replace(examples, head_bias=heads, relation_bias=hints.relations)
+
+    def _map(
+        self,
+        function: Callable[[Examples, Ints, Ints], Result],
+        text: Text,
+        allowed: Bools,
+        hints: Hints | None,
+    ) -> list[Result]:
+        """Call it with the examples, tokens and offsets of each run of sentences."""
+
+        def run(sentences: Ints) -> Result:
+            tokens, offsets = take_rows(text.offsets, sentences)
+            own = hints and hints.take(text.offsets, sentences)
+            examples = self.examples(text.take(sentences).compact(), allowed[tokens], own)
+            return function(examples, tokens, offsets)
+
+        cuts = np.flatnonzero(np.diff(text.offsets[:-1] // WORDS_AT_A_TIME)) + 1
+        return map_threads(run, np.split(np.arange(len(text)), cuts))
+
+    def _calibrated(self, posteriors: Floats) -> Floats:
+        """The tags of one UPOS are flattened together, so that the likeliest stays the same."""
+        tagset = self.words.tagset
+        totals = tagset.merge(posteriors)[:, tagset.columns].clip(1e-30)
+        flattened = posteriors * totals ** (self.tag_power - 1)
+        return flattened / flattened.sum(axis=1, keepdims=True)
+
+    def record(self) -> Record:
+        assert self.word_order is not None
+        fields = {name: str(getattr(self, name)) for name in _NUMBERS} | {  # JSON has no infinity
+            "features": self.features and self.features.names,
+            "relations": self.relations,
+            "own_punctuation": self.own_punctuation,
+            "training": asdict(self.training),
+        }
+        network = NetworkPrior(self.layout, self.network)
+        parts = {
+            "words": self.words.record(),
+            "network": network.record(),
+            "evidence": self.evidence.record(),
+        }
+        arrays = {"transition": self.transition, "word_order": self.word_order}
+        return Record("tags and trees", fields, arrays, parts)
+
+    @classmethod
+    def restore(cls, record: Record) -> "JointModel":
+        fields, parts = record.fields, record.parts
+        words, saved = KnownWords.restore(parts["words"]), NetworkPrior.unchecked(parts["network"])
+        relations = tuple(fields["relations"])
+        numbers: dict[str, Any] = {name: float(fields[name]) for name in _NUMBERS}
+        tagger = cls(
+            evidence=Blocks.restore(parts["evidence"]),
+            training=Training(**fields["training"]),
+            words=words,
+            transition=record.arrays["transition"],
+            word_order=record.arrays["word_order"],
+            layout=saved.layout,
+            network=Network(
+                saved.network.weights, words.tagset.columns, universal_columns(relations)
+            ),
+            features=fields["features"] and FeatureIndex(tuple(fields["features"])),
+            relations=relations,
+            own_punctuation=bool(fields["own_punctuation"]),
+            **numbers,
+        )
+        tagger._check()
+        return tagger
+
+    def _check(self) -> None:
+        """The kernels trust these shapes."""
+        features = len(self.features.names) if self.features else None
+        fits = self.network.is_sound(features) and self.relations[: len(RELATIONS)] == RELATIONS
+        fits &= self.transition.shape == (len(UPOS) + 1,) * 2 and np.abs(self.transition).max() < 50
+        if not fits or not min(self.tag_power, self.head_power, self.margin) > 0:
+            raise ValueError("its arrays do not fit together")
+        probe = Text(np.zeros(1, np.int32), np.array([0, 1]), self.words.vocabulary[:1])
+        examples = self.examples(probe, np.ones((1, len(self.words.tagset.tags)), bool), None)
+        surplus = len(self.network.weights["input"]) - 1 - examples.inputs.shape[1]
+        if not np.isfinite(examples.inputs).all() or surplus < 0 or (surplus and not self.evidence):
+            raise ValueError("its inputs do not fit its network")
+
+
+_NUMBERS = "margin", "tag_power", "head_power"
+
+
+def _cells_of_pieces(whole: Arcs, parts: Arcs) -> Ints:
+    """For each cell in the layout of the pieces, the cell of the same arc in the whole."""
+    sizes = np.diff(parts.rows)
+    heads = np.arange(parts.rows[-1]) - parts.rows[:-1].repeat(sizes)
+    shift = (whole.positions - parts.positions).repeat(sizes)
+    return whole.rows[:-1].repeat(sizes) + np.where(heads > 0, heads + shift, 0)

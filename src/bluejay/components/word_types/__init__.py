@@ -1,0 +1,1 @@
+"""The tags that each word type is likely to have, judging by how it behaves in its text."""

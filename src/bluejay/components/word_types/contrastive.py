@@ -1,0 +1,52 @@
+"""Contrastive estimation of a text's word order, with the prior's guesses as bias and cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bluejay.components.word_types.known_tags import LEAST_SHARE
+from bluejay.components.word_types.profile import Profile
+from bluejay.data.arrays import Floats
+from bluejay.data.text import Text
+from bluejay.engine.chain import ChainModel
+from bluejay.engine.features import Features
+from bluejay.engine.lattices.input_costs import with_input_cost
+from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.objective import Objective, Term, contrast
+from bluejay.engine.optimize import maximize
+
+# Chosen by accuracy on the prior's languages, each guessed by networks that never saw it.
+ITERATIONS, ALPHA, BETA, L2_A_SENTENCE = 20, 0.01, 0.3, 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """A bigram tagger's scores, to which the log of the prior's shares is added."""
+
+    by_word: Floats
+    transition: Floats
+    curve: list[float]
+
+
+def word_features(profile: Profile) -> Features:
+    """A constant, the word, and its groups."""
+    groupings = (grouping[profile.rows] for grouping in profile.groupings)
+    return Features.of_groups([np.zeros_like(profile.rows), profile.rows, *groupings])
+
+
+def swaps_of(text: Text) -> Lattices:
+    """Each sentence's versions with two adjacent words swapped."""
+    return with_input_cost(neighborhood_lattices("trans1", text), text, "match-lm", ALPHA)
+
+
+def learn_chain(text: Text, features: Features, swaps: Lattices, shares: Floats) -> Chain:
+    """Prefer the sentences to their swaps. `shares` is [word, tag], and 0 forbids a pair."""
+    with np.errstate(divide="ignore"):
+        model = ChainModel(features, shares.shape[1], bias=np.log(shares, dtype=float))
+    cost = {"emission": -np.log(shares.clip(LEAST_SHARE), dtype=float)}
+    terms = contrast(Term(1, Lattices.of_sentences(text)), swaps, cost, BETA)
+    objective = Objective(model, terms, L2_A_SENTENCE * len(text))
+    weights, curve = maximize(objective, np.zeros(model.size), ITERATIONS)
+    by_feature, transition = model.split(weights)
+    return Chain(features.times(by_feature), transition.copy(), curve)

@@ -1,0 +1,130 @@
+"""Properties of a word that mean the same in every language, in named blocks."""
+
+from collections import Counter
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from bluejay.components.word_types.pools import row_shares, tally
+from bluejay.components.word_types.shapes import shape
+from bluejay.data.arrays import Floats, Ints, row_of_each
+from bluejay.data.text import Text, encode
+
+RECENT = 150
+"""A word that comes back within so many words is likely to name the topic."""
+
+
+def neighbors(text: Text, distance: int) -> Ints:
+    """The word so far to the right of each token. Beyond the sentence, one id past the last."""
+    sentence = row_of_each(text.offsets)
+    position = np.arange(len(text.words)) + distance
+    inside = (position >= text.offsets[sentence]) & (position < text.offsets[sentence + 1])
+    return np.where(inside, text.words.take(position, mode="clip"), len(text.vocabulary))
+
+
+def traits(text: Text, capitalized: Floats, classes: Ints) -> dict[str, Floats]:
+    """[word, trait] by block, given which tokens have a capital and a clustering of the words."""
+    counts, size = text.counts, len(text.vocabulary)
+    shapes = np.array([shape(word) for word in text.vocabulary], float)
+    blocks = {"frequency": _frequency(counts), "length": _length(text), "affixes": _affixes(text)}
+    (commonness, *_), (length, *_) = blocks["frequency"], blocks["length"]
+    upper = np.array([word[:1].isupper() for word in text.vocabulary])
+
+    def mean(by_token: Floats) -> Floats:
+        return np.bincount(text.words, by_token, size) / counts
+
+    def relative(by_token: Floats) -> Floats:
+        """The log of a word's rate over the text's, drawn towards 0 for a rare word."""
+        overall = by_token.mean() + 1e-3
+        return np.log((mean(by_token) * counts + 2 * overall) / (counts + 2) / overall + 0.1)
+
+    seen = [*shapes.T[[0, 1, 2, 4]], upper, commonness > 0.75, commonness < 0.25]
+    last_letters = np.append(encode([word[-1:] for word in text.vocabulary])[0], -1)
+    classes = np.append(classes, classes.max() + 1)
+    left, right = neighbors(text, -1), neighbors(text, 1)
+    blocks["capitals"] = [upper, mean(capitalized), np.full(size, upper[text.words].mean() ** 0.5)]
+    for block, side in ("left", left), ("right", right):
+        blocks[block] = columns = [relative(np.append(flags, 0)[side]) for flags in seen]
+        columns += [relative(1.0 * (side == size)), mean(np.append(length, 0)[side])]
+        columns += [mean(np.append(commonness - 0.5, 0)[side])]
+        columns += [relative(1.0 * (last_letters[side] == last_letters[text.words]))]
+        columns += _variety(tally(text.words, side, size), counts)
+        columns += _variety(tally(text.words, classes[side], size), counts)
+    sentence = row_of_each(text.offsets)
+    place = (np.arange(len(sentence)) - text.offsets[sentence] + 0.5) / text.lengths[sentence]
+    sentence_length = np.log(text.lengths[sentence])
+    blocks["position"] = [
+        relative(1.0 * (classes[left] == classes[right])),
+        relative(1.0 * (last_letters[left] == last_letters[right])),
+        relative(1.0 * (neighbors(text, 2) == size)),
+        mean(place - 0.5),
+        mean(sentence_length - sentence_length.mean()),
+        _burstiness(text),
+    ]
+    # Each trait but the shapes is taken relative to the text's own mean, since languages differ.
+    tables = {"shape": shapes.astype(np.float32)}
+    for block, columns in blocks.items():
+        table = np.column_stack(columns)
+        tables[block] = (table - np.average(table, 0, counts**0.5)).astype(np.float32)
+    return tables
+
+
+def _frequency(counts: Ints) -> list[Floats]:
+    """The share of tokens that are of commoner words, and counts cut off to suit any text."""
+    _, level, words = np.unique(-counts, return_inverse=True, return_counts=True)
+    tokens = np.bincount(level, counts)
+    share = (np.cumsum(tokens) - tokens / 2) / counts.sum()
+    rank = np.cumsum(words) - (words - 1) / 2
+    return [
+        share[level],
+        np.log(np.maximum(counts / counts.sum(), 1e-4)),
+        counts**-0.5,
+        np.log(np.minimum(rank, 1000))[level],
+    ]
+
+
+def _length(text: Text) -> list[Floats]:
+    length = np.log([max(len(word.lower()), 1) for word in text.vocabulary])
+    usual = np.average(length, weights=text.counts)
+    return [length - usual, length - length.mean(), 1.0 * (length == 0)]
+
+
+def _affixes(text: Text) -> list[Floats]:
+    """How productive the word's ending and beginning are."""
+    words, columns = [word.lower() for word in text.vocabulary], list[Floats]()
+    for forms in words, [word[::-1] for word in words]:
+        known = set(forms)
+        stems = Counter(form[:-cut] for form in known for cut in (1, 2, 3) if len(form) > cut + 1)
+        endings = Counter(form[-2:] for form in forms)
+        columns += [
+            np.log1p([stems[form] for form in forms]),
+            np.log1p([max(stems[form[:-1]] - 1, 0) for form in forms]),
+            np.log1p([max(stems[form[:-2]] - 1, 0) for form in forms]),
+            np.array([any(form[:-cut] in known for cut in (1, 2, 3)) for form in forms], float),
+            np.log([endings[form[-2:]] / len(forms) + 1e-3 for form in forms]),
+        ]
+    return columns
+
+
+def _variety(contexts: csr_array, counts: Ints) -> list[Floats]:
+    """How even a word's contexts on one side are, and how far from those of all words."""
+    shares, overall = row_shares(contexts), contexts.sum(axis=0) / counts.sum()
+    starts = shares.indptr[:-1]
+    entropy = -np.add.reduceat(shares.data * np.log(shares.data), starts)
+    surprise = -np.add.reduceat(shares.data * np.log(overall[shares.indices]), starts)
+    overall_entropy = np.average(surprise, weights=counts)
+    most = np.minimum(np.log(counts), overall_entropy)
+    repeats = np.add.reduceat(contexts.data * (contexts.data - 1), starts)
+    return [
+        (entropy + 1) / (most + 1),
+        (surprise - overall_entropy) * counts / (counts + 1),
+        np.log((repeats + 1) / (counts * (counts - 1.0) + 1 / (overall @ overall))),
+    ]
+
+
+def _burstiness(text: Text) -> Floats:
+    order = np.argsort(text.words, kind="stable")
+    again = (np.diff(text.words[order]) == 0) & (np.diff(order) < RECENT)
+    found = np.bincount(text.words[order[1:]], again, len(text.vocabulary))
+    by_chance = (text.counts - 1) * -np.expm1(-RECENT * text.counts / len(text.words))
+    return np.log((found + 1) / (by_chance + 1))

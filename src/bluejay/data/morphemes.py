@@ -1,0 +1,97 @@
+"""A word's analysis: its morphemes in order, each with its gloss and tag."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from bluejay.data import leipzig
+from bluejay.data.column import BLANK
+
+Kind: TypeAlias = Literal["stem", "prefix", "suffix", "infix", "clitic", "zero"]
+Cell: TypeAlias = Literal["form", "gloss", "tag"]
+CELLS: tuple[Cell, ...] = ("form", "gloss", "tag")
+GAP = "?"
+"""What a line of morphemes has for a blank cell."""
+_ZEROS = ("0", "Ø", "ø", "∅")
+"""For what has a gloss but no sound (Leipzig rule 6)."""
+
+
+class Morpheme(NamedTuple):
+    """An unknown cell is ``"_"``."""
+
+    form: str
+    """Its underlying form, with no hyphen."""
+    gloss: str = BLANK
+    tag: str = BLANK
+    kind: Kind | None = None
+    """None where it cannot be told."""
+    boundary: str = ""
+    """What joins it to the morpheme before."""
+    guessed: frozenset[Cell] = frozenset()
+    """The cells that are no person's. A guessed form is a guessed break."""
+
+    @property
+    def status(self) -> dict[str, str]:
+        """For its form, gloss and tag: ``"unknown"``, ``"guessed"`` or ``"given"``."""
+        whose = {cell: "guessed" if cell in self.guessed else "given" for cell in CELLS}
+        return {cell: "unknown" if getattr(self, cell) == BLANK else whose[cell] for cell in CELLS}
+
+
+Analysis: TypeAlias = tuple[Morpheme, ...]
+
+
+def line(analysis: Analysis, cell: Cell) -> str:
+    """One line of interlinear text, such as `ka-lota` or `PST-?`. Blank if all its cells are."""
+    cells = [(morpheme.boundary, getattr(morpheme, cell)) for morpheme in analysis]
+    if all(text == BLANK for _, text in cells):
+        return BLANK
+    return leipzig.joined((boundary, GAP if text == BLANK else text) for boundary, text in cells)
+
+
+def plain_line(analysis: Analysis, cell: Cell = "gloss") -> str:
+    """The line as people read it. That of the glosses stands in for the gloss of the word."""
+    return "".join(map("".join, leipzig.cut(line(analysis, cell))))
+
+
+def stem_of(analysis: Analysis) -> Morpheme | None:
+    """Of a compound's stems, the longest with a lexical gloss. A lone morpheme is its word's."""
+    stems = (m for m in analysis if m.kind == "stem" or len(analysis) == 1)
+    return max(stems, key=_stem_likeness, default=None)
+
+
+def stem_tag(analysis: Analysis) -> str:
+    """The tag that a person gave the stem."""
+    stem = stem_of(analysis)
+    return BLANK if stem is None or "tag" in stem.guessed else stem.tag
+
+
+def with_kinds(analysis: Analysis) -> Analysis:
+    """Tell the unknown kinds from the glosses and the order. Labels alone show no stem."""
+    kinds = [morpheme.kind for morpheme in analysis]
+    if "stem" not in kinds:
+        lexical = [
+            at
+            for at, morpheme in enumerate(analysis)
+            if not morpheme.kind and not (analysis[1:] and leipzig.is_grammatical(morpheme.gloss))
+        ]
+        if not lexical:
+            return analysis
+        kinds[max(lexical, key=lambda at: _stem_likeness(analysis[at]))] = "stem"
+    stem = kinds.index("stem")
+
+    def usual(at: int) -> Kind:
+        if analysis[at].form in _ZEROS:
+            return "zero"
+        if analysis[at + (at < stem)].boundary == "=":
+            return "clitic"
+        return "prefix" if at < stem else "suffix"
+
+    return tuple(m._replace(kind=kinds[at] or usual(at)) for at, m in enumerate(analysis))
+
+
+def with_stem_tag(analysis: Analysis, tag: str) -> Analysis:
+    """For a file that has one tag under all of a word's morphemes."""
+    stem = stem_of(analysis)
+    return tuple(m._replace(tag=tag) if m is stem and m.tag == BLANK else m for m in analysis)
+
+
+def _stem_likeness(morpheme: Morpheme) -> tuple[bool, int]:
+    return not leipzig.is_grammatical(morpheme.gloss), len(morpheme.form)

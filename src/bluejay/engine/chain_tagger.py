@@ -1,0 +1,210 @@
+"""A trained chain tagger: what is saved, and how it tags text that it has not seen."""
+
+import math
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from bluejay.data.arrays import Bools, Floats, Ints, Tables
+from bluejay.data.layered_text import TAGS, LayeredText
+from bluejay.data.lexicon import NO_LEXICON, Lexicon
+from bluejay.data.record import Record, Training
+from bluejay.data.tagset import Tagset
+from bluejay.data.text import Text
+from bluejay.engine.chain import expect_chain, mostly_forbidden
+from bluejay.engine.features import FeatureFunction, Features, form_features
+from bluejay.engine.kernels.scaling import LARGEST_SCORE
+from bluejay.engine.kernels.viterbi import tag_sentences
+from bluejay.engine.lattices.packed import Lattices
+from bluejay.errors import UsageError
+
+
+class Tagging(NamedTuple):
+    tags: Ints
+    confidence: Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ChainTagger:
+    """Log scores for a word's tag and for each run of tags."""
+
+    kind: ClassVar = "tagger"
+    reads: ClassVar = frozenset(["form"])
+    writes: ClassVar = frozenset(TAGS)
+
+    tagset: Tagset
+    lexicon: Lexicon | None = None
+    training: Training = field(default_factory=Training)
+    vocabulary: tuple[str, ...]
+    emission: Floats
+    transition: Floats
+    unknown: Floats
+    """The scores of any other word, before its features and the lexicon are added."""
+    feature_names: tuple[str, ...] = ()
+    feature_weights: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    features: FeatureFunction | None = None
+    """The user's own features, which a model file cannot hold."""
+    unlisted_penalty: float = math.inf
+    """What a word that is new but in the lexicon pays for a tag that is not listed for it."""
+    folds_case: bool = False
+    """Whether a new word takes the scores of a known one that differs only in case."""
+    decoding: Literal["posterior", "viterbi"] = "posterior"
+    confidence_power: float = 1.0
+    """Probabilities are raised to this power and normalized, to make them calibrated."""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.tagset.tags
+
+    def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
+        allowed = self.tagset.allowed(text.upos, text.xpos)
+        return self.tagset.tagged(text, *self.predict(text.text, allowed), allowed, self.lexicon)
+
+    def tag_posteriors(self, text: LayeredText) -> Floats:
+        """Flattened as the confidences are."""
+        allowed = self.tagset.allowed(text.upos, text.xpos)
+        return self.posteriors(text.text, allowed) ** self.confidence_power
+
+    def scores(self, words: Sequence[str]) -> Floats:
+        """The emission scores of any words."""
+        rows = np.array([self._rows.get(word, -1) for word in words], np.int64)
+        if self.folds_case:
+            for position in np.flatnonzero(rows < 0).tolist():
+                rows[position] = self._folded_row(words[position])
+        scores = self.emission[rows]
+        new = [words[position] for position in np.flatnonzero(rows < 0).tolist()]
+        if new:
+            scores[rows < 0] = self._new_scores(new)
+        return scores
+
+    def factors(self, words: Sequence[str]) -> Tables:
+        return {"emission": _exp(self.scores(words)), "transition": _exp(self.transition)}
+
+    def posteriors(self, text: Text, allowed: Bools | None = None) -> Floats:
+        """The probability of each tag for each word. `allowed` limits each word's tags."""
+        return self._posteriors(text, self._token_scores(text, allowed))
+
+    def predict(self, text: Text, allowed: Bools | None = None) -> Tagging:
+        scores = self._token_scores(text, allowed)
+        posteriors = self._posteriors(text, scores)
+        tags = posteriors.argmax(axis=1)
+        if self.decoding == "viterbi":
+            by_history = self.transition.reshape(-1, len(self.tags) + 1)
+            tag_sentences(text.offsets, scores, by_history, tags)
+        if self.confidence_power != 1:
+            posteriors **= self.confidence_power
+        return Tagging(tags, posteriors[np.arange(len(tags)), tags] / posteriors.sum(axis=1))
+
+    def _token_scores(self, text: Text, allowed: Bools | None) -> Floats:
+        by_word = self.scores(text.vocabulary)
+        scores = (by_word - by_word.max(axis=1, keepdims=True)).take(text.words, axis=0)
+        if allowed is not None and not allowed.all():
+            # What a person gives outranks the dictionary.
+            limited = np.flatnonzero(~allowed.all(axis=1))
+            kept = np.where(allowed[limited], scores[limited].clip(-LARGEST_SCORE), -np.inf)
+            scores[limited] = kept - kept.max(axis=1, keepdims=True)
+        return scores
+
+    def _posteriors(self, text: Text, scores: Floats) -> Floats:
+        tokens = Lattices.of_sentences(Text(np.arange(len(scores)), text.offsets, ()))
+        factors = {"emission": _exp(scores), "transition": _exp(self.transition)}
+        return expect_chain(factors, tokens, self.sparse)[1]["emission"]
+
+    def _new_scores(self, words: list[str]) -> Floats:
+        scores = np.tile(self.unknown, (len(words), 1))
+        if self.feature_names:
+            own = self.features
+            names = (form_features(w) + (own_features(own, w) if own else []) for w in words)
+            scores += Features.known(names, self._columns).times(self.feature_weights)
+        if self.lexicon is not None:
+            listed = self.lexicon.table(words, self.tags)
+            # The spelling must not outvote the lexicon, however rare the listed tag is.
+            ceiling = np.where(listed, scores, -np.inf).max(axis=1, keepdims=True)
+            unlisted = listed.any(axis=1, keepdims=True) & ~listed
+            scores = np.where(unlisted, scores.clip(max=ceiling) - self.unlisted_penalty, scores)
+        return scores
+
+    def _folded_row(self, word: str) -> int:
+        """A capital may be there only because a sentence starts; a missing one says more."""
+        return self._rows.get((self.lexicon or NO_LEXICON).key(word), -1)
+
+    @cached_property
+    def sparse(self) -> bool:
+        return mostly_forbidden(self.emission)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.vocabulary)}
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.feature_names)}
+
+    def record(self) -> Record:
+        fields = {name: getattr(self, name) for name in (*_NAME_LISTS, *_PLAIN_FIELDS)} | {
+            **asdict(self.tagset),
+            "own_features": self.features is not None,
+            "lexicon": self.lexicon and self.lexicon.to_json(),
+            "unlisted_penalty": str(self.unlisted_penalty),  # JSON has no infinity
+            "training": asdict(self.training),
+        }
+        return Record(self.kind, fields, {name: getattr(self, name) for name in _ARRAYS})
+
+    @classmethod
+    def restore(cls, record: Record, features: FeatureFunction | None = None) -> "ChainTagger":
+        fields = record.fields
+        if fields["own_features"] and features is None:
+            raise UsageError(
+                "this model was trained with a feature function; "
+                "load it in Python, with bluejay.load(path, features=that_function)"
+            )
+        tagger = cls(
+            tagset=Tagset.restore(fields),
+            **{name: tuple(fields[name]) for name in _NAME_LISTS},  # type: ignore[arg-type]
+            **{name: fields[name] for name in _PLAIN_FIELDS},
+            **{name: record.arrays[name] for name in _ARRAYS},  # type: ignore[arg-type]
+            features=features if fields["own_features"] else None,
+            lexicon=fields["lexicon"] and Lexicon.from_json(fields["lexicon"]),
+            unlisted_penalty=float(fields["unlisted_penalty"]),
+            training=Training(**fields["training"]),
+        )
+        tagger._check_arrays()
+        return tagger
+
+    def _check_arrays(self) -> None:
+        """The kernels trust these shapes."""
+        tags = len(self.tags)
+        fits = (
+            len(self.tagset.upos) == tags
+            and self.emission.shape == (len(self.vocabulary), tags)
+            and self.transition.shape in ((tags + 1,) * 2, (tags + 1,) * 3)
+            and self.unknown.shape == (tags,)
+            and self.feature_weights.size == len(self.feature_names) * tags
+            and len(self.feature_weights) == len(self.feature_names)
+        )
+        finite = self.emission.max(axis=1), self.transition, self.unknown, self.feature_weights
+        if not fits or not all(a.dtype == float and np.isfinite(a).all() for a in finite):
+            raise ValueError("its arrays do not fit together")
+
+
+_NAME_LISTS = ("vocabulary", "feature_names")
+_PLAIN_FIELDS = ("folds_case", "decoding", "confidence_power")
+_ARRAYS = ("emission", "transition", "unknown", "feature_weights")
+
+
+def own_features(function: FeatureFunction, word: str) -> list[str]:
+    """A user's features, under names that cannot clash with ours."""
+    names = function(word)
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise UsageError(f"a feature function must give a list of names, not {names!r}")
+    return [f"own={name}" for name in dict.fromkeys(names)]
+
+
+def _exp(scores: Floats) -> Floats:
+    """Factors that the kernels can compute with. Only what is forbidden becomes 0."""
+    factors = np.exp(scores.clip(-LARGEST_SCORE, LARGEST_SCORE))
+    factors[scores == -np.inf] = 0
+    return factors

@@ -1,0 +1,194 @@
+"""The block of evidence from glosses, whether in the corpus or in a lexicon."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from bluejay.data.column import BLANK, Column
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.record import Record
+from bluejay.data.universal_tags import UPOS
+from bluejay.evidence.block import Sources
+from bluejay.evidence.glosses.gloss import Gloss, Style
+from bluejay.evidence.glosses.model import GlossModel, leading, log_odds
+from bluejay.evidence.hints import Hints
+from bluejay.io.prior_file import prior_part
+
+log = logging.getLogger(__name__)
+
+STEM_TRUST = 0.5
+"""For a word that is not glossed itself, but holds a glossed stem or headword."""
+SHORTEST_STEM = 3
+USUAL_SHARE = 0.2
+"""A gloss passes to a word's unglossed uses if it has this share of the glossed ones."""
+MOST_ATOMS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Glossary:
+    name: ClassVar[str] = "glosses"
+    version: ClassVar[int] = 1
+
+    model: GlossModel
+    style: Style
+    usual: Lexicon
+    """Each word's glosses, for where it has none of its own."""
+    atoms: tuple[str, ...]
+    """The commonest labels and words of the glosses. Each is a feature."""
+
+    @classmethod
+    def fit(
+        cls, treebanks: Mapping[str, LayeredText], sources: Sources, seed: int
+    ) -> Record | None:
+        languages = []
+        for corpus in treebanks.values():
+            glosses, tags = _own_glosses(corpus), corpus.upos.index_in(UPOS)
+            usable = glosses.annotated & (tags >= 0)
+            glosses = glosses.take(usable).compact()
+            counts = np.zeros((len(glosses.values), len(UPOS)))
+            np.add.at(counts, (glosses.codes, tags[usable]), 1)
+            if usable.any():
+                languages.append(dict(zip(glosses.values, counts, strict=True)))
+        return GlossModel.fit(languages).record() if languages else None
+
+    @classmethod
+    def of(cls, corpus: LayeredText, sources: Sources) -> "Glossary | None":
+        """None if neither the corpus nor the lexicon has a gloss."""
+        own, listed = _own_glosses(corpus), sources.lexicon or Lexicon({})
+        if not own.annotated.any() and not listed.glosses:
+            return None
+        usual = _usual_glosses(corpus, own)
+        for form, glosses in listed.glosses.items():
+            usual.setdefault(form, glosses)
+        style = Style.of({*own.values, *(gloss for senses in usual.values() for gloss in senses)})
+        lexicon = Lexicon(
+            {}, casing=listed.casing, ignore_stress=listed.ignore_stress, glosses=usual
+        )
+        return cls(prior_part(cls.name, sources.prior, GlossModel.restore), style, lexicon, ())
+
+    @classmethod
+    def adapt(cls, corpus: LayeredText, sources: Sources) -> "Glossary | None":
+        if (glossary := cls.of(corpus, sources)) is None:
+            return None
+        (senses, _), style = glossary._senses(corpus), glossary.style
+        counts = Counter[str]()
+        for listed_senses, count in Counter(senses).items():
+            for atom in Gloss.read(listed_senses[0], style).atoms if listed_senses else ():
+                counts[atom] += count
+        log.info(
+            "Glosses cover %.0f%% of the words. %s",
+            100 * np.mean([bool(found) for found in senses]),
+            "Their English words and their labels guide the tags."
+            if style.english > 0.5
+            else "Few of their words are English, so mainly their labels guide the tags.",
+        )
+        return replace(glossary, atoms=tuple(atom for atom, _ in counts.most_common(MOST_ATOMS)))
+
+    def hints(self, corpus: LayeredText) -> Hints:
+        senses, whole = self._senses(corpus)
+        rows = {found: row for row, found in enumerate(dict.fromkeys(senses))}
+        read = {text: Gloss.read(text, self.style) for found in rows for text in found}
+        shares = dict(zip(read, self.model.shares(list(read.values()), self.style), strict=True))
+        tags = np.zeros((len(rows), len(UPOS)), np.float32)
+        features = np.zeros((len(rows), len(UPOS) + len(self.atoms)), np.float32)
+        columns = {atom: len(UPOS) + column for column, atom in enumerate(self.atoms)}
+        for found, row in rows.items():
+            if found := tuple(text for text in found if read[text]):
+                mean = leading([shares[text] for text in found], 0.7)
+                tags[row], features[row, : len(UPOS)] = log_odds(mean), np.sqrt(mean)
+                features[row, [columns[a] for a in read[found[0]].atoms if a in columns]] = 1
+        tokens = np.array([rows[found] for found in senses], np.int32)
+        return Hints(
+            tags[tokens] * np.where(whole, 1, STEM_TRUST).astype(np.float32)[:, None],
+            features=features[tokens],
+        )
+
+    def feats(self, corpus: LayeredText) -> Column:
+        """What the labels say, where all the glosses of a whole word agree."""
+
+        def agreed(senses: tuple[str, ...]) -> str:
+            read = (Gloss.read(text, self.style) for text in senses)
+            found = {gloss.feats for gloss in read if gloss}
+            return found.pop() if len(found) == 1 else BLANK
+
+        senses, whole = self._senses(corpus)
+        return Column.of(senses).map(agreed).only(np.array(whole))
+
+    def _senses(self, corpus: LayeredText) -> tuple[list[tuple[str, ...]], list[bool]]:
+        """For each token: its glosses, and whether they are of the whole word."""
+        text = corpus.text
+        listed = [self.usual.glosses_of(word) for word in text.vocabulary]
+        found = [
+            known or self._of_stem(w) for w, known in zip(text.vocabulary, listed, strict=True)
+        ]
+        pairs = list(zip(_own_glosses(corpus), text.words.tolist(), strict=True))
+        return (
+            [found[word] if own == BLANK else (own,) for own, word in pairs],
+            [own != BLANK or bool(listed[word]) for own, word in pairs],
+        )
+
+    def _of_stem(self, word: str) -> tuple[str, ...]:
+        """The glosses of the longest stem or headword that is at least half of the word."""
+        key = self.usual.key(word)
+        least, most = max(SHORTEST_STEM, (len(key) + 1) // 2), min(len(key), self._longest)
+        for size in reversed(range(least, most + 1)):
+            for start in range(len(key) - size + 1):
+                if found := self._stems.get(key[start : start + size]):
+                    return found
+        return ()
+
+    @cached_property
+    def _stems(self) -> dict[str, tuple[str, ...]]:
+        """Affixes and function words are left out: they say little of a word that holds them."""
+        return {
+            self.usual.key(form.strip("-")): senses
+            for form, senses in self.usual.glosses.items()
+            if form.startswith("-") == form.endswith("-")
+            and Gloss.read(senses[0], self.style).has_content
+        }
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, self._stems), default=0)
+
+    def record(self) -> Record:
+        fields = {"style": asdict(self.style), "usual": self.usual.to_json(), "atoms": self.atoms}
+        return Record(self.name, fields, parts={"model": self.model.record()})
+
+    @classmethod
+    def restore(cls, record: Record) -> "Glossary":
+        style, usual, atoms = (record.fields[name] for name in ("style", "usual", "atoms"))
+        model = GlossModel.restore(record.parts["model"])
+        return cls(model, Style(**style), Lexicon.from_json(usual), tuple(atoms))
+
+
+def _own_glosses(corpus: LayeredText) -> Column:
+    """Punctuation, which is often glossed as itself, has none."""
+    glosses = corpus.glosses
+    meant = glosses.test(_has_letters) & corpus.form.test(_has_letters)
+    return glosses.only(meant).compact()
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _usual_glosses(corpus: LayeredText, own: Column) -> dict[str, tuple[str, ...]]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for word, gloss in zip(corpus.text.words.tolist(), own, strict=True):
+        if gloss != BLANK:
+            counts[corpus.text.vocabulary[word]][gloss] += 1
+    return {
+        word: tuple(
+            gloss
+            for rank, (gloss, count) in enumerate(found.most_common())
+            if rank == 0 or count >= USUAL_SHARE * found.total()
+        )
+        for word, found in counts.items()
+    }

@@ -1,0 +1,115 @@
+"""The layered text as a program meets it: with CoNLL-U's columns, and sentence by sentence."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, overload
+
+from bluejay.data.column import Column
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.lexicon import Lexicon
+from bluejay.io.in_memory import TextInMemory
+from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.options import CorpusFormat, LineBreaks, ReadOptions
+from bluejay.io.source import CorpusLike, Source
+from bluejay.io.views import Sentence, WordTable
+
+
+class Corpus(LayeredText):
+    """Annotated sentences. Sentence i has the words `offsets[i]` to `offsets[i + 1]`."""
+
+    @classmethod
+    def from_text(
+        cls,
+        text: str,
+        *,
+        letters: str | None = None,
+        line_breaks: LineBreaks | None = None,
+        lexicon: LexiconLike | None = None,
+    ) -> "Corpus":
+        """Cut running text into sentences and words, as `read` cuts a file with these options."""
+        options = ReadOptions(input_format="raw", letters=letters, line_breaks=line_breaks)
+        files = [TextInMemory.of(text, "text")]
+        return cls.like(Source.of_files(files, options, _opened(lexicon)).load())
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return (self[position] for position in range(len(self)))
+
+    @overload
+    def __getitem__(self, position: int) -> Sentence: ...
+
+    @overload
+    def __getitem__(self, position: slice) -> "Corpus": ...
+
+    def __getitem__(self, position: int | slice) -> "Sentence | Corpus":
+        if isinstance(position, slice):
+            return self.take(range(len(self))[position])
+        if not -len(self) <= position < len(self):
+            raise IndexError(f"there is no sentence {position} among {len(self):,}, counted from 0")
+        position %= len(self)
+        words = self._table.words(*self.offsets[position : position + 2].tolist())
+        return Sentence(words, self.headers[position])
+
+    @property
+    def misc(self) -> Column:
+        """As CoNLL-U would have it."""
+        return self._table.cells["misc"]
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each word: its `sentence`, and what a `Word` has."""
+        return self._table.to_pandas()
+
+    @cached_property
+    def _table(self) -> WordTable:
+        return WordTable(self)
+
+
+def read(
+    corpus: CorpusLike,
+    *,
+    format: CorpusFormat | None = None,
+    encoding: str | None = None,
+    tag_separator: str | None = None,
+    letters: str | None = None,
+    line_breaks: LineBreaks | None = None,
+    tiers: str | None = None,
+    lexicon: LexiconLike | None = None,
+) -> Corpus:
+    """Read files and folders as one corpus.
+
+    Parameters
+    ----------
+    corpus
+        One or more files or folders, where ``"-"`` is standard input; or lists of words or of
+        (word, tag) pairs; or spaCy Docs.
+    format
+        Guessed for each file by default. ``"tagged"`` means word/TAG.
+    encoding
+        By default UTF-8, or what a byte order mark says.
+    tag_separator
+        What stands between word and tag in word/TAG text. Guessed by default.
+    letters
+        The punctuation marks that are letters in raw text. Learned by default.
+    line_breaks
+        Whether a line break in raw text ends a sentence or is a space. Guessed by default.
+    tiers
+        Which tiers of interlinear text to read, as in ``"words=tx,gloss=ge"``. Guessed by default.
+    lexicon
+        Its words stay whole in raw text, and show which marks are letters.
+    """
+    options = ReadOptions(
+        input_format=format,
+        encoding=encoding,
+        tag_separator=tag_separator,
+        letters=letters,
+        line_breaks=line_breaks,
+        tiers=tiers,
+    )
+    source = Source.of(corpus, options, _opened(lexicon))
+    if source.corpus is not None and len(source.corpus.form):
+        return Corpus.like(source.corpus)
+    return replace(Corpus.like(source.load()), origin=source.origin)
+
+
+def _opened(lexicon: LexiconLike | None) -> Lexicon | None:
+    return None if lexicon is None else lexicon_of(lexicon)

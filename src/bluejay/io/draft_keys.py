@@ -1,0 +1,215 @@
+"""The MISC keys that tell our guesses from a person's labels. docs/corrections.md lists them.
+
+A guess is recorded in MISC, and a cell that differs from its record is a person's. So is a cell
+whose history cannot be told, because a lost correction costs more than a kept guess.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from bluejay.data import leipzig, morphemes, provenance
+from bluejay.data.arrays import Bools, Ints, row_of_each
+from bluejay.data.column import BLANK, Column
+from bluejay.data.layered_text import ARCS, LABELS, TAGS, LayeredText
+from bluejay.data.morphemes import Analysis, Cell
+from bluejay.data.provenance import GUESSED
+from bluejay.data.trees import NONE, parents_of
+from bluejay.io import old_drafts
+
+LINES: dict[Cell, str] = {"form": "MSeg", "gloss": "MGloss", "tag": "MPos"}
+KEYS = dict.fromkeys([
+    "TagConfidence", "TagGuess", "TagSource", "TagEverywhere",
+    "HeadConfidence", "HeadGuess", "HeadRejected", "HeadSource",
+    "DraftId", "LemmaGuess", "FeatsGuess", "GlossGuess", *(f"{key}Guess" for key in LINES.values()),
+])  # fmt: skip
+"""In the order in which they are written."""
+_DECIDED = {"upos": "Tag", "head": "Head"}
+
+
+def keys_of(text: LayeredText) -> dict[str, Column]:
+    guessed = {layer: provenance.status(text, layer) == GUESSED for layer in (*LABELS, "gloss")}
+    cells = {layer: _spelled(text, layer, words) for layer, words in guessed.items()}
+    unchecked = ~text.by_word(text.checked)
+    everywhere = text.everywhere.array(bool) & unchecked
+    tagged = [_spelled(text, layer, everywhere & ~guessed[layer]) for layer in TAGS]
+    ids = text.positions * text.by_word(text.any_word(guessed["head"]))
+    emptied = text.featureless.array(bool) & ~text.feats.annotated
+    keys = {
+        "TagGuess": cells["upos"].combine(cells["xpos"], _pair),
+        "TagEverywhere": tagged[0].combine(tagged[1], _pair),
+        "HeadGuess": cells["head"].combine(cells["deprel"], _pair),
+        "HeadRejected": text.rejected.map(_SPELLINGS["deprel"]),
+        "DraftId": Column(ids, (BLANK, *map(str, range(1, ids.max(initial=0) + 1)))),
+        "LemmaGuess": cells["lemma"],
+        "FeatsGuess": cells["feats"].where(~emptied, Column.filled(len(ids), "none")),
+        "GlossGuess": cells["gloss"],
+    }
+    for layer, name in _DECIDED.items():
+        sure = text.record("confidences", layer).map(lambda p: BLANK if p is None else f"{p:.2f}")
+        keys[f"{name}Confidence"] = sure.only(~np.isnan(provenance.confidence(text, layer)))
+        keys[f"{name}Source"] = provenance.source(text, layer)
+    for cell, key in LINES.items():
+        keys[f"{key}Guess"] = text.morphemes.map(partial(_guessed_line, cell))
+    return {key: keys[key] for key in KEYS}
+
+
+def with_keys(text: LayeredText, found: Mapping[str, Column], misc: Column) -> LayeredText:
+    """The text with the guesses that these keys record, as far as it still has them."""
+    keys = defaultdict(lambda: Column.filled(len(misc)), found)
+    by_word = keys["TagEverywhere"].annotated
+    recorded = {layer: keys[f"{layer.title()}Guess"] for layer in ("lemma", "feats", "gloss")}
+    recorded |= _unpaired(keys["TagGuess"], TAGS) | _unpaired(keys["HeadGuess"], ARCS)
+    for layer, cells in _unpaired(keys["TagEverywhere"], TAGS).items():
+        recorded[layer] = cells.where(cells.annotated, recorded[layer])
+    marked = np.any([column.annotated for column in found.values()], axis=0)
+    same = _same_as_recorded(text, recorded, _numbers(keys["DraftId"]), marked, misc)
+
+    # A token follows its word until one of its tags is changed. The other is then a guess.
+    everywhere = by_word & same["upos"] & same["xpos"]
+    same["upos"] &= ~everywhere | keys["TagGuess"].annotated
+    same["xpos"] &= ~everywhere
+    guesses = {layer: text.layer(layer).only(words) for layer, words in same.items()}
+    retagged = ~same["xpos"] & recorded["xpos"].annotated & ~everywhere | by_word & ~everywhere
+    confidences = {layer: keys[f"{n}Confidence"].map(_probability) for layer, n in _DECIDED.items()}
+    sources = {layer: keys[f"{name}Source"] for layer, name in _DECIDED.items()}
+    confidences["upos"], sources["upos"] = (
+        confidences["upos"].only(~retagged, None),
+        sources["upos"].only(~retagged),
+    )
+    analyses = text.morphemes
+    for cell, key in LINES.items():
+        analyses = analyses.combine(keys[f"{key}Guess"], partial(_with_guessed_line, cell))
+    return replace(
+        text,
+        guesses=guesses,
+        confidences=confidences,
+        sources=sources,
+        morphemes=analyses.map(_with_accepted_breaks),
+        rejected=keys["HeadRejected"].map(lambda arc: arc.replace("%7C", "|")),
+        featureless=Column.flags(keys["FeatsGuess"].annotated & ~text.feats.annotated),
+        everywhere=Column.flags(everywhere),
+    )
+
+
+def escaped(text: str) -> str:
+    """A bar separates MISC's items, so CoNLL-U spells one as `\\p`."""
+    return re.sub(r"\\(?=[p|\\])", r"\\\\", text).replace("|", r"\p")
+
+
+def unescaped(value: str) -> str:
+    return re.sub(r"\\([p\\])", lambda found: "|" if found[1] == "p" else "\\", value)
+
+
+def _same_as_recorded(
+    text: LayeredText, recorded: Mapping[str, Column], ids: Ints, marked: Bools, misc: Column
+) -> dict[str, Bools]:
+    same = {n: text.layer(n).map(spelled).equals(recorded[n]) for n, spelled in _SPELLINGS.items()}
+    guessed = _numbers(recorded["head"])
+    same["head"], copies = _heads_unchanged(text, guessed, ids)
+    old = (guessed >= 0) & ~text.by_word(text.any_word(ids >= 0))
+    if old.any():
+        same["head"][old] = old_drafts.heads_unchanged(text, misc, guessed, marked)[old]
+    changed = {layer: recorded[layer].annotated & ~same[layer] for layer in LABELS}
+    # Whoever corrects a relation and leaves its head has accepted that head.
+    same["head"] &= ~(changed["deprel"] & text.deprel.annotated)
+
+    # The record that a split copied is about another word. Once a person has worked on the new
+    # word, nothing tells the cells that they typed from the copied ones.
+    reworked = np.zeros_like(copies)
+    for layer in LABELS:
+        unlike_previous = np.diff(text.layer(layer).codes, prepend=-1) != 0
+        reworked |= copies & np.where(recorded[layer].annotated, changed[layer], unlike_previous)
+    return {layer: unchanged & ~reworked for layer, unchanged in same.items()}
+
+
+def _heads_unchanged(text: LayeredText, guessed: Ints, ids: Ints) -> tuple[Bools, Bools]:
+    """Which words still hang on the word that was guessed, and which are copies made by a split.
+
+    Editors renumber HEAD but leave MISC alone, so a guess names its head by that word's `DraftId`.
+    """
+    sentence, parents = row_of_each(text.offsets), parents_of(text.heads, text.offsets)
+    unchanged = (np.where(parents == NONE, text.heads, ids[parents]) == guessed) & (guessed >= 0)
+    words = np.flatnonzero(ids >= 0)
+    steps = np.diff(sentence[words] << 32 | ids[words], prepend=-1)
+
+    # Neighbors with one id are the parts of a split word, and a dependent of a later part was
+    # moved there. If only a later part kept the word's head, any of them may be the original.
+    split = np.cumsum(steps != 0)
+    some_part_kept = np.bincount(split, unchanged[words])[split] > 0
+    copies = np.zeros(len(ids), bool)
+    copies[words] = (steps == 0) | (some_part_kept & ~unchanged[words])
+
+    # Where the ids start again, two sentences were joined, and no guess crosses the seam.
+    seams = np.zeros(len(ids), int)
+    seams[words] = steps < 0
+    part = np.cumsum(seams)
+    return unchanged & ((parents == NONE) | (~copies[parents] & (part[parents] == part))), copies
+
+
+def _guessed_line(cell: Cell, analysis: Analysis) -> str:
+    """A line of the morphemes, with a gap for each cell that is a person's."""
+    ours = (m if cell in m.guessed else m._replace(**{cell: BLANK}) for m in analysis)  # type: ignore[arg-type]
+    return escaped(morphemes.line(tuple(ours), cell))
+
+
+def _with_guessed_line(cell: Cell, analysis: Analysis, recorded: str) -> Analysis:
+    if recorded == BLANK or len(cells := leipzig.cut(unescaped(recorded))) != len(analysis):
+        return analysis
+    return tuple(
+        m._replace(guessed=m.guessed | {cell}) if getattr(m, cell) == guess else m
+        for m, (_, guess) in zip(analysis, cells, strict=True)
+    )
+
+
+def _with_accepted_breaks(analysis: Analysis) -> Analysis:
+    """Whoever corrects a morpheme has accepted where the word is cut."""
+    if any("given" in morpheme.status.values() for morpheme in analysis):
+        return tuple(
+            morpheme._replace(guessed=morpheme.guessed - {"form"}) for morpheme in analysis
+        )
+    return analysis
+
+
+def _spelled(text: LayeredText, layer: str, words: Bools) -> Column:
+    return text.layer(layer).only(words).map(_SPELLINGS.get(layer, str))
+
+
+def _pair(first: str, second: str) -> str:
+    return first if second == BLANK else f"{first}:{second}"
+
+
+def _unpaired(pairs: Column, layers: tuple[str, str]) -> dict[str, Column]:
+    return {
+        layers[0]: pairs.map(lambda pair: pair.partition(":")[0]),
+        layers[1]: pairs.map(lambda pair: pair.partition(":")[2] or BLANK),
+    }
+
+
+def _quoted(label: str) -> str:
+    return re.sub(r"[%|:=]", lambda found: f"%{ord(found[0]):02X}", label)
+
+
+def _sorted_features(feats: str) -> str:
+    """`Case:Nom+Number:Sing`. Editors reorder features, which corrects nothing."""
+    return "+".join(sorted(feats.replace("=", ":").split("|")))
+
+
+_SPELLINGS: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(("lemma", "upos", "xpos", "gloss"), _quoted),
+    "feats": _sorted_features,
+    "deprel": lambda relation: relation.replace("|", "%7C"),
+}
+"""How a label stands in its record."""
+
+
+def _numbers(column: Column) -> Ints:
+    return column.map(lambda cell: int(cell) if re.fullmatch("[0-9]{1,9}", cell) else -1).array(int)
+
+
+def _probability(value: str) -> float | None:
+    return float(value) if re.fullmatch(r"0(\.[0-9]*)?|1(\.0*)?", value) else None

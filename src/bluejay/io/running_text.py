@@ -1,0 +1,84 @@
+"""A file of running text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Self
+
+import regex
+
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.tokens import written
+from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.guessing import Opening
+from bluejay.io.raw.conventions import guess_line_breaks
+from bluejay.io.raw.scripts import refuse_unsegmented
+from bluejay.io.raw.sentences import Passage, read_passages
+from bluejay.io.raw.tokenizer import Tokenizer
+from bluejay.io.structured import refuse_structured
+
+# Colons and apostrophes may be letters, and a semicolon may end an entity such as &amp;.
+_PAUSE = r"(?:(?![:;])\p{Terminal_Punctuation}|(?<=\p{Greek} ?);)"
+_ANY_MARK = regex.compile(r"\p{Terminal_Punctuation}")
+_CLOSERS = r"""[\p{Pe}\p{Pf}\p{Pi}"']*"""
+_LOOSE_MARK = regex.compile(rf"(?<!\S){_PAUSE}+(?!\S)")
+_ATTACHED_MARK = regex.compile(
+    rf"(?<=[\w\p{{Pe}}'’])({_PAUSE})(?:{_CLOSERS}(?:\[\w+\])*(?!\S)|(?<![ -~])(?=\p{{L}}))"
+)
+_ENOUGH_MARKS = 20
+
+
+class RawFile(CorpusFile):
+    needs_ids = True
+
+    @staticmethod
+    def recognizes(opening: Opening) -> bool:
+        return opening.suffix != ".tok" and _punctuation_is_attached(opening)
+
+    def settled(self, opening: Opening) -> Self:
+        if not self.options.input_format:
+            refuse_structured(self.file, opening)
+        refuse_unsegmented(self.file, opening.head)
+        line_breaks = self.options.line_breaks or guess_line_breaks(opening.head)
+        return replace(self, options=replace(self.options, line_breaks=line_breaks))
+
+    @property
+    def description(self) -> str:
+        meaning = "is a space" if self.options.line_breaks == "space" else "ends a sentence"
+        return f"raw text in which a line break {meaning}"
+
+    @property
+    def needs_tokenizer(self) -> bool:
+        return True
+
+    def running_text(self, size: int) -> str:
+        return self.file.head(size)[:size]
+
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
+        assert tokenizer is not None
+        whole, line_breaks = Passage(self.file.blocks()), self.options.line_breaks or "sentence"
+        return read_passages([whole], self.file, tokenizer, line_breaks)
+
+    @staticmethod
+    def serialize(corpus: LayeredText) -> bytes:
+        return "".join(text + "\n" for text in written(corpus)).encode()
+
+
+def _punctuation_is_attached(opening: Opening) -> bool:
+    """Tokenized text keeps the periods of its abbreviations, so other marks say more."""
+    attached, loose = list[str](), 0
+    for text in _samples(opening):
+        if _ANY_MARK.search(text):
+            attached += _ATTACHED_MARK.findall(text)
+            loose += len(_LOOSE_MARK.findall(text))
+        if len(attached) + loose >= _ENOUGH_MARKS:
+            break
+    periods = attached.count(".")
+    return periods + 4 * (len(attached) - periods) > loose
+
+
+def _samples(opening: Opening) -> Iterator[str]:
+    """A text may start with a long list of words or titles, which have no punctuation."""
+    yield opening.head
+    if opening.file and len(opening.head) > 1 << 13:
+        yield from (block.text for block in islice(opening.file.blocks(1 << 16), 1, 1000))

@@ -1,0 +1,1 @@
+"""Layers of neural networks, their gradients, and an optimizer."""

@@ -1,0 +1,1 @@
+"""Models as lists of components, and the `Learner` that keeps one up to date."""

@@ -1,0 +1,218 @@
+"""Splitting and merging words, multiword tokens and sentences. Labels go with their words."""
+
+from collections.abc import Container, Mapping
+from itertools import chain, count
+
+from bluejay.data.column import BLANK
+from bluejay.data.header import EmptyNode, Header
+from bluejay.data.morphemes import Morpheme
+from bluejay.io import limits
+from bluejay.pipeline.editing.labelling import typed
+from bluejay.pipeline.editing.sentence import ROOT, EditedSentence, EditedWord, Refusal
+
+
+def respell(sentence: EditedSentence, word: EditedWord, form: str) -> None:
+    if not (form := typed(form)):
+        raise Refusal("A word cannot be empty.")
+    word.form = form
+    sentence.update(text=sentence.written())
+
+
+def split_word(sentence: EditedSentence, word: EditedWord, parts: str, multiword: bool) -> None:
+    """The longest part keeps the labels, and the others are guessed to depend on it."""
+    forms = typed(parts).split()
+    if len(forms) < 2:
+        raise Refusal("Type a space where the word is to be split.")
+    whole, kept = word.form, forms.index(max(forms, key=len))
+    if multiword and not word.token:
+        word.token = _multiword_token(whole)
+        _move_spacing(word, word.token)
+    words = [word if at == kept else _part_of(word, at, form) for at, form in enumerate(forms)]
+    word.form = forms[kept]
+    if not word.token:
+        _move_spacing(word, words[-1])
+        for part in words[:-1]:
+            part.spacing = " " * (f"{part.form} " in whole)
+    at = sentence.words.index(word)
+    sentence.words[at : at + 1] = words
+    _finish(sentence)
+
+
+def _part_of(word: EditedWord, number: int, form: str) -> EditedWord:
+    part = EditedWord(f"new {number}", form, token=word.token, confidence={"upos": 0, "head": 0})
+    part.guess("upos", word.upos)
+    if word.head != BLANK:
+        part.guess("head", word.id)
+        part.guess("deprel", "dep")
+    return part
+
+
+def merge_words(sentence: EditedSentence, first: EditedWord) -> None:
+    """Merge a word with the next. The one nearer the root keeps its labels."""
+    second = _next_word(sentence, first)
+    if first.token is not second.token:
+        raise Refusal("Only one of the two words is in this multiword token. Ungroup it first.")
+    kept, gone = sorted((first, second), key=lambda word: len(sentence.ancestors(word)))
+    for column in "lemma", "upos", "xpos", "feats":
+        if kept.is_open(column) and not gone.is_open(column) and not gone.everywhere:
+            kept.give(column, getattr(gone, column))
+    _merge_analyses(kept, first, second)
+    keys = {note.partition("=")[0] for note in kept.notes}
+    kept.notes += tuple(note for note in gone.notes if note.partition("=")[0] not in keys)
+    kept.form = first.form + " " * bool(first.spacing and not first.token) + second.form
+    kept.empty_nodes = first.empty_nodes + second.empty_nodes
+    _move_spacing(second, kept)
+    sentence.words.remove(gone)
+    if (token := kept.token) and sum(word.token is token for word in sentence.words) == 1:
+        kept.form, kept.token = token.form, None
+        _move_spacing(token, kept)
+    _finish(sentence, {gone.id: kept.id})
+
+
+def _merge_analyses(kept: EditedWord, first: EditedWord, second: EditedWord) -> None:
+    glossed = [word for word in (first, second) if word.gloss != BLANK]
+    place = kept.guess if all("gloss" in word.guessed for word in glossed) else kept.give
+    place("gloss", "-".join(word.gloss for word in glossed) or BLANK)
+    if first.morphemes or second.morphemes:
+        before, after = (word.morphemes or (Morpheme(word.form),) for word in (first, second))
+        kept.morphemes = (*before, after[0]._replace(boundary="-"), *after[1:])
+
+
+def group(sentence: EditedSentence, first: EditedWord) -> None:
+    """Make one multiword token of a word's token and the next one."""
+    tokens = list(sentence.tokens())
+    at = next(at for at, (_, words) in enumerate(tokens) if first in words)
+    left, words = tokens[at]
+    _next_word(sentence, words[-1])
+    right, more_words = tokens[at + 1]
+    token = _multiword_token(left.form + " " * bool(left.spacing) + right.form)
+    _move_spacing(right, token)
+    left.spacing = " "
+    for word in words + more_words:
+        word.token = token
+
+
+def _multiword_token(form: str) -> EditedWord:
+    if " " in form:
+        raise Refusal(f"A multiword token is written as one, and “{form}” has a space.")
+    return EditedWord("", form)
+
+
+def ungroup(sentence: EditedSentence, word: EditedWord) -> None:
+    if not (token := word.token):
+        raise Refusal("This word is in no multiword token.")
+    words = [other for other in sentence.words if other.token is token]
+    if "".join(other.form for other in words) != token.form:
+        raise Refusal(f"These words do not spell “{token.form}”. Merge them to get it back.")
+    for other in words:
+        other.token = None
+        other.spacing = ""
+    _move_spacing(token, words[-1])
+
+
+def split_sentence(
+    sentence: EditedSentence, word: EditedWord, taken_ids: Container[str]
+) -> EditedSentence:
+    """Cut off and return the part that starts with this word. The first keeps the notes."""
+    if (at := sentence.words.index(word)) == 0:
+        raise Refusal("Choose the word that is to start the new sentence.")
+    if word.token and word.token is sentence.words[at - 1].token:
+        raise Refusal("A sentence cannot end inside a multiword token.")
+    names = (f"{sentence.header.id or 's'}.{number}" for number in count(2))
+    header = Header(next(n for n in names if n not in taken_ids), speaker=sentence.header.speaker)
+    rest = EditedSentence(header, sentence.words[at:])
+    depths = {other: len(sentence.ancestors(other)) for other in sentence.words}
+    del sentence.words[at:]
+    for part in sentence, rest:
+        inside = {BLANK, *(other.id for other in part.words)}
+        _join_roots(sorted((w for w in part.words if w.head not in inside), key=depths.__getitem__))
+        _finish(part)
+    return rest
+
+
+def join_sentences(sentence: EditedSentence, following: EditedSentence) -> None:
+    """The second root is guessed to depend on the first. Notes with one key are joined."""
+    own, other = sentence.header, following.header
+    notes = list(own.notes)
+    for note in other.notes:
+        same = next(
+            (at for at, known in enumerate(notes) if known.key == note.key and known.value), None
+        )
+        if same is not None and notes[same].value != note.value:
+            notes[same] = notes[same]._replace(value=_both(notes[same].value, note.value), line="")
+        elif same is None and note not in notes and not note.key.startswith(("newdoc", "newpar")):
+            notes.append(note)
+    translations = dict(own.translations)
+    for language, text in other.translations:
+        translations[language] = _both(translations.get(language, ""), text)
+    sentence.update(
+        notes=notes,
+        translations=(*translations.items(),),
+        speaker=_both(own.speaker, other.speaker),
+    )
+    _renumber(following, {id: f"next {id}" for id in _ids(following)})
+    sentence.words[-1].empty_nodes += following.empty_nodes
+    sentence.words += following.words
+    if len(sentence.words) > limits.SENTENCE_WORDS:
+        raise Refusal(f"A sentence cannot have over {limits.SENTENCE_WORDS:,} words.")
+    _join_roots([word for word in sentence.words if word.head == ROOT], "parataxis")
+    _finish(sentence)
+
+
+def _both(first: str, second: str) -> str:
+    return " ".join(dict.fromkeys(filter(None, (first, second))))
+
+
+def _join_roots(tops: list[EditedWord], relation: str | None = None) -> None:
+    """Make the first of some words the root, and attach the others to it."""
+    for word in tops:
+        if word is not tops[0]:
+            word.guess("head", tops[0].id)
+            word.guess("deprel", relation or ("dep" if word.deprel == "root" else word.deprel))
+            word.confidence["head"] = 0.0
+        elif word.head != ROOT:
+            word.guess("head", ROOT)
+            word.guess("deprel", "root")
+
+
+def _next_word(sentence: EditedSentence, word: EditedWord) -> EditedWord:
+    if word is sentence.words[-1]:
+        raise Refusal("No word follows this one in the sentence.")
+    return sentence.words[sentence.words.index(word) + 1]
+
+
+def _move_spacing(source: EditedWord, target: EditedWord) -> None:
+    source.spacing, target.spacing = " ", source.spacing
+
+
+def _ids(sentence: EditedSentence) -> list[str]:
+    return [word.id for word in sentence.words] + [n.id for n in chain(*sentence.node_lists())]
+
+
+def _finish(sentence: EditedSentence, merged: Mapping[str, str] | None = None) -> None:
+    """Number the words anew. With other words than were checked, it is no longer checked."""
+    ids = {node.id: f"0.{k}" for k, node in enumerate(sentence.empty_nodes, 1)}
+    for number, word in enumerate(sentence.words, 1):
+        ids[word.id] = str(number)
+        ids |= {node.id: f"{number}.{k}" for k, node in enumerate(word.empty_nodes, 1)}
+    _renumber(sentence, ids | {gone: ids[kept] for gone, kept in (merged or {}).items()})
+    notes = tuple(note._replace(place=0) for note in sentence.header.notes)
+    sentence.update(text=sentence.written(), checked=False, notes=notes)
+
+
+def _renumber(sentence: EditedSentence, ids: Mapping[str, str]) -> None:
+    """Change the ids, and all that points to them. An enhanced arc from elsewhere is dropped."""
+    ids = {**ids, ROOT: ROOT}
+
+    def deps(cell: str, own: str) -> str:
+        arcs = (arc.partition(":") for arc in cell.split("|"))
+        kept = (f"{ids[head]}:{name}" for head, _, name in arcs if ids.get(head, own) != own)
+        return "|".join(dict.fromkeys(kept)) or BLANK
+
+    for word in sentence.words:
+        word.id, word.head = ids[word.id], ids.get(word.head, BLANK)
+        word.deps = deps(word.deps, word.id)
+        if "head" in word.drafted:
+            word.drafted["head"] = ids.get(word.drafted["head"], BLANK)
+    for nodes in sentence.node_lists():
+        nodes[:] = [EmptyNode(ids[id], deps(arcs, ids[id]), cells) for id, arcs, cells in nodes]

@@ -1,0 +1,99 @@
+"""A model is a list of components, of which each fills some layers of a text."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from typing import ClassVar, cast
+
+from bluejay.data.layered_text import LABELS, TAGS, LayeredText
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.record import Record, Training
+from bluejay.io.model_file import Saveable
+from bluejay.pipeline.component import Component, Tagging, Trained
+
+
+def annotate(components: Sequence[Component], text: LayeredText, layers: Set[str]) -> LayeredText:
+    """Each layer is filled by the first component that writes it."""
+    for component in components:
+        if wanted := component.writes & layers:
+            text, layers = component.annotate(text, wanted), layers - wanted
+    return text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Saveable):
+    components: tuple[Component, ...]
+
+    task: ClassVar[str]
+    layers: ClassVar[frozenset[str]]
+    """Those that its task fills. With "form", it may split tokens into words."""
+    main_layer: ClassVar[str]
+
+    def writer(self, layer: str) -> Component | None:
+        return next((part for part in self.components if layer in part.writes), None)
+
+    @property
+    def training(self) -> Training:
+        return cast(Trained, self.writer(self.main_layer)).training
+
+    @property
+    def curves(self) -> dict[str, Sequence[float]]:
+        """The objective by iteration, for the model and for those that it is made of."""
+        own = cast(Trained | None, self.writer("upos"))
+        tagger = (
+            {"Its tagger": own.training.curve} if own and own.training is not self.training else {}
+        )
+        return {"The model": self.training.curve, **tagger}
+
+    @property
+    def tagger(self) -> "Tagger | None":
+        """The components that give tags, for words that come without one."""
+        writers = dict.fromkeys(filter(None, map(self.writer, ("form", "upos"))))
+        return Tagger(tuple(writers)) if self.writer("upos") else None
+
+    def record(self) -> Record:
+        parts = {str(number): part.record() for number, part in enumerate(self.components)}
+        return Record("model", {"task": self.task}, parts=parts)
+
+
+class Tagger(Model):
+    """A trained tagger of any kind. Pass it to `tag` as the model, or `save` it."""
+
+    task, layers, main_layer = "tag", frozenset(["form", *TAGS]), "upos"
+
+    def __repr__(self) -> str:
+        return f"<Tagger with {len(self.tags)} tags>"
+
+    @property
+    def tagging(self) -> Tagging:
+        return cast(Tagging, self.writer("upos"))
+
+    @property
+    def tagger(self) -> "Tagger":
+        return self
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.tagging.tagset.tags
+
+    @property
+    def upos(self) -> tuple[str, ...]:
+        """The universal name of each tag, or X."""
+        return self.tagging.tagset.upos
+
+    @property
+    def lexicon(self) -> Lexicon | None:
+        return self.tagging.lexicon
+
+
+class Parser(Model):
+    """A trained parser of any kind. Pass it to `parse` as the model, or `save` it."""
+
+    task, layers, main_layer = "parse", frozenset(["form", *LABELS]), "head"
+
+    def __repr__(self) -> str:
+        return f"<Parser{' with a tagger' if self.tagger else ''}>"
+
+    def with_tagger(self, tagger: Tagger) -> "Parser":
+        """It comes first, so its tags are the ones that count."""
+        kept = (part for part in self.components if not part.writes <= tagger.layers)
+        return Parser((*tagger.components, *kept))

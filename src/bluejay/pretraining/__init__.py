@@ -1,0 +1,1 @@
+"""Fitting a prior to treebanks. Only `bluejay prior` needs this."""

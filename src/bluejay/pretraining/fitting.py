@@ -1,0 +1,46 @@
+"""Fitting a whole prior to treebanks: the iterations, the network, and the blocks of evidence."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from bluejay import progress
+from bluejay.components.syntax.saved_network import NetworkPrior
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.record import Record
+from bluejay.data.trees import depths, parents_of
+from bluejay.data.universal_tags import UPOS
+from bluejay.errors import InputError, Option
+from bluejay.io.prior_file import prior_part
+from bluejay.pretraining.augmentation import Variant, variants_of
+from bluejay.pretraining.families import Families
+from bluejay.pretraining.syntax import fit_network
+from bluejay.pretraining.word_types import fit_tag_prior
+
+
+def fit_prior(
+    treebanks: Mapping[str, LayeredText], family_of: Mapping[str, str], trees: bool, seed: int
+) -> dict[str, Record]:
+    """Without trees, the network starts as the shipped one and keeps its way of parsing."""
+    if trees and not any(map(_has_a_tree, treebanks.values())):
+        raise InputError(
+            "a prior for parsing needs sentences with UPOS tags and whole trees; "
+            "for a prior on tags alone, give %s",
+            Option("task", "tag"),
+        )
+    variants, generators = list[Variant](), np.random.default_rng(seed).spawn(len(treebanks))
+    with progress.stage("Describing the treebanks' words", len(treebanks)) as advance:
+        for (language, corpus), random in zip(treebanks.items(), generators, strict=True):
+            variants += variants_of(language, corpus, random)
+            advance(1)
+    families = Families.of(treebanks, family_of)
+    iterations, guesses = fit_tag_prior(variants, families, seed)
+    start = None if trees else prior_part("network", None, NetworkPrior.restore)
+    network = fit_network(variants, guesses, families, start, seed)
+    return {"tags": iterations.record(), "network": network.record()}
+
+
+def _has_a_tree(corpus: LayeredText) -> bool:
+    sound = (corpus.heads >= 0) & (depths(parents_of(corpus.heads, corpus.offsets)) >= 0)
+    sound &= corpus.upos.index_in(UPOS) >= 0
+    return bool(np.logical_and.reduceat(sound, corpus.offsets[:-1]).any())

@@ -1,0 +1,68 @@
+"""Comparing a result with gold labels, which may cover any of its sentences in any order."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from bluejay.data import provenance
+from bluejay.data.arrays import take_rows
+from bluejay.data.layered_text import LayeredText
+from bluejay.io.source import Source
+from bluejay.report.labels import Labels, shown
+from bluejay.report.tally import Pair, pair_counts
+
+
+class Comparison:
+    """Labels that were given to the tagger or parser are left out, as `score` leaves them out."""
+
+    def __init__(self, gold: Source) -> None:
+        self.name, self._gold = gold.name, gold.load()
+        self.gold_sentences, self.found_sentences = len(self._gold), 0
+        self.confusion = Counter[Pair]()
+        self.agreeing = set[Pair]()
+        """The gold tags and shown tags that mean the same."""
+        self.right_tags = self.given_tags = self.heads = self.right_heads = 0
+        column = self._gold.upos if self._gold.upos.annotated.any() else self._gold.xpos
+        self._tags = column.map(shown)
+        self._waiting: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
+        for sentence, words in enumerate(_sentences(self._gold)):
+            self._waiting[words].append(sentence)
+
+    def add(self, corpus: LayeredText, labels: Labels) -> None:
+        found = [
+            (sentence, waiting.popleft())
+            for sentence, words in enumerate(_sentences(corpus))
+            if (waiting := self._waiting.get(words))
+        ]
+        if not found:
+            return
+        self.found_sentences += len(found)
+        sentences, gold_sentences = np.array(found).T
+        ours = take_rows(corpus.offsets, sentences)[0]
+        theirs = take_rows(self._gold.offsets, gold_sentences)[0]
+
+        labelled = self._tags.take(theirs).annotated
+        given = labels.source.take(ours).test(provenance.FROM_PERSON.__eq__)
+        self.given_tags += int((labelled & given).sum())
+        scored = labelled & ~given
+        gold, tag = self._tags.take(theirs[scored]), labels.tag.take(ours[scored])
+        # An induced class is X in UPOS, which does not make it a guess of X.
+        upos = corpus.upos.take(ours[scored])
+        right = gold.equals(tag) | (gold.equals(upos) & upos.test("X".__ne__))
+        self.confusion.update(pair_counts(gold, tag))
+        self.agreeing.update(pair_counts(gold.take(right), tag.take(right)))
+        self.right_tags += int(right.sum())
+
+        source = provenance.source(corpus, "head").take(ours)
+        heads = self._gold.heads[theirs]
+        scored = source.annotated & source.test(provenance.FROM_PERSON.__ne__) & (heads >= 0)
+        scored &= self._gold.upos.take(theirs).test("PUNCT".__ne__)
+        self.heads += int(scored.sum())
+        self.right_heads += int((scored & (heads == corpus.heads[ours])).sum())
+
+
+def _sentences(corpus: LayeredText) -> Iterator[tuple[str, ...]]:
+    words = corpus.form.map(shown).tolist()
+    return (tuple(words[start:end]) for start, end in pairwise(corpus.offsets.tolist()))

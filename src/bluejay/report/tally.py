@@ -1,0 +1,60 @@
+"""Counts of words and tags that grow chunk by chunk, in bounded memory."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from bluejay.data.arrays import Floats, Ints
+from bluejay.data.column import Column
+from bluejay.report.labels import Labels
+
+MOST_ENTRIES = 400_000
+
+Pair: TypeAlias = tuple[str, str]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.sentences = 0
+        self.tags, self.sources = Counter[str](), Counter[str]()
+        self.entries = Counter[Pair]()
+        """How often each word has each tag."""
+        self.transitions = Counter[Pair]()
+        self.tag_confidence: dict[str, float] = {}
+        self.entry_confidence: dict[Pair, float] = {}
+        """Sums over the occurrences."""
+        self.pruned = False
+        """Whether rare entries were dropped, so that their counts are too low."""
+
+    def add(self, labels: Labels, offsets: Ints) -> None:
+        self.sentences += len(offsets) - 1
+        self.sources.update(labels.source)
+        for entry, count, confidence in pair_sums(labels.word, labels.tag, labels.confidence):
+            tag = entry[1]
+            self.entries[entry] += count
+            self.tags[tag] += count
+            self.entry_confidence[entry] = self.entry_confidence.get(entry, 0) + confidence
+            self.tag_confidence[tag] = self.tag_confidence.get(tag, 0) + confidence
+        followed = np.delete(np.arange(offsets[-1]), offsets[1:] - 1)
+        self.transitions.update(
+            pair_counts(labels.tag.take(followed), labels.tag.take(followed + 1))
+        )
+        if len(self.entries) > MOST_ENTRIES:
+            self.entries = Counter(dict(self.entries.most_common(MOST_ENTRIES // 2)))
+            self.entry_confidence = {entry: self.entry_confidence[entry] for entry in self.entries}
+            self.pruned = True
+
+
+def pair_sums(first: Column, second: Column, values: Floats) -> Iterator[tuple[Pair, int, float]]:
+    """Each distinct pair of cells, with its count and the sum of its values."""
+    width = len(second.values)
+    keys = first.codes.astype(np.int64) * width + second.codes
+    pairs, codes, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    names = ((first.values[p // width], second.values[p % width]) for p in pairs.tolist())
+    return zip(names, counts.tolist(), np.bincount(codes, values).tolist(), strict=True)
+
+
+def pair_counts(first: Column, second: Column) -> dict[Pair, int]:
+    return {pair: count for pair, count, _ in pair_sums(first, second, np.zeros(len(first)))}

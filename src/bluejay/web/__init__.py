@@ -1,1 +1,0 @@
-"""What a browser shows: the report and the workbench."""

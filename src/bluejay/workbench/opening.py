@@ -1,0 +1,97 @@
+"""From a command's files to a running workbench."""
+
+import logging
+import threading
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from bluejay.data.lexicon import Lexicon
+from bluejay.errors import InputError, Option, UsageError
+from bluejay.io.options import ReadOptions
+from bluejay.io.project.database import SUFFIX, is_project
+from bluejay.io.project.editing import Project
+from bluejay.io.source import Source
+from bluejay.workbench import texts
+from bluejay.workbench.learning import Learning
+from bluejay.workbench.routes import Routes
+from bluejay.workbench.server import Server
+from bluejay.workbench.workbench import Workbench
+
+log = logging.getLogger(__name__)
+
+
+def project_path(corpus: Sequence[Path], chosen: Path | None) -> Path:
+    """The project among the files, or one that is named after the first."""
+    if not corpus and not chosen:
+        raise UsageError("name a text to start on, or a project to go on with")
+    if chosen := chosen or next(filter(is_project, corpus), None):
+        if chosen.exists() and not is_project(chosen):
+            raise InputError(f"{chosen} exists, and is no bluejay project")
+        return chosen
+    if str(corpus[0]) == "-":
+        raise UsageError("text from standard input needs %s", Option("project"))
+    first = corpus[0].resolve() if corpus[0].name in ("", "..") else corpus[0]
+    return first.with_name((first.stem if first.is_file() else first.name) + SUFFIX)
+
+
+def open_workbench(
+    path: Path, corpus: Sequence[Path], reading: ReadOptions, lexicon: Lexicon | None
+) -> Workbench:
+    """Make or resume a project, and add the texts that it lacks."""
+    files = [file for file in corpus if file.resolve() != path.resolve()]
+    if not path.parent.is_dir():
+        raise InputError(f"{path.parent}: there is no such folder")
+    if not (resumed := path.exists()):  # read first, so that a bad text leaves no project behind
+        new = list(texts.new_texts(Source.of(files or path, reading, lexicon), path, {}))
+    project = Project(path)
+    try:
+        if lexicon is not None:
+            if not lexicon.tags and not lexicon.glosses:  # a tag map alone
+                lexicon = project.given_lexicon().with_tag_map(lexicon.tag_map)
+            project.set_lexicon(lexicon)
+        workbench = Workbench(project)
+        if resumed:
+            source = Source.of(files, reading, workbench.lexicon) if files else None
+            new = list(texts.new_texts(source, path, texts.known_texts(project))) if source else []
+        if new:
+            workbench.add_texts(new)
+        if not len(outline := workbench.outline):
+            raise InputError(f"{path} has no text yet; name one to add")
+    except BaseException:
+        project.close()
+        raise
+    sizes = f"{len(outline):,} sentences, {outline.checked.sum():,} of them checked"
+    added = f", after adding {', '.join(text.name for text in new)}" * bool(resumed and new)
+    log.info("%s %s%s: %s", "Resuming" if resumed else "Made", path, added, sizes)
+    return workbench
+
+
+def annotate(
+    corpus: Sequence[Path],
+    project: Path | None = None,
+    *,
+    port: int = 0,
+    browser: bool = True,
+    reading: ReadOptions | None = None,
+    lexicon: Lexicon | None = None,
+    announce: Callable[[str], None],
+    **settings: Any,
+) -> None:
+    """Serve a project until Ctrl-C, and announce its address. The settings are the `Learner`'s."""
+    path, reading = project_path(corpus, project), reading or ReadOptions()
+    with closing(Server(port)) as server:
+        workbench = open_workbench(path, corpus, reading, lexicon)
+        with closing(workbench.project), closing(Learning(workbench, settings)) as learning:
+            learning.ask()
+            with workbench.lock:
+                workbench.snapshot()  # so that the first search is as quick as the others
+            log.info("Every edit is saved at once. Keep this window open, and stop with Ctrl-C.")
+            announce(server.address)
+            if browser:
+                threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+            with suppress(KeyboardInterrupt):
+                server.run(Routes(workbench, learning, reading))
+    log.info("To go on, run the same command, or: bluejay annotate %s", path)

@@ -1,0 +1,174 @@
+"""What the page is sent, as plain data."""
+
+import json
+from collections import Counter
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from bluejay.data.column import BLANK
+from bluejay.data.layered_text import LABELS
+from bluejay.data.morphemes import plain_line
+from bluejay.data.spelling import is_right_to_left
+from bluejay.pipeline.editing.remarks import breaches
+from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
+from bluejay.workbench import names
+from bluejay.workbench.draft import bare
+from bluejay.workbench.shown import guesses
+from bluejay.workbench.snapshot import DOUBTFUL, Query, Snapshot
+from bluejay.workbench.workbench import Workbench
+
+CONTEXT_WORDS = 9
+MOST_LEMMAS = 300
+SENTENCES_AT_ONCE = 100
+"""Edits can come between these batches of a concordance."""
+
+
+def status(workbench: Workbench) -> dict[str, Any]:
+    project, outline = workbench.project, workbench.outline
+    position = project.position
+    return {
+        "project": project.path.name,
+        "position": position,
+        "undo": project.description(position),
+        "redo": project.description(position + 1),
+        "draft": workbench.drafts_taken,
+        "sentences": len(outline),
+        "checked": int(outline.checked.sum()),
+        "taggedWords": len(workbench.lexicon.everywhere),
+        "preferences": workbench.preferences,
+        "ownTags": workbench.own_tags(),
+    }
+
+
+def sentence(workbench: Workbench, position: int) -> dict[str, Any]:
+    shown, outline = workbench.sentence_at(position), workbench.outline
+    query = "SELECT name FROM texts WHERE id = ?"
+    ((text,),) = workbench.project.rows(query, int(outline.texts[position]))
+    return {
+        "id": int(outline.ids[position]),
+        "number": position + 1,
+        "text": PurePosixPath(text).name,
+        "name": shown.header.id,
+        "speaker": shown.header.speaker,
+        "checked": shown.checked,
+        "direction": _direction(shown),
+        "translations": [text for _, text in shown.header.translations],
+        "words": [_word(workbench, word) for word in shown.words],
+        "tokens": [
+            {
+                "form": token.form,
+                "first": int(words[0].id) - 1,
+                "size": len(words),
+                "space": bool(token.spacing),
+            }
+            for token, words in shown.tokens()
+        ],
+        "guesses": guesses(shown),
+        "remarks": [
+            {"word": int(word.id) - 1, "text": remark}
+            for word, remark in breaches(shown, workbench.lexicon, workbench.preferences["trees"])
+        ],
+    }
+
+
+def _word(workbench: Workbench, word: EditedWord) -> dict[str, Any]:
+    guessed = word.guessed
+    named = not word.is_open("xpos") and word.upos in (
+        workbench.text_tags.get(word.xpos),
+        word.xpos,
+    )
+    if kind_is_guessed := named and "upos" in guessed:
+        guessed = guessed - {"upos"}  # the tag that the page shows is the person's own name
+    lines = {
+        "gloss": word.gloss,
+        "morphemes": plain_line(word.morphemes, "form"),
+        "morphemeGlosses": plain_line(word.morphemes),
+    }
+    if any(morpheme.guessed for morpheme in word.morphemes):
+        guessed = guessed | {"morphemes"}
+    return {
+        "form": word.form,
+        **{name: getattr(word, name) for name in LABELS},
+        **{name: "" if line == BLANK else line for name, line in lines.items()},
+        "guessed": sorted(guessed),
+        "kindIsGuessed": kind_is_guessed,
+        "confidence": word.confidence,
+        "doubtful": [c for c, sure in word.confidence.items() if c in guessed and sure < DOUBTFUL],
+    }
+
+
+def _direction(shown: EditedSentence) -> str:
+    return "rtl" if is_right_to_left(word.form for word in shown.words) else "ltr"
+
+
+def concordance(workbench: Workbench, query: Query, limit: int) -> dict[str, Any]:
+    with workbench.lock:
+        snapshot = workbench.snapshot()
+    total, hits = snapshot.search(query, limit)
+    ids = [int(snapshot.outline.ids[hit.position]) for hit in hits]
+    distinct, sentences, lines = list(dict.fromkeys(ids)), dict[int, EditedSentence](), []
+    for start in range(0, len(distinct), SENTENCES_AT_ONCE):
+        with workbench.lock:
+            sentences |= workbench.sentences(distinct[start : start + SENTENCES_AT_ONCE])
+    for id, hit in zip(ids, hits, strict=True):
+        found = sentences[id]
+        forms = [word.form for word in found.words]
+        lines.append({
+            "id": id,
+            "number": hit.position + 1,
+            "index": hit.word,
+            "before": " ".join(forms[max(hit.word - CONTEXT_WORDS, 0) : hit.word]),
+            "after": " ".join(forms[hit.word + 1 : hit.word + 1 + CONTEXT_WORDS]),
+            "word": _word(workbench, found.words[hit.word]),
+            "checked": found.checked,
+            "direction": _direction(found),
+            "translation": next((text for _, text in found.header.translations), ""),
+        })  # fmt: skip
+    return {"total": total, "lines": lines}
+
+
+def labels(snapshot: Snapshot) -> dict[str, Any]:
+    """What completion offers: the universal labels, and those that the project uses."""
+    drafts = [draft for draft, _ in snapshot.drafts]
+    relations = {name for draft in drafts for name in draft.text.deprel.values}
+    features = {f for d in drafts for cell in d.text.feats.values for f in cell.split("|")}
+    own_relations = dict.fromkeys(sorted(relations - {BLANK, *names.RELATIONS}), "")
+    return {
+        "tags": names.TAGS,
+        "relations": names.RELATIONS | own_relations,
+        "features": list(dict.fromkeys([*sorted(features - {BLANK}), *names.FEATURES])),
+    }
+
+
+def lemmas(snapshot: Snapshot, form: str) -> list[str]:
+    """The lemmas and headwords that share a word's start, or that it holds."""
+    known = {lemma for draft, _ in snapshot.drafts for lemma in draft.text.lemma.values}
+    word = form.lower()
+    near = [
+        lemma
+        for lemma in known.union(snapshot.lexicon.entries) - {BLANK}
+        if lemma[:2].lower() == word[:2] or (len(lemma) > 2 and lemma.lower() in word)
+    ]
+    letters = Counter(bare(form))
+    near.sort(key=lambda lemma: (-(Counter(bare(lemma)) & letters).total(), len(lemma), lemma))
+    return list(dict.fromkeys([word, form, *near[:MOST_LEMMAS]]))
+
+
+def progress(workbench: Workbench) -> dict[str, Any]:
+    outline, project = workbench.outline, workbench.project
+    scored = "SELECT score FROM current_sentences WHERE score IS NOT NULL ORDER BY id"
+    texts = []
+    for id, name in project.rows("SELECT id, name FROM current_texts ORDER BY id"):
+        rows = np.flatnonzero(outline.texts == id)
+        words, checked = outline.words[rows], outline.checked[rows]
+        texts.append({
+            "name": PurePosixPath(name).name,
+            "first": int(rows[0]) + 1,
+            "sentences": len(rows),
+            "words": int(words.sum()),
+            "checkedSentences": int(checked.sum()),
+            "checkedWords": int(words[checked].sum()),
+        })  # fmt: skip
+    return {"texts": texts, "scores": [json.loads(score) for (score,) in project.rows(scored)]}

@@ -1,0 +1,288 @@
+"""An open project with its latest guesses, and every edit that the page can make to it."""
+
+import threading
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bluejay.data.arrays import Ints
+from bluejay.data.universal_tags import UPOS
+from bluejay.data.word_tags import with_word_tags
+from bluejay.io.project.editing import Edit, Project
+from bluejay.io.project.reading import Version
+from bluejay.pipeline.editing import labelling, segmenting
+from bluejay.pipeline.editing.sentence import EditedSentence, Refusal, packed, unpacked
+from bluejay.workbench import shown, texts
+from bluejay.workbench.draft import Draft
+from bluejay.workbench.outline import Outline
+from bluejay.workbench.snapshot import Snapshot
+
+PREFERENCES = {"trees": True, "inOrder": False}
+CACHE_PIECE_BYTES = 1 << 18
+MOST_EDITED = 3_000
+
+
+class Stale(Refusal):
+    """The page showed something that another tab has changed since."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} was changed in another tab, so this edit was not made.")
+
+
+class Tag(NamedTuple):
+    name: str
+    upos: str | None = None
+    """Given with a name that is new."""
+
+
+class Workbench:
+    """A caller holds `lock` around each call, and while it uses `project`."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.lock = project, threading.RLock()
+        self.preferences: dict[str, bool] = PREFERENCES | project.setting("preferences", {})
+        self.outline = Outline.of(project)
+        self.drafts_taken = 0
+        self._given_lexicon = project.given_lexicon()
+        self._learned: Draft | None = None
+        self._unlearned: list[Draft] = []
+        self._snapshot: Snapshot | None = None
+        self._tags: object = None
+        self._read_tags()
+        with suppress(zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError):
+            self.take_draft(Draft.from_bytes(project.cached_draft()))  # may be half written
+
+    def sentences(self, ids: Sequence[int]) -> dict[int, EditedSentence]:
+        """Some versions, with the latest guesses for them."""
+        versions = list(self.project.versions(ids))
+        sentences = unpacked(with_word_tags(self.project.corpus_of(versions), self.lexicon))
+        for id, version, sentence in zip(ids, versions, sentences, strict=True):
+            shown.take_stored_guesses(sentence, version.guesses)
+            if self._learned and (
+                guesses := self._learned.with_word_tags(self.lexicon).guesses(id)
+            ):
+                shown.take_guesses(sentence, guesses)
+        return dict(zip(ids, sentences, strict=True))
+
+    def sentence_at(self, position: int) -> EditedSentence:
+        (sentence,) = self.sentences([int(self.outline.ids[position])]).values()
+        return sentence
+
+    def snapshot(self) -> Snapshot:
+        if self._snapshot is None:
+            drafts, missing = [], np.ones(len(self.outline), bool)
+            for draft in [*filter(None, [self._learned]), *self._unlearned]:
+                where = self.outline.positions(draft.ids)
+                where = np.where(missing[where], where, -1)
+                missing[where[where >= 0]] = False
+                if where.max() >= 0:
+                    drafts.append((draft, where))
+            if missing.any():
+                draft = self._unlearned_draft(self.outline.ids[missing])
+                drafts.append((draft, np.flatnonzero(missing)))
+            self._unlearned = [draft for draft, _ in drafts if draft is not self._learned]
+            self._snapshot = Snapshot(self.outline, drafts, self.lexicon)
+        return self._snapshot
+
+    def own_tags(self) -> dict[str, str | None]:
+        """The UPOS of each tag name from the texts, the lexicon or the page."""
+        lexicon, names = self.lexicon, [*self.lexicon.tags, *self.lexicon.tag_map]
+        listed = {name: lexicon.upos(name) for name in names if name not in UPOS}
+        return {**self.text_tags, **listed}
+
+    @property
+    def text_tags(self) -> dict[str, str]:
+        return self._learned.text_tags if self._learned else {}
+
+    def take_draft(self, draft: Draft) -> None:
+        self._learned, self._snapshot = draft, None
+        self.drafts_taken += 1
+
+    def cache_draft(self, data: bytes) -> None:
+        """Keep a draft for the next start. This takes `lock` itself, for a piece at a time."""
+        starts = range(0, len(data), CACHE_PIECE_BYTES)
+        steps = self.project.cache_draft(data[at : at + CACHE_PIECE_BYTES] for at in starts)
+        while True:
+            with self.lock:
+                if next(steps, "done") == "done":
+                    return
+
+    def prefer(self, choices: Mapping[str, bool]) -> None:
+        preferences = {name: bool(choices.get(name, old)) for name, old in self.preferences.items()}
+        self.project.set("preferences", preferences)
+        self.preferences = preferences
+
+    def change(
+        self, id: int, seen: Sequence[Mapping[str, Any]], action: str, index: int, value: Any
+    ) -> tuple[int, str | None]:
+        """Edit a sentence as the page showed it, whatever has been learned since.
+
+        Returns its position, and a remark on what else had to change.
+        """
+        position, before = self._position(id), {}
+        sentence = self.sentence_at(position)
+        shown.take_guesses(sentence, seen)
+        before[id] = shown.stored_guesses(sentence)
+        word, parts, remark = sentence.words[index], [sentence], None
+        subject = f"“{word.form}”"
+        with self._edit(_DESCRIPTIONS[action].format(word=subject, at=position + 1)) as edit:
+            match action:
+                case "tag":
+                    labelling.set_tag(word, self._tag(edit, Tag(**value)), self.lexicon)
+                case "head":
+                    head = sentence.words[value - 1] if value else None
+                    remark = labelling.set_head(sentence, word, head)
+                case "relation":
+                    remark = labelling.set_relation(sentence, word, value)
+                case "lemma":
+                    labelling.set_lemma(word, value)
+                case "features":
+                    labelling.set_features(word, value)
+                case "gloss":
+                    labelling.set_gloss(word, value)
+                case "translation":
+                    labelling.set_translation(sentence, value)
+                case "check":
+                    labelling.check(sentence, self.preferences["trees"])
+                case "reopen":
+                    sentence.update(checked=False)
+                case "respell":
+                    segmenting.respell(sentence, word, value)
+                case "split" | "split multiword":
+                    segmenting.split_word(sentence, word, value, action == "split multiword")
+                case "merge":
+                    segmenting.merge_words(sentence, word)
+                case "group":
+                    segmenting.group(sentence, word)
+                case "ungroup":
+                    segmenting.ungroup(sentence, word)
+                case "break":
+                    taken = texts.sentence_ids(self.project, holding=sentence.header.id)
+                    parts.append(segmenting.split_sentence(sentence, word, taken))
+                case "join":
+                    following = self._following(position)
+                    before[int(self.outline.ids[position + 1])] = shown.stored_guesses(following)
+                    segmenting.join_sentences(sentence, following)
+            self._replace(edit, before, shown.versions(parts))
+        return position, remark
+
+    def retag(self, hits: Sequence[tuple[int, int]], tag: Tag) -> None:
+        """Give one tag to some words, each named by its sentence's version and its index."""
+        words = f"{len(hits):,} word{'s' * (len(hits) != 1)}"
+        with self._edit(f"tagging {words} as {tag.name}") as edit:
+            name = self._tag(edit, tag)
+            ids = sorted({id for id, _ in hits}, key=self._position)
+            sentences = self.sentences(ids)
+            before = {id: shown.stored_guesses(sentence) for id, sentence in sentences.items()}
+            for id, index in hits:
+                labelling.set_tag(sentences[id].words[index], name, self.lexicon)
+            for id, version in zip(ids, shown.versions(list(sentences.values())), strict=True):
+                self._replace(edit, {id: before[id]}, [version])
+
+    def tag_word(self, word: str, tag: Tag | None, seen: str | None) -> None:
+        """Tag a word everywhere, or withdraw its tag."""
+        key = self.lexicon.key(word)
+        if self.lexicon.everywhere.get(key, [None])[0] != seen:
+            raise Stale(f"“{word}”")
+        description = f"tagging “{word}” as {tag.name}" if tag else f"untagging “{word}”"
+        with self._edit(description) as edit:
+            edit.tag_word(key, tag and self._tag(edit, tag))
+
+    def add_texts(self, new: list[texts.NewText]) -> None:
+        """The first texts have no description, which means that they cannot be undone."""
+        what = new[0].name if len(new) == 1 else f"{len(new):,} texts"
+        with self._edit(f"adding {what}" if len(self.outline) else "") as edit:
+            texts.add_texts(self.project, edit, new, self.lexicon)
+
+    def step(self, back: bool, seen: int) -> tuple[str, int | None]:
+        """Undo or redo. Returns what, and the position of the first sentence that it changed."""
+        last = self.project.position
+        if seen != last:
+            raise Stale("The project")
+        number = last if back else last + 1
+        if not (description := self.project.description(number)):
+            raise Refusal(f"There is nothing to {'undo' if back else 'redo'}.")
+        self.project.move_to(number - back)
+        self._changed(number, back)
+        ((place,),) = self.project.rows("SELECT min(place) FROM sentences WHERE added_by=?", number)
+        return description, None if place is None else self.outline.nearest(place)
+
+    @contextmanager
+    def _edit(self, description: str) -> Iterator[Edit]:
+        try:
+            with self.project.edit(description) as edit:
+                yield edit
+        except BaseException:
+            self._read_tags()
+            raise
+        self._changed(edit.number)
+
+    def _changed(self, edit: int, undone: bool = False) -> None:
+        self.outline, self._snapshot = self.outline.after(self.project, edit, undone), None
+        self._read_tags()
+
+    def _read_tags(self) -> None:
+        tags = self.project.word_tags(), self.project.own_tags()
+        if tags != self._tags:  # a lexicon has costly indexes
+            self._tags, self.lexicon = tags, self.project.lexicon(self._given_lexicon)
+
+    def _unlearned_draft(self, ids: Ints) -> Draft:
+        """Edited sentences keep their guesses. A long new text has none, and is read in bulk."""
+        if len(ids) > MOST_EDITED:
+            return Draft.of(ids, self.project.corpus(ids.tolist()), self.lexicon)
+        return Draft.of(ids, packed(list(self.sentences(ids.tolist()).values())), self.lexicon)
+
+    def _tag(self, edit: Edit, tag: Tag) -> str:
+        """The tag's name, which becomes one of the project's if it is new."""
+        name = labelling.typed(tag.name)
+        if name not in UPOS and name not in self.lexicon.tag_map:
+            if tag.upos not in UPOS or name in ("", "_"):
+                raise Refusal("A new tag needs a name, and a universal tag that it is a kind of.")
+            edit.add_own_tag(name, tag.upos)
+            self._read_tags()
+        return name
+
+    def _position(self, id: int) -> int:
+        if (position := int(self.outline.positions(id))) < 0:
+            raise Stale("The sentence")
+        return position
+
+    def _following(self, position: int) -> EditedSentence:
+        if len(set(self.outline.texts[position : position + 2])) > 1 or (
+            position + 1 == len(self.outline)
+        ):
+            raise Refusal("This is the last sentence of its text.")
+        return self.sentence_at(position + 1)
+
+    def _replace(self, edit: Edit, before: Mapping[int, bytes], parts: Sequence[Version]) -> None:
+        """The parts share the room by their lengths, so that repeated splits never exhaust it."""
+        outline, first = self.outline, self._position(next(iter(before)))
+        place, end = float(outline.places[first]), first + len(before)
+        words = sum(part.words for part in parts)
+        room = float(outline.places[end]) - place if end < len(outline) else words
+        for id, guesses in before.items():
+            edit.remove_sentence(id, guesses)
+        for part in parts:
+            edit.add_sentence(part._replace(text=int(outline.texts[first]), place=place))
+            place += room * part.words / words
+
+
+_DESCRIPTIONS = {
+    **{name: f"the {name} of {{word}}" for name in ("tag", "head", "relation", "lemma", "gloss")},
+    "features": "the features of {word}",
+    "translation": "the translation of sentence {at}",
+    "check": "checking sentence {at}",
+    "reopen": "reopening sentence {at}",
+    "respell": "the spelling of {word}",
+    "split": "splitting {word}",
+    "split multiword": "splitting {word}",
+    "merge": "merging {word} with the next word",
+    "group": "grouping {word} with the next word",
+    "ungroup": "ungrouping {word}",
+    "break": "splitting sentence {at}",
+    "join": "joining sentence {at} with the next",
+}
