@@ -18,7 +18,6 @@ import numpy as np
 import bluejay
 from benchmarks.experiments import Figures, Results, add_common_options, print_table, unlabelled
 from bluejay import Corpus
-from bluejay.components.syntax.model import NetworkTagger
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats
 from bluejay.data.column import Column
@@ -62,7 +61,7 @@ def calibration_error(confidence: Floats, hits: Bools) -> float:
 
 def tag_figures(gold: Corpus, result: Corpus) -> Figures:
     hits = gold.upos.equals(result.upos)
-    error = calibration_error(provenance.confidence(result, "tag"), hits)
+    error = calibration_error(provenance.confidence(result, "upos"), hits)
     return {"12 tags": twelve(gold, result.upos), "UPOS": percent(hits), "tag calibration": error}
 
 
@@ -91,10 +90,9 @@ def learned_figures(gold: Corpus, result: Corpus) -> Figures:
 
 def from_words(gold: Corpus, threads: int | None) -> Figures:
     result = bluejay.parse(unlabelled(gold), threads=threads)
-    tagger, text = result.model.tagger, gold.text
-    assert isinstance(tagger, NetworkTagger)
+    tagger, text = result.model.tagger.tagging.model, gold.text
     tokens, _ = tagger.tokens(text, np.ones((len(text.words), len(UPOS)), bool), None)
-    stages = {"12 tags by Q": tokens.shares, "12 tags by CE": tokens.posteriors}
+    stages = {"12 tags by word type": tokens.shares, "12 tags by CE": tokens.posteriors}
     figures = {name: twelve(gold, Column(p.argmax(axis=1), UPOS)) for name, p in stages.items()}
     return figures | tag_figures(gold, result.corpus) | tree_figures(gold, result.corpus)
 

@@ -9,20 +9,17 @@ treebank. `--sentences` gives so many finished ones, at random, and scores the o
 
 import random
 from argparse import ArgumentParser
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import bluejay
-from bluejay.data.arrays import row_of_each
-from bluejay.data.column import Column
 from bluejay import Corpus
-from bluejay.io.misc import split_misc
+from bluejay.data.arrays import row_of_each
 from bluejay.data.relations import universal
 from bluejay.data.universal_tags import to_twelve
 
-COLUMNS = ("acc12", "UPOS", "uas40", "las40", "LAS")
+COLUMNS = ("12 tags", "UPOS", "UAS", "LAS", "LAS of all words")
 LABELS = ("lemma", "upos", "feats", "head", "deprel")
 
 
@@ -33,11 +30,8 @@ def start_of(path, words):
 
 def shown(gold, finished, glossed):
     """The words, with the labels and the glosses of the chosen tokens."""
-    blank = Column.filled(len(gold.form))
-    glosses = split_misc(gold.misc, ["Gloss"])[1]["Gloss"]
-    misc = glosses.map("Gloss={}".format).where(glossed & glosses.annotated, blank)
-    labels = {name: getattr(gold, name).where(finished, blank) for name in LABELS}
-    return replace(Corpus.from_words(gold.form.tolist(), gold.offsets), misc=misc, **labels)
+    labels = {name: gold.layer(name).only(finished) for name in LABELS}
+    return Corpus.of(gold.offsets, form=gold.form, gloss=gold.gloss.only(glossed), **labels)
 
 
 def measure(gold, sentences=0, glosses=0.0, **options):

@@ -1,62 +1,68 @@
-"""Tag a linguist's own text in their own tags, after they have tagged its first sentences.
+"""Tag a linguist's own text in their own tags, after they have analysed its first sentences.
 
-    python benchmarks/interlinear.py vatlongos.xml
+    python -m benchmarks.interlinear vatlongos.xml --sentences 200
+    python -m benchmarks.interlinear usp-train.txt.gz --share 0.333
 
-Accuracy is on the later sentences' words that the linguist tagged, without punctuation. The
-morphemes' tags are always hidden, since they would give the answer away.
+A word's right tag is its own, or else its stem's. Accuracy is on the later sentences' words that
+have one, without punctuation. A word is seen if the first sentences have it with a tag.
 """
 
 import argparse
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 import bluejay
-from bluejay.data.column import BLANK, Column
 from bluejay import Corpus
+from bluejay.data import provenance
+from bluejay.data.arrays import Bools
+from bluejay.data.column import Column
 
 
-def with_keys(corpus: Corpus, keys: Sequence[str]) -> Corpus:
-    def kept(misc: str) -> str:
-        return "|".join(i for i in misc.split("|") if i.partition("=")[0] in keys) or BLANK
+def look_up(forms: Column, tags: Column, given: Bools) -> tuple[Column, Bools]:
+    """Each word's commonest given tag, or else the commonest of all; and which words are seen."""
+    counts = defaultdict(Counter[str])
+    for form, tag in zip(forms.take(given), tags.take(given), strict=True):
+        counts[form][tag] += 1
+        counts[""][tag] += 1
+    guessed = forms.map(lambda form: (counts.get(form) or counts[""]).most_common(1)[0][0])
+    return guessed, forms.test(counts.__contains__)
 
-    return replace(corpus, misc=corpus.misc.map(kept))
 
-
-def look_up(corpus: Corpus) -> Column:
-    """Each word's commonest given tag, or else the commonest of all."""
-    forms, tags = corpus.form.map(str.lower), defaultdict(Counter[str])
-    for form, tag in zip(forms, corpus.xpos, strict=True):
-        if tag != BLANK:
-            tags[form][tag] += 1
-            tags[""][tag] += 1
-    return forms.map(lambda form: (tags.get(form) or tags[""]).most_common(1)[0][0])
+def analysed(gold: Corpus, early: Bools, glossed: bool) -> Corpus:
+    """The later words keep nothing but, if they are `glossed`, their glosses."""
+    tags = {name: gold.layer(name).only(early) for name in ("upos", "xpos")}
+    gloss = gold.gloss.only(early | glossed)
+    return replace(gold, **tags, gloss=gloss, morphemes=gold.morphemes.only(early, ()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure tagging in a linguist's own tags.")
     parser.add_argument("corpus")
-    parser.add_argument("--sentences", type=int, default=200, help="how many keep their tags")
+    parser.add_argument("--sentences", type=int, default=200, help="how many keep their analysis")
+    parser.add_argument("--share", type=float, help="or what share of them does")
     parser.add_argument("--threads", type=int)
     arguments = parser.parse_args()
     gold = bluejay.read(arguments.corpus)
-    early = np.arange(len(gold.form)) < gold.offsets[arguments.sentences]
-    blank = Column.filled(len(early))
-    corpus = replace(gold, upos=gold.upos.where(early, blank), xpos=gold.xpos.where(early, blank))
-    scored = ~early & gold.xpos.annotated & gold.form.test(lambda form: any(map(str.isalnum, form)))
+    first = int(arguments.share * len(gold)) if arguments.share else arguments.sentences
+    early = np.arange(len(gold.form)) < gold.offsets[first]
+    right = gold.xpos.where(gold.xpos.annotated, provenance.stem_tags(gold))
+    tagged = right.annotated & gold.form.test(lambda form: any(map(str.isalnum, form)))
+    looked_up, seen = look_up(gold.form.map(str.lower), right, tagged & early)
+    groups = [tagged & ~early & words for words in (True, seen, ~seen)]
 
-    def tagged(*keys: str) -> Column:
-        return bluejay.tag(with_keys(corpus, keys), threads=arguments.threads).corpus.xpos
+    def tags(glossed: bool) -> Column:
+        return bluejay.tag(analysed(gold, early, glossed), threads=arguments.threads).corpus.xpos
 
-    print(f"| tagger | accuracy on {scored.sum():,} words |\n|---|---|")
-    for name, tags in [
-        ("look-up", look_up(corpus)),
-        ("`tag`, glosses hidden", tagged("SpaceAfter")),
-        ("`tag`, with glosses", tagged("SpaceAfter", "Gloss", "MGloss", "MSeg")),
+    sizes = (f"{words.sum():,}" for words in groups)
+    print("| tagger | all {} words | {} seen | {} new |\n|---|---|---|---|".format(*sizes))
+    for name, found in [
+        ("look-up", looked_up),
+        ("`tag`", tags(False)),
+        ("`tag`, all words glossed", tags(True)),
     ]:
-        print(f"| {name} | {100 * tags.equals(gold.xpos)[scored].mean():.1f} |")
+        print(f"| {name} |", *(f"{100 * found.equals(right)[w].mean():.1f} |" for w in groups))
 
 
 if __name__ == "__main__":

@@ -12,15 +12,20 @@ from statistics import mean
 import numpy as np
 
 import bluejay
+from bluejay.components.lesson import Lesson, Settings
 from bluejay.components.multiword.splitter import Splitter
 from bluejay.data.tokens import Tokens
+from bluejay.evidence.block import Sources
+from bluejay.io.source import Source
 
 MOST_GIVEN = 500
 
 
 def unsplit(corpus: bluejay.Corpus) -> bluejay.Corpus:
+    """As running text, which alone is split."""
     tokens = Tokens.of(corpus)
-    return bluejay.Corpus.from_words(tokens.form.tolist(), tokens.offsets)
+    words = Source.of(bluejay.Corpus.of(tokens.offsets, form=tokens.form))
+    return bluejay.read(words.with_comments().load())
 
 
 def word_scores(path: Path, sentences: int) -> tuple[float, float]:
@@ -28,10 +33,11 @@ def word_scores(path: Path, sentences: int) -> tuple[float, float]:
     gold = bluejay.read(path)
     gold = gold.take(np.random.default_rng(0).permutation(len(gold)))
     given, rest = gold.take(range(sentences)), gold.take(range(sentences, len(gold)))
-    splitter = Splitter.learn(bluejay.Corpus.join([given, unsplit(rest)]))
+    text, settings = bluejay.Corpus.join([given, unsplit(rest)]), Settings({"form"})
+    splitter = Splitter.learn(Lesson(text, Sources(), settings, lambda text, _: text, {}))
     scored = gold.take(range(MOST_GIVEN, len(gold)))
     raw = unsplit(scored)
-    split = splitter.split(raw) if splitter else raw
+    split = splitter.annotate(raw, {"form"}) if splitter else raw
     before, after = (bluejay.score(scored, c)["ud"]["words"]["f1"] for c in (raw, split))
     return before, after
 

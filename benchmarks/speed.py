@@ -24,8 +24,8 @@ from threadpoolctl import threadpool_limits
 import bluejay
 from benchmarks.timing import median_seconds
 from bluejay import Corpus
-from bluejay.data.universal_tags import to_twelve
 from bluejay.data.text import Text
+from bluejay.data.universal_tags import to_twelve
 from bluejay.engine.lbfgs import ascend
 from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import em_steps

@@ -21,8 +21,8 @@ import numpy as np
 import bluejay
 from benchmarks import invented
 from benchmarks.workbench_client import Json, Session
-from bluejay.data import provenance
 from bluejay import Corpus
+from bluejay.data import provenance
 
 LABELS = ("lemma", "upos", "feats", "head", "deprel")
 HELD_OUT_FROM = 500

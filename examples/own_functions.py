@@ -49,7 +49,7 @@ def main(corpus: str, model_file: str) -> None:
 
     # A model file holds no code, so the feature function is given again.
     model = bluejay.load(model_file, features=shape)
-    tagged = bluejay.tag(corpus, model=model, retag=True).corpus
+    tagged = bluejay.tag(corpus, model=model, ignore_labels="tags").corpus
     classes = defaultdict(Counter)
     for word, tag in zip(tagged.form, tagged.xpos, strict=True):
         classes[tag][word] += 1

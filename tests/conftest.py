@@ -1,10 +1,14 @@
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import bluejay
+from benchmarks import invented
 from bluejay.cli.main import main
+from tests.language import treebank, without
 
 settings.register_profile(
     "quick",
@@ -47,3 +51,44 @@ def run(capfd):
         return Outcome(status, *capfd.readouterr())
 
     return run_command
+
+
+@pytest.fixture(scope="session")
+def gold():
+    return treebank(150)
+
+
+@pytest.fixture(scope="session")
+def tagged(gold):
+    return without(gold, "head", "deprel")
+
+
+@pytest.fixture(scope="session")
+def parser(tagged):
+    return bluejay.parse(tagged).model
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if program is None:
+        pytest.skip("needs Chromium")
+    playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="session")
+def language():
+    """Sentences of an invented language, and the right tag of each word."""
+    sentences = list(invented.sentences(6000))
+    words = bluejay.Corpus.from_sentences(
+        [[word for word, _ in sentence] for sentence in sentences]
+    )
+    return words, [tag for sentence in sentences for _, tag in sentence]
+
+
+@pytest.fixture(scope="session")
+def parser_file():
+    """A parser that holds a tagger, so that a test need not learn one."""
+    return Path(__file__).parent / "saved" / "format-1" / "parser.model"

@@ -11,12 +11,12 @@ import pytest
 
 from benchmarks.workbench_client import Session
 from bluejay import read
-from bluejay.pipeline.sampling import MOST_WORDS
 from bluejay.clustering.classes import MAX_CLASSES
 from bluejay.data import provenance
 from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.engine.lattices.building import MOST_ARCS
 from bluejay.io import limits
+from bluejay.pipeline.sampling import MOST_WORDS
 from bluejay.published.settings import MOST_TAGS
 from bluejay.report.sample import SAMPLE_WORDS
 
@@ -62,7 +62,7 @@ def test_the_walkthrough(run, tmp_path, monkeypatch):
     assert set(blocks(text, "text")) <= set(printed.splitlines())
 
     trees = read("trees.conllu")
-    assert (trees.upos[1], provenance.status(trees)["upos"][1]) == ("ADV", provenance.GIVEN)
+    assert (trees.upos[1], provenance.status(trees, "upos")[1]) == ("ADV", provenance.GIVEN)
     tags = dict(zip(trees.form, trees.upos, strict=True))
     assert (tags["heron"], tags["walked"], tags["the"]) == ("NOUN", "VERB", "DET")
     assert 'id="forest"' in Path("trees.html").read_text(encoding="utf-8")

@@ -9,9 +9,9 @@ import pytest
 
 import bluejay
 from benchmarks import invented
-from bluejay.pipeline.sampling import sample
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.source import Source
+from bluejay.pipeline.sampling import sample
 
 distributed = pytest.importorskip("distributed")
 

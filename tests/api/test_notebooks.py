@@ -8,9 +8,9 @@ import pytest
 
 import bluejay
 from bluejay.data.column import Column
-from tests.parsing.language import corpus_of
+from tests.language import corpus_of
 
-MODEL = Path(__file__).parents[1] / "data" / "format-1" / "parser.model"
+MODEL = Path(__file__).parents[1] / "saved" / "format-1" / "parser.model"
 
 
 def test_text_becomes_sentences_of_words():

@@ -118,7 +118,7 @@ def test_given_lemmas_and_features_are_left_out():
     gold = replace(text, lemma=Column.of("ABCD"), feats=Column.of(["N=1", "_", "N=1", "_"]))
     given = replace(text, lemma=Column.of("AB__"), feats=Column.of(["N=1", "_", "_", "_"]))
     guesses = {"lemma": "ABCX", "feats": "____", "upos": "XXXX"}
-    draft = provenance.write_guesses(given, {f: Column.of(cells) for f, cells in guesses.items()})
+    draft = provenance.with_guesses(given, {f: Column.of(cells) for f, cells in guesses.items()})
     rows = bluejay.score(gold, draft)["ud"]
     for row in rows["lemmas"], rows["feats"]:
         assert (row["scored"], row["given"], row["f1"]) == (2, 2, 50)

@@ -6,7 +6,7 @@ import pytest
 
 import bluejay
 from bluejay.data.column import Column
-from bluejay.published.tagging.voting import VotingTagger, align, majority
+from bluejay.published.tagging.voting import Vote, align, majority
 from tests.published import toy
 
 
@@ -41,9 +41,9 @@ def test_only_an_aligned_model_sees_through_renumbered_tags(tagger):
         transition=tagger.transition[np.ix_([*order, 3], [*order, 3])],
     )
     members, expected = [tagger, rotated, rotated], tagger.predict(text).tags
-    aligned = VotingTagger.of(members, toy.corpus().text)
+    aligned = Vote.of(members, toy.corpus().text)
     assert (aligned.predict(text).tags == expected).all()
-    assert (VotingTagger.of(members).predict(text).tags != expected).all()
+    assert (Vote.of(members).predict(text).tags != expected).all()
     given = tagged(["the", "saw"], upos="_ VERB")
     assert bluejay.tag(given, model=aligned).corpus.upos.tolist() == ["DET", "VERB"]
 

@@ -12,6 +12,7 @@ from scipy.special import logsumexp
 
 from bluejay.data.text import Text
 from bluejay.engine.chain import FEW_TAGS, expect_chain
+from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.features import Features
 from bluejay.engine.kernels.exponential import exponentiate
 from bluejay.engine.kernels.scaling import LARGEST_SCORE
@@ -20,7 +21,6 @@ from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lattices.shards import FEWEST_LANES, shards_of
-from bluejay.engine.chain_tagger import ChainTagger
 from tests.engine import reference
 from tests.engine.lattices.reference import EDITS, SHARED, own_neighborhood, spelled
 

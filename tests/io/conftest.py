@@ -5,7 +5,6 @@ import pytest
 
 from bluejay import write
 from bluejay.data.column import Column
-from bluejay.errors import naming_flags
 
 
 @pytest.fixture
@@ -40,10 +39,3 @@ def validation_errors(tmp_path_factory):
         return [str(e) for e in validator.validate_files([str(path)]).error_tracker if e.is_error()]
 
     return validate
-
-
-@pytest.fixture
-def flags():
-    """Messages name the flags of the commands, and not the keywords of the functions."""
-    with naming_flags():
-        yield

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay import InputError, read
-from bluejay.data.layered_text import FIELDS
+from bluejay.io.options import COLUMNS
 from bluejay.io.source import Source
 from bluejay.io.writing import serialize
 
@@ -36,7 +36,7 @@ def sentences(draw):
 def test_reading_finds_the_cells_and_writing_restores_the_bytes(saved, drawn):
     text = "".join(text for text, _ in drawn)
     corpus = read(saved(text, "in.conllu"))
-    found = zip(*(getattr(corpus, name) for name in FIELDS), strict=True)
+    found = zip(*(getattr(corpus, name) for name in COLUMNS), strict=True)
     assert list(found) == [word for _, words in drawn for word in words]
     assert serialize(corpus) == text.encode()
 

@@ -26,7 +26,7 @@ tags = st.lists(
 
 
 def guessed(corpus, tags):
-    return provenance.write_guesses(corpus, {"xpos": Column.of(tags)})
+    return provenance.with_guesses(corpus, {"xpos": Column.of(tags)})
 
 
 def only_adds(old, new):
@@ -50,7 +50,8 @@ def test_guesses_are_added_as_guesses_and_replaced_later(saved, suffix, saving, 
         assert corpus.xpos.tolist() == ["pro", drawn[1], "n", *drawn[3:]]
         for field in "form", "xpos", "misc":
             assert (
-                getattr(provenance.given(corpus), field).tolist() == getattr(before, field).tolist()
+                getattr(provenance.without_guesses(corpus), field).tolist()
+                == getattr(before, field).tolist()
             )
     if saving == "windows":
         assert b"\n" not in copy.read_bytes().replace(b"\r\n", b"")
@@ -62,10 +63,10 @@ def test_a_persons_tag_is_never_written_over(saved, caplog, suffix):
     corrected = replace(read(path), xpos=Column.of(["dem", "vi", "n", "_", "_"]), origin=None)
     write(guessed(corrected, ["x"] * 5), copy := path.with_stem("copy"), original=path)
     assert "keeping its own tag where the corpus has another, as for 'ka'" in caplog.text
-    retagged = guessed(provenance.without(read(copy), ["xpos"]), ["y"] * 5)
+    retagged = guessed(provenance.without_labels(read(copy), ["xpos"]), ["y"] * 5)
     write(retagged, again := path.with_stem("again"))
     assert read(again).xpos.tolist() == ["pro", "vi", "n", "y", "y"]
-    assert provenance.given(read(again)).xpos.tolist() == ["pro", "vi", "n", "_", "_"]
+    assert provenance.without_guesses(read(again)).xpos.tolist() == ["pro", "vi", "n", "_", "_"]
 
 
 def added(path):
@@ -118,7 +119,7 @@ def test_tag_hands_back_the_file_or_refuses_before_learning(saved, run, tmp_path
     assert (refused.status, "too few" in refused.err) == (2, False)
     assert run("tag", path, "-o", copy, "--threads", "1").status == 0
     assert read(copy).xpos.annotated.sum() + read(copy).upos.annotated.sum() == 5
-    assert provenance.given(read(copy)).xpos.tolist() == ["pro", "_", "n", "_", "_"]
+    assert provenance.without_guesses(read(copy)).xpos.tolist() == ["pro", "_", "n", "_", "_"]
 
 
 def test_a_tag_gets_back_its_spaces_and_the_file_its_encoding(saved):

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bluejay import InputError, read_lexicon
+from bluejay.data.tag_names import guess_upos
 from bluejay.errors import naming_flags
-from bluejay.io.lexicons.tag_names import guess_upos
 
 
 def form(text, language="qaa"):

@@ -87,14 +87,14 @@ def test_a_folder_is_one_corpus_with_ids_that_do_not_repeat(saved, tmp_path, cap
         saved("" if "empty" in name else f"Ka {name[0]}{name[0]}.", name)
     corpus = read(tmp_path)
     assert list(corpus.text) == [("Ka", "aa", "."), ("Ka", "bb", ".")]
-    ids = [lines[0][1] for lines in corpus.other_lines.values()]
+    ids = [f"# sent_id = {header.id}" for header in corpus.headers]
     assert ids == ["# sent_id = story-1", "# sent_id = story.2-1"]
     assert "words.csv" in caplog.text
 
 
 def test_a_new_id_avoids_those_of_other_files(saved):
     old = saved("# sent_id = in-1\n1\tka" + "\t_" * 8, "old.conllu")
-    assert read([saved("Ka mira."), old]).other_lines[0][0][1] == "# sent_id = in-2"
+    assert read([saved("Ka mira."), old]).headers[0].id == "in-2"
 
 
 def test_standard_input_can_be_read_twice(monkeypatch):

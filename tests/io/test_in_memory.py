@@ -89,6 +89,6 @@ def test_conllu_in_a_string():
 def test_small_files_make_one_chunk(saved):
     source = Source.of([saved(f"Ka mira {n}.", f"{n}.txt") for n in range(120)])
     (chunk,) = source.chunks()
-    assert [lines[0][1] for lines in chunk.other_lines.values()] == [
+    assert [f"# sent_id = {header.id}" for header in chunk.headers] == [
         f"# sent_id = {n}-1" for n in range(120)
     ]

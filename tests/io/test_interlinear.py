@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from bluejay import InputError, UsageError, read
 from bluejay.data import provenance
 from bluejay.io import limits
+from bluejay.io.comments import lines_of
 from bluejay.io.interlinear import original
 from tests.io.interlinear_files import TEXT, cldf, eaf, elan, flex, form_of, timed, toolbox
 
@@ -36,7 +37,7 @@ def key(corpus, name):
 
 
 def comments(corpus, sentence):
-    return [line for _, line in corpus.other_lines[sentence]]
+    return [line for _, line in lines_of(corpus.headers[sentence])]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -156,7 +157,7 @@ def test_a_guess_in_flex_is_no_tag_of_the_linguists(saved):
         saved(flex(TEXT).replace('"pos" lang="en">n', '"pos" lang="en" analysisStatus="guess">n'))
     )
     assert corpus.xpos.tolist() == ["pro", "_", "n", "_", "_"]
-    assert provenance.given(corpus).xpos.tolist() == ["pro", "_", "_", "_", "_"]
+    assert provenance.without_guesses(corpus).xpos.tolist() == ["pro", "_", "_", "_", "_"]
 
 
 def test_a_folder_gives_its_texts_and_not_its_dictionaries(saved, tmp_path, caplog):

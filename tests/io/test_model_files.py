@@ -11,7 +11,7 @@ from bluejay.data.text import Text
 from bluejay.io import model_file as storage
 from tests.published import toy
 
-SAVED = Path(__file__).parents[1] / "data" / "format-1"
+SAVED = Path(__file__).parents[1] / "saved" / "format-1"
 NEW = Text.of([["the", "saw", "saw", "a", "yak"]])
 
 

@@ -76,7 +76,7 @@ def test_no_character_is_lost_and_the_spacing_can_be_restored(saved, text):
     expected = without_lone_invisibles(spaced).split()
     gaps = [" " * (corpus.misc[end - 1] == "_") for end in corpus.offsets[1:].tolist()]
     assert "".join(map(str.__add__, sentence_texts(corpus), gaps)).split() == expected
-    comments = (lines[1][1].removeprefix("# text = ") for lines in corpus.other_lines.values())
+    comments = (header.text for header in corpus.headers)
     assert "".join(map(str.__add__, comments, gaps)).split() == expected
 
 

@@ -33,7 +33,7 @@ def test_usfm_gives_its_verses_alone(saved, validation_errors):
         "Lupa ni .",
         "Kena !",
     ]
-    refs = [lines[-1][1].removeprefix("# ref = ") for lines in corpus.other_lines.values()]
+    refs = [sentence.comments["ref"] for sentence in corpus]
     assert refs == ["MAT 1:1", "MAT 1:1", "MAT 1:2-3", "MAT 2:1"]
     assert validation_errors(corpus) == []
 
@@ -58,7 +58,7 @@ def test_conllu_plus_is_read_by_its_columns(saved):
     corpus = read(saved(PLUS))
     assert (corpus.form.tolist(), corpus.upos.tolist()) == (["ka", "ni"], ["DET", "_"])
     assert corpus.misc.tolist() == ["Gloss=the|A=b", "_"]
-    assert corpus.other_lines == {0: ((0, "# sent_id = a"),)}
+    assert corpus[0].comments == {"sent_id": "a"}
     with pytest.raises(InputError, match=r"line 5: global\.columns has 5 fields, and this 2"):
         read(saved(PLUS + "3\tsu\n"))
 

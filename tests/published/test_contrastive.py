@@ -7,8 +7,8 @@ from scipy.special import logsumexp
 
 import bluejay
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.universal_tags import TWELVE
 from bluejay.data.text import Text
+from bluejay.data.universal_tags import TWELVE
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.published.runs import OWN, Functions, Run
 from bluejay.published.tagging.contrastive import contrastive_objective, train_contrastive

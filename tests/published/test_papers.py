@@ -15,7 +15,7 @@ from benchmarks.papers.intervals import Estimate, over_seeds, over_sentences
 from benchmarks.papers.series import Series, Store, in_turn
 from bluejay.published.parsing.trainer import ParserLearner
 from bluejay.published.tagging.trainer import TaggerLearner
-from tests.parsing.language import treebank
+from tests.language import treebank
 from tests.published import toy
 
 

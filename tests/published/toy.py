@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from bluejay.data.column import Column
 from bluejay import Corpus
+from bluejay.data.column import Column
 
 WORDS = {
     "DET": ["the", "a", "this"],

@@ -15,11 +15,11 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.provenance import stem_tags
+from bluejay.data.tag_names import guess_tag_map
 from bluejay.data.tagset import Tagset
 from bluejay.data.universal_tags import MOST_TAGS, UPOS, as_upos, as_xpos
 from bluejay.engine.features import Features
 from bluejay.errors import InputError, Option
-from bluejay.io.lexicons.tag_names import guess_tag_map
 from bluejay.nn.feedforward import softmax
 from bluejay.nn.regression import regress
 

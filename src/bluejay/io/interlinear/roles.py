@@ -142,7 +142,7 @@ def _best_first(tiers: Sequence[Tier]) -> list[Tier]:
 
 
 def _holds_tags(tier: Tier) -> bool:
-    from bluejay.io.lexicons.tag_names import is_familiar
+    from bluejay.data.tag_names import is_familiar
 
     values = [value.strip(BOUNDARIES) for _, value in tier.pairs[:2000] if is_filled(value)]
     familiar = {value for value in set(values) if value in UPOS or is_familiar(value)}

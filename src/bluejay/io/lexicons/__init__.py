@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from bluejay.data.lexicon import Lexicon, merged
 from bluejay.data.spelling import Casing
+from bluejay.data.tag_names import guess_tag_map
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError, Message, Option
 from bluejay.io.files import PathLike
@@ -19,7 +20,6 @@ from bluejay.io.lexicons.kaikki import read_kaikki
 from bluejay.io.lexicons.lift import read_lift
 from bluejay.io.lexicons.table import DataFrame, read_frame, read_table, read_xlsx
 from bluejay.io.lexicons.tag_map import read_tag_map
-from bluejay.io.lexicons.tag_names import guess_tag_map
 from bluejay.io.lexicons.tagged import read_tagged_corpus
 from bluejay.io.lexicons.toolbox import read_toolbox
 from bluejay.io.lexicons.unimorph import read_unimorph

@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 
 from bluejay.data.lexicon import extend_entry
 from bluejay.data.spelling import compose, visible
+from bluejay.data.tag_names import mentions_affix, tag_name, words_of
 from bluejay.errors import InputError, Message
 from bluejay.io import limits
-from bluejay.io.lexicons.tag_names import mentions_affix, tag_name, words_of
 
 Kind: TypeAlias = Literal["word", "stem", "prefix", "suffix"]
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import regex
 
+from bluejay.data.tag_names import is_familiar, words_of
 from bluejay.errors import Message, Option, UsageError
 from bluejay.io.lexicons.collector import Collector
-from bluejay.io.lexicons.tag_names import is_familiar, words_of
 from bluejay.io.tables import Row
 
 # The best first, each as its letters alone.

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Protocol, runtime_checkable
 
+from bluejay.data.tag_names import names_affix, split_tags
 from bluejay.io.lexicons.collector import Collector, by_hyphens
 from bluejay.io.lexicons.columns import find_header, find_layout
-from bluejay.io.lexicons.tag_names import names_affix, split_tags
 from bluejay.io.options import LexiconOptions
 from bluejay.io.sheet import unescaped
 from bluejay.io.tables import Row, Sheet, read_delimited, read_workbook, row_of

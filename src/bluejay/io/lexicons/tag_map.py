@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.tag_names import tag_name
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
 from bluejay.io.backups import keeping_old
 from bluejay.io.files import PathLike
-from bluejay.io.lexicons.tag_names import tag_name
 from bluejay.io.sheet import unescaped, write_table
 from bluejay.io.tables import read_sheets
 from bluejay.io.text_file import TextFile

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bluejay.data.tag_names import split_tags
 from bluejay.io.lexicons.collector import Collector, by_hyphens, is_bound
-from bluejay.io.lexicons.tag_names import split_tags
 from bluejay.io.options import LexiconOptions
 from bluejay.io.text_file import TextFile
 

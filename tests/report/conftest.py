@@ -1,0 +1,53 @@
+import pytest
+
+from bluejay import read
+from bluejay.io.source import Source
+from bluejay.report.page import write_report
+
+
+def conllu(sentences):
+    """Each word is `form tag confidence head`, and may stop after any of them."""
+    lines = []
+    for sentence in sentences:
+        for number, word in enumerate(sentence, 1):
+            form, tag, confidence, head = [*word.split(" "), "_", "_", "_"][:4]
+            marks = f"TagConfidence={confidence}|TagSource=guess|HeadSource=guess"
+            misc = "_" if confidence == "_" else marks
+            relation = {"_": "_", "0": "root"}.get(head, f"<{tag}>")
+            lines.append(f"{number}\t{form}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t{misc}\n")
+        lines.append("\n")
+    return "".join(lines)
+
+
+@pytest.fixture
+def report(tmp_path):
+    """Write the report on some sentences, and return its path."""
+
+    def corpus_of(sentences):
+        (path := tmp_path / "corpus.conllu").write_text(conllu(sentences), encoding="utf-8")
+        return read(path)
+
+    def write(sentences, model=None, gold=None, name="corpus"):
+        reference = gold and Source.of(corpus_of(gold))
+        write_report(tmp_path / "page.html", iter([corpus_of(sentences)]), model, name, reference)
+        return tmp_path / "page.html"
+
+    return write
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page offline. The test fails if it logs an error or asks for anything else."""
+    context = browser.new_context(offline=True, viewport={"width": 1400, "height": 900})
+    page, faults = context.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on("console", faults.append)
+    page.on("request", lambda r: r.is_navigation_request() or faults.append(r))
+
+    def open_page(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    context.close()
+    assert not faults

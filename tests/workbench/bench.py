@@ -1,0 +1,75 @@
+"""A workbench in this process, whose guesses a test supplies in place of learning."""
+
+import shutil
+import subprocess
+import sysconfig
+
+from bluejay.io.options import ReadOptions
+from bluejay.pipeline.editing.sentence import packed
+from bluejay.workbench.draft import Draft
+from bluejay.workbench.opening import open_workbench
+from bluejay.workbench.routes import Routes
+from bluejay.workbench.shown import take_guesses
+
+TEXT = """\
+The old man saw the river.
+His daughter didn't see it.
+The river grew thin.
+"""
+
+
+def validate(path, level=2):
+    program = shutil.which("udvalidate", path=sysconfig.get_path("scripts"))
+    arguments = [program, "--lang", "ud", "--level", str(level), path]
+    done = subprocess.run(arguments, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+class NoLearning:
+    def status(self):
+        return {"state": "current", "detail": None}
+
+    def ask(self, at_once=True):
+        pass
+
+
+class Bench(Routes):
+    def __init__(self, path, *files, lexicon=None):
+        self.path, self.workbench = path, open_workbench(path, files, ReadOptions(), lexicon)
+        self.workbench.project.rows("PRAGMA synchronous = OFF")  # hundreds of edits, quickly
+        super().__init__(self.workbench, NoLearning(), ReadOptions())
+
+    def close(self):
+        self.workbench.project.close()
+
+    def guess(self, tag="NOUN", confidence=0.9):
+        """Guess one tag for all words, and hang each word on the one before it."""
+        workbench = self.workbench
+        sentences = workbench.sentences(workbench.outline.ids.tolist())
+        for sentence in sentences.values():
+            has_heads = any(not word.is_open("head") for word in sentence.words)
+            guesses = []
+            for at, word in enumerate(sentence.words):
+                arc = {"head": str(at), "deprel": "dep" if at else "root"}
+                if has_heads:
+                    arc = {"head": word.head, "deprel": word.deprel}
+                guesses.append({"cells": {"upos": tag, **arc}, "confidence": [confidence] * 2})
+            take_guesses(sentence, guesses)
+        draft = Draft.of(workbench.outline.ids, packed(list(sentences.values())), workbench.lexicon)
+        workbench.take_draft(Draft.from_bytes(draft.to_bytes()))
+
+    def edit(self, number, action, word=0, value=None):
+        shown = self.sentence(number)
+        value = {"name": value} if action == "tag" and isinstance(value, str) else value
+        return self.change(shown["id"], shown["guesses"], action, word, value)
+
+    def undo(self, back=True):
+        return self.step(back, self.status()["position"])
+
+    def column(self, number, name):
+        return [word[name] for word in self.sentence(number)["words"]]
+
+    def stored(self):
+        """A person's cells of all sentences, and which are checked."""
+        versions = self.workbench.project.versions(self.workbench.outline.ids.tolist())
+        return [(version.conllu, version.checked) for version in versions]

@@ -1,0 +1,175 @@
+"""The project file: resuming, reading it as a corpus, and what can go wrong with it."""
+
+import gzip
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bluejay import InputError, read
+from bluejay.data.lexicon import Lexicon
+from bluejay.io.project.database import StorageError
+from bluejay.pipeline.editing.sentence import Refusal
+from tests.workbench.bench import TEXT, Bench
+
+DATA = Path(__file__).parents[1] / "saved"
+
+
+def test_a_project_of_format_1_opens_whole(tmp_path):
+    path = tmp_path / "old.bluejay"
+    path.write_bytes(gzip.decompress((DATA / "format-1/project.bluejay.gz").read_bytes()))
+    corpus = read(path)
+    assert corpus.form[7:13] == ["His", "daughter", "did", "n't", "see", "it"]
+    assert corpus.xpos[:6] == ["art", "_", "_", "_", "art", "_"]
+    assert corpus.checked.tolist() == [False, False, True]
+    with closing(Bench(path)) as bench:
+        assert bench.status()["ownTags"] == {"n": "NOUN", "art": "DET"}
+        assert bench.column(1, "head") == list("0123456")
+        assert bench.progress()["scores"] == [[5, 3, 5, 5, 5]]
+        assert bench.undo(back=False)["description"] == "the lemma of “saw”"
+        assert bench.column(1, "lemma")[3] == "see"
+        while bench.status()["undo"]:
+            bench.undo()
+        assert set(read(path).upos) == {"_"}
+
+
+def test_running_again_resumes_and_adds_only_new_texts(start, caplog):
+    start(lexicon=Lexicon({"man": ("n",)}, tag_map={"n": "NOUN"})).edit(1, "tag", 2, "n")
+    assert start().status()["sentences"] == start(name="copy.txt").status()["sentences"] == 3
+    assert start(TEXT + "More.\n").status()["sentences"] == 3
+    assert "story.txt has changed" in caplog.text
+    bench = start("It rained, and rained.\n", "more.txt")
+    assert (bench.status()["sentences"], bench.status()["ownTags"]) == (4, {"n": "NOUN"})
+    assert bench.column(1, "xpos")[2] == "n"
+
+
+def test_a_tag_map_alone_leaves_the_projects_lexicon_its_words(start):
+    start(lexicon=Lexicon({"river": ("n",)}, tag_map={"n": "NOUN"}))
+    lexicon = start(lexicon=Lexicon({}, tag_map={"cl": "DET"})).workbench.lexicon
+    assert lexicon.lookup("river") == ("n",) and lexicon.tag_map == {"n": "NOUN", "cl": "DET"}
+
+
+def test_texts_are_added_from_the_page(bench):
+    with pytest.raises(InputError, match=r"^story\.txt"):
+        bench.add_text("story.txt", "Café closed, señor.".encode("cp1252"), None)
+    assert bench.add_text("story.txt", "Café closed, señor.".encode("cp1252"), "cp1252")
+    assert (bench.sentence(4)["name"], bench.column(4, "form")[0]) == ("story-1.2", "Café")
+    assert bench.search(5, text="cafe")["total"] == 1
+    with pytest.raises(Refusal, match="has this text already"):
+        bench.add_text("../again.txt", TEXT.encode(), None)
+    bench.undo()
+    assert bench.search(5, text="cafe")["total"] == 0
+
+
+def test_a_long_text_can_be_searched_and_tagged_before_it_is_learned(bench):
+    bench.add_text("long.tok", "".join(f"a w{n}\n" for n in range(3100)).encode(), None)
+    bench.tag_word("a", {"name": "DET"})
+    assert bench.search(1, tag="DET")["total"] == 3100
+    assert bench.search(1, text="w3099")["lines"][0]["number"] == 3103
+
+
+def test_a_drafts_guesses_are_not_taken_for_a_persons_labels(bench, tmp_path):
+    bench.edit(1, "tag", 0, "DET")
+    bench.edit(3, "check")
+    (draft := tmp_path / "draft.conllu").write_bytes(bench.export("all"))
+    with closing(Bench(tmp_path / "new.bluejay", draft)) as again:
+        assert again.stored() == bench.stored()
+
+
+def test_the_last_guesses_are_there_after_a_restart_unless_half_written(bench, start):
+    data = bench.workbench.snapshot().whole.to_bytes()
+    bench.workbench.cache_draft(data)
+    bench = start()
+    assert bench.column(1, "upos")[0] == "NOUN"
+    bench.workbench.cache_draft(data[:-100])
+    assert start().column(1, "upos")[0] == "_"
+
+
+def test_a_second_workbench_is_refused_also_through_a_link(bench, run, tmp_path):
+    (link := tmp_path / "link.bluejay").symlink_to(bench.path)
+    for path in bench.path, link:
+        outcome = run("annotate", path, "--no-browser")
+        assert (outcome.status, "open in another" in outcome.err) == (1, True)
+
+
+def test_a_full_disk_refuses_the_edit_and_keeps_the_others(bench):
+    project = bench.workbench.project
+    bench.edit(1, "tag", 0, "DET")
+    before = bench.stored()
+    project.rows("PRAGMA max_page_count = 1")
+    with pytest.raises(StorageError, match="the disk is full"):
+        bench.edit(1, "lemma", 0, "long" * 2000)
+    assert (bench.stored(), bench.status()["undo"]) == (before, "the tag of “The”")
+    project.rows("PRAGMA max_page_count = 100000")
+    bench.edit(1, "lemma", 0, "long" * 2000)
+
+
+def test_a_project_that_is_deleted_while_open_saves_nothing_silently(bench):
+    bench.path.unlink()
+    with pytest.raises(StorageError, match="moved or deleted"):
+        bench.edit(1, "tag", 0, "DET")
+
+
+@pytest.mark.parametrize("kept", [0, 50, 4096, 20_000])
+def test_a_damaged_project_is_left_alone_and_its_backup_has_the_work(tmp_path, run, kept):
+    (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
+    with closing(Bench(path := tmp_path / "story.bluejay", text)) as bench:
+        bench.edit(1, "tag", 0, "DET")
+    path.write_bytes(damaged := path.read_bytes()[:kept])
+    outcome = run("annotate", text, "--no-browser")
+    assert outcome.status == 1
+    assert "is damaged" in outcome.err and "story.bluejay.backup" in outcome.err
+    assert path.read_bytes() == damaged
+    assert read(tmp_path / "story.bluejay.backup").upos[0] == "DET"
+
+
+def test_a_new_project_does_not_replace_the_backup_of_a_deleted_one(tmp_path, run):
+    (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
+    Bench(path := tmp_path / "story.bluejay", text).close()
+    path.unlink()
+    assert "rename story.bluejay.backup" in run("annotate", text, "--no-browser").err
+    assert not path.exists()
+
+
+def test_a_newer_project_and_another_file_are_refused(bench, run, tmp_path):
+    with closing(sqlite3.connect(bench.path)) as connection:
+        connection.execute("PRAGMA user_version = 2")
+    with pytest.raises(InputError, match="a newer bluejay"):
+        read(bench.path)
+    text = tmp_path / "story.txt"
+    assert "no bluejay project" in run("annotate", text, "--project", text).err
+    assert text.read_text(encoding="utf-8") == TEXT
+
+
+def test_a_bad_start_leaves_no_project(tmp_path, run):
+    (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
+    (empty := tmp_path / "empty.txt").touch()
+    for arguments in [
+        [],
+        [empty],
+        [tmp_path / "missing.txt"],
+        [tmp_path / "missing.bluejay"],
+        [text, "--port", "70000"],
+        [text, "--threads", "0"],
+        [text, "--prior", empty],
+        [text, "--encoder", tmp_path],
+    ]:
+        outcome = run("annotate", *arguments, "--no-browser")
+        assert outcome.status in (1, 2) and outcome.err.splitlines()[-1].startswith("bluejay: ")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["empty.txt", "story.txt"]
+
+
+def test_a_missing_encoder_extra_is_refused_before_the_start(tmp_path, run, monkeypatch):
+    monkeypatch.setattr("bluejay.evidence.encoders.pretrained.find_spec", lambda _: None)
+    (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
+    outcome = run("annotate", text, "--encoder", "any", "--no-browser")
+    assert outcome.status == 1 and "bluejay[encoder]" in outcome.err
+    assert list(tmp_path.iterdir()) == [text]
+
+
+def test_no_command_writes_over_a_project(bench, run, tmp_path):
+    before = bench.path.read_bytes()
+    for corpus in bench.path, tmp_path / "story.txt":
+        assert run("tag", corpus, "-o", bench.path).status == 2
+    assert bench.path.read_bytes() == before
