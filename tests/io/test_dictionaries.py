@@ -6,7 +6,6 @@ import pytest
 
 from bluejay import InputError, read_lexicon
 from bluejay.data.tag_names import guess_upos
-from bluejay.errors import naming_flags
 
 
 def form(text, language="qaa"):
@@ -95,7 +94,7 @@ def test_kaikki(saved):
     ]
     path = saved("\n".join(map(json.dumps, entries)))
     assert read_lexicon(path, language="qaa").entries == {"вена": ("noun",), "ве́нат": ("noun",)}
-    with naming_flags(), pytest.raises(InputError, match=r"line 4: .*--lexicon-language"):
+    with pytest.raises(InputError, match=r"line 4: .*--lexicon-language"):
         read_lexicon(path)
 
 

@@ -11,7 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay import Corpus, InputError, UsageError, read, write
-from bluejay.errors import naming_flags
 from bluejay.io.files import COMPRESSIONS
 from bluejay.io.options import ReadOptions
 from bluejay.io.source import Source
@@ -30,7 +29,7 @@ def test_a_byte_order_mark_names_the_encoding_and_any_line_end_will_do(saved, en
 
 def test_another_encoding_must_be_named(saved):
     path = saved(f"ka\r\n{TEXT}".encode("cp1252"))
-    with naming_flags(), pytest.raises(InputError, match=r"in\.txt, line 2: .*--encoding"):
+    with pytest.raises(InputError, match=r"in\.txt, line 2: .*--encoding"):
         read(path)
     assert list(read(path, encoding="cp1252").text)[1:] == SENTENCES
     with pytest.raises(UsageError, match="no known encoding"):

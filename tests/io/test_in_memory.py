@@ -4,7 +4,7 @@ import pytest
 
 from bluejay import InputError, read
 from bluejay.io.conll import parse_conllu
-from bluejay.io.source import Source, read_text
+from bluejay.io.source import Source
 
 
 def test_pairs_of_word_and_tag():
@@ -76,7 +76,7 @@ def test_a_missing_file_is_only_missing(path):
 def test_text_is_cut_as_its_file_is_and_a_lexicon_may_be_a_file(saved):
     text, lexicon = "Ka ta' mira. Ni, tolu.", saved("word,tag\nta',n\n", "words.csv")
     expected = [("Ka", "ta'", "mira", "."), ("Ni", ",", "tolu", ".")]
-    assert list(read_text(text, lexicon=lexicon).text) == expected
+    assert list(Corpus.from_text(text, lexicon=lexicon).text) == expected
     assert list(read(saved(text), lexicon=str(lexicon)).text) == expected
 
 

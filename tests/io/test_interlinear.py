@@ -80,7 +80,7 @@ def test_structure_and_content_do_without_names(saved, content):
     assert "# translation = Free one 1" in comments(corpus, 0)
 
 
-def test_the_choice_is_stated_and_can_be_overridden(saved, caplog, flags):
+def test_the_choice_is_stated_and_can_be_overridden(saved, caplog):
     caplog.set_level(logging.INFO)
     read(path := saved(toolbox(TEXT)))
     assert "words=tx,morphemes=mb,gloss=ge,tag=wps,tag=ps,translation=ft" in caplog.text
@@ -95,7 +95,7 @@ def test_the_choice_is_stated_and_can_be_overridden(saved, caplog, flags):
         read(path, tiers="tx")
 
 
-def test_tiers_that_cannot_be_told_apart_are_listed(saved, flags):
+def test_tiers_that_cannot_be_told_apart_are_listed(saved):
     tiers = [(name, "", "", [timed(name, 1, 2, f"ka {name}.")]) for name in ("Ana", "Luis")]
     path = saved(eaf(tiers, [1, 2]))
     with pytest.raises(InputError, match=r"which tier .*: Ana, Luis\. .*--tiers"):
@@ -182,7 +182,7 @@ def test_a_folder_gives_its_texts_and_not_its_dictionaries(saved, tmp_path, capl
     ],
     ids=range(7),
 )
-def test_damaged_and_oversized_files(saved, flags, content, cause):
+def test_damaged_and_oversized_files(saved, content, cause):
     with pytest.raises(InputError, match=cause):
         read(saved(content, "in.flextext" if "<doc" in content else "in.txt"))
 

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay import Corpus, InputError, read, write
-from bluejay.io.guessing import guess_format
+from bluejay.io.formats import format_of
+from bluejay.io.guessing import Opening
 from bluejay.io.writing import serialize
 
 letters = st.characters(codec="utf-8", exclude_categories=["Z", "Cc"], exclude_characters="\ufeff")
@@ -49,10 +50,10 @@ def test_a_word_without_its_tag_is_named(saved):
     ],
 )
 def test_the_format_is_guessed(head, format):
-    assert guess_format(head) == format
+    assert format_of(Opening(head)) == format
 
 
-def test_the_guess_is_stated_and_can_be_overridden(saved, caplog, flags):
+def test_the_guess_is_stated_and_can_be_overridden(saved, caplog):
     caplog.set_level(logging.INFO)
     path = saved("Ka mira, ni.\n")
     assert list(read(path, format="tokenized").text) == [("Ka", "mira,", "ni.")]

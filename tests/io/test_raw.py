@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay import InputError, read
-from bluejay.io.comments import sentence_texts
+from bluejay.data.tokens import written
 from bluejay.io.lexicons import lexicon_of
 from bluejay.io.words import without_lone_invisibles
 
@@ -75,7 +75,7 @@ def test_no_character_is_lost_and_the_spacing_can_be_restored(saved, text):
     spaced = unicodedata.normalize("NFC", text).replace("\u200b", " ")
     expected = without_lone_invisibles(spaced).split()
     gaps = [" " * (corpus.misc[end - 1] == "_") for end in corpus.offsets[1:].tolist()]
-    assert "".join(map(str.__add__, sentence_texts(corpus), gaps)).split() == expected
+    assert "".join(map(str.__add__, written(corpus), gaps)).split() == expected
     comments = (header.text for header in corpus.headers)
     assert "".join(map(str.__add__, comments, gaps)).split() == expected
 

@@ -93,7 +93,7 @@ def test_its_columns_may_come_in_any_order(saved, names):
         ("( (S (NP (N ka)) (V tolu)))\n", "trees"),
     ],
 )
-def test_a_structured_file_is_refused_by_its_kind(saved, flags, content, kind):
+def test_a_structured_file_is_refused_by_its_kind(saved, content, kind):
     with pytest.raises(InputError, match=f"{kind}.*--input-format raw"):
         read(saved(content))
     assert len(read(saved(content), format="raw"))

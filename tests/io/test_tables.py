@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from bluejay import InputError, UsageError, read_lexicon
-from bluejay.errors import naming_flags
 from bluejay.io.lexicons.tag_map import write_tag_map
 from bluejay.io.sheet import Suggestion, write_sheet
 
@@ -84,7 +83,7 @@ def test_the_summary_says_what_was_skipped_and_hyphens_mark_affixes(saved):
     ],
 )
 def test_a_table_that_cannot_be_read_is_refused_with_its_cause(saved, content, cause):
-    with naming_flags(), pytest.raises(InputError, match=cause):
+    with pytest.raises(InputError, match=cause):
         read_lexicon(saved(content))
 
 
