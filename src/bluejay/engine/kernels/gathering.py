@@ -1,7 +1,4 @@
-"""Moving numbers between the rows of a table and the lanes of vectors, four columns at a time.
-
-numba's cache does not notice edits to this file: delete `__pycache__` after one.
-"""
+"""Moving numbers between the rows of a table and the lanes of vectors, four columns at a time."""
 
 from typing import Any
 

@@ -1,7 +1,4 @@
-"""Keeping products of many factors within the range of a float, by exact powers of two.
-
-numba's cache does not notice edits to this file: delete `__pycache__` after one.
-"""
+"""Keeping products of many factors within the range of a float, by exact powers of two."""
 
 import math
 

@@ -3,12 +3,9 @@
 numba vectorizes only long, simple loops. A `Vector` has its length in its type instead, so it lives
 in registers, and `a * b + c` becomes a few fused multiply-adds on any CPU. A number that meets a
 vector is copied to every lane. A kernel learns the length from `lanes`, a tuple of that many zeros.
-
-numba's cache does not notice edits to this file: delete `__pycache__` after one.
 """
 
 import operator
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,8 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import impl_ret_borrowed
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Lanes: TypeAlias = tuple[int, ...]
 Vectors: TypeAlias = Any
@@ -135,13 +131,18 @@ def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _declare(symbol: Any, first: type, result: Callable[[Any], Any]) -> None:
-    """Tell numba the type of an operator's result, from that of its first operand."""
+@type_callable(operator.getitem)
+def _type_load(typing: Any) -> Any:
+    return lambda view, at: view.vector if isinstance(view, VectorArray) else None
 
-    @infer_global(symbol)
-    class Template(AbstractTemplate):  # type: ignore[misc]
-        def generic(self, operands: Any, keywords: Any) -> Any:
-            return result(operands[0])(*operands) if isinstance(operands[0], first) else None
+
+@type_callable(operator.setitem)
+def _type_store(typing: Any) -> Any:
+    return lambda view, at, value: types.void if isinstance(view, VectorArray) else None
+
+
+def _type_arithmetic(typing: Any) -> Any:
+    return lambda left, right: left if isinstance(left, Vector) else None
 
 
 def _define(instruction: str, *symbols: Any) -> None:
@@ -150,12 +151,10 @@ def _define(instruction: str, *symbols: Any) -> None:
         return getattr(builder, instruction)(arguments[0], right, flags=("contract",))
 
     for symbol in symbols:
-        _declare(symbol, Vector, lambda vector: vector)
+        type_callable(symbol)(_type_arithmetic)
         lower_builtin(symbol, Vector, types.Any)(generate)
 
 
-_declare(operator.getitem, VectorArray, lambda view: view.vector)
-_declare(operator.setitem, VectorArray, lambda view: types.void)
 _define("fadd", operator.add, operator.iadd)
 _define("fsub", operator.sub)
 _define("fdiv", operator.truediv)
