@@ -1,8 +1,11 @@
 """Brown clustering and exchange beside wcluster, mkcls and clustercat, as whole processes.
 
 python -m benchmarks.clustering en.conllu --wcluster PATH --mkcls PATH --clustercat PATH
+
+The times are processor time, user and system, which other work on the machine disturbs least.
 """
 
+import resource
 import shutil
 import subprocess
 import sys
@@ -88,6 +91,12 @@ def classes_in(output: bytes, vocabulary: tuple[str, ...]) -> Ints:
     return np.asarray(encode([labels.get(word, "") for word in vocabulary])[0])
 
 
+def children_seconds() -> float:
+    """The processor time of all the child processes that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def compare(algorithm: str, classes: int, corpus: Path, options: Namespace) -> None:
     # Each comparison uses the objective of its main peer: only wcluster ignores line breaks.
     bigrams = Bigrams.of(read_verbatim(corpus, lines_are_sentences=algorithm == "exchange"))
@@ -97,7 +106,7 @@ def compare(algorithm: str, classes: int, corpus: Path, options: Namespace) -> N
     runs = {name: partial(tool.run, corpus, options.limit) for name, tool in tools.items()}
     ours = next(iter(tools))
     runs[ours]()  # compiles the kernels if they are not cached
-    seconds = median_seconds(runs, options.runs)
+    seconds = median_seconds(runs, options.runs, children_seconds)
     qualities = {
         name: measure(classes_in(tool.output, bigrams.vocabulary))
         for name, tool in tools.items()
