@@ -24,7 +24,7 @@ def test_sizes_and_coverage_leave_nothing_to_guess():
         (["bé", "be\u0301"], None, "both composed and separate"),
         (["ka"] * 201, None, "over 200 words: 1; the longest is in the corpus, sentence 5,001"),
         (["su"], {"su": "N"}, "is it in the same orthography"),
-        (["KIR", "kır"] * 99, {"ka": "D", "kır": "N"}, "with --casing turkish"),
+        (["KIR", "kır"] * 99, {"ka": "D", "kır": "N"}, 'casing="turkish"'),
     ],
 )
 def test_each_fault_gets_one_warning(words, lexicon, warning):

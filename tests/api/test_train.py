@@ -103,7 +103,7 @@ def test_a_grid_trains_every_point_and_selects_the_best(trained, select):
 def test_every_tenth_sentence_is_held_out_by_default():
     sentences = [[*sentence, f"w{number}"] for number, sentence in enumerate(CORPUS.text)]
     model = bluejay.train(bluejay.Corpus.from_sentences(sentences), restarts=2, **QUICK)
-    assert [n for n in range(40) if f"w{n}" not in model.vocabulary] == [9, 19, 29, 39]
+    assert [n for n in range(40) if f"w{n}" not in model.tagging.vocabulary] == [9, 19, 29, 39]
 
 
 def test_a_supervised_grid_selects_by_accuracy():
@@ -114,7 +114,9 @@ def test_a_supervised_grid_selects_by_accuracy():
 
 def test_with_selection_the_best_of_each_restart_votes(trained):
     settings = {"l2": [0.1, 1e4], "restarts": 3, "select": "objective", "vote": "aligned"}
-    members = [m.training.settings for m in bluejay.train(CORPUS, classes=3, **settings).members]
+    members = [
+        m.training.settings for m in bluejay.train(CORPUS, classes=3, **settings).tagging.members
+    ]
     assert len(trained) == 6
     assert sorted((m["restart"], m["l2"]) for m in members) == [(0, 0.1), (1, 0.1), (2, 0.1)]
 
@@ -125,7 +127,9 @@ def test_the_headline_crosses_the_best_two_of_each_grid(trained):
     alphas = sorted((-s["likelihood"], run.alpha) for run, s in scores.items() if not run.beta)
     betas = sorted((-s["objective"], run.beta) for run, s in scores.items() if not run.alpha)
     assert (len(alphas), len(betas), len(trained)) == (7, 5, 16)
-    voters = [(m.training.settings["alpha"], m.training.settings["beta"]) for m in model.members]
+    voters = [
+        (m.training.settings["alpha"], m.training.settings["beta"]) for m in model.tagging.members
+    ]
     assert sorted(voters) == sorted((a, b) for _, a in alphas[:2] for _, b in betas[:2])
 
 
@@ -145,7 +149,10 @@ def test_agreement_selects_the_most_typical_run_and_holds_nothing_out(trained):
 def test_the_headline_by_agreement_leaves_out_a_harmful_weight():
     grids = {"alpha": [0.01], "beta": [0.03, 1e-5, 3e-5]}
     model = bluejay.train(CORPUS, headline=True, select="agreement", iterations=10, **grids)
-    assert sorted(member.training.settings["beta"] for member in model.members) == [1e-5, 3e-5]
+    assert sorted(member.training.settings["beta"] for member in model.tagging.members) == [
+        1e-5,
+        3e-5,
+    ]
 
 
 def test_every_setting_is_a_typed_keyword_with_the_same_default():

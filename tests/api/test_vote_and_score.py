@@ -34,7 +34,7 @@ def test_a_tie_goes_to_the_earliest_run_that_does_not_abstain():
 
 
 def test_only_an_aligned_model_sees_through_renumbered_tags(tagger):
-    order, text = [1, 2, 0], toy.corpus(seed=1).text
+    order, text, tagger = [1, 2, 0], toy.corpus(seed=1).text, tagger.tagging
     rotated = replace(
         tagger,
         emission=tagger.emission[:, order],
@@ -113,7 +113,7 @@ def test_gold_labels_that_passed_through_are_not_scored(tagger):
     gold = toy.corpus(5)
     with pytest.raises(bluejay.InputError, match="every gold label was given"):
         bluejay.score(gold, bluejay.tag(gold, model=tagger).corpus)
-    again = bluejay.tag(gold, model=tagger, retag=True).corpus
+    again = bluejay.tag(gold, model=tagger, ignore_labels="tags").corpus
     assert bluejay.score(gold, again)["tags"]["upos"]["scored"] == len(gold.form)
 
 

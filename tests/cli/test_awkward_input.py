@@ -85,7 +85,7 @@ def test_a_half_corrected_file_keeps_all_that_it_was_given(tag):
     assert (corpus.upos.tolist(), corpus.heads.tolist()) == (["DET", "VERB"], [-1, 0])
     assert corpus.misc[0].startswith("Gloss=the|")
     assert lines(corpus, 0) == ["# note", row("1-2", "lewena")[:-1]]
-    assert "'wena' as VERB (lexicon: NOUN)" in notes
+    assert "wena is VERB, listed as NOUN" in notes
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def test_05_words_that_look_like_syntax(tag):
     assert (len(pairs), pairs[3:6]) == (8, [("tolu", "v.tr"), ("1/2", "NUM"), ("/", "PUNCT")])
 
 
-@pytest.mark.parametrize("options", [[], ["--retag"]])
+@pytest.mark.parametrize("options", [[], ["--ignore-labels", "tags"]])
 def test_06_only_the_tags_and_our_keys_change(tag, run, out, shared, options):
     def rest(path):
         rows = [line.split("\t") for line in path.read_text(encoding="utf-8").split("\n")]
@@ -135,10 +135,11 @@ def test_06_only_the_tags_and_our_keys_change(tag, run, out, shared, options):
 
 def test_07_given_labels_are_kept(run, out):
     outcome = run("tag", "07_partial.conllu", "--lexicon", "07_partial.tsv", "-o", out)
-    assert "'mira' as VERB (lexicon: NOUN)" in outcome.err
+    assert "mira is VERB, listed as NOUN" in outcome.err
     assert read(out).upos.tolist() == ["NOUN", "VERB", "NOUN", "NOUN", "VERB", "NOUN"]
     assert read(out).heads.tolist() == [-1, -1, -1, 2, 0, -1]
-    run("tag", "07_partial.conllu", "--lexicon", "07_partial.tsv", "--retag", "-o", out)
+    flags = "--lexicon", "07_partial.tsv", "--ignore-labels", "tags"
+    run("tag", "07_partial.conllu", *flags, "-o", out)
     assert '"scored": 2' in run("score", "07_partial.conllu", out, "--json").out
 
 

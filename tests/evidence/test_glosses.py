@@ -16,6 +16,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
 from bluejay.evidence.block import Sources
 from bluejay.evidence.glosses.gloss import Gloss, Style
+from bluejay.evidence.glosses.glossary import Glossary
 from bluejay.evidence.table import Blocks, fit_blocks
 from bluejay.io.model_file import read_record, write_record
 from bluejay.io.prior_file import Prior
@@ -28,6 +29,10 @@ def glossed(glosses, words=None):
 
 def hints_of(corpus, **sources):
     return Blocks.adapt(corpus, Sources(**sources)).hints(corpus)
+
+
+def feats_of(corpus):
+    return Glossary.adapt(corpus, Sources()).feats(corpus).tolist()
 
 
 def best(hints):
@@ -52,7 +57,7 @@ def test_small_labels_say_what_capitals_do():
     capitals = ["1SG", "work-PST", "dog-PL-ERG", "house-TOP", "top", "see-PASS-3PL", "pass-PST"]
     small, large = (hints_of(glossed(g)) for g in ([g.lower() for g in capitals], capitals))
     np.testing.assert_array_equal(small.tags, large.tags)
-    assert small.feats.tolist() == large.feats.tolist()
+    assert feats_of(glossed([g.lower() for g in capitals])) == feats_of(glossed(capitals))
     shouted = hints_of(glossed([gloss.upper() for gloss in capitals]))
     np.testing.assert_array_equal(shouted.tags, large.tags)
 

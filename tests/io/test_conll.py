@@ -79,7 +79,7 @@ def test_loose_blank_lines_and_empty_cells_are_mended(saved):
 def test_missing_comments_are_made_from_ranges_and_spacing(saved):
     rows = row("1-2", "tolun", misc="SpaceAfter=No") + row(1) + row(2) + row(3, "!")
     written = serialize(Source.of(saved("# note\n" + rows)).with_comments().load()).decode()
-    assert written == f"# note\n# sent_id = in-1\n# text = tolun!\n{rows}\n"
+    assert written == f"# sent_id = in-1\n# text = tolun!\n# note\n{rows}\n"
 
 
 def test_conllx_has_no_comments_misc_or_spaces(saved):

@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 from bluejay import InputError, UsageError, read, write
 from bluejay.data import provenance
 from bluejay.data.column import Column
-from tests.io.interlinear_files import TEXT, eaf, elan, flex, timed, toolbox
+from tests.io.interlinear_files import TEXT as ANALYSED
+from tests.io.interlinear_files import eaf, elan, flex, timed, toolbox
 
+# The last two morphemes have no tags, or their words would have them too.
+TEXT = [ANALYSED[0], [ANALYSED[1][0], ("", [("sanu", "see", "")]), ("", [("peku", "well", "")])]]
 FILES = {".flextext": flex(TEXT), ".eaf": elan(TEXT), ".sfm": toolbox(TEXT)}
 SAVINGS = {
     "plain": str.encode,

@@ -24,14 +24,12 @@ def drafted(sentence, **more):
     return provenance.with_guesses(Corpus.from_sentences([labelled.form[:]]), cells)
 
 
-def edited(draft, origins, *sentences):
+def edited(draft, origins, *sentences, old=False):
     """Other words and labels, each with the MISC of the draft's word of that id, or none for 0."""
     misc = [draft.misc[origin - 1] if origin else "_" for origin in origins]
+    if old:  # as the first release wrote it
+        misc = [cell.partition("|DraftId")[0] for cell in misc]
     return with_misc(corpus_of(*sentences), misc)
-
-
-def as_by_first_release(draft):
-    return with_misc(draft, (misc.partition("|DraftId")[0] for misc in draft.misc))
 
 
 DRAFT = drafted("a/X/2/p b/X/0/root c/X/4/q d/X/2/r e/X/4/s")
@@ -51,8 +49,7 @@ DRAFT = drafted("a/X/2/p b/X/0/root c/X/4/q d/X/2/r e/X/4/s")
     ],
 )
 def test_a_guessed_head_follows_its_word(old, origins, sentence, heads):
-    draft = as_by_first_release(DRAFT) if old else DRAFT
-    assert statuses(edited(draft, origins, sentence), "head") == heads
+    assert statuses(edited(DRAFT, origins, sentence, old=old), "head") == heads
 
 
 @pytest.mark.parametrize(
@@ -80,7 +77,7 @@ def test_an_old_draft_with_a_deleted_word_keeps_the_doubtful_heads():
     moved = "b/X/0/root c/X/3/q d/X/1/r e/X/3/s f/X/4/t"
     draft = drafted("a/X/2/p b/X/0/root c/X/4/q d/X/2/r e/X/4/s f/X/4/t")
     assert statuses(edited(draft, [2, 3, 4, 5, 6], moved), "head") == "ggggP"
-    assert statuses(edited(as_by_first_release(draft), [2, 3, 4, 5, 6], moved), "head") == "gPPPP"
+    assert statuses(edited(draft, [2, 3, 4, 5, 6], moved, old=True), "head") == "gPPPP"
 
 
 def test_lemmas_and_features_are_recorded_whatever_they_hold():

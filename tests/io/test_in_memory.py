@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bluejay import InputError, read
+from bluejay import Corpus, InputError, read
 from bluejay.io.conll import parse_conllu
 from bluejay.io.source import Source
 

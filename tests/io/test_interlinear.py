@@ -46,11 +46,12 @@ def test_any_text_is_read_as_it_was_analysed(saved, layout, text):
     corpus = read(saved(LAYOUTS[layout](text)))
     assert list(corpus.text) == [tuple(form_of(own) for _, own in words) for words in text]
     words = [word for words in text for word in words]
-    assert corpus.xpos.tolist() == [tag or "_" for tag, _ in words]
+    whole = [own[0][2] if len(own) == 1 and "cldf" not in layout else "_" for _, own in words]
+    assert corpus.xpos.tolist() == [tag or own for (tag, _), own in zip(words, whole, strict=True)]
     for name, line in ("MSeg", 0), ("MGloss", 1), ("Gloss", 1):
         assert key(corpus, name) == ["-".join(m[line] for m in own) for _, own in words]
     if "cldf" not in layout:
-        assert key(corpus, "StemTag") == ["" if tag else own[0][2] for tag, own in words]
+        assert key(corpus, "StemTag") == [own[0][2] if own[1:] else "" for _, own in words]
 
 
 @pytest.mark.parametrize("layout", ["flex", "elan", "toolbox"])
@@ -59,8 +60,8 @@ def test_translations_speakers_and_times(saved, validation_errors, layout):
     assert comments(corpus, 0)[-5:] == [
         "# sent_id = in-1",
         "# text = ka tolúmi",
-        f"# {'text_en' if layout == 'flex' else 'translation'} = Free one 1",
         "# ref = r1",
+        f"# {'text_en' if layout == 'flex' else 'translation'} = Free one 1",
         "# speaker_id = Ana",
     ]
     assert key(corpus, "AlignBegin") == ["1000", "", "2000", "", ""]
@@ -84,7 +85,7 @@ def test_the_choice_is_stated_and_can_be_overridden(saved, caplog):
     caplog.set_level(logging.INFO)
     read(path := saved(toolbox(TEXT)))
     assert "words=tx,morphemes=mb,gloss=ge,tag=wps,tag=ps,translation=ft" in caplog.text
-    assert "--tiers" in caplog.text
+    assert "read(tiers=" in caplog.text
     for file in path, saved(elan(TEXT), "in.eaf"):
         corpus = read(file, tiers="gloss=ps, tag=")
         assert key(corpus, "Gloss")[:2] == ["pro", "v-sfx"]
@@ -98,7 +99,7 @@ def test_the_choice_is_stated_and_can_be_overridden(saved, caplog):
 def test_tiers_that_cannot_be_told_apart_are_listed(saved):
     tiers = [(name, "", "", [timed(name, 1, 2, f"ka {name}.")]) for name in ("Ana", "Luis")]
     path = saved(eaf(tiers, [1, 2]))
-    with pytest.raises(InputError, match=r"which tier .*: Ana, Luis\. .*--tiers"):
+    with pytest.raises(InputError, match=r"which tier .*: Ana, Luis\. .*read\(tiers="):
         read(path)
     assert list(read(path, tiers="words=Luis").text) == [("ka", "Luis", ".")]
     with pytest.raises(InputError, match=r"which marker .*: aa, bb\."):
@@ -135,9 +136,9 @@ def test_words_that_divide_the_time_of_their_utterance(saved):
 @pytest.mark.parametrize(
     ("lines", "segmented", "stems"),
     [
-        (["kamira tolu", "ka mira tolu", "pro n v"], ["ka-mira", "tolu"], ["n", "v"]),
-        (["kami   tolu", "ka - mi tolu", "v - sfx v"], ["ka-mi", "tolu"], ["v", "v"]),
-        (["nabit tolu", "na=bite tolu", "pro=v adv"], ["na=bite", "tolu"], ["v", "adv"]),
+        (["kamira tolu", "ka mira tolu", "pro n v"], ["ka-mira", "tolu"], ["n", ""]),
+        (["kami   tolu", "ka - mi tolu", "v - sfx v"], ["ka-mi", "tolu"], ["v", ""]),
+        (["nabit tolu", "na=bite tolu", "pro=v adv"], ["na=bite", "tolu"], ["v", ""]),
         (["ka mirani tolu", "   mira -ni", "   n    -sfx"], ["", "mira-ni", ""], ["", "n", ""]),
     ],
 )
@@ -156,8 +157,8 @@ def test_a_guess_in_flex_is_no_tag_of_the_linguists(saved):
     corpus = read(
         saved(flex(TEXT).replace('"pos" lang="en">n', '"pos" lang="en" analysisStatus="guess">n'))
     )
-    assert corpus.xpos.tolist() == ["pro", "_", "n", "_", "_"]
-    assert provenance.without_guesses(corpus).xpos.tolist() == ["pro", "_", "_", "_", "_"]
+    assert corpus.xpos.tolist() == ["pro", "_", "n", "v", "adv"]
+    assert provenance.without_guesses(corpus).xpos.tolist() == ["pro", "_", "_", "v", "adv"]
 
 
 def test_a_folder_gives_its_texts_and_not_its_dictionaries(saved, tmp_path, caplog):
@@ -178,7 +179,7 @@ def test_a_folder_gives_its_texts_and_not_its_dictionaries(saved, tmp_path, capl
         (elan(TEXT).replace('"ref@Ana" L', '"ref@Ana" PARENT_REF="tx@Ana" L'), "no root"),
         ("\\ref 1\n\\tx " + "a" * (limits.WORD_CHARACTERS + 1), "line 2: a word is over"),
         ("\\tx " + "a " * (limits.SENTENCE_WORDS + 1), "line 1: a sentence has over"),
-        ("\\lx ka\n\\ps n\n", "Toolbox dictionary; give it as --lexicon"),
+        ("\\lx ka\n\\ps n\n", "Toolbox dictionary; give it as `lexicon`"),
     ],
     ids=range(7),
 )

@@ -23,7 +23,7 @@ def test_a_tagger_of_format_1_still_tags():
 
 def test_a_vote_of_format_1_still_tags():
     model = bluejay.load(SAVED / "vote.model")
-    the, saw, _, a, yak = model.predict(NEW).tags
+    the, saw, _, a, yak = model.tagging.predict(NEW).tags
     assert the == a != saw == yak
 
 
@@ -41,7 +41,7 @@ def test_saving_changes_nothing(settings, tmp_path):
     model = bluejay.train(toy.corpus(30), iterations=5, **settings)
     model.save(tmp_path / "first")
     loaded = bluejay.load(tmp_path / "first")
-    np.testing.assert_array_equal(loaded.predict(NEW), model.predict(NEW))
+    np.testing.assert_array_equal(loaded.tagging.predict(NEW), model.tagging.predict(NEW))
     loaded.save(tmp_path / "second")
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
@@ -54,7 +54,7 @@ def test_own_features_score_new_words_and_must_be_given_again(tmp_path):
     with pytest.raises(bluejay.UsageError, match="features=that_function"):
         bluejay.load(tmp_path / "model")
     model = bluejay.load(tmp_path / "model", features=features)
-    animal, other = model.scores(["yak", "zak"])[:, model.tags.index("NOUN")]
+    animal, other = model.tagging.scores(["yak", "zak"])[:, model.tags.index("NOUN")]
     assert animal > other + 1
 
 
@@ -97,7 +97,8 @@ def test_a_newer_file(run, tmp_path, monkeypatch):
 )
 def test_arrays_that_do_not_fit(run, tmp_path, kind, array, damage):
     model = bluejay.load(SAVED / f"{kind}.model")
-    replace(model, **{array: damage(getattr(model, array))}).save(tmp_path / "model")
+    damaged = replace(model.tagging, **{array: damage(getattr(model.tagging, array))})
+    replace(model, components=(damaged,)).save(tmp_path / "model")
     assert "do not fit together" in refusal(run, tmp_path / "model", tmp_path)
 
 

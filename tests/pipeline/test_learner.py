@@ -71,7 +71,7 @@ def test_a_learner_agrees_with_parse_and_compares_the_words_only_once(draft, mon
     learner.tag_word("po", "ADV")
     learner.tag_word("po", None)
     assert learner.learn().corpus.xpos[:] == draft.xpos[:]
-    learner.lexicon = learner.lexicon  # now they are entries like any other, and not strict
+    learner.lexicon = {"ka": "art", "mirot": "n"}  # now they are evidence, and no law
     assert labels(learner.learn().corpus) == labels(draft)
     learner.tag_word("bela", "quality", upos="ADJ")
     assert tags_of(learner.learn().corpus, "bela") == {("ADJ", "quality")}

@@ -29,14 +29,18 @@ def test_context_settles_what_the_dictionary_leaves_open(settings, tmp_path):
     corpus = toy.unlabelled(toy.corpus())
     bluejay.train(corpus, dictionary=dictionary, **settings).save(tmp_path / "model")
     model = bluejay.load(tmp_path / "model")
-    assert model.transition.ndim == 3
+    assert model.tagging.transition.ndim == 3
     assert toy.accuracy(model, toy.corpus(seed=1)) > 0.98
 
 
 def test_the_dictionary_binds_even_words_that_training_never_saw():
     model = bluejay.train(toy.corpus(), dictionary=toy.DICTIONARY | {"eats": "VERB"})
     text = Text.of([["the", word, "sees"] for word in ("likes", "eats", "yak")])
-    assert [model.tags[tag] for tag in model.predict(text).tags[1::3]] == ["VERB", "VERB", "NOUN"]
+    assert [model.tags[tag] for tag in model.tagging.predict(text).tags[1::3]] == [
+        "VERB",
+        "VERB",
+        "NOUN",
+    ]
 
 
 def test_a_given_tag_outranks_the_dictionary():

@@ -126,7 +126,9 @@ def test_the_penalty_gives_each_word_fewer_tags(method):
 def test_a_clustering_tags_a_word_by_its_class_and_a_new_word_by_context(method):
     corpus = toy.corpus()
     model = bluejay.train(corpus, method=method, classes=3)
-    pairs = set(zip(corpus.form, model.predict(corpus.text).tags, strict=True))
+    pairs = set(zip(corpus.form, model.tagging.predict(corpus.text).tags, strict=True))
     assert len(pairs) == len(corpus.text.vocabulary)
-    known, new = model.predict(Text.of([["the", w, "sees"] for w in ("dog", "yak")])).tags[1::3]
+    known, new = model.tagging.predict(Text.of([["the", w, "sees"] for w in ("dog", "yak")])).tags[
+        1::3
+    ]
     assert known == new

@@ -97,7 +97,7 @@ def test_the_votes_are_those_of_train(data, quick):
         "four plain restarts": {"restarts": 4, "vote": "aligned"},
     }.items():
         model = bluejay.train(training, held_out=held_out, seed=7, runs_folder=data, **settings)
-        tags = model.predict(test.text).tags
+        tags = model.tagging.predict(test.text).tags
         assert votes[system] == [
             score(test.upos.codes, tags) for score in induction.MEASURES.values()
         ]
@@ -121,7 +121,7 @@ def test_the_parsing_table(report, data, monkeypatch):
     for select in "objective", "oracle":
         settings = parsing.SHARED | parsing.GRIDS["EM"][0]
         parser = bluejay.train(training, held_out=held_out, select=select, **settings)
-        parsed = bluejay.parse(training, model=parser, reparse=True).corpus
+        parsed = bluejay.parse(training, model=parser, ignore_labels="trees").corpus
         scored = bluejay.score(training, parsed)["trees"]["without_punctuation"]["all"]
         expected.append(f"{scored['undirected']:.1f}")
     assert report("UD heads / EM$")["EM"] == [*["/".join(expected)] * 2, "59.4/63.6"]

@@ -16,6 +16,10 @@ from tests.engine import tree_reference as reference
 from tests.language import corpus_of, heads_by_sentence, treebank, without
 
 
+def dmv(parser):
+    return parser.components[0].parser
+
+
 def train(corpus, **settings):
     return bluejay.train(corpus, task="parse", **{"iterations": 5} | settings)
 
@@ -26,7 +30,7 @@ def test_em_never_lowers_the_likelihood(tagged, initializer):
     curve = parser.training.curve
     assert np.diff(curve).min() > -1e-9
     assert curve[0] < curve[-1] < 0
-    assert np.exp(parser.scores["attach"]).sum(axis=-1) == pytest.approx(1)
+    assert np.exp(dmv(parser).scores["attach"]).sum(axis=-1) == pytest.approx(1)
 
 
 def test_each_initializer_is_a_start_of_its_own(tagged):
@@ -39,9 +43,9 @@ def test_each_initializer_is_a_start_of_its_own(tagged):
 def test_the_reported_objective_is_that_of_the_saved_parser(name):
     sentences = ["a/DET b/NOUN c/VERB ./PUNCT", "b/NOUN c/VERB b/NOUN b/NOUN", "c/VERB"]
     parser = train(corpus_of(*sentences), neighborhood=name, distance=-0.3, l2=2, iterations=3)
-    tables = parser.scores | {"distance": -0.3 * np.arange(5)}
+    tables = dmv(parser).scores | {"distance": -0.3 * np.arange(5)}
     corpus = [(0, 1, 2), (1, 2, 1, 1), (2,)]
-    value = -sum((table**2).sum() for table in parser.scores.values())
+    value = -sum((table**2).sum() for table in dmv(parser).scores.values())
     for sentence in corpus:
         rivals = dict.fromkeys(reference.neighbors(name, sentence, corpus, 3), 0)
         value += reference.expect(tables, {sentence: 0})[0] - reference.expect(tables, rivals)[0]
@@ -68,7 +72,7 @@ def test_annealing_moves_in_tenths_and_leaves_no_bias_for_decoding(tagged):
     assert distances(Run(distance=-0.3, anneal=0.05)) == [-0.3, -0.2, -0.1, 0, 0.05]
     assert distances(Run(distance=0.2, anneal=0.0)) == [0.2, 0.1, 0]
     parser = train(tagged, method="em", distance=-0.2, anneal=0.1, iterations=2)
-    assert (parser.distance, len(parser.training.curve)) == (0, 4 * 3)
+    assert (dmv(parser).distance, len(parser.training.curve)) == (0, 4 * 3)
 
 
 def test_the_oracle_picks_where_annealing_stops(gold, tagged):
@@ -107,7 +111,13 @@ def test_a_parser_over_xpos_reads_only_punctuation_from_upos(run, tagged, tmp_pa
     bluejay.write(own, corpus := tmp_path / "in.conllu")
     flags = "--task", "parse", "--labels", "xpos", "--method", method, "--iterations", 5
     assert run("train", corpus, "-o", tmp_path / "model", *flags).status == 0
-    assert set(bluejay.load(tmp_path / "model").tags) == {"det", "adj", "noun", "adp", "verb"}
+    assert set(bluejay.load(tmp_path / "model").components[0].parser.tags) == {
+        "det",
+        "adj",
+        "noun",
+        "adp",
+        "verb",
+    }
     run("parse", corpus, "--model", tmp_path / "model", "-o", tmp_path / "out.conllu")
     expected = bluejay.parse(tagged, model=train(tagged, method=method)).corpus
     assert bluejay.read(tmp_path / "out.conllu").heads.tolist() == expected.heads.tolist()
@@ -116,7 +126,9 @@ def test_a_parser_over_xpos_reads_only_punctuation_from_upos(run, tagged, tmp_pa
 
 
 def test_a_strong_distance_bias_makes_every_arc_short(tagged):
-    saved_by_0_1_0 = replace(train(tagged, iterations=0), distance=-10)
+    parser = train(tagged, iterations=0)
+    trees = replace(parser.components[0], parser=replace(dmv(parser), distance=-10))
+    saved_by_0_1_0 = replace(parser, components=(trees,))
     parsed = bluejay.parse(tagged, model=saved_by_0_1_0).corpus
     for heads in heads_by_sentence(parsed):
         assert all(head in (0, word - 1, word + 1) for word, head in enumerate(heads[:-1], 1))

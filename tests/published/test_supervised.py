@@ -95,9 +95,11 @@ def test_the_hmm_counts_and_normalizes():
     corpus = toy.corpus(30)
     model = bluejay.train(corpus, method="hmm", smoothing=0.5)
     pairs = Counter(zip(corpus.form, corpus.upos, strict=True))
-    counts = np.array([[pairs[word, tag] + 0.5 for tag in model.tags] for word in model.vocabulary])
-    assert_allclose(np.exp(model.emission), counts / counts.sum(axis=0))
-    assert_allclose(np.exp(model.transition[-1]), np.array([30.5, 0.5, 0.5, 0.5]) / 32)
+    counts = np.array(
+        [[pairs[word, tag] + 0.5 for tag in model.tags] for word in model.tagging.vocabulary]
+    )
+    assert_allclose(np.exp(model.tagging.emission), counts / counts.sum(axis=0))
+    assert_allclose(np.exp(model.tagging.transition[-1]), np.array([30.5, 0.5, 0.5, 0.5]) / 32)
 
 
 @pytest.mark.parametrize("order", [2, 3])

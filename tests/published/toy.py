@@ -29,4 +29,4 @@ def unlabelled(labelled):
 
 
 def accuracy(model, gold):
-    return (model.predict(gold.text).tags == gold.upos.index_in(model.tags)).mean()
+    return (model.tagging.predict(gold.text).tags == gold.upos.index_in(model.tags)).mean()

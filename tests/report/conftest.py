@@ -1,6 +1,7 @@
 import pytest
 
 from bluejay import read
+from bluejay.io.draft_keys import _quoted as quoted
 from bluejay.io.source import Source
 from bluejay.report.page import write_report
 
@@ -11,9 +12,10 @@ def conllu(sentences):
     for sentence in sentences:
         for number, word in enumerate(sentence, 1):
             form, tag, confidence, head = [*word.split(" "), "_", "_", "_"][:4]
-            marks = f"TagConfidence={confidence}|TagSource=guess|HeadSource=guess"
-            misc = "_" if confidence == "_" else marks
             relation = {"_": "_", "0": "root"}.get(head, f"<{tag}>")
+            marks = f"TagConfidence={confidence}|TagGuess={quoted(tag)}|TagSource=guess"
+            marks += f"|HeadGuess={head}:{relation}|HeadSource=guess|DraftId={number}"
+            misc = "_" if confidence == "_" else marks
             lines.append(f"{number}\t{form}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t{misc}\n")
         lines.append("\n")
     return "".join(lines)
@@ -29,7 +31,9 @@ def report(tmp_path):
 
     def write(sentences, model=None, gold=None, name="corpus"):
         reference = gold and Source.of(corpus_of(gold))
-        write_report(tmp_path / "page.html", iter([corpus_of(sentences)]), model, name, reference)
+        own_tags, curves = (model.tags, model.curves) if model else ((), {})
+        chunks = iter([corpus_of(sentences)])
+        write_report(tmp_path / "page.html", chunks, own_tags, curves, name, reference)
         return tmp_path / "page.html"
 
     return write

@@ -13,6 +13,7 @@ from bluejay.errors import InputError
 from bluejay.report import tally
 from bluejay.report.labels import Labels
 from bluejay.report.page import write_report
+from tests.language import with_misc
 
 
 def data_of(path):
@@ -34,7 +35,8 @@ def random_chunks(chunks, words, spelling):
 
 
 def test_a_million_long_words_with_trees_stay_under_five_megabytes(tmp_path):
-    write_report(path := tmp_path / "page.html", random_chunks(10, 60_000, "{}" + "ሀ" * 40), 0, "")
+    chunks = random_chunks(10, 60_000, "{}" + "ሀ" * 40)
+    write_report(path := tmp_path / "page.html", chunks, (), {}, "")
     assert 1_000_000 < path.stat().st_size < 5_000_000
     page = path.read_text(encoding="utf-8")
     assert "<dd>1,000,000</dd>" in page
@@ -46,7 +48,7 @@ def test_a_million_long_words_with_trees_stay_under_five_megabytes(tmp_path):
 
 def test_rare_words_are_dropped_to_bound_memory_and_the_page_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(tally, "MOST_ENTRIES", 100)
-    write_report(path := tmp_path / "page.html", random_chunks(1, 1000, "w{}"), None, "")
+    write_report(path := tmp_path / "page.html", random_chunks(1, 1000, "w{}"), (), {}, "")
     assert "<dd>over 50</dd>" in path.read_text(encoding="utf-8")
     assert len(data_of(path)["words"]) == 1000
 
@@ -68,9 +70,8 @@ def test_a_very_long_sentence_is_shown_in_pieces_with_the_heads_inside_each(repo
     ],
 )
 def test_the_tag_shown_is_the_one_that_the_model_chose(upos, xpos, misc, shown):
-    cells = {"upos": upos, "xpos": xpos, "misc": misc}
-    columns = {name: Column.of([cell]) for name, cell in cells.items()}
-    labels = Labels.of(replace(Corpus.from_sentences([["w"]]), **columns), {"own"})
+    corpus = replace(Corpus.from_sentences([["w"]]), upos=Column.of([upos]), xpos=Column.of([xpos]))
+    labels = Labels.of(with_misc(corpus, [misc]), {"own"})
     assert (labels.tag[0], labels.confidence[0]) == (shown, 1)
 
 
@@ -88,5 +89,5 @@ def test_a_failure_leaves_the_old_page(tmp_path):
 
     (path := tmp_path / "page.html").write_text("old")
     with pytest.raises(InputError):
-        write_report(path, chunks(), None, "")
+        write_report(path, chunks(), (), {}, "")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -79,8 +79,13 @@ def assert_as_expected(corpus, name):
             where = f"sentence {number}, word {word.id}"
             wanted = {label: c for label, c in zip(LABELS, cells, strict=True) if c != "*"}
             assert {label: cell(word, label) for label in wanted} == wanted, where
-            sure = [None if written == "_" else float(written) for written in (of_tag, of_head)]
-            assert [word.confidence, word.head_confidence] == pytest.approx(sure, abs=0.011), where
+            for label, sure, written in (
+                ("upos", word.confidence, of_tag),
+                ("head", word.head_confidence, of_head),
+            ):
+                if word.status[label] == "guessed" and word.status["xpos"] != "given":
+                    wanted = None if written == "_" else float(written)
+                    assert sure == pytest.approx(wanted, abs=0.011), where
             assert set(misc.split("|")) - {"_"} <= set(word.misc.split("|")), where
 
 

@@ -212,7 +212,10 @@ def _without_records(text: Layered, layers: Collection[str], words: Bools | None
 
 def _accepted_since(text: LayeredText, layer: str) -> Bools:
     guessed = text.record("sources", layer).test(lambda name: name in (FROM_MODEL, FROM_LEXICON))
-    return guessed & ~having(text, GUESSED, TAGS if layer == "upos" else [layer])
+    accepted = ~having(text, GUESSED, TAGS if layer == "upos" else [layer])
+    if layer == "upos":  # one source stands for both tags, and a person's XPOS would have steered
+        accepted |= text.record("guesses", "xpos").annotated & (status(text, "xpos") == GIVEN)
+    return guessed & accepted
 
 
 def _status_of_breaks(analysis: Analysis) -> int:

@@ -7,7 +7,6 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from operator import itemgetter
 
 from bluejay.data.column import BLANK
 from bluejay.data.header import EmptyNode, Header, MultiwordToken, Note
@@ -67,7 +66,7 @@ def lines_of(header: Header) -> list[tuple[int, str]]:
     for start, end, form, spacing, misc, cells in header.tokens:
         row = f"{start + 1}-{end}", form, *(cells or [BLANK] * 7)
         lines.append((start, "\t".join([*row, "|".join(with_spacing(misc, spacing)) or BLANK])))
-    return sorted(lines, key=itemgetter(0))
+    return sorted(lines, key=_order)
 
 
 def comments_of(header: Header) -> dict[str, str]:
@@ -85,6 +84,11 @@ def with_ids(corpus: LayeredText, ids: Iterator[str]) -> LayeredText:
         for h, text in zip(headers, texts, strict=True)
     ]
     return replace(corpus, headers=filled)
+
+
+def _order(placed: tuple[int, str]) -> tuple[int, bool]:
+    """A range, even a faulty one among the notes, comes right before its first word."""
+    return placed[0], bool(_RANGE.match(placed[1]))
 
 
 def _note(line: str, place: int) -> Note:

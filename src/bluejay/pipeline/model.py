@@ -11,11 +11,16 @@ from bluejay.io.model_file import Saveable
 from bluejay.pipeline.component import Component, Tagging, Trained
 
 
+def writer(components: Sequence[Component], layer: str) -> Component | None:
+    """A tagger that was put before a parser gives the tags, and leaves it the rest."""
+    ranked = components if layer in Tagger.layers else reversed(components)
+    return next((part for part in ranked if layer in part.writes), None)
+
+
 def annotate(components: Sequence[Component], text: LayeredText, layers: Set[str]) -> LayeredText:
-    """Each layer is filled by the first component that writes it."""
     for component in components:
-        if wanted := component.writes & layers:
-            text, layers = component.annotate(text, wanted), layers - wanted
+        if wanted := {layer for layer in layers if writer(components, layer) is component}:
+            text = component.annotate(text, wanted)
     return text
 
 
@@ -29,7 +34,7 @@ class Model(Saveable):
     main_layer: ClassVar[str]
 
     def writer(self, layer: str) -> Component | None:
-        return next((part for part in self.components if layer in part.writes), None)
+        return writer(self.components, layer)
 
     @property
     def training(self) -> Training:
@@ -94,6 +99,5 @@ class Parser(Model):
         return f"<Parser{' with a tagger' if self.tagger else ''}>"
 
     def with_tagger(self, tagger: Tagger) -> "Parser":
-        """It comes first, so its tags are the ones that count."""
         kept = (part for part in self.components if not part.writes <= tagger.layers)
         return Parser((*tagger.components, *kept))
