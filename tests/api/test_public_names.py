@@ -42,6 +42,17 @@ def test_train_takes_each_of_its_settings_as_a_keyword():
     assert {setting.name for setting in fields(TrainSettings)} <= set(keywords)
 
 
+def test_the_learner_has_the_stated_arguments():
+    stated = re.search(r"`Learner\((.*?)\)`", PAGE)[1].replace("=", "").split(", ")
+    assert stated == list(inspect.signature(bluejay.Learner).parameters)
+
+
+def test_a_data_frame_has_the_stated_columns():
+    section = PAGE.partition("## Data frames")[2].partition("##")[0]
+    frame = bluejay.read([["ka", "mira"]]).to_pandas()
+    assert re.findall(r"`([a-z_]+)`", section) == list(frame.columns)
+
+
 def test_the_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples/walkthrough", tmp_path / "job"))
     exec(re.search(r"```python\n(.*?)```", PAGE, re.S)[1], {})
