@@ -1,4 +1,4 @@
-"""The manual's commands run, and its limits are those of the code."""
+"""The manual's commands run, and its links lead somewhere, and it states what the code has."""
 
 import re
 import shlex
@@ -12,10 +12,11 @@ import pytest
 from benchmarks.workbench_client import Session
 from bluejay import read
 from bluejay.clustering.classes import MAX_CLASSES
+from bluejay.components import support
 from bluejay.data import provenance
 from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.engine.lattices.building import MOST_ARCS
-from bluejay.io import limits
+from bluejay.io import draft_keys, limits
 from bluejay.pipeline.sampling import MOST_WORDS
 from bluejay.published.settings import MOST_TAGS
 from bluejay.report.sample import SAMPLE_WORDS
@@ -95,3 +96,32 @@ def test_a_tagged_file_passes_the_validator_as_the_manual_says(run, tmp_path):
 def test_a_stated_limit_is_the_real_one(row, limit):
     (line,) = (line for line in page("limits.md").splitlines() if line.startswith(f"| {row}"))
     assert f"{limit:,}" in re.findall(r"\d+(?:,\d{3})*", line)
+
+
+def test_each_misc_key_is_described():
+    first_cells = " ".join(re.findall(r"^\| (`[A-Z].*?) \|", page("corrections.md"), re.M))
+    assert set(re.findall(r"`(\w+)`", first_cells)) == set(draft_keys.KEYS)
+
+
+def test_the_stated_support_for_a_name_is_the_real_one():
+    assert (support.FEWEST_WORDS, support.FEWEST_OF_A_CLASS) == (3, 10)
+    assert "three different words" in page("corrections.md")
+    assert "ten different words" in page("corrections.md")
+
+
+def test_the_files_that_the_developers_page_names_exist():
+    files = [path.as_posix() for path in (ROOT / "src").rglob("*.py")]
+    for name in re.findall(r"`([\w/]+\.py)`", page("developing.md")):
+        assert any(file.endswith(f"/{name}") for file in files), name
+
+
+def test_each_link_leads_to_a_file_and_a_heading():
+    for path in ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md"):
+        links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8"))
+        for name, anchor in links:
+            target = path.parent / name if name else path
+            assert target.exists(), (path.name, name)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+                anchors = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+                assert anchor in anchors, (path.name, name, anchor)
