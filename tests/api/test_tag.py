@@ -146,7 +146,7 @@ def test_corrections_that_the_lexicon_lacks_are_kept_and_reported(caplog):
     again = bluejay.tag(edited, lexicon=lexicon).corpus
     assert (again.xpos[:2], again.upos[1]) == (["ideo", "v"], "VERB")
     assert "taking ideo = " in caplog.text
-    assert "given tags are kept: mira is v, listed as n" in caplog.text
+    assert "Your tags overrule the lexicon: mira is v, listed as n" in caplog.text
     assert bluejay.parse(again).corpus.xpos[0] == "ideo"
     assert bluejay.parse(replace(edited, xpos=again.xpos.map(str.upper))).corpus.xpos[1] == "V"
     parsed = bluejay.parse(edited).corpus

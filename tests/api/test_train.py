@@ -141,7 +141,7 @@ def test_agreement_selects_the_most_typical_run_and_holds_nothing_out(trained):
         return max((np.array(names)[a] == b).sum() for names in permutations(range(3)))
 
     totals = [sum(shared(own, other) for other in taggings.values()) for own in taggings.values()]
-    assert totals[list(taggings).index(model)] == max(totals) > min(totals)
+    assert totals[list(taggings).index(model.tagging)] == max(totals) > min(totals)
     whole = bluejay.train(CORPUS, classes=3, iterations=2)
     assert next(iter(taggings)).training == whole.training
 
@@ -262,6 +262,6 @@ def test_the_example_of_own_functions(text, tmp_path, capsys):
     classes = [set(line.split()[1:]) for line in capsys.readouterr().out.splitlines()]
     assert {"the", "a", "this"} in classes
     model = bluejay.load(tmp_path / "model", features=example["shape"])
-    assert "own=first=t" in model.feature_names
+    assert "own=first=t" in model.tagging.feature_names
     for part in "neighborhood", "input_cost", "output_cost":
         assert model.training.settings[part] == "own"

@@ -45,7 +45,10 @@ def test_only_an_aligned_model_sees_through_renumbered_tags(tagger):
     assert (aligned.predict(text).tags == expected).all()
     assert (Vote.of(members).predict(text).tags != expected).all()
     given = tagged(["the", "saw"], upos="_ VERB")
-    assert bluejay.tag(given, model=aligned).corpus.upos.tolist() == ["DET", "VERB"]
+    assert bluejay.tag(given, model=bluejay.Tagger((aligned,))).corpus.upos.tolist() == [
+        "DET",
+        "VERB",
+    ]
 
 
 @pytest.mark.parametrize(

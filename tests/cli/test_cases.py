@@ -4,11 +4,13 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from bluejay import read, read_lexicon
 from bluejay.data import provenance
+from tests.workbench.bench import validate
 
 
 @pytest.fixture(autouse=True)
@@ -253,3 +255,55 @@ def test_field_linguists_lexicons(shared):
 def test_tagged_interlinear_texts_are_a_lexicon(shared):
     lexicon = read_lexicon(shared / "data/interlinear/apalai.flextext")
     assert "ADV" in map(lexicon.upos, lexicon.lookup("tuhke"))
+
+
+def words_of(corpus):
+    return [word for sentence in corpus for word in sentence]
+
+
+def test_18_a_users_tag_may_be_spelled_like_a_upos_tag(tag):
+    words = words_of(tag("18_upos_named.txt"))
+    assert [(word.xpos, word.status["xpos"]) for word in words if word.form == "mi"] == [
+        ("PRON", "given"),
+        ("PRON", "guessed"),
+    ]
+
+
+def test_18_one_row_names_one_word(tag):
+    story = Path(__file__).parents[2] / "examples/walkthrough/story.txt"
+    words = words_of(tag(story, "--lexicon", "18_one_tag.csv"))
+    assert {word.form.lower() for word in words if word.xpos == "n.anim"} == {"heron"}
+    assert sum(word.upos == "NOUN" and word.xpos == "_" for word in words) > 50
+
+
+def test_18_an_affix_is_no_stem():
+    assert provenance.stem_tags(read("18_affix_as_stem.txt"))[1] in ("_", "RELN")
+
+
+def test_18_a_check_as_people_type_it():
+    assert read("18_checked.conllu").checked.tolist() == [True, True, False, False]
+
+
+@pytest.mark.parametrize("flags", [[], ["--clean"]])
+def test_18_a_cycle_is_broken_and_its_arc_is_kept(run, out, flags):
+    outcome = run("parse", "18_cycle.conllu", "-o", out, *flags)
+    words = list(read(out)[0])
+    assert [word.deprel for word in words if word.head == 0] == ["root"]
+    assert "HeadRejected" in outcome.err
+    given = [
+        (re.search("HeadRejected=([^|]*)", word.misc) or [0, f"{word.head}:{word.deprel}"])[1]
+        for word in words[1:]
+    ]
+    assert given == ["3:acl", "2:iobj"]
+    validate(out)
+
+
+def test_18_what_flex_guessed_stays_a_guess(tag):
+    for corpus in read("18_flex_guess.flextext"), tag("18_flex_guess.flextext"):
+        mika, solita, penu, _, tomi = corpus[0]
+        assert {s for m in mika.morphemes for s in m.status.values()} == {"given"}
+        assert [m.status["gloss"] for m in solita.morphemes] == ["guessed"] * 2
+        assert (solita.status["morphemes"], solita.status["gloss"]) == ("guessed", "guessed")
+        assert (penu.gloss, penu.status["gloss"]) == ("fast", "guessed")
+        assert penu.status["xpos"] != "given"
+        assert tomi.status["gloss"] == "given"

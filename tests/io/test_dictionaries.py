@@ -94,7 +94,7 @@ def test_kaikki(saved):
     ]
     path = saved("\n".join(map(json.dumps, entries)))
     assert read_lexicon(path, language="qaa").entries == {"вена": ("noun",), "ве́нат": ("noun",)}
-    with pytest.raises(InputError, match=r"line 4: .*--lexicon-language"):
+    with pytest.raises(InputError, match=r"line 4: .*language="):
         read_lexicon(path)
 
 

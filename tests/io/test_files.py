@@ -29,7 +29,7 @@ def test_a_byte_order_mark_names_the_encoding_and_any_line_end_will_do(saved, en
 
 def test_another_encoding_must_be_named(saved):
     path = saved(f"ka\r\n{TEXT}".encode("cp1252"))
-    with pytest.raises(InputError, match=r"in\.txt, line 2: .*--encoding"):
+    with pytest.raises(InputError, match=r"in\.txt, line 2: .*encoding="):
         read(path)
     assert list(read(path, encoding="cp1252").text)[1:] == SENTENCES
     with pytest.raises(UsageError, match="no known encoding"):

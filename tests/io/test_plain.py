@@ -60,7 +60,7 @@ def test_the_guess_is_stated_and_can_be_overridden(saved, caplog):
     assert not caplog.text
     assert list(read(path).text) == [("Ka", "mira", ",", "ni", ".")]
     assert "as raw text" in caplog.text
-    assert "--input-format" in caplog.text
+    assert "read(format=" in caplog.text
 
 
 def test_conllu_from_decomposed_text_is_composed(saved, tmp_path):

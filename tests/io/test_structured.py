@@ -94,7 +94,7 @@ def test_its_columns_may_come_in_any_order(saved, names):
     ],
 )
 def test_a_structured_file_is_refused_by_its_kind(saved, content, kind):
-    with pytest.raises(InputError, match=f"{kind}.*--input-format raw"):
+    with pytest.raises(InputError, match=f"{kind}.*format=.raw"):
         read(saved(content))
     assert len(read(saved(content), format="raw"))
 

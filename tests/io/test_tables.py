@@ -74,9 +74,9 @@ def test_the_summary_says_what_was_skipped_and_hyphens_mark_affixes(saved):
     ("content", "cause"),
     [
         ("ka\nni\n", "line 1: a lexicon needs a column of words and a column of tags"),
-        ("ka,qa,xa\nni,qb,xb\n", "line 1: cannot tell which column .*--lexicon-columns"),
+        ("ka,qa,xa\nni,qb,xb\n", "line 1: cannot tell which column .*columns="),
         ('ka,det\n"ni,det\nsu,n\n', "line 2: a cell opens with"),
-        ("ka,det\nñi,det\n".encode("cp1252"), "line 2: .*--lexicon-encoding"),
+        ("ka,det\nñi,det\n".encode("cp1252"), "line 2: .*encoding="),
         ("pos,gloss\nn,river\n", "line 1: there are glosses but no column of words"),
         ("word,tag\nka,\n", "no word with a tag"),
         (b"PK\x03\x04ka", "damaged"),

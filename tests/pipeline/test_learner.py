@@ -134,3 +134,13 @@ def test_an_impossible_correction_changes_nothing(place, cells, error):
     with pytest.raises(error):
         learner.correct(*place, **cells)
     assert labels(learner.corpus) == [["_", "_"]] * 6
+
+
+def test_an_edit_redoes_only_what_reads_it():
+    learner = bluejay.Learner(Corpus.join([GOLD[:10], WORDS[10:]])).learn()
+    network = learner.model.writer("head")
+    learner.correct(0, 1, lemma="miro")
+    assert learner.learn().model.writer("head") is network
+    assert learner.corpus.lemma.annotated.all()
+    learner.correct(20, 0, upos="INTJ")
+    assert learner.learn().model.writer("head") is not network

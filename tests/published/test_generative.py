@@ -116,7 +116,7 @@ def test_the_penalty_gives_each_word_fewer_tags(method):
     def tags_a_word(strength):
         model = bluejay.train(corpus, method=method, iterations=50, sparsity=strength)
         largest = np.zeros((len(corpus.text.vocabulary), 12))
-        np.maximum.at(largest, corpus.text.words, model.posteriors(corpus.text))
+        np.maximum.at(largest, corpus.text.words, model.tagging.posteriors(corpus.text))
         return largest.sum(axis=1).mean()
 
     assert tags_a_word(8) < 0.8 * tags_a_word(0)

@@ -4,8 +4,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from bluejay.data.record import Training
-
 SENTENCES = [
     ["ka DET 0.99 2", "mira NOUN 0.90 3", "tolu VERB 0.80 0"],
     ["ka DET 0.99 2", "Míra NOUN 0.70 3", "mira VERB 0.20 0"],
@@ -115,7 +113,7 @@ def test_gold_sentences_are_found_in_any_order(report, visit):
 
 
 def test_the_curve_rises_with_the_objective(report, visit):
-    model = SimpleNamespace(training=Training(curve=[-9.0, -5.0, float("nan"), -1.0]))
+    model = SimpleNamespace(tags=(), curves={"The model": [-9.0, -5.0, float("nan"), -1.0]})
     page = visit(report(SENTENCES, model))
     assert page.get_attribute("#training polyline", "points") == "0.0,170.0 186.7,85.0 560.0,0.0"
 

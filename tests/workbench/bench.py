@@ -4,12 +4,14 @@ import shutil
 import subprocess
 import sysconfig
 
+from bluejay import read
 from bluejay.io.options import ReadOptions
 from bluejay.pipeline.editing.sentence import packed
-from bluejay.workbench.draft import Draft
+from bluejay.workbench.draft import Draft, State
 from bluejay.workbench.opening import open_workbench
 from bluejay.workbench.routes import Routes
 from bluejay.workbench.shown import take_guesses
+from bluejay.workbench.worker import Worker
 
 TEXT = """\
 The old man saw the river.
@@ -57,6 +59,15 @@ class Bench(Routes):
             take_guesses(sentence, guesses)
         draft = Draft.of(workbench.outline.ids, packed(list(sentences.values())), workbench.lexicon)
         workbench.take_draft(Draft.from_bytes(draft.to_bytes()))
+
+    def learned(self):
+        """Learn as the server's worker does, and return the export of all sentences."""
+        workbench, worker = self.workbench, Worker(self.path, {"threads": 1})
+        tags = workbench.lexicon.everywhere, workbench.project.own_tags()
+        draft = worker.draft(State(workbench.outline.ids, *tags, workbench.preferences["trees"]))
+        workbench.take_draft(Draft.from_bytes(draft.to_bytes()))
+        (export := self.path.with_name("export.conllu")).write_bytes(self.export("all"))
+        return read(export)
 
     def edit(self, number, action, word=0, value=None):
         shown = self.sentence(number)

@@ -22,7 +22,7 @@ def with_faults_set_aside(given: LayeredText) -> LayeredText:
     heads, offsets, checked = given.heads, given.offsets, given.checked
     cycles = given.any_word(trees.cycle_breakers(heads, offsets))
     roots = given.any_word(trees.extra_roots(heads, offsets))
-    moved = "one head is replaced, and a CoNLL-U output keeps it in MISC"
+    moved = "one head is replaced, and a CoNLL-U output keeps it in MISC, as HeadRejected"
     warn_of(given, cycles & ~checked, f"The given heads form a cycle; {moved}")
     warn_of(given, roots & ~checked, f"Several roots are given; for each but the first, {moved}")
     faulty = (cycles | roots) & checked

@@ -58,6 +58,8 @@ def unlisted_tags(text: LayeredText, lexicon: Lexicon, words: Bools) -> Counter[
 
 
 def against_lexicon(lexicon: Lexicon, word: str, upos: str, xpos: str) -> str | None:
+    if lexicon.key(word) in lexicon.everywhere:  # another tag is an exception, and no clash
+        return None
     listed = lexicon.lookup(word)
     cells = [lexicon.cells(tag) for tag in listed]
     agrees = any(

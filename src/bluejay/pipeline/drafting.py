@@ -98,9 +98,9 @@ class TagState(NamedTuple):
 
 def _report_overruled(draft: LayeredText, lexicon: Lexicon) -> None:
     given = provenance.having(draft, GIVEN, TAGS)
-    for words, what in (given, "given tags are kept"), (~given, "tags are guessed"):
-        if found := unlisted_tags(draft, lexicon, words):
+    own = provenance.without_guesses(draft, TAGS)
+    for text, words, whose in (own, given, "Your"), (draft, ~given, "Guessed"):
+        if found := unlisted_tags(text, lexicon, words):
             named = [f"{remark} ({count:,})" for remark, count in found.most_common(MOST_NAMED)]
             more = f"; and {len(found) - MOST_NAMED:,} more" if len(found) > MOST_NAMED else ""
-            total = f"{found.total():,}"
-            log.warning("Against the lexicon, %s %s: %s%s", total, what, "; ".join(named), more)
+            log.warning("%s tags overrule the lexicon: %s%s", whose, "; ".join(named), more)

@@ -14,7 +14,7 @@ from bluejay.components.syntax.tuning import LabelledSentences, Tuned, Tuner
 from bluejay.components.word_types.contrastive import Chain
 from bluejay.components.word_types.guesser import WordGuesser
 from bluejay.components.word_types.known_words import KnownWords
-from bluejay.components.word_types.labels import Labels
+from bluejay.components.word_types.labels import Labels, with_stem_tags
 from bluejay.data.arrays import Ints, offsets_of, take_rows
 from bluejay.data.record import Training
 
@@ -40,7 +40,7 @@ def learn_model(lesson: Lesson) -> JointModel:
     with progress.stage("Comparing the words with those of other languages"):
         if memory.statistics is None or not memory.statistics.holds_for(given, sources.lexicon):
             memory.statistics, memory.tuned = CorpusStatistics.of(given, sources, seed), None
-        statistics = memory.statistics
+        statistics, given = memory.statistics, with_stem_tags(given)
         guesser = statistics.guesser(sources.lexicon, lesson.settings.strict).with_own_tags(given)
         labels = Labels(given, guesser.tagset)
         _report_unknown_tags(labels)

@@ -1,6 +1,6 @@
 """A person's labels as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,6 @@ from bluejay.data.tagset import Tagset, narrowed
 from bluejay.data.universal_tags import UPOS, as_upos
 
 MOSTLY = 2 / 3
-STEM_WEIGHT = 0.5
 TRUSTED = 0.3
 """The least count of a word's given tags at which the network is tuned on them."""
 
@@ -24,6 +23,19 @@ def tag_names(given: LayeredText) -> Column:
     finished = ~given.any_word(~given.upos.annotated) & given.any_word(given.xpos.annotated)
     plain = given.by_word(given.checked | finished) & (given.upos.index_in(UPOS) >= 0)
     return given.upos.where(plain & ~given.xpos.annotated, given.xpos)
+
+
+def with_stem_tags(given: LayeredText) -> LayeredText:
+    """For learning, a stem's tag stands in for that of a word which is tagged nowhere.
+
+    It is no more than that, since an affix may derive another part of speech.
+    """
+    if not (stems := stem_tags(given)).annotated.any():
+        return given
+    words, tagged = given.text.words, given.upos.annotated | given.xpos.annotated
+    tagged &= given.morphemes.test(lambda analysis: len(analysis) != 1)
+    untagged = (np.bincount(words, tagged)[words] == 0) & ~given.upos.annotated
+    return replace(given, xpos=stems.where(untagged & ~given.xpos.annotated, given.xpos))
 
 
 def mostly_tagged(given: LayeredText, tagged: Bools) -> Bools:
@@ -69,9 +81,6 @@ class Labels:
         counts = np.zeros(self.allowed.shape, np.float32)
         allowed = self.allowed[self.tagged]
         counts[self.tagged] = allowed * (self._worth[self.tagged] / allowed.sum(axis=1))[:, None]
-        stems = self.tagset.numbers(stem_tags(self.given))
-        hinted = (stems >= 0) & ~self.tagged
-        counts[hinted, stems[hinted]] = STEM_WEIGHT
         return counts
 
     @cached_property

@@ -14,7 +14,6 @@ from bluejay.data.arrays import Bools, Floats
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
-from bluejay.data.provenance import stem_tags
 from bluejay.data.tag_names import guess_tag_map
 from bluejay.data.tagset import Tagset
 from bluejay.data.universal_tags import MOST_TAGS, UPOS, as_upos, as_xpos
@@ -33,9 +32,7 @@ def choose_tagset(
 
     `guess` gives [word of the profile, UPOS] with the help of the names that have a UPOS so far.
     """
-    lexicon, stems = lexicon or NO_LEXICON, stem_tags(given)
-    written = given.xpos.where(given.xpos.annotated, stems)
-    own = written.where(written.annotated, tag_names(given))
+    lexicon, written, own = lexicon or NO_LEXICON, given.xpos, tag_names(given)
     names = _names(lexicon, own)
     upos = _stated_upos(names, lexicon, own, given.upos.map(as_upos))
     if set(names) <= set(UPOS):

@@ -109,9 +109,10 @@ class InterlinearFile(CorpusFile):
         spelled = {as_xpos(tag): tag for tag in dict.fromkeys(own)}
         new, clashes = {}, []
         for word, (tag, is_guess) in self._matched(document.sentences, cut, tagged):
+            shown = [(as_xpos(m.tag), m.guessed) for m in word.analysis()]
             if is_filled(word.tag):
                 clashes += [word.form] * (not is_guess and tag != as_xpos(word.tag))
-            elif [(as_xpos(m.tag), m.guessed) for m in word.analysis()] == [(tag, frozenset())]:
+            elif shown == [(tag, frozenset())] and not is_filled(word.guess):
                 continue  # the file shows it already, under the word's only morpheme
             elif any(map(str.isalnum, word.form)) and (not is_guess or tag != as_xpos(word.guess)):
                 new[word] = NewTag(spelled.get(tag, tag), is_guess)

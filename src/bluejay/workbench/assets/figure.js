@@ -112,7 +112,7 @@ export class Figure {
 /** @type {(word: Word, at: number, lines: typeof LINES) => HTMLElement} */
 function wordBox(word, at, lines) {
   const cells = lines.map(([name, text]) => {
-    const cell = name === "tag" ? wordChip(word) : element("bdi", `${name} ${stateOf(word, name)}`, text(word) || NOTHING);
+    const cell = name === "tag" ? wordChip(word) : element("bdi", `${name} ${stateOf(word, name.replace("morpheme-glosses", "morphemes"))}`, text(word) || NOTHING);
     cell.dataset.cell = name;
     return cell;
   });

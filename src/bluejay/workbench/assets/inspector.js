@@ -37,7 +37,7 @@ export function showInspector(sentence, at, keys) {
     ...(project.status.preferences.trees ? arcs : []),
     cell("l", "Lemma", filled(word.lemma), "lemma"),
     cell("f", "Features", filled(word.feats).replaceAll("|", " "), "feats"),
-    cell("g", "Gloss", word.gloss),
+    cell("g", "Gloss", word.gloss, "gloss"),
   );
 
   const [isLast, grouped] = [at === sentence.words.length - 1, inMultiwordToken(sentence, at)];
