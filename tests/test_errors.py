@@ -13,6 +13,8 @@ import bluejay
 from bluejay.cli.main import COMMANDS, build_app
 from bluejay.errors import Message, Option, as_flag
 
+pytestmark = pytest.mark.quick
+
 SOURCE = Path(bluejay.__file__).parent
 
 

@@ -14,6 +14,8 @@ from tests.io.interlinear_files import flex, toolbox
 from tests.language import FORMS, corpus_of, treebank, without
 from tests.workbench.bench import Bench
 
+pytestmark = pytest.mark.quick
+
 GOLD = treebank(60)
 WORDS = without(GOLD, "upos", "head", "deprel")
 

@@ -2,11 +2,15 @@
 
 from typing import get_args
 
+import pytest
+
 from bluejay.io.formats import FORMATS
 from bluejay.io.options import CorpusFormat
 from bluejay.published.methods import METHODS
 from bluejay.published.parsing import trainer as parsing
 from bluejay.published.tagging import trainer as tagging
+
+pytestmark = pytest.mark.quick
 
 
 def test_every_format_can_be_named():

@@ -4,6 +4,8 @@ import pytest
 
 from bluejay import check
 
+pytestmark = pytest.mark.quick
+
 
 def test_sizes_and_coverage_leave_nothing_to_guess():
     sentences = [["Ka", "mira", "mirani", "."], ["ka", "bé", "be\u0301", "bé", "zu", "."]]

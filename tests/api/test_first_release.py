@@ -1,6 +1,10 @@
 from pathlib import Path
 
+import pytest
+
 from tests.api import first_release_program
+
+pytestmark = pytest.mark.quick
 
 
 def test_a_program_written_for_the_first_release_still_runs(tmp_path, monkeypatch):

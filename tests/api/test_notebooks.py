@@ -10,6 +10,8 @@ import bluejay
 from bluejay.data.column import Column
 from tests.language import corpus_of
 
+pytestmark = pytest.mark.quick
+
 MODEL = Path(__file__).parents[1] / "saved" / "format-1" / "parser.model"
 
 

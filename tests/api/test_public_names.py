@@ -12,6 +12,8 @@ import bluejay
 from bluejay.cli.main import build_app
 from bluejay.published.settings import TrainSettings
 
+pytestmark = pytest.mark.quick
+
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
 

@@ -12,6 +12,8 @@ import bluejay
 from bluejay.data import provenance
 from bluejay.data.column import Column
 
+pytestmark = pytest.mark.quick
+
 CHOICES = {
     "lemma": ["x", "x", "x", "y", "_"],
     "upos": ["NOUN"] * 5 + ["VERB"],

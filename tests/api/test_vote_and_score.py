@@ -9,6 +9,8 @@ from bluejay.data.column import Column
 from bluejay.published.tagging.voting import Vote, align, majority
 from tests.published import toy
 
+pytestmark = pytest.mark.quick
+
 
 def tagged(words="abcdef", **columns):
     corpus = bluejay.Corpus.from_sentences([list(words)])

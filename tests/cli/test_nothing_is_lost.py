@@ -11,6 +11,8 @@ import pytest
 from bluejay.cli.outputs import check_outputs
 from bluejay.io.backups import keeping_corrections
 
+pytestmark = pytest.mark.quick
+
 TEXT = "ka mira tolu\nni soba sanu\n"
 DRAFT = (
     "# sent_id = 1\n"

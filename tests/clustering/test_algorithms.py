@@ -21,6 +21,8 @@ from tests.clustering.reference import (
     random_sentences,
 )
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture(params=[1 << 18, 8], ids=["tabulated", "computed"])
 def any_count(request, monkeypatch):

@@ -7,6 +7,8 @@ import pytest
 
 from bluejay.data.lexicon import Lexicon, Part
 
+pytestmark = pytest.mark.quick
+
 LEXICON = Lexicon(
     {"so\u200bba": ("N",)}
     | {

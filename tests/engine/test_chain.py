@@ -24,6 +24,8 @@ from bluejay.engine.lattices.shards import FEWEST_LANES, shards_of
 from tests.engine import reference
 from tests.engine.lattices.reference import EDITS, SHARED, own_neighborhood, spelled
 
+pytestmark = pytest.mark.quick
+
 TAGS = 3
 KERNELS = pytest.mark.parametrize(("order", "sparse"), [(2, False), (2, True), (3, False)])
 texts = st.lists(

@@ -16,6 +16,8 @@ from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.threads import using_threads
 from tests.engine import tree_reference as reference
 
+pytestmark = pytest.mark.quick
+
 TAGS = 3
 EDITS = ["del1", "trans1", "del-or-trans1", "del1-subsequence", "dynasearch"]
 NEIGHBORHOODS = [*EDITS, "shuffle", "length", "corpus", "partition"]

@@ -10,6 +10,8 @@ from bluejay.engine.lbfgs import BLOCK
 from bluejay.engine.optimize import PATIENCE, iterate, maximize
 from tests.published import toy
 
+pytestmark = pytest.mark.quick
+
 
 def test_it_climbs_a_curved_valley():
     weights, curve = maximize(lambda w: (-rosen(w), -rosen_der(w)), np.full(10, -1.2), 150)

@@ -10,6 +10,8 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from bluejay.evaluation import metrics
 
+pytestmark = pytest.mark.quick
+
 pairs = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=1, max_size=40)
 
 

@@ -1,7 +1,10 @@
 import numpy as np
+import pytest
 
 from bluejay.data.column import Column
 from bluejay.evidence.hints import Hints
+
+pytestmark = pytest.mark.quick
 
 
 def test_hints_add_up():

@@ -9,6 +9,8 @@ from bluejay.io.options import COLUMNS
 from bluejay.io.source import Source
 from bluejay.io.writing import serialize
 
+pytestmark = pytest.mark.quick
+
 cells = st.text(st.characters(codec="utf-8", exclude_characters="\t\n\r\0"), min_size=1, max_size=3)
 cells |= st.sampled_from(["_", "#", "1", "2 000", "a\u2028b", "e\u0301"])
 

@@ -15,6 +15,8 @@ from bluejay.data.column import Column
 from tests.io.interlinear_files import TEXT as ANALYSED
 from tests.io.interlinear_files import eaf, elan, flex, timed, toolbox
 
+pytestmark = pytest.mark.quick
+
 # The last two morphemes have no tags, or their words would have them too.
 TEXT = [ANALYSED[0], [ANALYSED[1][0], ("", [("sanu", "see", "")]), ("", [("peku", "well", "")])]]
 FILES = {".flextext": flex(TEXT), ".eaf": elan(TEXT), ".sfm": toolbox(TEXT)}

@@ -7,6 +7,8 @@ import pytest
 from bluejay import InputError, read_lexicon
 from bluejay.data.tag_names import guess_upos
 
+pytestmark = pytest.mark.quick
+
 
 def form(text, language="qaa"):
     return f'<form lang="{language}"><text>{text}</text></form>'

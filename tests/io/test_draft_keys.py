@@ -11,6 +11,8 @@ from bluejay.data.layered_text import LABELS
 from tests import language
 from tests.language import corpus_of, with_misc
 
+pytestmark = pytest.mark.quick
+
 
 def statuses(corpus, field):
     return "".join("_gP"[code] for code in provenance.status(corpus, field))

@@ -16,6 +16,8 @@ from bluejay.io.options import ReadOptions
 from bluejay.io.source import Source
 from bluejay.io.text_file import TextFile
 
+pytestmark = pytest.mark.quick
+
 TEXT = "ka mirá tolu\nñi soba\n"
 SENTENCES = [("ka", "mirá", "tolu"), ("ñi", "soba")]
 

@@ -6,6 +6,8 @@ from bluejay import Corpus, InputError, read
 from bluejay.io.conll import parse_conllu
 from bluejay.io.source import Source
 
+pytestmark = pytest.mark.quick
+
 
 def test_pairs_of_word_and_tag():
     corpus = read([[("ka", "DET"), ("mira", None), "tolu"], [["ni", "PRON"]]])

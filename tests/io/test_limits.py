@@ -9,6 +9,8 @@ import pytest
 from bluejay import InputError, read, read_lexicon
 from bluejay.io import limits
 
+pytestmark = pytest.mark.quick
+
 LAYOUTS = {
     "raw": " ".join,
     "tokenized": " ".join,

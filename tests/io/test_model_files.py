@@ -11,6 +11,8 @@ from bluejay.data.text import Text
 from bluejay.io import model_file as storage
 from tests.published import toy
 
+pytestmark = pytest.mark.quick
+
 SAVED = Path(__file__).parents[1] / "saved" / "format-1"
 NEW = Text.of([["the", "saw", "saw", "a", "yak"]])
 

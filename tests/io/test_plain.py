@@ -11,6 +11,8 @@ from bluejay.io.formats import format_of
 from bluejay.io.guessing import Opening
 from bluejay.io.writing import serialize
 
+pytestmark = pytest.mark.quick
+
 letters = st.characters(codec="utf-8", exclude_categories=["Z", "Cc"], exclude_characters="\ufeff")
 words = st.text(letters, min_size=1, max_size=4)
 words |= st.sampled_from(["#", "_", "/", "1/2", "$", "<s>", "<unk>", "a|b"])

@@ -12,6 +12,8 @@ from bluejay.data.tokens import written
 from bluejay.io.lexicons import lexicon_of
 from bluejay.io.words import without_lone_invisibles
 
+pytestmark = pytest.mark.quick
+
 AWKWARD = "aB é3.,!?'’\"«»()-:/#_|=\u0301\u200c\u200b\u00a0\u2028\t\n।؟ب"
 
 

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from bluejay import InputError, read
 
+pytestmark = pytest.mark.quick
+
 BIBLE = r"""\id MAT A draft
 \h Title
 \mt1 Title

@@ -12,6 +12,8 @@ from bluejay import InputError, UsageError, read_lexicon
 from bluejay.io.lexicons.tag_map import write_tag_map
 from bluejay.io.sheet import Suggestion, write_sheet
 
+pytestmark = pytest.mark.quick
+
 ROWS = [["mirá", "n"], ["NA", "part"], ["null", "v"], ["soba", "n"], ["soba", "adv"]]
 ENTRIES = {"mirá": ("n",), "NA": ("part",), "null": ("v",), "soba": ("n", "adv")}
 LAYOUTS = {

@@ -13,6 +13,8 @@ from bluejay.data.column import Column
 from bluejay.data.layered_text import LABELS
 from tests.language import corpus_of, treebank, with_misc, without
 
+pytestmark = pytest.mark.quick
+
 GOLD = treebank(60)
 WORDS = without(GOLD, "upos", "head", "deprel")
 

@@ -1,6 +1,10 @@
+import pytest
+
 import bluejay
 from bluejay.io.source import Source
 from bluejay.pipeline.sampling import sample
+
+pytestmark = pytest.mark.quick
 
 
 def test_a_sample_keeps_translations_speakers_and_glosses(tmp_path):

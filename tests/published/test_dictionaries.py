@@ -9,6 +9,8 @@ from bluejay.data.text import Text
 from bluejay.published.tagging.task import TaggingTask
 from tests.published import toy
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize(
     "settings",

@@ -17,6 +17,8 @@ from bluejay.published.tagging.task import Setup, TaggingTask
 from tests.engine import reference
 from tests.published import toy
 
+pytestmark = pytest.mark.quick
+
 RUN = Run(method="em", classes=3, initializer="random", iterations=8)
 
 

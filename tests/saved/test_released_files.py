@@ -12,6 +12,8 @@ import pytest
 
 import bluejay
 
+pytestmark = pytest.mark.quick
+
 DATA = Path(__file__).parent
 LABELS = ("lemma", "upos", "xpos", "feats", "head", "deprel")
 MARKS = {"unknown": "", "guessed": "?", "given": "!"}

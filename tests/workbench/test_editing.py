@@ -10,6 +10,8 @@ from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench.workbench import Stale
 from tests.workbench.bench import validate
 
+pytestmark = pytest.mark.quick
+
 SPANISH = """\
 # newdoc id = d
 # sent_id = a

@@ -13,6 +13,8 @@ from bluejay.io.project.database import StorageError
 from bluejay.pipeline.editing.sentence import Refusal
 from tests.workbench.bench import TEXT, Bench
 
+pytestmark = pytest.mark.quick
+
 DATA = Path(__file__).parents[1] / "saved"
 
 

@@ -17,6 +17,8 @@ from bluejay.pipeline.model import annotate
 from tests.components.lessons import lesson
 from tests.language import with_misc, without
 
+pytestmark = pytest.mark.quick
+
 STEMS = ["".join(letters) for letters in product("bdklmnprst", "aeiou", "bdklmnprst")]
 NOUNS = {"a": "Case=Nom|Number=Sing", "um": "Case=Acc|Number=Sing", "ai": "Case=Nom|Number=Plur"}
 

@@ -13,6 +13,8 @@ from bluejay.io.model_file import read_record, write_record
 from tests.components.lessons import lesson
 from tests.language import with_misc
 
+pytestmark = pytest.mark.quick
+
 
 def block(tokens, upos="_"):
     """A sentence in CoNLL-U. `du=de+le` is a multiword token."""

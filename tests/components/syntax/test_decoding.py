@@ -14,6 +14,8 @@ from bluejay.data.trees import impossible_heads, parents_of
 from bluejay.engine.arcs import Arcs
 from tests.engine import tree_reference as reference
 
+pytestmark = pytest.mark.quick
+
 
 def noise(seed, lengths, given=0.0):
     random, offsets = np.random.default_rng(seed), offsets_of(lengths)

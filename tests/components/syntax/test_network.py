@@ -8,6 +8,8 @@ from bluejay.components.syntax.network import Network, Pass
 from bluejay.data.arrays import offsets_of
 from bluejay.nn.adam import Adam, SparseGradient
 
+pytestmark = pytest.mark.quick
+
 
 def small_problem(own):
     random, lengths = np.random.default_rng(1), [3, 1, 5, 3]

@@ -7,6 +7,8 @@ from bluejay.components.word_types.traits import neighbors
 from bluejay.data.text import Text
 from bluejay.nn.feedforward import FeedForward
 
+pytestmark = pytest.mark.quick
+
 
 def test_a_shared_pool_is_the_mean_over_the_other_words_of_each_hub():
     random = np.random.default_rng(0)

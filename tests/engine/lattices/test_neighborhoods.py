@@ -8,6 +8,8 @@ from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.errors import InputError, UsageError
 from tests.engine.lattices import reference
 
+pytestmark = pytest.mark.quick
+
 texts = st.lists(
     st.lists(st.sampled_from("abc"), min_size=1, max_size=6).map(tuple), min_size=1, max_size=4
 )

@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 WORDS_FOR_MEANS = 40_000
 TAG_POWERS = (0.0, 1.0), (0.27, 0.5)
 """What calibrates an untuned network's tags, by the share of tokens whose word is known."""
+USUAL_LOG_ODDS, USUAL_COUNT = 2.0, 10
+"""The most that a word's commonest given tag gains, and the count at which it gains half of it."""
 
 
 @dataclass
@@ -51,7 +53,7 @@ def learn_model(lesson: Lesson) -> JointModel:
     if labelled:
         tuner = Tuner(model, statistics, guesser, memory.chain, labelled)
         memory.tuned = tuner.tune(memory.tuned, seed)
-        model = memory.tuned.tagger
+        model = _with_usual_tags(memory.tuned.tagger, guesser, labels)
     elif not labels.tagged.all():
         model = _with_word_means(model, statistics, labels, seed)
     if sources.lexicon and sources.lexicon.everywhere:  # tuning must still see the exceptions
@@ -97,6 +99,19 @@ def _untuned(
     return replace(tagger, word_order=tokens.order), chain
 
 
+def _with_usual_tags(tagger: JointModel, guesser: WordGuesser, labels: Labels) -> JointModel:
+    """Context must speak clearly to overrule the tag that a person usually gave a word.
+
+    People's habits drift from text to text, so the network alone can lose to a plain look-up.
+    """
+    profile = guesser.profile
+    counts = np.zeros((len(profile.text.vocabulary), labels.counts.shape[1]), np.float32)
+    np.add.at(counts, profile.text.words, labels.counts)
+    counts *= counts == counts.max(axis=1, keepdims=True)
+    usual = (USUAL_LOG_ODDS * counts / (counts + USUAL_COUNT))[profile.rows].astype(np.float16)
+    return replace(tagger, words=tagger.words.with_table("usual", usual))
+
+
 def _with_word_means(
     tagger: JointModel, statistics: CorpusStatistics, labels: Labels, seed: int
 ) -> JointModel:
@@ -111,7 +126,7 @@ def _with_word_means(
     free = ~labels.tagged[at]
     np.add.at(sums, text.words[at][free], tagset.merge(posteriors[free]))
     means = np.log(sums / sums.sum(axis=1, keepdims=True) + 1e-4).astype(np.float16)
-    return replace(tagger, words=replace(tagger.words, tables=tables | {"means": means}))
+    return replace(tagger, words=tagger.words.with_table("means", means))
 
 
 def _sample(statistics: CorpusStatistics, seed: int) -> Ints:

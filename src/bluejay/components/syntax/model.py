@@ -97,6 +97,8 @@ class JointModel:
             divide="ignore"
         ):  # own tags share their UPOS as they do in the word type's tags
             within = np.log(shares / by_upos[:, tagset.columns].clip(1e-30)).clip(-1e3)
+        if "usual" in tables:
+            within += tables["usual"][text.words]
         tokens = TokenTables(text, tables, by_upos, given, self.transition, self.word_order)
         return tokens, bias[:, tagset.columns] + within
 

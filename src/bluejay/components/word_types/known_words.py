@@ -10,7 +10,7 @@ import numpy as np
 from bluejay.components.word_types.known_tags import KnownTags, final_shares
 from bluejay.components.word_types.shapes import shape
 from bluejay.components.word_types.unseen import Speller, fit_speller
-from bluejay.data.arrays import Ints, Tables
+from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.record import Record
 from bluejay.data.tagset import Tagset
@@ -64,7 +64,10 @@ class KnownWords:
         for row, word in enumerate(self.vocabulary):
             if tags := lexicon.everywhere.get(lexicon.key(word)):
                 scores[row, ~np.isin(self.tagset.tags, tags)] = -np.inf
-        return replace(self, tables=self.tables | {"scores": scores}, fitted=[])
+        return self.with_table("scores", scores)
+
+    def with_table(self, name: str, table: Floats) -> "KnownWords":
+        return replace(self, tables=self.tables | {name: table}, fitted=[])
 
     @property
     def speller(self) -> Speller:
@@ -103,7 +106,7 @@ class KnownWords:
     def _rare_word(self) -> Tables:
         rarest = self.counts == self.counts.min()
         means = {name: t[rarest].mean(axis=0, dtype=np.float32) for name, t in self.tables.items()}
-        neutral = {"hinted": 0, "means": 0, "classes": -1}
+        neutral = {"hinted": 0, "means": 0, "usual": 0, "classes": -1}
         return means | {
             name: np.full(1, neutral[name], np.float32) for name in neutral.keys() & means
         }
