@@ -14,8 +14,8 @@ from bluejay.data.text import Text
 from bluejay.engine.chain import FEW_TAGS, expect_chain
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.features import Features
-from bluejay.engine.kernels.exponential import exponentiate
-from bluejay.engine.kernels.scaling import LARGEST_SCORE
+from bluejay.engine.kernels.linear import exponentiate
+from bluejay.engine.kernels.ngram import LARGEST_SCORE
 from bluejay.engine.lattices import building
 from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices

@@ -15,10 +15,9 @@ from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.engine.features import ROWS_IN_A_BLOCK, Features
 from bluejay.engine.kernels.bigram import expect_bigrams
 from bluejay.engine.kernels.bigram_tables import Transitions, scaled_emissions
-from bluejay.engine.kernels.exponential import exponentiate
 from bluejay.engine.kernels.gathering import TILE
-from bluejay.engine.kernels.ngram import expect_ngrams
-from bluejay.engine.kernels.scaling import LARGEST_SCORE
+from bluejay.engine.kernels.linear import exponentiate
+from bluejay.engine.kernels.ngram import LARGEST_SCORE, expect_ngrams
 from bluejay.engine.lattices.packed import ANY_WORD, Lattices
 from bluejay.engine.lattices.shards import Shard, shards_of
 from bluejay.threads import map_blocks, map_threads

@@ -16,7 +16,7 @@ from bluejay.data.tagset import Tagset
 from bluejay.data.text import Text
 from bluejay.engine.chain import expect_chain, mostly_forbidden
 from bluejay.engine.features import FeatureFunction, Features, form_features
-from bluejay.engine.kernels.scaling import LARGEST_SCORE
+from bluejay.engine.kernels.ngram import LARGEST_SCORE
 from bluejay.engine.kernels.viterbi import tag_sentences
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import UsageError

@@ -11,7 +11,7 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
 from bluejay.data.text import encode
-from bluejay.engine.kernels.features import lanes_for, sum_listed_rows
+from bluejay.engine.kernels.linear import lanes_for, sum_listed_rows
 from bluejay.threads import map_threads
 
 FeatureFunction: TypeAlias = Callable[[str], Iterable[str]]

@@ -6,7 +6,8 @@ boundary. Each state keeps a list of cells: the histories that reach it, and the
     forward[state, history + tag] = Σ over arcs into the state, and over cells of their source, of
         factor[arc] · forward[source, history] · transition[history, tag] · emission[symbol, tag]
 
-Values are scaled by state, as in the bigram kernel, which is faster where every tag is allowed.
+Values are scaled by state, by exact powers of two, to keep them within the range of a float. So
+they are in the bigram kernel, which is faster where every tag is allowed.
 """
 
 import math
@@ -14,8 +15,13 @@ import math
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
-from bluejay.engine.kernels.jit import inlined, kernel
-from bluejay.engine.kernels.scaling import align_arcs, rescaling
+from bluejay.engine.kernels.jit import borrowing, inlined, kernel
+
+LARGEST_SCORE = 250.0
+"""A state's numbers stay within 2 ** ±200, which leaves room for two factors of e ** ±250."""
+
+_LOW, _HIGH = 2.0**-200, 2.0**200
+_UNREACHED = -(2**30)
 
 
 @kernel
@@ -51,7 +57,7 @@ def expect_ngrams(
         history[0], forward[0], first_cell[1] = histories - 1, 1.0, 1
         for here in range(1, states):
             first, last = first_arc[start + here], first_arc[start + here + 1]
-            power = align_arcs(first, last, source, 1, 0, exponent, factor, aligned)
+            power = align_arcs(first, last, source, exponent, factor, aligned)
             end, size = np.int64(first_cell[here]), 0.0
             if end + histories > len(history):
                 history = np.concatenate((history, history))
@@ -120,3 +126,28 @@ def _allowed_tags(emission: Floats) -> tuple[Ints, Ints]:
             count += emission[word, tag] != 0.0
         first[word + 1] = count
     return first, allowed
+
+
+@inlined
+def rescaling(size: float, exponent: int) -> tuple[float, int]:
+    """What to multiply a state's numbers by, given their sum, and their exponent after that."""
+    if _LOW < size < _HIGH:
+        return 1.0, exponent
+    if size == 0.0:
+        return 1.0, _UNREACHED
+    shift = max(math.frexp(size)[1], -1000)
+    return math.ldexp(1.0, -shift), exponent + shift
+
+
+@borrowing
+def align_arcs(
+    first: int, last: int, source: Ints, exponent: Ints, factor: Floats, aligned: Floats
+) -> int:
+    """Bring the arcs into one state to a common exponent, by changing their factors; return it."""
+    common = exponent[np.uint64(source[first])]
+    for arc in range(first + np.uint32(1), last):
+        common = max(common, exponent[np.uint64(source[arc])])
+    for arc in range(first, last):
+        lower = exponent[np.uint64(source[arc])] - common
+        aligned[arc] = factor[arc] if lower == 0 else math.ldexp(factor[arc], max(lower, -2000))
+    return common

@@ -13,8 +13,7 @@ import numpy as np
 from bluejay.data.arrays import Floats, Tables, offsets_of
 from bluejay.data.text import Text
 from bluejay.engine.chain_tagger import ChainTagger
-from bluejay.engine.kernels.linear import add_rows, dot
-from bluejay.engine.kernels.simplex import project_columns
+from bluejay.engine.kernels.linear import add_rows, dot, project_columns
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lbfgs import ascend
 from bluejay.engine.model import Model
