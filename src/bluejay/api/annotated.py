@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from bluejay import progress
 from bluejay.data.layered_text import LayeredText
 from bluejay.errors import InputError, UsageError
 from bluejay.io.corpus import Corpus
-from bluejay.io.distributing import map_files
+from bluejay.io.distributing import DaskClient, map_files
 from bluejay.io.files import PathLike, output_stream
 from bluejay.io.options import CorpusFormat
 from bluejay.io.source import CorpusLike, Source
@@ -24,9 +24,6 @@ from bluejay.io.writing import is_copy, output_format, serializer, write
 from bluejay.pipeline.drafting import Drafter, TagPosteriors
 from bluejay.pipeline.model import Model
 from bluejay.threads import map_threads, serial_blas, thread_count, using_threads
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +42,7 @@ class Annotated(Generic[AnyModel]):
     _source: Source
     _annotate: Drafter
     _threads: int | None = None
-    _client: "Client | None" = None
+    _client: DaskClient = None
 
     _versions: dict[Path, object] = field(default_factory=dict)
     """Of the input files, which are read again for each use."""

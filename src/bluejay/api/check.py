@@ -14,7 +14,7 @@ from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.spelling import compose
 from bluejay.data.word_tags import unlisted_tags
 from bluejay.errors import Message, Option, Wording
-from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.lookalikes import lookalikes
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline.lexicons import combined
@@ -93,7 +93,7 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
     lexicon
         A file, what `read_lexicon` returns, or a mapping from words to their tags.
     """
-    listed = None if lexicon is None else lexicon_of(lexicon)
+    listed = opened(lexicon)
     source = Source.of(corpus, lexicon=listed)
     listed = None if (found := combined(listed, source.kept_lexicons)) == NO_LEXICON else found
     tally = _Tally(listed)

@@ -5,23 +5,19 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from bluejay.clustering import Algorithm
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.brown import brown
-from bluejay.clustering.classes import Clustering, check_class_count
-from bluejay.clustering.exchange import check_search, exchange
+from bluejay.clustering.classes import MAX_CLASSES, Clustering
+from bluejay.clustering.exchange import exchange
 from bluejay.clustering.graph import Pins, classed_words
-from bluejay.errors import InputError, UsageError, check_choice
+from bluejay.errors import InputError, UsageError, check_choice, check_seed
 from bluejay.io.classes import ClassedWord, ClassFormat, class_file, escaped
-from bluejay.io.distributing import map_files
+from bluejay.io.distributing import DaskClient, map_files
 from bluejay.io.files import PathLike, output_stream
 from bluejay.io.source import CorpusLike, Source
 from bluejay.threads import using_threads
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +35,7 @@ def cluster(
     threads: int | None = None,
     output: PathLike | None = None,
     output_format: ClassFormat | None = None,
-    client: "Client | None" = None,
+    client: DaskClient = None,
 ) -> Clustering:
     """Put each word of a corpus in one class, so that a word's class best predicts the next one's.
 
@@ -98,8 +94,13 @@ class ClassSearch:
 
     def __post_init__(self) -> None:
         check_choice("clustering algorithm", self.algorithm, Algorithm)
-        check_class_count(self.classes)
-        check_search(self.seed, self.restarts)
+        check_seed(self.seed)
+        if not 1 <= self.classes <= MAX_CLASSES:
+            raise UsageError(
+                f"the number of classes must be from 1 to {MAX_CLASSES:,}, not {self.classes:,}"
+            )
+        if self.restarts < 1:
+            raise UsageError(f"the number of restarts must be at least 1, not {self.restarts}")
         if self.min_count < 1:
             raise UsageError(f"the minimum count must be at least 1, not {self.min_count}")
         if self.algorithm == "brown" and self.restarts > 1:
@@ -107,27 +108,7 @@ class ClassSearch:
 
     def run(self, bigrams: Bigrams, corpus_name: str, pinned: Pins | None = None) -> Clustering:
         """Brown clustering can only pin words to no class."""
-        self._check_enough_words(
-            int(classed_words(bigrams, self.min_count, pinned).sum()), corpus_name
-        )
-        if self.algorithm == "brown":
-            return brown(
-                bigrams,
-                self.classes,
-                min_count=self.min_count,
-                sweeps=BROWN_SWEEPS,
-                left_out=pinned or (),
-            )
-        return exchange(
-            bigrams,
-            self.classes,
-            self.seed,
-            min_count=self.min_count,
-            restarts=self.restarts,
-            pinned=pinned,
-        )
-
-    def _check_enough_words(self, words: int, corpus_name: str) -> None:
+        words = int(classed_words(bigrams, self.min_count, pinned).sum())
         if not words:
             raise InputError(f"{corpus_name}: no word occurs at least {self.min_count:,} times")
         if words < self.classes:
@@ -136,6 +117,13 @@ class ClassSearch:
                 f"{self.classes:,} classes were asked for, but the number of distinct words"
                 f"{common} is {words:,}: each gets a class of its own"
             )
+        classes, least = self.classes, self.min_count
+        if self.algorithm == "brown":
+            left_out = pinned or ()
+            return brown(bigrams, classes, min_count=least, sweeps=BROWN_SWEEPS, left_out=left_out)
+        return exchange(
+            bigrams, classes, self.seed, min_count=least, restarts=self.restarts, pinned=pinned
+        )
 
 
 def rows_of(clustering: Clustering, spellings: Sequence[bytes]) -> list[ClassedWord]:

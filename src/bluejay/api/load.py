@@ -22,9 +22,8 @@ class VotingTagger(Tagger):
     """Several taggers that vote on each word."""
 
     def __repr__(self) -> str:
-        return (
-            f"<Vote of {len(cast(Vote, self.tagging).members)} taggers with {len(self.tags)} tags>"
-        )
+        members = cast(Vote, self.tagging).members
+        return f"<Vote of {len(members)} taggers with {len(self.tags)} tags>"
 
     @property
     def curves(self) -> dict[str, Sequence[float]]:

@@ -55,9 +55,8 @@ def prior(
 
 
 def _families(path: PathLike) -> dict[str, str]:
-    header, *rows = [row for sheet in read_sheets(TextFile.at(path))[:1] for row in sheet.rows] or [
-        Row(1, [])
-    ]
+    sheets = read_sheets(TextFile.at(path))
+    header, *rows = sheets[0].rows if sheets else [Row(1, [])]
     names = [name.lower() for name in header.cells]
     if not {"code", "family"} <= set(names):
         raise InputError(f"{path}: a table of families needs the columns `code` and `family`")

@@ -1,18 +1,18 @@
 """Where each public name is defined."""
 
 from bluejay.api.annotated import Annotated as Annotated
+from bluejay.api.annotator import Sheet as Sheet
+from bluejay.api.annotator import demo as demo
+from bluejay.api.annotator import parse as parse
+from bluejay.api.annotator import suggest as suggest
+from bluejay.api.annotator import tag as tag
 from bluejay.api.check import Findings as Findings
 from bluejay.api.check import check as check
 from bluejay.api.cluster import cluster as cluster
-from bluejay.api.demo import demo as demo
 from bluejay.api.load import VotingTagger as VotingTagger
 from bluejay.api.load import load as load
-from bluejay.api.parse import parse as parse
 from bluejay.api.prior import prior as prior
 from bluejay.api.score import score as score
-from bluejay.api.suggest import Sheet as Sheet
-from bluejay.api.suggest import suggest as suggest
-from bluejay.api.tag import tag as tag
 from bluejay.api.train import train as train
 from bluejay.api.vote import vote as vote
 from bluejay.clustering.classes import Clustering as Clustering

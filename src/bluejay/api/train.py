@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Never, TypeAlias, cast
+from typing import Any, Literal, Never, TypeAlias, cast
 
 import numpy as np
 
@@ -17,8 +17,9 @@ from bluejay.engine.features import FeatureFunction
 from bluejay.engine.lattices.custom import Neighborhood
 from bluejay.engine.lattices.input_costs import InputCost
 from bluejay.errors import InputError, Option, UsageError
+from bluejay.io.distributing import DaskClient
 from bluejay.io.files import PathLike
-from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline.model import Model, Parser, Tagger
 from bluejay.published.grid import Grid, Trained, describe
@@ -44,9 +45,6 @@ from bluejay.published.tagging.task import TaggingTask
 from bluejay.published.tagging.trainer import TaggerLearner
 from bluejay.published.tagging.voting import Vote
 from bluejay.threads import using_threads
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +91,7 @@ def train(
     runs_folder: PathLike | None = None,
     seed: int = 0,
     threads: int | None = None,
-    client: "Client | None" = None,
+    client: DaskClient = None,
     **unknown: Never,
 ) -> Model:
     """Learn a model by a method of your choice.
@@ -216,7 +214,7 @@ def _tagger_learner(
     """The one place where labels are handed over: to supervised methods and to the oracle."""
     task = TaggingTask(
         training.text,
-        None if dictionary is None else lexicon_of(dictionary),
+        opened(dictionary),
         settings.dilution,
         getattr(training, settings.labels) if METHODS["tag", settings.method].supervised else None,
         own,
@@ -251,21 +249,19 @@ def _parser_learner(
             word = corpus.form[int(untagged.argmax())]
             raise InputError(f"a parser learns from UPOS tags, and {word!r} has none; run `tag`")
         found = Words.of(corpus, corpus.heads if labelled else None)
-        short = found.text.lengths.repeat(found.text.lengths) <= (
-            settings.max_length or Run.max_length
-        )
+        lengths = found.text.lengths
+        short = lengths.repeat(lengths) <= (settings.max_length or Run.max_length)
         if labelled and (found.heads[short] == UNKNOWN).all():
             raise InputError("oracle selection needs short held-out sentences with heads")
         return found
 
+    labels = settings.labels
     return ParserLearner(
-        words(training).tags_in(settings.labels),
+        words(training).tags_in(labels),
         own,
-        None
-        if lm_text is None
-        else words(Source.of(lm_text).load()).tags_in(settings.labels).compact(),
+        None if lm_text is None else words(Source.of(lm_text).load()).tags_in(labels).compact(),
         None if held_out is None else words(held_out, settings.select == "oracle"),
-        settings.labels,
+        labels,
     )
 
 

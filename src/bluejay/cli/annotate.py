@@ -13,7 +13,7 @@ Port = Annotated[
     int, Parameter(help="The page's port. Any free one by default.", show_default=False)
 ]
 NoBrowser = Annotated[
-    bool, Parameter(help="Only print the page's address.", negative=(), show_default=False)
+    options.Flag, Parameter(help="Only print the page's address.", show_default=False)
 ]
 
 
@@ -25,7 +25,7 @@ def annotate(
     port: Port = 0,
     no_browser: NoBrowser = False,
     lexicon: options.LexiconPaths = (),
-    strict: Annotated[bool, Parameter(negative=())] = False,
+    strict: options.Strict = False,
     encoder: options.Encoder = None,
     prior: options.PriorPath = None,
     seed: options.Seed = 0,
@@ -41,8 +41,6 @@ def annotate(
         Files or folders of text, or a project to go on with.
     project
         The file that keeps your work. By default the first text's name, with `.bluejay`.
-    strict
-        A word in the lexicon takes only the tags listed there.
     """
     from bluejay.evidence.encoders.pretrained import Pretrained
     from bluejay.io.prior_file import prior_of

@@ -2,26 +2,19 @@
 
 from pathlib import Path
 
-from bluejay.cli.options import (
-    CorpusPaths,
-    LexiconPaths,
-    LexiconReading,
-    Reading,
-    open_corpus,
-    open_lexicon,
-)
+from bluejay.cli import options
 from bluejay.cli.outputs import check_outputs
 from bluejay.errors import UsageError, as_flag
 
 
 def check(
-    corpus: CorpusPaths,
+    corpus: options.CorpusPaths,
     /,
     *,
-    lexicon: LexiconPaths = (),
+    lexicon: options.LexiconPaths = (),
     save_tag_map: Path | None = None,
-    reading: Reading = None,
-    lexicon_reading: LexiconReading = None,
+    reading: options.Reading = None,
+    lexicon_reading: options.LexiconReading = None,
 ) -> None:
     """Show a corpus's size, a lexicon's coverage and likely faults, before any training.
 
@@ -37,8 +30,8 @@ def check(
     if save_tag_map and not lexicon:
         raise UsageError("--save-tag-map needs a --lexicon")
     check_outputs(save_tag_map, corpus=corpus, inputs=(*lexicon, lexicon_reading))
-    listed = open_lexicon(lexicon, lexicon_reading)
-    findings = pipeline.check(open_corpus(corpus, reading), lexicon=listed)
+    listed = options.open_lexicon(lexicon, lexicon_reading)
+    findings = pipeline.check(options.open_corpus(corpus, reading), lexicon=listed)
     if save_tag_map and listed:
         write_tag_map(listed, save_tag_map)
     with output_stream(None) as stream:  # UTF-8, whatever the locale

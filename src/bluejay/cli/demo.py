@@ -28,7 +28,7 @@ def demo(
     *,
     output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
     report: Path | None = None,
-    annotate: Annotated[bool, Parameter(negative=())] = False,
+    annotate: options.Flag = False,
     port: Port = 0,
     no_browser: NoBrowser = False,
     seed: options.Seed = 0,
@@ -45,7 +45,7 @@ def demo(
     annotate
         Open the text in the workbench instead, as the project `demo.bluejay`.
     """
-    from bluejay.api import demo as pipeline
+    from bluejay.api import annotator
     from bluejay.io.backups import keeping_corrections
     from bluejay.io.files import output_stream
 
@@ -54,7 +54,7 @@ def demo(
             raise UsageError("--annotate writes no --output or --report; export from its page")
         return _annotate(port, no_browser, seed, threads)
     check_outputs(output, report)
-    result = pipeline.demo(seed=seed, threads=threads)
+    result = annotator.demo(seed=seed, threads=threads)
     corpus = result.corpus
     opening = (
         f"bluejay read {len(corpus.form):,} words of Python's language reference. It has never\n"

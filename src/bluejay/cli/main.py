@@ -7,24 +7,13 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bluejay.cli import (
-    annotate,
-    check,
-    cluster,
-    demo,
-    parse,
-    prior,
-    score,
-    suggest,
-    tag,
-    train,
-    vote,
-)
+from bluejay.cli import annotate, check, cluster, demo, prior, score, suggest, train, vote
+from bluejay.cli.tag_and_parse import parse, tag
 from bluejay.cli.terminal import reporting
 from bluejay.version import __version__
 
 COMMANDS: tuple[Callable[..., None], ...] = (
-    demo.demo, check.check, annotate.annotate, tag.tag, suggest.suggest, parse.parse,
+    demo.demo, check.check, annotate.annotate, tag, suggest.suggest, parse,
     cluster.cluster, train.train, vote.vote, score.score, prior.prior,
 )  # fmt: skip
 

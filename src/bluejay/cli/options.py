@@ -21,6 +21,14 @@ def _refuse_flags(_: object, paths: list[Path] | Path | None) -> None:
 
 PATH_OR_HYPHEN = Parameter(allow_leading_hyphen=True, validator=_refuse_flags)
 
+Flag = Annotated[bool, Parameter(negative=())]
+Strict = Annotated[Flag, Parameter(help="A word in the lexicon takes only the tags listed there.")]
+Retag = Annotated[
+    Flag,
+    Parameter(
+        help="Guess again all guessed tags, without the lexicon that a draft remembers. Yours stay."
+    ),
+]
 CorpusPaths = Annotated[
     list[Path], PATH_OR_HYPHEN, Parameter(help="Files or folders of text; `-` is standard input.")
 ]
@@ -32,13 +40,6 @@ Output = Annotated[
 OutputFormat = Annotated[
     CorpusFormat | None,
     Parameter(help="CoNLL-U by default, or what the output's name says."),
-]
-Original = Annotated[
-    Path | None,
-    Parameter(
-        help="The FLEx, ELAN or Toolbox file that the output is a tagged copy of. "
-        "By default, the corpus."
-    ),
 ]
 IgnoreLabels = Annotated[
     IgnoredLabels | None,

@@ -4,64 +4,17 @@ import errno
 import os
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from bluejay.errors import UsageError
 from bluejay.io.files import is_device
-from bluejay.io.options import CorpusFormat, LexiconOptions, ReadOptions
-
-if TYPE_CHECKING:
-    from bluejay.api.annotated import Annotated
+from bluejay.io.options import LexiconOptions
 
 _STANDARD_INPUT = Path("/dev/stdin")  # a shell may have connected it to a file
 
 Input: TypeAlias = Path | LexiconOptions | None
 """A file or folder that a command reads. Lexicon options stand for their tag map."""
-
-
-class Results(NamedTuple):
-    """The files that `tag` and `parse` write."""
-
-    output: Path | None
-    output_format: CorpusFormat | None
-    save: Path | None
-    report: Path | None
-    gold: Path | None
-    original: Path | None = None
-    reading: ReadOptions | None = None
-
-    def check(self, corpus: Sequence[Path], *other_inputs: Input) -> None:
-        from bluejay.io.writing import check_original, is_copy, output_format
-
-        format = output_format(self.output, self.output_format)
-        if self.gold and not self.report:
-            raise UsageError("--gold needs --report")
-        if self.original and not is_copy(format):
-            raise UsageError("--original is for an output that is a FLEx, ELAN or Toolbox file")
-        check_outputs(
-            self.output,
-            self.save,
-            self.report,
-            corpus=corpus,
-            inputs=(*other_inputs, self.gold, self.original),
-            draft=self.output if format in ("conllu", "conllx") else None,
-        )
-        check_original(format, [self.original] if self.original else corpus)
-
-    def write(self, result: "Annotated[Any]") -> None:
-        from bluejay.io.backups import keeping_corrections
-        from bluejay.io.source import Source
-
-        if self.save:
-            result.model.save(self.save)
-        if self.report:  # first, since the output may replace the corpus
-            result.report(self.report, gold=self.gold)
-        reading = replace(self.reading or ReadOptions(), input_format=None)
-        original = Source.of(self.original, reading) if self.original else None
-        with keeping_corrections(self.output):
-            result.write(self.output, format=self.output_format, original=original)
 
 
 def check_outputs(
@@ -97,10 +50,14 @@ def check_outputs(
 
 
 def _check_against_corpus(path: Path, texts: Sequence[Path], files: Sequence[Path]) -> None:
+    from bluejay.io.folders import belongs_to_corpus
+
     if any(_same(path, file) for file in (files if path.exists() else texts)):
         raise _overwrites(path)
+    place = path.parent.resolve() / path.name
     for text in texts:
-        if text.is_dir() and _would_be_read(path, text):
+        folder = text.resolve()
+        if text.is_dir() and place.is_relative_to(folder) and belongs_to_corpus(place, folder):
             raise UsageError(
                 f"{path} is inside the folder {text}, so the next run would read it as part of "
                 "the corpus; write it somewhere else"
@@ -120,13 +77,6 @@ def _corpus_files(text: Path) -> list[Path]:
     if not text.is_dir():
         return [text]
     return [path for path in text.rglob("*") if path.is_file() and belongs_to_corpus(path, text)]
-
-
-def _would_be_read(path: Path, folder: Path) -> bool:
-    from bluejay.io.folders import belongs_to_corpus
-
-    place, folder = path.parent.resolve() / path.name, folder.resolve()
-    return place.is_relative_to(folder) and belongs_to_corpus(place, folder)
 
 
 def _is_part_of(path: Path, read: Path) -> bool:

@@ -29,7 +29,7 @@ def score(
     predicted: Annotated[Path, options.PATH_OR_HYPHEN],
     /,
     *,
-    json: Annotated[bool, Parameter(negative=())] = False,
+    json: options.Flag = False,
     lengths: Annotated[tuple[int, ...], Parameter(consume_multiple=True)] = (10, 40),
     reading: options.Reading = None,
 ) -> None:

@@ -15,8 +15,8 @@ def suggest(
     output: options.Output = None,
     lexicon: options.LexiconPaths = (),
     count: Annotated[int, Parameter(name=["--count", "-n"])] = 100,
-    sentences: Annotated[bool, Parameter(negative=())] = False,
-    retag: Annotated[bool, Parameter(negative=())] = False,
+    sentences: options.Flag = False,
+    retag: options.Retag = False,
     ignore_labels: options.IgnoreLabels = None,
     prior: options.PriorPath = None,
     encoder: options.Encoder = None,
@@ -33,15 +33,13 @@ def suggest(
         How many words or sentences to list.
     sentences
         List the sentences most worth correcting instead.
-    retag
-        Guess again all guessed tags, without the lexicon that a draft remembers. Yours stay.
     """
-    from bluejay.api import suggest as pipeline
+    from bluejay.api import annotator
     from bluejay.io.sheet import check_replaceable
 
     check_outputs(output, corpus=corpus, inputs=[*lexicon, lexicon_reading, prior])
     check_replaceable(output)
-    pipeline.suggest(
+    annotator.suggest(
         options.open_corpus(corpus, reading),
         lexicon=options.open_lexicon_or_tag_map(lexicon, lexicon_reading),
         count=count,

@@ -6,7 +6,7 @@ import numpy as np
 
 from bluejay import progress
 from bluejay.clustering.bigrams import Bigrams
-from bluejay.clustering.classes import Clustering, check_class_count
+from bluejay.clustering.classes import Clustering
 from bluejay.clustering.exchange import improved
 from bluejay.clustering.graph import FIXED_NODES, UNCLASSED, Graph
 from bluejay.data.arrays import Ints
@@ -30,7 +30,6 @@ def brown(
     are numbered in the order of their paths. With fewer words than classes, each word is a class.
     The words at the indices `left_out` get no class, like the rare ones.
     """
-    check_class_count(classes)
     bigrams = Bigrams.of(text)
     graph = Graph.of(bigrams, min_count, dict.fromkeys(left_out, UNCLASSED))
     classes = min(classes, len(graph.words))

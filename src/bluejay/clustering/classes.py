@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bluejay.data.arrays import Ints
-from bluejay.errors import UsageError
 
 MAX_CLASSES = 10_000
 _CLASSES_SHOWN, _WORDS_SHOWN, _WIDTH = 10, 8, 79
@@ -38,10 +37,3 @@ class Clustering:
             )
             lines.append(f"  {shares[label]:6.1%}  {' '.join(words)}"[:_WIDTH])
         return "\n".join(lines)
-
-
-def check_class_count(classes: int) -> None:
-    if not 1 <= classes <= MAX_CLASSES:
-        raise UsageError(
-            f"the number of classes must be from 1 to {MAX_CLASSES:,}, not {classes:,}"
-        )

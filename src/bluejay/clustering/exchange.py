@@ -6,12 +6,11 @@ import numpy as np
 
 from bluejay import progress
 from bluejay.clustering.bigrams import Bigrams
-from bluejay.clustering.classes import Clustering, check_class_count
+from bluejay.clustering.classes import Clustering
 from bluejay.clustering.graph import FIXED_NODES, Graph, Pins
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.text import Text
 from bluejay.engine.kernels.exchange import Partition, new_partition, sweep
-from bluejay.errors import UsageError
 from bluejay.threads import map_threads, thread_count
 
 # At first a word that occurs n times may lose 2.5 n^0.75 nats by moving. One threshold for all
@@ -37,8 +36,6 @@ def exchange(
     numbered by their commonest words, unless some are pinned. With fewer words than classes, each
     word is a class.
     """
-    check_class_count(classes)
-    check_search(seed, restarts)
     bigrams = Bigrams.of(text)
     graph = Graph.of(bigrams, min_count, pinned)
     pins = np.full(len(bigrams.vocabulary), FREE)
@@ -66,13 +63,6 @@ def improved(graph: Graph, labels: Ints, sweeps: int) -> Ints:
     with progress.stage("Moving words to better classes", sweeps) as advance:
         _anneal([partition], graph, np.zeros(sweeps), advance)
     return partition.labels
-
-
-def check_search(seed: int, restarts: int) -> None:
-    if seed < 0:
-        raise UsageError(f"the seed must be at least 0, not {seed}")
-    if restarts < 1:
-        raise UsageError(f"the number of restarts must be at least 1, not {restarts}")
 
 
 def _random_start(graph: Graph, classes: int, pins: Ints, random: np.random.Generator) -> Partition:

@@ -7,9 +7,8 @@ from typing import Any, overload
 
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.lexicon import Lexicon
 from bluejay.io.in_memory import TextInMemory
-from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.options import CorpusFormat, LineBreaks, ReadOptions
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.views import Sentence, WordTable
@@ -30,7 +29,7 @@ class Corpus(LayeredText):
         """Cut running text into sentences and words, as `read` cuts a file with these options."""
         options = ReadOptions(input_format="raw", letters=letters, line_breaks=line_breaks)
         files = [TextInMemory.of(text, "text")]
-        return cls.like(Source.of_files(files, options, _opened(lexicon)).load())
+        return cls.like(Source.of_files(files, options, opened(lexicon)).load())
 
     def __iter__(self) -> Iterator[Sentence]:
         return (self[position] for position in range(len(self)))
@@ -84,16 +83,8 @@ def read(
         (word, tag) pairs; or spaCy Docs.
     format
         Guessed for each file by default. ``"tagged"`` means word/TAG.
-    encoding
-        By default UTF-8, or what a byte order mark says.
-    tag_separator
-        What stands between word and tag in word/TAG text. Guessed by default.
-    letters
-        The punctuation marks that are letters in raw text. Learned by default.
-    line_breaks
-        Whether a line break in raw text ends a sentence or is a space. Guessed by default.
-    tiers
-        Which tiers of interlinear text to read, as in ``"words=tx,gloss=ge"``. Guessed by default.
+    encoding, tag_separator, letters, line_breaks, tiers
+        As the flags of these names, which ``bluejay tag --help`` describes.
     lexicon
         Its words stay whole in raw text, and show which marks are letters.
     """
@@ -105,11 +96,7 @@ def read(
         line_breaks=line_breaks,
         tiers=tiers,
     )
-    source = Source.of(corpus, options, _opened(lexicon))
+    source = Source.of(corpus, options, opened(lexicon))
     if source.corpus is not None and len(source.corpus.form):
         return Corpus.like(source.corpus)
     return replace(Corpus.like(source.load()), origin=source.origin)
-
-
-def _opened(lexicon: LexiconLike | None) -> Lexicon | None:
-    return None if lexicon is None else lexicon_of(lexicon)

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 from uuid import uuid4
 
 from bluejay.errors import InputError, Option, UsageError
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+DaskClient: TypeAlias = "Client | None"
+"""Where work is done: on the workers of a Dask client, or else here."""
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,7 +27,7 @@ SECONDS_BETWEEN_CHECKS = 2
 
 
 @contextmanager
-def connected(address: str | None) -> Iterator["Client | None"]:
+def connected(address: str | None) -> Iterator[DaskClient]:
     """A client of the scheduler at an address, or None for no address."""
     if address is None:
         yield None
@@ -52,7 +54,7 @@ def connected(address: str | None) -> Iterator["Client | None"]:
 
 
 def map_files(
-    function: Callable[[Source], Result], source: Source, client: "Client | None"
+    function: Callable[[Source], Result], source: Source, client: DaskClient
 ) -> Iterator[Result]:
     """The function's result for each file of a corpus, in order, computed here or on a cluster."""
     if client is None:

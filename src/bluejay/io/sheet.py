@@ -31,15 +31,7 @@ class Suggestion(NamedTuple):
 
 
 def write_sheet(suggestions: Iterable[Suggestion], path: PathLike | None = None) -> None:
-    """Write a row for each word, with an empty `tag` column.
-
-    Parameters
-    ----------
-    suggestions
-        The words, in the order in which to show them.
-    path
-        TSV, or CSV or xlsx if the name ends so. None or ``"-"`` is standard output.
-    """
+    """Write a row for each word, with an empty `tag` column. See `Sheet.write` for the path."""
     check_replaceable(path)
     rows: list[Cells] = [
         (s.word, "", s.guess, round(float(s.confidence), 3), int(s.occurrences), *s.examples)

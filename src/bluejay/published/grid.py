@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -17,16 +17,13 @@ from bluejay.data.record import Record
 from bluejay.data.text import Text
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.errors import InputError
-from bluejay.io.distributing import map_on_cluster
+from bluejay.io.distributing import DaskClient, map_on_cluster
 from bluejay.io.model_file import read_record, write_record
 from bluejay.published.parsing.dmv_parser import DmvParser
 from bluejay.published.runs import Run
 from bluejay.published.settings import Selection
 from bluejay.published.tagging.voting import agreement
 from bluejay.version import __version__
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +37,7 @@ class Grid:
     text: Text
     """The text on which runs are compared for their agreement."""
     folder: Path | None = None
-    client: "Client | None" = None
+    client: DaskClient = None
     _trained: dict[Run, Trained] = field(default_factory=dict, init=False)
 
     def models(self, runs: Sequence[Run]) -> list[Trained]:

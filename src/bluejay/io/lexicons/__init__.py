@@ -65,18 +65,8 @@ def read_lexicon(
         `encoding` also any later one that is not UTF-8.
     format
         Guessed by default. ``"table"`` means TSV or CSV.
-    encoding
-        By default UTF-8, or what a byte order mark says.
-    columns
-        The columns of the word and the tag, by name or number: ``"2,4"`` or ``"form,xpos"``.
-    language
-        The code of the language or writing system to take from a kaikki or LIFT file.
-    casing
-        How capitals match small letters. ``"turkish"`` pairs I with ı; ``"exact"`` folds no case.
-    ignore_stress
-        Match words whatever acute and grave accents they have.
-    tag_map
-        A table of the lexicon's own tag names and their UPOS tags. It overrides the guesses.
+    encoding, columns, language, casing, ignore_stress, tag_map
+        As the flags from ``--lexicon-encoding`` on, which ``bluejay tag --help`` describes.
     """
     options = LexiconOptions(
         lexicon_format=format,
@@ -109,6 +99,10 @@ def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> L
     read = _finished(files, options)
     log.info("%s", read.report)
     return read
+
+
+def opened(lexicon: LexiconLike | None) -> Lexicon | None:
+    return None if lexicon is None else lexicon_of(lexicon)
 
 
 def _read_later(path: PathLike, first: LexiconOptions) -> Lexicon:

@@ -1,0 +1,145 @@
+"""`bluejay tag` and `bluejay parse`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from cyclopts import Parameter
+
+from bluejay.cli import options
+from bluejay.cli.outputs import check_outputs
+from bluejay.errors import UsageError
+from bluejay.io.options import ReadOptions
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Flags:
+    """Those that both commands take.
+
+    Parameters
+    ----------
+    clean
+        Write the final treebank, without the MISC keys that tell guesses from corrections.
+    save
+        Keep the model in this file.
+    report
+        Write an HTML page that shows the result.
+    gold
+        The same text with gold labels, for the report to compare with.
+    original
+        The FLEx, ELAN or Toolbox file that the output is a tagged copy of. By default, the corpus.
+    """
+
+    output: options.Output = None
+    lexicon: options.LexiconPaths = ()
+    strict: options.Strict = False
+    retag: options.Retag = False
+    ignore_labels: options.IgnoreLabels = None
+    clean: options.Flag = False
+    save: Path | None = None
+    report: Path | None = None
+    gold: Path | None = None
+    prior: options.PriorPath = None
+    encoder: options.Encoder = None
+    output_format: options.OutputFormat = None
+    original: Path | None = None
+    seed: options.Seed = 0
+    threads: options.Threads = None
+    scheduler: options.Scheduler = None
+    reading: options.Reading = None
+    lexicon_reading: options.LexiconReading = None
+
+
+def tag(
+    corpus: options.CorpusPaths,
+    /,
+    *,
+    flags: Flags | None = None,
+    model: Path | None = None,
+    fast: options.Flag = False,
+) -> None:
+    """Give each word its part of speech, learning from the corpus itself.
+
+    Parameters
+    ----------
+    model
+        Tag with this saved tagger or parser, and learn nothing.
+    fast
+        Make a simpler model from the network's tags, which tags many times as fast.
+    """
+    from bluejay.api import annotator
+
+    _run(annotator.tag, corpus, flags or Flags(), model, fast=fast)
+
+
+def parse(
+    corpus: options.CorpusPaths,
+    /,
+    *,
+    flags: Flags | None = None,
+    model: Path | None = None,
+    reparse: options.Flag = False,
+) -> None:
+    """Give each sentence a dependency tree, learning from the corpus itself.
+
+    Parameters
+    ----------
+    model
+        Parse with this saved model. If it has no tagger and one is needed, only that is learned.
+    reparse
+        Guess again all guessed trees, as every run does. Yours stay.
+    """
+    from bluejay.api import annotator
+
+    _run(annotator.parse, corpus, flags or Flags(), model, reparse=reparse)
+
+
+def _run(
+    function: Callable[..., Any], corpus: list[Path], flags: Flags, model: Path | None, **own: bool
+) -> None:
+    from bluejay.io.backups import keeping_corrections
+    from bluejay.io.distributing import connected
+    from bluejay.io.source import Source
+
+    _check(corpus, flags, model)
+    open_lexicon = options.open_lexicon if model else options.open_lexicon_or_tag_map
+    with connected(flags.scheduler) as client:
+        result = function(
+            Source.of(corpus, flags.reading),
+            lexicon=open_lexicon(flags.lexicon, flags.lexicon_reading),
+            model=model,
+            prior=flags.prior,
+            encoder=flags.encoder,
+            strict=flags.strict,
+            retag=flags.retag,
+            ignore_labels=flags.ignore_labels,
+            clean=flags.clean,
+            seed=flags.seed,
+            threads=flags.threads,
+            client=client,
+            **own,
+        )
+        if flags.save:
+            result.model.save(flags.save)
+        if flags.report:  # first, since the output may replace the corpus
+            result.report(flags.report, gold=flags.gold)
+        reading = replace(flags.reading or ReadOptions(), input_format=None)
+        original = Source.of(flags.original, reading) if flags.original else None
+        with keeping_corrections(flags.output):
+            result.write(flags.output, format=flags.output_format, original=original)
+
+
+def _check(corpus: list[Path], flags: Flags, model: Path | None) -> None:
+    from bluejay.io.writing import check_original, is_copy, output_format
+
+    format = output_format(flags.output, flags.output_format)
+    if flags.gold and not flags.report:
+        raise UsageError("--gold needs --report")
+    if flags.original and not is_copy(format):
+        raise UsageError("--original is for an output that is a FLEx, ELAN or Toolbox file")
+    inputs = *flags.lexicon, flags.lexicon_reading, model, flags.prior, flags.gold, flags.original
+    draft = flags.output if format in ("conllu", "conllx") else None
+    check_outputs(flags.output, flags.save, flags.report, corpus=corpus, inputs=inputs, draft=draft)
+    check_original(format, [flags.original] if flags.original else corpus)
