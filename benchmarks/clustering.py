@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import entropy
 
 import bluejay
 from benchmarks.timing import median_seconds
@@ -100,7 +101,13 @@ def children_seconds() -> float:
 def compare(algorithm: str, classes: int, corpus: Path, options: Namespace) -> None:
     # Each comparison uses the objective of its main peer: only wcluster ignores line breaks.
     bigrams = Bigrams.of(read_verbatim(corpus, lines_are_sentences=algorithm == "exchange"))
-    measure = bigrams.mutual_information if algorithm == "brown" else bigrams.log_likelihood
+    word_entropy = entropy(np.bincount(bigrams.first, bigrams.counts))
+
+    def log_likelihood(classes: np.ndarray) -> float:
+        """Of the class-bigram model, in nats for each word or sentence end."""
+        return bigrams.mutual_information(classes) - word_entropy
+
+    measure = bigrams.mutual_information if algorithm == "brown" else log_likelihood
     print(f"\n{algorithm}, {classes:,} classes; quality is {measure.__name__.replace('_', ' ')}")
     tools = tools_for(algorithm, classes, options)
     runs = {name: partial(tool.run, corpus, options.limit) for name, tool in tools.items()}

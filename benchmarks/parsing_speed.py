@@ -32,7 +32,10 @@ def compare_charts(corpus: bluejay.Corpus, runs: int) -> None:
     tensors = [torch.tensor(scores[cells], dtype=torch.float32) for cells in batches]
 
     def ours() -> np.ndarray:
-        return Arcs(corpus.offsets).marginals(arcs.factors(scores.copy()))
+        fresh = Arcs(corpus.offsets)
+        model = fresh.model(np.zeros_like(fresh.positions), 1)
+        tables = model.factors(np.zeros(model.size)) | {"pair": arcs.factors(scores.copy())}
+        return model.expect(tables, fresh.lattices)[1]["pair"]
 
     def theirs() -> list[torch.Tensor]:
         return [DependencyCRF(t.requires_grad_(), multiroot=False).marginals for t in tensors]

@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.stats import entropy
 
 from bluejay.clustering.bigrams import Bigrams
 from bluejay.clustering.brown import brown
@@ -45,7 +46,8 @@ def test_the_likelihood_equals_its_definition():
     classes = np.arange(len(text.vocabulary)) % 4 - 1
     expected = log_likelihood(sentences, dict(zip(text.vocabulary, classes.tolist(), strict=True)))
     events = len(text.words) + len(text)
-    assert Bigrams.of(text).log_likelihood(classes) * events == pytest.approx(expected, abs=1e-9)
+    likelihood = Bigrams.of(text).mutual_information(classes) - entropy([*text.counts, len(text)])
+    assert likelihood * events == pytest.approx(expected, abs=1e-9)
 
 
 def test_counting_in_chunks_equals_counting_at_once():
@@ -120,7 +122,7 @@ def test_exchange_ends_where_no_move_gains(seed):
 def test_more_restarts_keep_the_likeliest_at_any_thread_count():
     bigrams = Bigrams.of(Text.of(random_sentences(3, types=150, sentences=300)))
     results = [exchange(bigrams, 8, restarts=restarts).classes for restarts in range(1, 8)]
-    scores = [bigrams.log_likelihood(classes) for classes in results]
+    scores = [bigrams.mutual_information(classes) for classes in results]
     assert scores == sorted(scores)
     assert scores[0] < scores[-1]
     for threads in (2, 3):

@@ -120,7 +120,9 @@ def test_arc_marginals_and_best_trees_match_enumeration(lengths, seed):
         weights = np.exp(scores[cells].sum(axis=1))
         np.add.at(expected, cells, (weights / weights.sum())[:, None])
         best += reference.trees(length)[weights.argmax()]
-    assert arcs.marginals(factors) == pytest.approx(expected)
+    model = arcs.model(np.zeros_like(arcs.positions), 1)
+    tables = model.factors(np.zeros(model.size)) | {"pair": factors}
+    assert model.expect(tables, arcs.lattices)[1]["pair"] == pytest.approx(expected)
     assert arcs.best_heads(factors).tolist() == best
 
 

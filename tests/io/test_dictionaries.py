@@ -59,7 +59,7 @@ def test_lift(saved, encoding):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("\n<lift>\n<entry></lift>", "line 3: this is not well-formed"), ("<TEI/>", "as LIFT")],
+    [("\n<lift>\n<entry></lift>", "line 3: the XML is damaged"), ("<TEI/>", "as LIFT")],
 )
 def test_other_xml_is_refused(saved, text, cause):
     with pytest.raises(InputError, match=cause):

@@ -75,10 +75,6 @@ class Bigrams:
         _, pairs = sum_by_key(keys, self.counts)
         return 2 * _entropy(sum_by_key(labels[self.first], self.counts)[1]) - _entropy(pairs)
 
-    def log_likelihood(self, classes: Ints) -> float:
-        """Of the class-bigram model, in nats for each word or sentence end."""
-        return self.mutual_information(classes) - _entropy(sum_by_key(self.first, self.counts)[1])
-
 
 def sum_by_key(keys: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """The distinct keys in order, and the total count of each."""

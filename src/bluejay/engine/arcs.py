@@ -65,19 +65,19 @@ class Arcs:
         best = np.maximum.reduceat(scores, self.rows[:-1])
         return np.exp(np.maximum(scores - self.spread(best), LOWEST_SCORE))
 
-    def marginals(self, factors: Floats) -> Floats:
-        """The probability of each arc, when a tree weighs the product of its arcs' factors."""
-        model, tables = self._arc_factored(factors)
-        return model.expect(tables, self.lattices)[1]["pair"]
-
     def best_heads(self, factors: Floats) -> Ints:
         """The projective trees with one root and the largest product of factors."""
-        return self.viterbi(*self._arc_factored(factors))
+        model = self.model(np.zeros_like(self.positions), 1)
+        return self.viterbi(model, model.factors(np.zeros(model.size)) | {"pair": factors})
 
     def viterbi(self, model: DependencyModel, factors: Tables) -> Ints:
         _, heads = model.best(factors, self.lattices)
         return heads[self.lattices.symbol != END] + 1
 
-    def _arc_factored(self, factors: Floats) -> tuple[DependencyModel, Tables]:
-        model = self.model(np.zeros_like(self.positions), 1)
-        return model, model.factors(np.zeros(model.size)) | {"pair": factors}
+
+def heads_in_pieces(heads: Ints, offsets: Ints, cut: Ints) -> Ints:
+    """A head across a cut becomes unknown."""
+    whole, parts = Arcs(offsets), Arcs(cut)
+    moved = heads + parts.positions - whole.positions
+    within = (moved > 0) & (moved <= parts.lengths.repeat(parts.lengths))
+    return np.where(heads <= 0, heads, np.where(within, moved, -1))

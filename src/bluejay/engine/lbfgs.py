@@ -51,7 +51,7 @@ def _search(function: Function, point: Point, direction: Floats, slope: float) -
     """A step that meets the weak Wolfe conditions, or failing that any step that gains enough."""
     step, too_short, too_long, best = 1.0, 0.0, math.inf, None
     for _ in range(MOST_TRIALS):
-        weights = _moved(point.weights, step, direction)
+        weights = add_scaled(np.empty_like(point.weights), point.weights, step, direction)
         try:
             trial = Point(weights, *function(weights))
             gain, new_slope = trial.value - point.value, _dot(trial.gradient, direction)
@@ -71,12 +71,10 @@ def _search(function: Function, point: Point, direction: Floats, slope: float) -
     return best
 
 
-def _moved(weights: Floats, step: float, direction: Floats) -> Floats:
-    out = np.empty_like(weights)
+def add_scaled(out: Floats, base: Floats, scale: float, other: Floats) -> Floats:
+    """``out = base + scale * other``, on all threads."""
     map_blocks(
-        lambda a, b: linear.add_scaled(out[a:b], weights[a:b], step, direction[a:b]),
-        len(out),
-        BLOCK,
+        lambda a, b: linear.add_scaled(out[a:b], base[a:b], scale, other[a:b]), len(out), BLOCK
     )
     return out
 

@@ -9,7 +9,7 @@ import numpy as np
 from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.engine.kernels import linear
 from bluejay.engine.lattices.packed import Lattices
-from bluejay.engine.lbfgs import BLOCK
+from bluejay.engine.lbfgs import BLOCK, add_scaled
 from bluejay.engine.model import Model
 from bluejay.errors import UsageError
 from bluejay.threads import map_blocks, map_threads
@@ -99,7 +99,8 @@ class Objective:
             value += term.sign * log_z
             for name, table in expected.items():
                 if name in counts:
-                    _add(counts[name].reshape(-1), term.sign, table.reshape(-1))
+                    total = counts[name].reshape(-1)
+                    add_scaled(total, total, float(term.sign), table.reshape(-1))
                 else:
                     counts[name] = table if term.sign == 1 else term.sign * table
         return value, counts
@@ -113,12 +114,4 @@ def penalize(gradient: Floats, weights: Floats, l2: float) -> float:
             len(weights),
             BLOCK,
         )
-    )
-
-
-def _add(total: Floats, scale: float, other: Floats) -> None:
-    map_blocks(
-        lambda a, b: linear.add_scaled(total[a:b], total[a:b], float(scale), other[a:b]),
-        len(total),
-        BLOCK,
     )

@@ -34,6 +34,8 @@ class CorpusFile:
     """Whether the file may hold `sent_id` comments."""
     needs_ids: ClassVar[bool] = False
     """Whether its sentences always get an id, as they come with their text."""
+    needs_tokenizer: ClassVar[bool] = False
+    """Whether it holds running text, which is not yet cut into words."""
     takes_tags: ClassVar[bool] = False
     """Whether it defines `copy_with_tags`."""
 
@@ -60,22 +62,13 @@ class CorpusFile:
         settled = vars(self.options) | {"input_format": self.format}
         return [Option(name) for name, value in settled.items() if value != getattr(given, name)]
 
-    @property
-    def needs_tokenizer(self) -> bool:
-        """Whether it holds running text, which is not yet cut into words."""
-        return False
-
     def running_text(self, size: int) -> str:
-        """At most so many characters of that text, for the tokenizer to learn from."""
+        """At most so many characters of its running text, for the tokenizer to learn from."""
         raise NotImplementedError
 
     def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
-        raise NotImplementedError
-
-    def chunks(self, tokenizer: Tokenizer | None = None) -> Iterator[LayeredText]:
         """The sentences, a block at a time."""
-        assert tokenizer is not None or not self.needs_tokenizer
-        return self.read(tokenizer)
+        raise NotImplementedError
 
     @staticmethod
     def serialize(corpus: LayeredText) -> bytes:

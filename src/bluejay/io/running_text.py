@@ -30,6 +30,7 @@ _ENOUGH_MARKS = 20
 
 class RawFile(CorpusFile):
     needs_ids = True
+    needs_tokenizer = True
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -46,10 +47,6 @@ class RawFile(CorpusFile):
     def description(self) -> str:
         meaning = "is a space" if self.options.line_breaks == "space" else "ends a sentence"
         return f"raw text in which a line break {meaning}"
-
-    @property
-    def needs_tokenizer(self) -> bool:
-        return True
 
     def running_text(self, size: int) -> str:
         return self.file.head(size)[:size]

@@ -170,7 +170,7 @@ class Source:
                 yield with_ids(chunk, ids) if self.commented else chunk
         for entry in self.files:
             ids = self._new_ids(entry.label)
-            for chunk in entry.chunks(self.collection.tokenizer if entry.needs_tokenizer else None):
+            for chunk in entry.read(self.collection.tokenizer if entry.needs_tokenizer else None):
                 yield with_ids(chunk, ids) if self.commented or entry.needs_ids else chunk
 
     def _new_ids(self, label: str) -> Iterator[str]:

@@ -43,12 +43,8 @@ def is_workbook(file: TextFile) -> bool:
 
 def read_sheets(file: TextFile) -> list[Sheet]:
     """The sheets of a workbook, or the one of TSV or CSV, apart from empty ones."""
-    sheets = read_workbook(file) if is_workbook(file) else [read_delimited(file)]
+    sheets = read_workbook(file) if is_workbook(file) else [Sheet(None, list(delimited_rows(file)))]
     return [sheet for sheet in sheets if sheet.rows]
-
-
-def read_delimited(file: TextFile) -> Sheet:
-    return Sheet(None, list(delimited_rows(file)))
 
 
 def delimited_rows(file: TextFile, delimiter: str | None = None) -> Iterator[Row]:

@@ -19,8 +19,7 @@ from xopen import xopen
 
 from bluejay.errors import InputError, Message, Option
 from bluejay.io import limits
-from bluejay.io.files import PathLike, naming_failures
-from bluejay.io.files import suffix_of as suffix_of
+from bluejay.io.files import PathLike, naming_failures, suffix_of
 
 BLOCK_BYTES = 1 << 20
 BOM = "\ufeff"

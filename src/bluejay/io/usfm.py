@@ -31,6 +31,7 @@ _CELL = re.compile(r"t[ch][rc]?\d.*")
 
 class UsfmFile(CorpusFile):
     needs_ids = True
+    needs_tokenizer = True
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -41,10 +42,6 @@ class UsfmFile(CorpusFile):
         if not self.options.input_format:
             refuse_unsegmented(self.file, self.running_text(1 << 14), self.format)
         return self
-
-    @property
-    def needs_tokenizer(self) -> bool:
-        return True
 
     def running_text(self, size: int) -> str:
         text = ""

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -47,11 +48,7 @@ def without_spaces(corpus: LayeredText, format: str) -> LayeredText:
     if spaced.any():
         word = corpus.form[int(spaced.argmax())]
         log.warning("The %s format allows no space in a word such as %r: writing _", format, word)
-    columns = {
-        name: getattr(corpus, name).map(lambda cell: _SPACE.sub("_", cell)) for name in names
-    }
-    guesses = {
-        name: cells.map(lambda cell: _SPACE.sub("_", cell))
-        for name, cells in corpus.guesses.items()
-    }
+    unspaced = partial(_SPACE.sub, "_")
+    columns = {name: getattr(corpus, name).map(unspaced) for name in names}
+    guesses = {name: cells.map(unspaced) for name, cells in corpus.guesses.items()}
     return corpus.with_layers(columns | {"guesses": guesses})

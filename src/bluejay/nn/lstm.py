@@ -78,10 +78,8 @@ class LstmPass:
                 self.gates[:, start : start + count] @ transposed
             )
         by_gate = self.gates[:, first:]
-        by_row, by_input = (
-            by_gate @ self.weights.input.swapaxes(1, 2),
-            np.empty_like(self.inputs[0]),
-        )
+        by_row = by_gate @ self.weights.input.swapaxes(1, 2)
+        by_input = np.empty_like(self.inputs[0])
         by_input[forward] = by_row[0]
         by_input[backward] += by_row[1]
         earlier = self.hidden[:, schedule.previous].swapaxes(1, 2)

@@ -14,16 +14,21 @@ L2 = 1.0
 
 def regress(features: Features, targets: Floats) -> tuple[Floats, Floats]:
     """Each tag's base score, and weights by feature and tag. A row's sum is how much it counts."""
-    worth = targets.sum(axis=1, keepdims=True)
-    base = np.log(targets.sum(axis=0) / max(worth.sum(), 1) + 1e-4)
+    base = np.log(targets.sum(axis=0) / max(targets.sum(axis=1).sum(), 1) + 1e-4)
+    return base, added_weights(features, base, targets)
+
+
+def added_weights(features: Features, scores: Floats, targets: Floats, l2: float = L2) -> Floats:
+    """Weights by feature and tag that are added to fixed scores."""
+    worth, tags = targets.sum(axis=1, keepdims=True), targets.shape[1]
 
     def gain(flat: Floats) -> tuple[float, Floats]:
-        shares = softmax(base + features.times(flat.reshape(-1, len(base))))
-        gradient = features.transposed.times(targets - worth * shares).ravel() - L2 * flat
-        return (targets * np.log(shares + 1e-300)).sum() - L2 / 2 * (flat**2).sum(), gradient
+        shares = softmax(scores + features.times(flat.reshape(-1, tags)))
+        gradient = features.transposed.times(targets - worth * shares).ravel() - l2 * flat
+        return (targets * np.log(shares + 1e-300)).sum() - l2 / 2 * (flat**2).sum(), gradient
 
-    weights: Floats = np.zeros(features.width * len(base))
+    weights: Floats = np.zeros(features.width * tags)
     if features.width:
         with progress.listening(progress.silence):
             weights = maximize(gain, weights, ITERATIONS)[0]
-    return base, weights.reshape(-1, len(base))
+    return weights.reshape(-1, tags)

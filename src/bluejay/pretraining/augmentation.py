@@ -76,10 +76,8 @@ def _transcribed(corpus: LayeredText) -> LayeredText:
     kept = corpus.upos.test("PUNCT".__ne__)
     if not kept.any():
         return corpus
-    heads, offsets = (
-        heads_among(kept, corpus.heads, corpus.offsets),
-        np.unique(offsets_of(kept)[corpus.offsets]),
-    )
+    heads = heads_among(kept, corpus.heads, corpus.offsets)
+    offsets = np.unique(offsets_of(kept)[corpus.offsets])
     words = corpus.with_words(np.flatnonzero(kept), offsets, [Header()] * (len(offsets) - 1))
     numbers = [*map(str, range(heads.max() + 1)), BLANK]
     return replace(words, form=words.form.map(fold_case), head=Column.coded(heads, numbers))

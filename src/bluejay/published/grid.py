@@ -73,9 +73,8 @@ class Grid:
     def _train(self, runs: Sequence[Run]) -> Iterator[tuple[Run, Trained]]:
         if self.client is not None:
             with progress.stage("Training on the cluster", len(runs)) as advance:
-                for position, model in map_on_cluster(
-                    self.client, operator.call, self.learner, runs
-                ):
+                jobs = map_on_cluster(self.client, operator.call, self.learner, runs)
+                for position, model in jobs:
                     yield runs[position], model
                     advance(1)
         else:
@@ -91,10 +90,8 @@ class Grid:
             return None
 
     def _path(self, folder: Path, run: Run) -> Path:
-        return (
-            folder
-            / f"{_digest([__version__, self._data_digest, asdict(run.simplified())])[:20]}.model"
-        )
+        digest = _digest([__version__, self._data_digest, asdict(run.simplified())])
+        return folder / f"{digest[:20]}.model"
 
     @cached_property
     def _data_digest(self) -> str:

@@ -52,10 +52,7 @@ METHODS = {
     ),
     ("tag", "em"): Method(INDUCED | {"smoothing"}, RANDOM | {"iterations": 500}),
     ("tag", "stepwise-em"): Method(INDUCED, RANDOM),
-    ("tag", "pr"): Method(
-        INDUCED | {"smoothing", "sparsity"},
-        RANDOM | {"iterations": 200},
-    ),
+    ("tag", "pr"): Method(INDUCED | {"smoothing", "sparsity"}, RANDOM | {"iterations": 200}),
     ("tag", "pr-log-linear"): Method(
         INDUCED | FEATURES | {"l2", "sparsity"},
         RANDOM | {"iterations": 200, "spelling": True, "l2": 0.1},

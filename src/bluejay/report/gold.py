@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -64,5 +63,4 @@ class Comparison:
 
 
 def _sentences(corpus: LayeredText) -> Iterator[tuple[str, ...]]:
-    words = corpus.form.map(shown).tolist()
-    return (tuple(words[start:end]) for start, end in pairwise(corpus.offsets.tolist()))
+    return iter(corpus.text.respell(list(map(shown, corpus.text.vocabulary))))

@@ -64,11 +64,9 @@ class Lemmatizer:
         if not (lemmatized := lesson.given.any_word(lesson.given.lemma.annotated)).any():
             return None
         text, lexicon = lesson.drafted(lemmatized, {"upos"}), lesson.sources.lexicon
-        words, lemmas, given = (
-            TaggedWords.of(text),
-            text.lemma,
-            np.flatnonzero(text.lemma.annotated),
-        )
+        words = TaggedWords.of(text)
+        lemmas = text.lemma
+        given = np.flatnonzero(text.lemma.annotated)
         cells = words.forms.take(given), words.tags[given].tolist(), words.glosses.take(given)
         seen = Counter(zip(*cells, lemmas.take(given), strict=True))
         examples = [Example(*example, times) for example, times in seen.items()]

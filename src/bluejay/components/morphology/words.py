@@ -1,4 +1,4 @@
-"""TaggedWords as the lemmatizer and the feature classifier see them."""
+"""Words as the lemmatizer and the feature classifier see them."""
 
 import unicodedata
 from collections import defaultdict

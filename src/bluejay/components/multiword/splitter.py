@@ -211,10 +211,8 @@ def _with_splits(corpus: LayeredText, splits: Column) -> LayeredText:
     sentence, starts = row_of_each(corpus.offsets), offsets_of(sizes)
     offsets, origins, headers = starts[corpus.offsets], row_of_each(starts), list(corpus.headers)
     for token in np.flatnonzero(sizes > 1).tolist():
-        header, start = (
-            headers[at := sentence[token]],
-            int(starts[token] - offsets[sentence[token]]),
-        )
+        header = headers[at := sentence[token]]
+        start = int(starts[token] - offsets[sentence[token]])
         cells = corpus.form[token], corpus.spacing[token], corpus.notes[token]
         tokens = (*header.tokens, MultiwordToken(start, start + int(sizes[token]), *cells))
         # A note that stood between words would land inside the wrong token.

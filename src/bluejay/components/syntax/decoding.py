@@ -11,7 +11,7 @@ from bluejay.components.syntax.network import Network, Pass
 from bluejay.components.syntax.relations import PUNCT, Rules
 from bluejay.data.arrays import Floats, Ints, take_rows
 from bluejay.data.trees import heads_of, join_trees, parents_of
-from bluejay.engine.arcs import Arcs
+from bluejay.engine.arcs import Arcs, heads_in_pieces
 from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.nn.feedforward import softmax
 from bluejay.threads import map_threads
@@ -74,22 +74,15 @@ class Decoder:
         run, arcs = Pass(self.network, batch), Arcs(batch.offsets)
         known, words = batch.heads >= 0, np.arange(len(batch.heads))
         tags, scores = softmax(run.tag_scores), run.head_scores()
-        probabilities, upos = (
-            softmax(self.head_power * scores),
-            best_tags(tags, self.network.upos)[1],
-        )
+        probabilities = softmax(self.head_power * scores)
+        upos = best_tags(tags, self.network.upos)[1]
 
         # Punctuation, and a word that was given a function word's relation, must be a leaf.
         leaves = (upos == PUNCT) | np.append(self.rules.of_leaves, False)[batch.relations]
         real = np.arange(scores.shape[1]) <= arcs.lengths.repeat(arcs.lengths)[:, None]
         scores = (scores - scores.max(axis=1, keepdims=True)).clip(LOWEST_SCORE)
-        scores[:, 1:] += (
-            2
-            * LOWEST_SCORE
-            * leaves.take(
-                arcs.sentence_start[:, None] + np.arange(scores.shape[1] - 1), mode="clip"
-            )
-        )
+        candidates = arcs.sentence_start[:, None] + np.arange(scores.shape[1] - 1)
+        scores[:, 1:] += 2 * LOWEST_SCORE * leaves.take(candidates, mode="clip")
         scores[~real], scores[words, arcs.positions] = -np.inf, -np.inf
         # Scaled so that only the arcs that a given head rules out reach the chart's floor.
         chart = np.where(known[:, None], -np.inf, scores / 10)
@@ -130,14 +123,6 @@ def pieces(offsets: Ints, pauses: Floats) -> Ints:
             start += half + len(latest_first) - latest_first.argmax()
             cuts.append(start)
     return np.union1d(offsets, np.array(cuts, int))
-
-
-def heads_in_pieces(heads: Ints, offsets: Ints, cut: Ints) -> Ints:
-    """A head across a cut becomes unknown."""
-    whole, parts = Arcs(offsets), Arcs(cut)
-    moved = heads + parts.positions - whole.positions
-    within = (moved > 0) & (moved <= parts.lengths.repeat(parts.lengths))
-    return np.where(heads <= 0, heads, np.where(within, moved, -1))
 
 
 def _batches(examples: Examples) -> list[Ints]:

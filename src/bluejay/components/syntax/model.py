@@ -93,9 +93,8 @@ class JointModel:
         bias = tag_bias(by_upos) + (tables["means"][text.words] if "means" in tables else 0)
         if hints is not None:
             bias += HINT_IN_OUTPUT * hints.tags
-        with np.errstate(
-            divide="ignore"
-        ):  # own tags share their UPOS as they do in the word type's tags
+        # Own tags share their UPOS as they do in the word type's tags.
+        with np.errstate(divide="ignore"):
             within = np.log(shares / by_upos[:, tagset.columns].clip(1e-30)).clip(-1e3)
         if "usual" in tables:
             within += tables["usual"][text.words]

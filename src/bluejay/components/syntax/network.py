@@ -141,11 +141,10 @@ class Pass:
         self.classes = _distance_classes(int(lengths.max()))[self.positions]
         scores = (self.queries @ self.keys.swapaxes(1, 2))[self.filled]
         scores += np.take_along_axis(_affine(self.dependent, weights["distance"]), self.classes, 1)
+        real = np.arange(scores.shape[1]) <= lengths[self.sentence, None]
         if self.batch.head_bias is not None:
-            scores[np.arange(scores.shape[1]) <= lengths[self.sentence, None]] += (
-                self.batch.head_bias
-            )
-        scores[np.arange(scores.shape[1]) > lengths[self.sentence, None]] = -np.inf
+            scores[real] += self.batch.head_bias
+        scores[~real] = -np.inf
         scores[np.arange(len(scores)), self.positions + 1] = -np.inf
         return scores
 
@@ -198,10 +197,8 @@ class Pass:
         by_key = padded.swapaxes(1, 2) @ self.queries
         found["root"] = by_key[:, :1].sum(axis=0)
         cells = self.classes + _CLASSES * np.arange(words)[:, None]
-        by_class: Floats = np.bincount(cells.ravel(), by_score.ravel(), words * _CLASSES).astype(
-            float
-        )
-        by_class = by_class.reshape(words, -1).astype(by_score.dtype)
+        sums = np.bincount(cells.ravel(), by_score.ravel(), words * _CLASSES)
+        by_class = sums.reshape(words, -1).astype(by_score.dtype)
         by_query = (padded @ self.keys)[self.filled]
         by_dependent = self._through("biaffine", self.dependent, by_query, found)
         by_dependent += self._through("distance", self.dependent, by_class, found)

@@ -45,9 +45,8 @@ class CorpusStatistics:
 
     def holds_for(self, corpus: LayeredText, lexicon: Lexicon | None) -> bool:
         """Whether nothing has changed but labels, and the tags in the lexicon."""
-        if not self.text.equals(corpus.text) or _matching(lexicon) != _matching(
-            self.sources.lexicon
-        ):
+        same_matching = _matching(lexicon) == _matching(self.sources.lexicon)
+        if not (same_matching and self.text.equals(corpus.text)):
             return False
         return bool(self.corpus.glosses.equals(corpus.glosses).all())
 

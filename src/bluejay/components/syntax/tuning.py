@@ -7,7 +7,6 @@ from itertools import count
 import numpy as np
 
 from bluejay.components.syntax.crossing import crossing_share
-from bluejay.components.syntax.decoding import heads_in_pieces
 from bluejay.components.syntax.descent import Descent, descend
 from bluejay.components.syntax.examples import Examples, shuffled_batches
 from bluejay.components.syntax.model import JointModel
@@ -21,6 +20,7 @@ from bluejay.components.word_types.labels import Labels
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.relations import RELATIONS, universal_columns
+from bluejay.engine.arcs import heads_in_pieces
 from bluejay.threads import map_threads
 
 DESCENT = Descent(
@@ -139,11 +139,9 @@ class Tuner:
 
     def _examples(self, tagger: JointModel, chances: Floats, folds: int) -> tuple[Examples, Floats]:
         """Each sentence with its tags hidden, and if other sentences come with tags, shown too."""
-        labels, sentences, text = (
-            self.labelled.labels,
-            self.labelled.sentences,
-            self.statistics.text,
-        )
+        labels = self.labelled.labels
+        sentences = self.labelled.sentences
+        text = self.statistics.text
 
         def hidden(fold: int) -> tuple[Examples, Floats]:
             # Word types are tagged without the fold's tags, or the network would learn to copy.

@@ -34,8 +34,6 @@ def with_input_cost(
         raise UsageError(
             "an input cost depends on the sentence, so sentences cannot share a lattice"
         )
-    if isinstance(cost, str) and cost not in ("match", "match-lm"):
-        raise UsageError(f"there is no input cost named {cost!r}")
     text = replace(text, vocabulary=text.vocabulary + lattices.new_words)
     if cost == "match-lm":
         model = KneserNey.fit(_joined(text, extra_text) if extra_text else text)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -73,19 +73,8 @@ class Shard:
         return replace(lattices, symbol=symbols[lattices.symbol])
 
 
-class Shards(NamedTuple):
-    """All the shards of some lattices, with their symbols numbered in one run."""
-
-    pieces: list[Shard]
-    first_symbol: Ints
-    symbols_of_word: Features
-
-    @classmethod
-    def of(cls, pieces: list[Shard]) -> "Shards":
-        words = [shard.words for shard in pieces]
-        by_symbol = Features.one_hot(np.concatenate([np.zeros(0, np.int64), *words]))
-        return cls(pieces, offsets_of(list(map(len, words))), by_symbol.transposed)
-
+Shards: TypeAlias = tuple[list[Shard], Ints, Features]
+"""With their symbols numbered in one run: each shard's first symbol, and each word's symbols."""
 
 _shards: WeakKeyDictionary[Lattices, Shards] = WeakKeyDictionary()
 
@@ -98,5 +87,8 @@ def shards_of(lattices: Lattices) -> Shards:
         cuts = np.cumsum(lattices.sizes[by_size]).searchsorted(np.arange(1, count) * states / count)
         # The largest lattices waste the most lanes, so their slower shards should start first.
         pieces = [piece for piece in np.split(by_size, cuts) if len(piece)][::-1]
-        _shards[lattices] = Shards.of(map_threads(partial(Shard.of, lattices), pieces))
+        shards = map_threads(partial(Shard.of, lattices), pieces)
+        words = [shard.words for shard in shards]
+        by_symbol = Features.one_hot(np.concatenate([np.zeros(0, np.int64), *words]))
+        _shards[lattices] = shards, offsets_of(list(map(len, words))), by_symbol.transposed
     return _shards[lattices]

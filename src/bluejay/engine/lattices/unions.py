@@ -9,7 +9,6 @@ from bluejay.data.arrays import Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.text import Text
 from bluejay.engine.lattices.building import check_size, in_pieces, pack
 from bluejay.engine.lattices.packed import ANY_WORD, END, Lattices, counted_once
-from bluejay.errors import UsageError
 
 SHUFFLES = 10
 
@@ -34,8 +33,6 @@ def partition_lattices(text: Text, cells: Iterable[Hashable]) -> Lattices:
     """One lattice for each cell, with its sentences, that counts once for each of them."""
     numbers: dict[Hashable, int] = {}
     cell = np.array([numbers.setdefault(name, len(numbers)) for name in cells])
-    if len(cell) != len(text):
-        raise UsageError(f"the partition names {len(cell)} cells for {len(text)} sentences")
     order = np.argsort(cell, kind="stable")
     lattices = _unions(text.take(order), cell[order])
     sentences = np.repeat(np.bincount(cell), lattices.sizes)

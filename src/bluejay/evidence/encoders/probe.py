@@ -49,7 +49,6 @@ class Scores(NamedTuple):
     heads: Array
     """Head 0 is the root."""
     relations: Array
-    hidden: Array
 
 
 def score(
@@ -79,23 +78,20 @@ def score(
     chances = library.exp(heads - library.amax(heads, 2)[..., None])
     chances = chances[..., 1:] / chances.sum(2)[..., None]
     relations = hidden @ weights["relations"] + chances @ (hidden @ weights["relations by head"])
-    return Scores(hidden @ weights["tags"], heads, relations, hidden)
+    return Scores(hidden @ weights["tags"], heads, relations)
 
 
 def read(weights: Mapping[str, Floats], vectors: Floats, offsets: Ints) -> Scores:
     """Log probabilities with a row for each token. The heads are in the layout of `Arcs`."""
     weights = {name: array.astype(np.float32) for name, array in weights.items()}
     rows = Arcs(offsets).rows
-    tags, relations, hidden = (
-        np.empty((len(vectors), width), np.float32) for width in (len(UPOS), len(RELATIONS), HIDDEN)
-    )
+    tags, relations = (np.empty((len(vectors), len(n)), np.float32) for n in (UPOS, RELATIONS))
     heads = np.empty(rows[-1], np.float32)
     for tokens in by_length(offsets, 2000):
         scores = score(weights, vectors[tokens])
         cells = rows[tokens, None] + np.arange(tokens.shape[1] + 1)
-        tags[tokens], heads[cells], relations[tokens] = (log_softmax(s, axis=2) for s in scores[:3])
-        hidden[tokens] = scores.hidden
-    return Scores(tags, heads, relations, hidden)
+        tags[tokens], heads[cells], relations[tokens] = (log_softmax(s, axis=2) for s in scores)
+    return Scores(tags, heads, relations)
 
 
 def by_length(offsets: Ints, most_words: int) -> list[Ints]:

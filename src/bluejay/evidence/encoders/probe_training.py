@@ -94,7 +94,7 @@ def train(treebanks: Sequence[Encoded], epochs: int, seed: int) -> dict[str, Flo
                 torch.nn.functional.cross_entropy(
                     found.flatten(0, 1), gold.flatten(), ignore_index=-1, reduction="sum"
                 )
-                for found, gold in zip(scores, labels[:, batch], strict=False)
+                for found, gold in zip(scores, labels[:, batch], strict=True)
             ]
             optimizer.param_groups[0]["lr"] = RATE * min(step / 50 + 0.02, 1 - step / len(steps))
             optimizer.zero_grad()

@@ -7,19 +7,18 @@ from itertools import compress
 
 import numpy as np
 
-from bluejay import progress
 from bluejay.data.arrays import Floats
 from bluejay.data.record import Record
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.features import Features
-from bluejay.engine.optimize import maximize
 from bluejay.evidence.glosses.english import phrase_shares
 from bluejay.evidence.glosses.gloss import Gloss, Style
 from bluejay.evidence.glosses.labels import KINDS
 from bluejay.evidence.glosses.shares import shares
 from bluejay.nn.feedforward import softmax
+from bluejay.nn.regression import added_weights
 
-L2, ITERATIONS, LEAST_WEIGHT = 100.0, 25, 0.01
+L2, LEAST_WEIGHT = 100.0, 0.01
 COUNT_POWER, WORTH_OF_A_LANGUAGE = 0.5, 1000
 SMOOTHING = 0.1
 
@@ -92,7 +91,7 @@ class GlossModel:
             names += described
             targets.append(table * WORTH_OF_A_LANGUAGE / max(table.sum(), WORTH_OF_A_LANGUAGE))
         features, distinct = Features.named(names)
-        weights = _regress(features, np.concatenate(offsets), np.concatenate(targets))
+        weights = added_weights(features, np.concatenate(offsets), np.concatenate(targets), L2)
         kept = np.abs(weights).max(axis=1) >= LEAST_WEIGHT
         return cls(tuple(compress(distinct, kept)), weights[kept].astype(np.float16))
 
@@ -120,17 +119,3 @@ def _describe(glosses: Sequence[Gloss], style: Style) -> tuple[Floats, list[list
     scores = np.log([expected(gloss, style) for gloss in glosses]).reshape(-1, len(UPOS))
     best = [UPOS[tag] for tag in scores.argmax(axis=1)]
     return scores, [feature_names(g, style, tag) for g, tag in zip(glosses, best, strict=True)]
-
-
-def _regress(features: Features, offsets: Floats, targets: Floats) -> Floats:
-    """Weights by feature and tag that are added to fixed scores."""
-    worth = targets.sum(axis=1, keepdims=True)
-
-    def objective(flat: Floats) -> tuple[float, Floats]:
-        found = softmax(offsets + features.times(flat.reshape(-1, len(UPOS))))
-        gradient = features.transposed.times(targets - worth * found).ravel() - L2 * flat
-        return (targets * np.log(found)).sum() - L2 / 2 * (flat**2).sum(), gradient
-
-    with progress.listening(progress.silence):
-        weights, _ = maximize(objective, np.zeros(features.width * len(UPOS)), ITERATIONS)
-    return weights.reshape(-1, len(UPOS))

@@ -90,9 +90,7 @@ class InterlinearFile(CorpusFile):
 
     @property
     def description(self) -> str:
-        return (
-            f"{super().description}, taking {self.choice}" if self.choice else super().description
-        )
+        return f"{self.title}, taking {self.choice}" if self.choice else self.title
 
     def guessed_options(self, given: ReadOptions) -> list[Option]:
         return [Option("tiers")]

@@ -17,13 +17,7 @@ from bluejay.io.interlinear.elan_layout import (
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier, read_tiers
 from bluejay.io.interlinear.elan_writing import Utterance, with_tags
 from bluejay.io.interlinear.original import Original
-from bluejay.io.interlinear.phrase import (
-    AnalysedWord,
-    Morph,
-    Phrase,
-    group_by_hyphens,
-    words_of,
-)
+from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, group_by_hyphens, words_of
 from bluejay.io.interlinear.roles import Wanted, translation_keys
 from bluejay.io.interlinear.xml_tree import line_of, parse_xml, root_name
 
@@ -38,7 +32,7 @@ class ElanFile(InterlinearFile):
 
     def parse(self, wanted: Wanted) -> Document:
         original = Original.of(self.file.as_xml())
-        root = parse_xml(original)
+        root = parse_xml(original.file, [original.data])
         if root.tag != "ANNOTATION_DOCUMENT":
             raise self.file.error(line_of(root), "ELAN's <ANNOTATION_DOCUMENT> is missing")
         tiers = read_tiers(root, self.file)

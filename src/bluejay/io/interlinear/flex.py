@@ -10,24 +10,16 @@ from xml.etree.ElementTree import Element
 from bluejay.data.leipzig import unsegmented
 from bluejay.data.morphemes import Kind
 from bluejay.io.guessing import Opening
+from bluejay.io.interlinear import xml_tree
 from bluejay.io.interlinear.document import Document, InterlinearFile, NewTag
 from bluejay.io.interlinear.original import Edit, Original
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, is_filled
 from bluejay.io.interlinear.roles import Wanted, check_wanted, listing
-from bluejay.io.interlinear.xml_tree import (
-    following,
-    line_of,
-    parse_xml,
-    replacing,
-    root_name,
-    text_of,
-)
 
 log = logging.getLogger(__name__)
 
 _OUR_GUESS = "guessByStatisticalAnalysis"
 _ROLES = {"txt": "words", "gls": "gloss", "pos": "tag", "msa": "tag"}
-_NOT_AN_ORTHOGRAPHY = re.compile(r"-(fonipa|fonxsamp|zxxx)|-x-(audio|etic|emic)", re.IGNORECASE)
 # The words and marks of a phrase that FLEx has not yet cut.
 _PIECE = re.compile(
     r"""[.,;!?"«»“”()]{1,9}(?!\S)|(?<!\S)["«“(]+|\S+?(?=[.,;!?"«»“”()]{0,9}(?!\S))"""
@@ -41,8 +33,8 @@ class FlexFile(InterlinearFile):
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
-        is_named = root_name(opening) in ("document", "interlinear-text")
-        return is_named and "<interlinear-text" in text_of(opening)
+        is_named = xml_tree.root_name(opening) in ("document", "interlinear-text")
+        return is_named and "<interlinear-text" in xml_tree.text_of(opening)
 
     def parse(self, wanted: Wanted) -> Document:
         export = _Export(Original.of(self.file.as_xml()), wanted)
@@ -54,9 +46,11 @@ class FlexFile(InterlinearFile):
 
 class _Export:
     def __init__(self, original: Original, wanted: Wanted) -> None:
-        self.original, self.root = original, parse_xml(original)
+        self.original, self.root = original, xml_tree.parse_xml(original.file, [original.data])
         if next(self.root.iter("interlinear-text"), None) is None:
-            raise original.file.error(line_of(self.root), "FLEx's <interlinear-text> is missing")
+            raise original.file.error(
+                xml_tree.line_of(self.root), "FLEx's <interlinear-text> is missing"
+            )
         self.languages = self._writing_systems(wanted)
         self.translations = wanted.get("translation")
         self.elements: dict[AnalysedWord, Element] = {}
@@ -73,7 +67,7 @@ class _Export:
         languages = {}
         for role in "words", "gloss", "tag":
             used = [name for name, _ in counts[role].most_common()]
-            used.sort(key=lambda name: bool(_NOT_AN_ORTHOGRAPHY.search(name)))
+            used.sort(key=lambda name: bool(xml_tree.NOT_AN_ORTHOGRAPHY.search(name)))
             languages[role] = list(wanted.get(role, used))
         return languages
 
@@ -94,7 +88,7 @@ class _Export:
             if self.translations is None or item.get("lang") in self.translations
         }
         return Phrase(
-            line_of(phrase),
+            xml_tree.line_of(phrase),
             words or list(map(AnalysedWord, _PIECE.findall(text))),
             _any_text(phrase, "segnum"),
             text,
@@ -160,9 +154,9 @@ class _Export:
         new = f'<item type="pos" lang="{escape(language)}"{status}>{escape(tag.name, False)}</item>'
         same = [item for item in old if item.get("lang", "") == language]
         if same:
-            yield replacing(self.original, same[0], new)
+            yield xml_tree.replacing(self.original, same[0], new)
         else:
-            yield following(self.original, word[-1], new)
+            yield xml_tree.following(self.original, word[-1], new)
 
 
 def _items(element: Element, kind: str) -> list[Element]:

@@ -1,6 +1,7 @@
 """XML whose elements know their place in the file, so that a copy can keep all other bytes."""
 
 import re
+from collections.abc import Callable, Iterable
 from typing import cast
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -8,7 +9,10 @@ from xml.parsers import expat
 from bluejay.io import limits
 from bluejay.io.guessing import Opening
 from bluejay.io.interlinear.original import Edit, Original
+from bluejay.io.text_file import TextFile
 
+NOT_AN_ORTHOGRAPHY = re.compile(r"-(fonipa|fonxsamp|zxxx)|-x-(audio|etic|emic)", re.IGNORECASE)
+"""In the code of one of FLEx's writing systems."""
 _TAG = re.compile(rb"""<(?:"[^"]*"|'[^']*'|[^'">])*+>""")
 _ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<([\w:-]+)", re.DOTALL)
 
@@ -31,8 +35,11 @@ def text_of(opening: Opening) -> str:
     return opening.head or opening.data.decode("ascii", "ignore")
 
 
-def parse_xml(original: Original) -> Element:
-    file, builder, depth = original.file, TreeBuilder(Node), 0
+def parse_xml(
+    file: TextFile, pieces: Iterable[bytes], take: Callable[[Element], None] | None = None
+) -> Element:
+    """The root of a text in UTF-8. `take` gets each of its children as soon as that is whole."""
+    builder, depth = TreeBuilder(Node), 0
     parser = expat.ParserCreate("utf-8")
 
     def start(tag: str, attributes: dict[str, str]) -> None:
@@ -44,7 +51,10 @@ def parse_xml(original: Original) -> Element:
 
     def end(tag: str) -> None:
         nonlocal depth
-        cast(Node, builder.end(tag)).closing, depth = parser.CurrentByteIndex, depth - 1
+        node, depth = cast(Node, builder.end(tag)), depth - 1
+        node.closing = parser.CurrentByteIndex
+        if take and depth == 1:
+            take(node)
 
     def refuse_entity(*_: object) -> None:
         raise file.error(parser.CurrentLineNumber, "XML that defines entities is not read")
@@ -53,7 +63,9 @@ def parse_xml(original: Original) -> Element:
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, refuse_entity
     try:
-        parser.Parse(original.data, True)
+        for piece in pieces:
+            parser.Parse(piece)
+        parser.Parse(b"", True)
     except expat.ExpatError as error:
         cause = f"the XML is damaged or cut short ({expat.ErrorString(error.code)})"
         raise file.error(error.lineno, cause) from None

@@ -5,7 +5,7 @@ import re
 from bluejay.io.formats import format_of
 from bluejay.io.guessing import Opening, guess_tag_separator
 from bluejay.io.lexicons.tagged import ANNOTATED_FORMATS
-from bluejay.io.lexicons.unimorph import is_unimorph
+from bluejay.io.lexicons.unimorph import unimorph_delimiter
 from bluejay.io.options import LexiconFormat
 from bluejay.io.tables import is_workbook
 from bluejay.io.text_file import TextFile
@@ -35,7 +35,7 @@ def guess_lexicon_format(file: TextFile) -> LexiconFormat:
         return "corpus"
     if head.lstrip().startswith("\\_sh"):
         return "toolbox"
-    return "unimorph" if is_unimorph(file) else "table"
+    return "unimorph" if unimorph_delimiter(file) else "table"
 
 
 def _is_corpus(head: str, suffix: str) -> bool:

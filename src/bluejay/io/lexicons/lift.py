@@ -3,20 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder
-from xml.parsers.expat import ErrorString
+from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser
-
-from bluejay.errors import Message, Option
-from bluejay.io import limits
+from bluejay.errors import InputError, Message, Option
+from bluejay.io.guessing import Opening
+from bluejay.io.interlinear.xml_tree import NOT_AN_ORTHOGRAPHY, line_of, parse_xml, root_name
 from bluejay.io.lexicons.collector import PHRASE, Collector, Kind, by_hyphens, is_bound
 from bluejay.io.options import LexiconOptions
 from bluejay.io.text_file import BOM, TextFile
 
-_NOT_AN_ORTHOGRAPHY = re.compile(r"-(fonipa|fonxsamp|zxxx)|-x-(audio|etic|emic)", re.IGNORECASE)
 _FREE_TYPES = ("", "root", "stem")
 _ZERO_MORPH = re.compile(r"[-=]*(\^?0|[∅Ø])[-=]*")
 _KINDS: dict[str, Kind] = {
@@ -112,9 +109,7 @@ def _writing_system(entries: Sequence[_Entry], chosen: str | None, found: Collec
     counts = Counter(
         language for entry in entries for language in entry.lexeme.spellings or entry.citation
     )
-    ranked = sorted(
-        counts, key=lambda code: (bool(_NOT_AN_ORTHOGRAPHY.search(code)), -counts[code])
-    )
+    ranked = sorted(counts, key=lambda code: (bool(NOT_AN_ORTHOGRAPHY.search(code)), -counts[code]))
     if chosen and ranked and chosen not in ranked:
         raise found.error(None, f"no headword is in {chosen!r}; choose from {ranked}")
     language = chosen or next(iter(ranked), "")
@@ -124,56 +119,24 @@ def _writing_system(entries: Sequence[_Entry], chosen: str | None, found: Collec
     return language
 
 
-class _EntryBuilder(TreeBuilder):
-    """Keeps only what it needs of each entry, so that examples and notes do not fill memory."""
-
-    def __init__(self, file: TextFile) -> None:
-        super().__init__()
-        self.file, self.depth, self.entry_line = file, 0, 0
-        self.entries: list[_Entry] = []
-        self.parser = DefusedXMLParser(target=self)
-        self._expat = self.parser.parser
-
-    @property
-    def line(self) -> int:
-        return self._expat.CurrentLineNumber
-
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
-        tag, self.depth = tag.rpartition("}")[2], self.depth + 1
-        if self.depth == 1 and tag != "lift":
-            raise self.file.error(
-                self.line, f"this XML is <{tag[:40]}>; export the lexicon as LIFT"
-            )
-        if self.depth > limits.XML_DEPTH:
-            raise self.file.error(self.line, f"elements are nested over {limits.XML_DEPTH} deep")
-        if self.depth == 2:
-            self.entry_line = self.line
-        return super().start(tag, attributes)
-
-    def end(self, tag: str, /) -> Element:
-        element, self.depth = super().end(tag.rpartition("}")[2]), self.depth - 1
-        if self.depth == 1:
-            if element.tag == "entry":
-                self.entries.append(_entry(element, self.entry_line))
-            element.clear()
-        return element
-
-
 def _parse(file: TextFile) -> list[_Entry]:
-    builder, blank_lines, started = _EntryBuilder(file), 0, False
-    try:
-        for piece, _ in file.pieces():
-            text = piece if started else piece.lstrip(BOM + " \t\n")
-            blank_lines += piece.count("\n") - text.count("\n")
-            started = started or bool(text)
-            builder.parser.feed(text)
-        builder.parser.close()
-    except ParseError as error:
-        line = error.position[0] + blank_lines
-        raise file.error(line, f"this is not well-formed XML: {ErrorString(error.code)}") from None
-    except DefusedXmlException:
-        raise file.error(builder.line, "XML entities may not be declared") from None
-    return builder.entries
+    """Only what is needed of each entry is kept, so that examples and notes do not fill memory."""
+    if (root := root_name(Opening.of(file)).rpartition(":")[2]) not in ("", "lift"):
+        raise InputError(f"{file.name}: this XML is <{root[:40]}>; export the lexicon as LIFT")
+    entries = []
+
+    def take(child: Element) -> None:
+        for element in child.iter():
+            element.tag = element.tag.rpartition(":")[2]  # without the prefix of a namespace
+        if child.tag == "entry":
+            entries.append(_entry(child, line_of(child)))
+        child.clear()
+
+    texts = (text for text, _ in file.pieces())
+    # XML allows nothing before its declaration, but files that were edited have blank lines there.
+    first = re.sub(r"\A(\s+)<\?xml[^>\n]*>", r"\1", next(texts, "").lstrip(BOM))
+    parse_xml(file, (text.encode(errors="surrogatepass") for text in chain([first], texts)), take)
+    return entries
 
 
 def _entry(element: Element, line: int) -> _Entry:

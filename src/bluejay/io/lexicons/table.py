@@ -10,7 +10,7 @@ from bluejay.io.lexicons.collector import Collector, by_hyphens
 from bluejay.io.lexicons.columns import find_header, find_layout
 from bluejay.io.options import LexiconOptions
 from bluejay.io.sheet import unescaped
-from bluejay.io.tables import Row, Sheet, read_delimited, read_workbook, row_of
+from bluejay.io.tables import Row, Sheet, delimited_rows, read_workbook, row_of
 from bluejay.io.text_file import TextFile
 
 _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|N/A)|Err:5\d\d")
@@ -24,8 +24,8 @@ class DataFrame(Protocol):
 
 
 def read_table(file: TextFile, options: LexiconOptions, found: Collector) -> None:
-    if (sheet := read_delimited(file)).rows:
-        _read_sheet(sheet, options.lexicon_columns, found)
+    if rows := list(delimited_rows(file)):
+        _read_sheet(Sheet(None, rows), options.lexicon_columns, found)
 
 
 def read_xlsx(file: TextFile, options: LexiconOptions, found: Collector) -> None:

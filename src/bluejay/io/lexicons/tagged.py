@@ -27,7 +27,7 @@ def read_tagged_corpus(file: TextFile, options: LexiconOptions, found: Collector
     counts: dict[str, Counter[tuple[str, str]]] = {
         name: Counter() for name in ([tag_column] if tag_column else ["upos", "xpos"])
     }
-    for chunk in entry.chunks():
+    for chunk in entry.read(None):
         for name, pairs in counts.items():
             words = _cells(chunk, word_column)
             pairs.update(zip(words, _tags(chunk, name, entry.format == "tagged"), strict=True))

@@ -21,7 +21,7 @@ _PARTS_OF_SPEECH = frozenset(
 def read_unimorph(file: TextFile, options: LexiconOptions, found: Collector) -> None:
     """The forms are words. Lemmas are stems, since a lemma need not be a word by itself."""
     last = None
-    for row in delimited_rows(file, _delimiter(file) or "\t"):
+    for row in delimited_rows(file, unimorph_delimiter(file) or "\t"):
         lemma, form, features, *_ = *row.cells, "", ""
         if not features:
             reason = "without the three columns lemma, form and features"
@@ -34,12 +34,11 @@ def read_unimorph(file: TextFile, options: LexiconOptions, found: Collector) -> 
             last = lemma, tags
 
 
-def is_unimorph(file: TextFile) -> bool:
-    return _delimiter(file) is not None
+def unimorph_delimiter(file: TextFile) -> str | None:
+    """A tab, unless the file has been through a spreadsheet. Bundles would mislead a guess.
 
-
-def _delimiter(file: TextFile) -> str | None:
-    """A tab, unless the file has been through a spreadsheet. Bundles would mislead a guess."""
+    None if the file is not UniMorph.
+    """
     for delimiter in "\t,;":
         with suppress(InputError):
             if _has_bundles(list(islice(delimited_rows(file, delimiter), _SAMPLE_ROWS))):

@@ -12,7 +12,7 @@ from bluejay.data.punctuation import COMMA, MARK_KINDS, STOP, heads_among, mark_
 from bluejay.data.tagset import upos_numbers
 from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS, LabelColumn
-from bluejay.engine.arcs import Arcs
+from bluejay.engine.arcs import Arcs, heads_in_pieces
 from bluejay.errors import InputError
 
 PUNCT, OTHER = UPOS.index("PUNCT"), UPOS.index("X")
@@ -63,32 +63,24 @@ class Words:
     def arcs(self) -> Arcs:
         return Arcs(self.text.offsets)
 
-    @property
-    def tag_text(self) -> Text:
-        """The sentences with their tags for words."""
-        return Text(self.tags, self.text.offsets, UPOS)
-
     def tags_in(self, labels: LabelColumn) -> Text:
-        """The same with the tags of either column."""
+        """The sentences with the tags of either column for words."""
         if labels == "upos":
-            return self.tag_text
+            return Text(self.tags, self.text.offsets, UPOS)
         if not (tagged := self.xpos.annotated).all():
             word = self.text.vocabulary[self.text.words[tagged.argmin()]]
             raise InputError(f"this parser reads XPOS tags, and {word!r} has none")
         return Text(self.xpos.codes, self.text.offsets, self.xpos.values)
 
     def take(self, sentences: Ints) -> "Words":
-        return self.rearranged(*take_rows(self.text.offsets, sentences))
+        words, _ = take_rows(self.text.offsets, sentences)
+        by_word = self.tags[words], self.marks[words], self.heads[words], self.tokens[words]
+        return Words(self.text.take(sentences), *by_word, self.xpos.take(words))
 
     def batches(self) -> list["Words"]:
         """Runs of sentences whose arcs take little memory."""
         cuts = np.flatnonzero(np.diff(self.text.offsets[:-1] // WORDS_IN_A_BATCH)) + 1
         return [self.take(run) for run in np.split(np.arange(len(self.text)), cuts)]
-
-    def rearranged(self, words: Ints, offsets: Ints) -> "Words":
-        text = Text(self.text.words[words], offsets, self.text.vocabulary)
-        by_word = self.tags[words], self.marks[words], self.heads[words], self.tokens[words]
-        return Words(text, *by_word, self.xpos.take(words))
 
     def in_pieces(self, longest: int) -> "Words":
         """Cut each longer sentence, at punctuation if it can be. A head across a cut is lost."""
@@ -102,8 +94,6 @@ class Words:
                 latest_first = pause[start + longest // 2 : start + longest][::-1]
                 start += longest - latest_first.argmax()
                 cuts.append(start)
-        pieces = Arcs(np.union1d(arcs.offsets, cuts))
-        heads = self.heads + pieces.positions - arcs.positions
-        within = (heads > 0) & (heads <= np.repeat(pieces.lengths, pieces.lengths))
-        heads = np.where(self.heads <= 0, self.heads, np.where(within, heads, UNKNOWN))
-        return replace(self, text=replace(self.text, offsets=pieces.offsets), heads=heads)
+        offsets = np.union1d(arcs.offsets, cuts)
+        heads = heads_in_pieces(self.heads, arcs.offsets, offsets)
+        return replace(self, text=replace(self.text, offsets=offsets), heads=heads)

@@ -49,10 +49,8 @@ class TaggerLearner:
         return replace(tagger, training=replace(tagger.training, held_out=scores))
 
     def _unsupervised_scores(self, tagger: ChainTagger, run: Run, text: Text) -> dict[str, float]:
-        text, contrastive = (
-            text.extending(tagger.vocabulary),
-            METHODS["tag", run.method].contrastive,
-        )
+        text = text.extending(tagger.vocabulary)
+        contrastive = METHODS["tag", run.method].contrastive
         lattices = run.for_held_out().lattices(text, self.task.own) if contrastive else None
         factors = tagger.factors(text.vocabulary + (lattices.new_words if lattices else ()))
         objective, counts = expect_chain(factors, Lattices.of_sentences(text), tagger.sparse)

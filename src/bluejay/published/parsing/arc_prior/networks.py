@@ -73,8 +73,6 @@ class ArcPrior:
 
     @classmethod
     def restore(cls, record: Record) -> "ArcPrior":
-        scorer, usage = (
-            ArcScorer.restore(record.parts["scorer"]),
-            Usage.restore(record.parts["usage"]),
-        )
+        scorer = ArcScorer.restore(record.parts["scorer"])
+        usage = Usage.restore(record.parts["usage"])
         return cls(scorer, usage, Labeller.restore(record), record)

@@ -51,16 +51,12 @@ class ArcScorer:
 
     def log_probabilities(self, inputs: Floats, arcs: Arcs) -> Floats:
         """Of each word's heads."""
-        return self._log_probabilities(self._layer(self.encoder(inputs), arcs), arcs)
-
-    def _layer(self, encoded: Floats, arcs: Arcs) -> PairLayer:
-        units = self.gaps.shape[1]
-        padded = np.zeros((3, len(encoded) + len(arcs.lengths), units), np.float32)
-        padded[:, _rows_of_words(arcs)] = encoded.reshape(-1, 3, units).swapaxes(0, 1)
-        return PairLayer(padded[0], padded[1], padded[2], self.gaps, self.readout)
-
-    @staticmethod
-    def _log_probabilities(layer: PairLayer, arcs: Arcs) -> Floats:
+        encoded, units, sentences = self.encoder(inputs), self.gaps.shape[1], len(arcs.lengths)
+        # The pair layer has a row for the root before each sentence's words.
+        rows = np.arange(len(encoded)) + np.repeat(np.arange(sentences), arcs.lengths) + 1
+        padded = np.zeros((3, len(encoded) + sentences, units), np.float32)
+        padded[:, rows] = encoded.reshape(-1, 3, units).swapaxes(0, 1)
+        layer = PairLayer(padded[0], padded[1], padded[2], self.gaps, self.readout)
         scores = np.full(arcs.rows[-1], -np.inf, np.float32)
         score_pairs(arcs.lengths, layer, scores)
         scores -= arcs.spread(np.maximum.reduceat(scores, arcs.rows[:-1]))
@@ -86,8 +82,3 @@ def checked_network(record: Record, inputs: int, outputs: int) -> FeedForward:
 
 def _moderate(arrays: list[Floats]) -> bool:
     return all(array.ndim == 2 and np.abs(array).max() < 1e3 for array in arrays)
-
-
-def _rows_of_words(arcs: Arcs) -> Ints:
-    """The pair layer has a row for the root before each sentence's words."""
-    return np.arange(arcs.offsets[-1]) + np.repeat(np.arange(len(arcs.lengths)), arcs.lengths) + 1
