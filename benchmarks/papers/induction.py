@@ -21,7 +21,7 @@ from bluejay import Corpus
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.universal_tags import to_twelve
 from bluejay.evaluation import metrics
-from bluejay.published.headline import ALPHAS, BETAS, voters
+from bluejay.published.grid import ALPHAS, BETAS, voters
 from bluejay.published.runs import Functions, Run, runs_of
 from bluejay.published.settings import Selection, TrainSettings
 from bluejay.published.tagging.task import TaggingTask

@@ -16,7 +16,7 @@ from benchmarks.papers.series import Finished, Result, Series, Store, Table
 from bluejay import Corpus
 from bluejay.data.arrays import Bools, Ints
 from bluejay.evaluation import metrics
-from bluejay.published.parsing.decoding import decode
+from bluejay.published.parsing.dmv_parser import decode
 from bluejay.published.parsing.trainer import ParserLearner
 from bluejay.published.parsing.words import UNKNOWN, Words
 from bluejay.published.runs import Functions, Run, runs_of

@@ -203,7 +203,7 @@ def test_one_huge_lattice_gets_few_lanes_and_the_same_counts():
         computed(lattices, *tables), computed(lattices, *tables, True), strict=True
     ):
         assert_allclose(found, wanted, rtol=1e-9)
-    assert shards_of(lattices).pieces[0].bundles(np.float64).factor.shape[1] == FEWEST_LANES
+    assert shards_of(lattices)[0][0].bundles(np.float64).factor.shape[1] == FEWEST_LANES
 
 
 @pytest.mark.parametrize("single", [False, True])

@@ -8,10 +8,10 @@ from bluejay.data.text import Text
 from bluejay.engine.arcs import Arcs
 from bluejay.engine.dmv import DependencyModel
 from bluejay.engine.kernels.trees import ROOT, UNUSED
+from bluejay.engine.lattices.building import split_by_depth
 from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
-from bluejay.engine.lattices.splitting import split_by_depth
 from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.threads import using_threads
 from tests.engine import tree_reference as reference

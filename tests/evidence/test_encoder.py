@@ -18,8 +18,7 @@ from bluejay.evidence.encoders import encoder, pretrained
 from bluejay.evidence.encoders.pretrained import Pretrained
 from bluejay.evidence.encoders.samples import covering_sample
 from bluejay.evidence.table import Blocks, fit_blocks
-from bluejay.io.model_file import read_record, write_record
-from bluejay.io.prior_file import Prior
+from bluejay.io.model_file import Prior, read_record, write_record
 from bluejay.threads import using_threads
 
 XLMR = "FacebookAI/xlm-roberta-base"

@@ -18,8 +18,7 @@ from bluejay.evidence.block import Sources
 from bluejay.evidence.glosses.gloss import Gloss, Style
 from bluejay.evidence.glosses.glossary import Glossary
 from bluejay.evidence.table import Blocks, fit_blocks
-from bluejay.io.model_file import read_record, write_record
-from bluejay.io.prior_file import Prior
+from bluejay.io.model_file import Prior, read_record, write_record
 
 
 def glossed(glosses, words=None):

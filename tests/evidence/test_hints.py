@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bluejay.data.column import Column
-from bluejay.evidence.hints import Hints
+from bluejay.evidence.block import Hints
 
 pytestmark = pytest.mark.quick
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay import Corpus, InputError, read, write
+from bluejay.io.corpus_file import Opening
 from bluejay.io.formats import format_of
-from bluejay.io.guessing import Opening
 from bluejay.io.writing import serialize
 
 pytestmark = pytest.mark.quick

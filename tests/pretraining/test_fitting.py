@@ -6,8 +6,7 @@ import pytest
 
 import bluejay
 from bluejay.data.column import Column
-from bluejay.io.model_file import read_record, write_record
-from bluejay.io.prior_file import SHIPPED
+from bluejay.io.model_file import SHIPPED, read_record, write_record
 from bluejay.pretraining import word_types as fitting
 
 FORMAT_1 = Path(__file__).parents[1] / "saved/format-1/tags.prior"

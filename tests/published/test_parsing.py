@@ -6,10 +6,8 @@ import pytest
 import bluejay
 from bluejay.data.text import Text
 from bluejay.engine.dmv import DependencyModel
-from bluejay.published.parsing.decoding import decode
-from bluejay.published.parsing.dmv_parser import DmvParser
-from bluejay.published.parsing.initializers import harmonic_counts
-from bluejay.published.parsing.trainer import distances
+from bluejay.published.parsing.dmv_parser import DmvParser, decode
+from bluejay.published.parsing.trainer import distances, harmonic_counts
 from bluejay.published.parsing.words import Words
 from bluejay.published.runs import Run
 from tests.engine import tree_reference as reference

@@ -11,8 +11,8 @@ from bluejay import Corpus
 from bluejay.data.column import Column
 from bluejay.errors import InputError
 from bluejay.report import tally
-from bluejay.report.labels import Labels
 from bluejay.report.page import write_report
+from bluejay.report.tally import Labels
 from tests.language import with_misc
 
 

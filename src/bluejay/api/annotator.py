@@ -17,8 +17,8 @@ from bluejay.errors import InputError, Option, UsageError, check_choice
 from bluejay.io.distributing import DaskClient, map_files
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
+from bluejay.io.model_file import PriorLike
 from bluejay.io.options import IgnoredLabels
-from bluejay.io.prior_file import PriorLike
 from bluejay.io.python_reference import reference_sentences
 from bluejay.io.sheet import Suggestion, check_replaceable, write_sheet, write_table
 from bluejay.io.source import CorpusLike, Source

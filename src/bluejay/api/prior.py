@@ -7,8 +7,8 @@ from pathlib import Path
 from bluejay.data.layered_text import LayeredText
 from bluejay.errors import InputError, check_choice, check_seed
 from bluejay.io.files import PathLike
-from bluejay.io.folders import files_in
-from bluejay.io.prior_file import Prior
+from bluejay.io.formats import files_in
+from bluejay.io.model_file import Prior
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.tables import Row, read_sheets
 from bluejay.io.text_file import TextFile

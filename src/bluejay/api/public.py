@@ -24,7 +24,7 @@ from bluejay.errors import UsageError as UsageError
 from bluejay.io.corpus import Corpus as Corpus
 from bluejay.io.corpus import read as read
 from bluejay.io.lexicons import read_lexicon as read_lexicon
-from bluejay.io.prior_file import Prior as Prior
+from bluejay.io.model_file import Prior as Prior
 from bluejay.io.views import Sentence as Sentence
 from bluejay.io.views import Word as Word
 from bluejay.io.writing import write as write

@@ -13,8 +13,7 @@ from bluejay.data.relations import universal
 from bluejay.data.universal_tags import to_twelve
 from bluejay.errors import InputError, Option
 from bluejay.evaluation import metrics
-from bluejay.evaluation.alignment import Alignment
-from bluejay.evaluation.comparing import main_column
+from bluejay.evaluation.alignment import Alignment, main_column
 from bluejay.evaluation.shared_task import label_scores, segmentation_scores
 from bluejay.io.source import CorpusLike, Source
 

@@ -22,8 +22,7 @@ from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline.model import Model, Parser, Tagger
-from bluejay.published.grid import Grid, Trained, describe
-from bluejay.published.headline import ALPHAS, BETAS, voters
+from bluejay.published.grid import ALPHAS, BETAS, Grid, Trained, describe, voters
 from bluejay.published.methods import METHODS
 from bluejay.published.parsing.annotating import DmvTrees
 from bluejay.published.parsing.dmv_parser import DmvParser
@@ -158,7 +157,7 @@ def train(
         folder = Path(runs_folder) if runs_folder else None
         grid = Grid(learner, kind.restore, training.text, folder, client)
         if chosen.headline:
-            models = grid.models(voters(runs, grid.ranked, chosen.select))
+            models = grid.models(voters(runs, grid, chosen.select))
             return _vote(models, chosen.vote or "aligned", training)
         if chosen.vote and chosen.select:
             grids = [[run for run in runs if run.restart == n] for n in range(restarts)]

@@ -10,7 +10,7 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.universal_tags import LabelColumn
 from bluejay.errors import InputError, UsageError, check_choice
-from bluejay.evaluation.comparing import check_same_words, main_column
+from bluejay.evaluation.alignment import check_same_words, main_column
 from bluejay.io.corpus import Corpus
 from bluejay.io.source import CorpusLike, Source
 from bluejay.published.settings import Voting

@@ -43,7 +43,7 @@ def annotate(
         The file that keeps your work. By default the first text's name, with `.bluejay`.
     """
     from bluejay.evidence.encoders.pretrained import Pretrained
-    from bluejay.io.prior_file import prior_of
+    from bluejay.io.model_file import prior_of
     from bluejay.threads import using_threads
     from bluejay.workbench import opening
 

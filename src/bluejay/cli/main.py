@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bluejay.cli import annotate, check, cluster, demo, prior, score, suggest, train, vote
-from bluejay.cli.tag_and_parse import parse, tag
+from bluejay.cli import annotate, annotator, check, cluster, demo, prior, score, train, vote
 from bluejay.cli.terminal import reporting
 from bluejay.version import __version__
 
 COMMANDS: tuple[Callable[..., None], ...] = (
-    demo.demo, check.check, annotate.annotate, tag, suggest.suggest, parse,
-    cluster.cluster, train.train, vote.vote, score.score, prior.prior,
+    demo.demo, check.check, annotate.annotate, annotator.tag, annotator.suggest,
+    annotator.parse, cluster.cluster, train.train, vote.vote, score.score, prior.prior,
 )  # fmt: skip
 
 

@@ -50,7 +50,7 @@ def check_outputs(
 
 
 def _check_against_corpus(path: Path, texts: Sequence[Path], files: Sequence[Path]) -> None:
-    from bluejay.io.folders import belongs_to_corpus
+    from bluejay.io.formats import belongs_to_corpus
 
     if any(_same(path, file) for file in (files if path.exists() else texts)):
         raise _overwrites(path)
@@ -72,7 +72,7 @@ def _is_whole_treebank(path: Path, files: Sequence[Path]) -> bool:
 
 
 def _corpus_files(text: Path) -> list[Path]:
-    from bluejay.io.folders import belongs_to_corpus
+    from bluejay.io.formats import belongs_to_corpus
 
     if not text.is_dir():
         return [text]

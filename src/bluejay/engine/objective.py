@@ -1,8 +1,9 @@
-"""The one objective: a signed sum of log Z terms, less an L2 penalty."""
+"""The one objective: a signed sum of log Z terms, less an L2 penalty, for any `Model`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -10,9 +11,34 @@ from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.engine.kernels import linear
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lbfgs import BLOCK, add_scaled
-from bluejay.engine.model import Model
 from bluejay.errors import UsageError
 from bluejay.threads import map_blocks, map_threads
+
+
+class Model(Protocol):
+    """A log-linear model of strings with hidden structure."""
+
+    @property
+    def size(self) -> int:
+        """The number of weights."""
+
+    def factors(self, weights: Floats) -> Tables:
+        """exp(score + bias) of each part of a structure, and 0 for a part that is forbidden.
+
+        Raises FloatingPointError for weights too large to compute with.
+        """
+
+    def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
+        """Σ multiplicity × log Z over the end states, and its gradient in the log factors.
+
+        That gradient is the expected count of each part, in new arrays.
+        """
+
+    def gradient(self, factors: Tables, counts: Tables) -> Floats:
+        """Carry a gradient in the log factors back to the weights that gave those factors."""
+
+    def normalize(self, counts: Tables, smoothing: float) -> Tables:
+        """The M-step: the locally normalized factors that make the counts most likely."""
 
 
 @dataclass(frozen=True, eq=False)

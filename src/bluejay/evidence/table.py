@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.record import Record
 from bluejay.errors import InputError
-from bluejay.evidence.block import Block, Sources
+from bluejay.evidence.block import Block, Hints, Sources
 from bluejay.evidence.encoders.encoder import Encoder
 from bluejay.evidence.glosses.glossary import Glossary
-from bluejay.evidence.hints import Hints
 
 BLOCKS: tuple[type[Block], ...] = (Glossary, Encoder)
 

@@ -2,15 +2,33 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
-from bluejay.errors import Option
-from bluejay.io.guessing import Opening
+from bluejay.errors import InputError, Option
 from bluejay.io.options import CorpusFormat, ReadOptions
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import TextFile
+
+
+class Opening(NamedTuple):
+    """How a file starts, from which its format is told."""
+
+    head: str
+    """The first lines. Empty if they are not text."""
+    suffix: str = ""
+    tag_separator: str | None = None
+    data: bytes = b""
+    """The first bytes of a file that is not text."""
+    file: TextFile | None = None
+
+    @classmethod
+    def of(cls, file: TextFile, tag_separator: str | None = None) -> "Opening":
+        try:
+            return cls(file.head(), file.suffix, tag_separator, file=file)
+        except InputError:
+            return cls("", file.suffix, tag_separator, file.start(1 << 16))
 
 
 @dataclass(frozen=True)

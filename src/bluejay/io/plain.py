@@ -9,12 +9,10 @@ from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.universal_tags import UPOS
-from bluejay.io.corpus_file import CorpusFile
-from bluejay.io.guessing import Opening, guess_tag_separator, tagged_share
+from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.in_memory import with_tags
-from bluejay.io.raw.scripts import refuse_unsegmented
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import refuse_structured
+from bluejay.io.structured import refuse_structured, refuse_unsegmented
 from bluejay.io.text_file import BOM, Block, TextFile
 from bluejay.io.words import (
     PARAGRAPH_SEPARATOR,
@@ -23,6 +21,7 @@ from bluejay.io.words import (
     without_spaces,
 )
 
+TAG_SEPARATORS = "/|_"
 GUESS_MARK = "(?)"
 """It follows a guessed tag, which would otherwise come back as a person's."""
 
@@ -126,3 +125,15 @@ def _tagged_text(corpus: LayeredText) -> str:
     tags = tags.map(lambda tag: tag[:-1].replace("/", "|") + tag[-1:])
     tags = tags.map(lambda tag: tag + GUESS_MARK).where(guessed, tags)
     return _tokenized_text(replace(corpus, form=corpus.form.combine(tags, "{}/{}".format)))
+
+
+def guess_tag_separator(head: str) -> str:
+    return max(TAG_SEPARATORS, key=lambda separator: tagged_share(head, separator))
+
+
+def tagged_share(head: str, separator: str) -> float:
+    """The share of the first tokens that have the separator between a word and a tag."""
+    if separator not in head:
+        return 0.0
+    tokens = head.split(maxsplit=2000)[:2000]
+    return sum(token.rfind(separator, 0, -1) > 0 for token in tokens) / max(len(tokens), 1)

@@ -9,13 +9,11 @@ import regex
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.tokens import written
-from bluejay.io.corpus_file import CorpusFile
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.raw.conventions import guess_line_breaks
-from bluejay.io.raw.scripts import refuse_unsegmented
 from bluejay.io.raw.sentences import Passage, read_passages
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import refuse_structured
+from bluejay.io.structured import refuse_structured, refuse_unsegmented
 
 # Colons and apostrophes may be letters, and a semicolon may end an entity such as &amp;.
 _PAUSE = r"(?:(?![:;])\p{Terminal_Punctuation}|(?<=\p{Greek} ?);)"

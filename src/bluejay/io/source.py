@@ -20,8 +20,7 @@ from bluejay.errors import InputError, Message, Option
 from bluejay.io.comments import SENT_ID, with_ids
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.files import PathLike
-from bluejay.io.folders import files_in
-from bluejay.io.formats import corpus_file
+from bluejay.io.formats import corpus_file, files_in
 from bluejay.io.in_memory import corpus_of, held_if_small, is_doc
 from bluejay.io.options import ReadOptions
 from bluejay.io.raw.conventions import learn_conventions

@@ -1,11 +1,13 @@
-"""Files with a structure that no reader knows. They must not be taken for prose."""
+"""Files that must not be taken for prose: of an unknown structure, or written without spaces."""
 
 import csv
 import re
 from collections import Counter
 
+import regex
+
 from bluejay.errors import Message, Option
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import Opening
 from bluejay.io.text_file import TextFile
 
 _EXPORT = "export its text"
@@ -34,6 +36,13 @@ _KINDS = [
 ]
 _STARTS = [(kind, re.compile(start), advice) for kind, start, advice in _KINDS]
 _SAMPLE_LINES = 200
+
+_KANA_OR_HAN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+# Runs longer than a word of each script, or with the punctuation still attached.
+_UNSEGMENTED = regex.compile(
+    rf"\p{{Han}}{{6}}|{_KANA_OR_HAN}{{12}}|{_KANA_OR_HAN}[，。、？！]"
+    r"|[\p{Line_Break=Complex_Context}]{16}|[\p{Tibetan}]{24}"
+)
 
 
 def refuse_structured(file: TextFile, opening: Opening) -> None:
@@ -70,3 +79,19 @@ def _is_delimited(lines: list[str], mark: str, suffix: str) -> bool:
     cells = [cell for row in rows for cell in row[1:] if cell]
     tight = sum(not cell.startswith(" ") for cell in cells)
     return width > 1 and count >= max(3, 0.8 * len(rows)) and tight > 0.8 * len(cells)
+
+
+def refuse_unsegmented(file: TextFile, head: str, format: str = "tokenized") -> None:
+    """Raise an error if most of the text is in runs of several words with no space between."""
+    if head.isascii() or not _UNSEGMENTED.search(head):
+        return
+    chunks = head.replace("\u200b", " ").split()
+    if 2 * sum(len(c) for c in chunks if _UNSEGMENTED.search(c)) > sum(map(len, chunks)):
+        raise file.error(
+            next((line for line, text in file.lines() if _UNSEGMENTED.search(text)), 1),
+            Message(
+                "this script is written without spaces, so the text must be segmented into words "
+                "first; if it already is, give %s",
+                Option("input_format", format),
+            ),
+        )

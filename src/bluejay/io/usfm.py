@@ -8,11 +8,10 @@ from typing import Self
 from bluejay.data.header import Note
 from bluejay.data.layered_text import LayeredText
 from bluejay.io import limits
-from bluejay.io.corpus_file import CorpusFile
-from bluejay.io.guessing import Opening
-from bluejay.io.raw.scripts import refuse_unsegmented
+from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.raw.sentences import Passage, read_passages
 from bluejay.io.raw.tokenizer import Tokenizer
+from bluejay.io.structured import refuse_unsegmented
 from bluejay.io.text_file import Block, TextFile
 
 _SIGNATURE = re.compile(r"\\v\s+\d|^\\(?:toc1|mt1?|usfm) ", re.MULTILINE)

@@ -8,11 +8,9 @@ from functools import partial
 from bluejay.data.layered_text import HasCorpus, LayeredText
 from bluejay.data.spelling import compose
 from bluejay.errors import InputError, Option, UsageError, check_choice
-from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.files import PathLike, output_stream, suffix_of
-from bluejay.io.folders import files_in
-from bluejay.io.formats import FORMATS, format_of
-from bluejay.io.guessing import Opening
+from bluejay.io.formats import FORMATS, files_in, format_of
 from bluejay.io.options import CorpusFormat
 from bluejay.io.source import Source, chunks_of
 from bluejay.io.text_file import TextFile

@@ -20,7 +20,7 @@ from bluejay.errors import InputError, Option, UsageError, check_seed
 from bluejay.evidence.block import Sources
 from bluejay.io.corpus import Corpus
 from bluejay.io.lexicons import LexiconLike, lexicon_of
-from bluejay.io.prior_file import PriorLike, prior_of
+from bluejay.io.model_file import PriorLike, prior_of
 from bluejay.io.sheet import Suggestion
 from bluejay.io.source import CorpusLike, Source, chunks_of
 from bluejay.pipeline import lexicons, sampling

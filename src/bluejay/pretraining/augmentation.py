@@ -1,6 +1,7 @@
 """Data augmentation: a treebank as users bring their texts, small or whole, written or spoken."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +21,8 @@ from bluejay.errors import InputError
 
 MOST_WORDS = 200_000
 COLUMNS = {tag: column for column, tag in enumerate(UPOS)}
+
+MOST_FOLDS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,3 +102,30 @@ def _lexicon(corpus: LayeredText, size: int, random: np.random.Generator | None)
         keys = keys**0.7 / random.exponential(size=len(keys))
     chosen = np.argsort(-keys, kind="stable")[: min(size, np.count_nonzero(keys))].tolist()
     return Lexicon({text.vocabulary[word]: (UPOS[counts[word].argmax()],) for word in chosen})
+
+
+@dataclass(frozen=True)
+class Families:
+    """Related languages are left out together, and share their weight."""
+
+    fold: Mapping[str, int]
+    weight: Mapping[str, float]
+    """Of each language. The mean is 1."""
+
+    @classmethod
+    def of(cls, languages: Iterable[str], family_of: Mapping[str, str]) -> "Families":
+        """A language with no listed family is a family of its own."""
+        family = {language: family_of.get(language, language) for language in languages}
+        sizes, loads, fold = Counter(family.values()), [0.0] * MOST_FOLDS, {}
+        for name, size in sizes.most_common():
+            fold[name] = loads.index(min(loads))
+            loads[fold[name]] += size**0.5
+        scale = len(family) / sum(loads)
+        return cls(
+            {language: fold[name] for language, name in family.items()},
+            {language: scale * sizes[name] ** -0.5 for language, name in family.items()},
+        )
+
+    @property
+    def folds(self) -> int:
+        return max(self.fold.values()) + 1

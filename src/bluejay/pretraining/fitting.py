@@ -5,15 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from bluejay import progress
-from bluejay.components.syntax.saved_network import NetworkPrior
+from bluejay.components.syntax.model import NetworkPrior
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.record import Record
 from bluejay.data.trees import depths, parents_of
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError, Option
-from bluejay.io.prior_file import prior_part
-from bluejay.pretraining.augmentation import Variant, variants_of
-from bluejay.pretraining.families import Families
+from bluejay.io.model_file import prior_part
+from bluejay.pretraining.augmentation import Families, Variant, variants_of
 from bluejay.pretraining.syntax import fit_network
 from bluejay.pretraining.word_types import fit_tag_prior
 

@@ -13,8 +13,8 @@ from bluejay import progress
 from bluejay.components.syntax.descent import Descent, descend
 from bluejay.components.syntax.examples import Examples, shuffled_batches
 from bluejay.components.syntax.inputs import BLOCKS, TokenTables, tag_bias
+from bluejay.components.syntax.model import NetworkPrior
 from bluejay.components.syntax.network import Network, Pass
-from bluejay.components.syntax.saved_network import NetworkPrior
 from bluejay.components.word_types.contrastive import learn_chain, swaps_of, word_features
 from bluejay.components.word_types.guesser import TypeTags
 from bluejay.components.word_types.known_tags import final_shares, normalized
@@ -25,8 +25,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs
 from bluejay.errors import InputError
 from bluejay.nn.input_blocks import layout_of, side_by_side
-from bluejay.pretraining.augmentation import Variant
-from bluejay.pretraining.families import Families
+from bluejay.pretraining.augmentation import Families, Variant
 
 UNITS = 128
 DESCENT = Descent(steps=15_000, rate=4e-3, decay=0.03, dropout=0.15, input_dropout=0.05)

@@ -18,8 +18,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.nn.adam import Adam
 from bluejay.nn.feedforward import FeedForward, softmax
 from bluejay.nn.input_blocks import layout_of, side_by_side
-from bluejay.pretraining.augmentation import Variant
-from bluejay.pretraining.families import Families
+from bluejay.pretraining.augmentation import Families, Variant
 from bluejay.threads import map_threads
 
 ITERATIONS = 3

@@ -5,8 +5,9 @@ import json
 import logging
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
@@ -28,6 +29,9 @@ from bluejay.version import __version__
 log = logging.getLogger(__name__)
 
 Trained: TypeAlias = ChainTagger | DmvParser
+
+ALPHAS = (3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3)
+BETAS = (3e-6, 1e-5, 3e-5, 1e-4, 3e-4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,3 +117,19 @@ def _digest(value: object) -> str:
         return hashlib.sha256(np.ascontiguousarray(part).data).hexdigest()
 
     return hashlib.sha256(json.dumps(value, default=plain, sort_keys=True).encode()).hexdigest()
+
+
+def voters(runs: Sequence[Run], grid: Grid, selection: Selection | None = None) -> list[Run]:
+    """Those of Gimpel & Bansal's best system: the two best α crossed with the two best β.
+
+    Each is found with the other cost switched off. The paper selects α by the likelihood and β by
+    the objective. A `selection` replaces both.
+    """
+    by_alpha = list(dict.fromkeys(replace(run, beta=0.0) for run in runs))
+    by_beta = list(dict.fromkeys(replace(run, alpha=0.0) for run in runs))
+    alphas = [run.alpha for run in grid.ranked(by_alpha, selection or "likelihood")[:2]]
+    betas = [run.beta for run in grid.ranked(by_beta, selection or "objective")[:2]]
+    log.info("Selected alpha %s and beta %s", alphas, betas)
+    # Each voter has a start of its own, as separate runs would.
+    pairs = enumerate(product(alphas, betas))
+    return [replace(runs[0], alpha=a, beta=b, restart=n) for n, (a, b) in pairs]

@@ -9,8 +9,7 @@ from bluejay.data import provenance
 from bluejay.data.arrays import take_rows
 from bluejay.data.layered_text import LayeredText
 from bluejay.io.source import Source
-from bluejay.report.labels import Labels, shown
-from bluejay.report.tally import Pair, pair_counts
+from bluejay.report.tally import Labels, Pair, pair_counts, shown
 
 
 class Comparison:

@@ -17,9 +17,8 @@ from bluejay.io.files import PathLike, output_stream
 from bluejay.io.source import Source
 from bluejay.report import lists, pictures
 from bluejay.report.gold import Comparison
-from bluejay.report.labels import Labels
 from bluejay.report.sample import SAMPLE_WORDS, Sample
-from bluejay.report.tally import Tally
+from bluejay.report.tally import Labels, Tally
 from bluejay.version import __version__
 
 log = logging.getLogger(__name__)

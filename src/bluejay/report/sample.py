@@ -6,7 +6,7 @@ import numpy as np
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import is_right_to_left
-from bluejay.report.labels import Labels, shown
+from bluejay.report.tally import Labels, shown
 
 SAMPLE_WORDS = 150_000
 LONGEST_PASSAGE = 120

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from bluejay.components.syntax.crossing import crossed
-from bluejay.components.syntax.decoding import Decoder, pieces
+from bluejay.components.syntax.decoding import Decoder, crossed, pieces
 from bluejay.components.syntax.examples import Examples
 from bluejay.components.syntax.network import Network, Pass
 from bluejay.components.syntax.relations import PUNCT, Rules

@@ -22,7 +22,7 @@ from bluejay.data.tagset import Tagset
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.dmv import LONGEST_SENTENCE
-from bluejay.evidence.hints import Hints
+from bluejay.evidence.block import Hints
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,7 @@ class TagsAndTrees:
     @classmethod
     def learn(cls, lesson: Lesson) -> "TagsAndTrees | ChainTagger":
         # A saved model starts sooner without the code that learns.
-        from bluejay.components.syntax.distilling import distill
-        from bluejay.components.syntax.learning import learn_model
+        from bluejay.components.syntax.learning import distill, learn_model
 
         learned = cls(learn_model(lesson))
         if not lesson.settings.fast:

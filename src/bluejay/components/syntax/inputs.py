@@ -1,5 +1,6 @@
-"""What the network reads of each token. None of it is a word's spelling."""
+"""What the network reads of each token. Only a tuned one reads a word's spelling."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -10,6 +11,7 @@ from bluejay.components.word_types.shapes import TRAITS
 from bluejay.data.arrays import Bools, Floats, Ints, Tables, row_of_each
 from bluejay.data.column import Column
 from bluejay.data.punctuation import MARK_KINDS, mark_kinds
+from bluejay.data.spelling import fold_case
 from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.chain import expect_chain
@@ -20,6 +22,8 @@ TAGS = len(UPOS)
 WINDOW = 3
 _TELLING = [UPOS.index(tag) for tag in ("ADJ", "ADP", "AUX", "DET", "PRON", "SCONJ", "VERB")]
 _LANDMARKS = [UPOS.index("NOUN"), UPOS.index("VERB"), TAGS]
+
+SUFFIXES, PREFIXES = (1, 2, 3, 4), (1, 2, 3, 5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,3 +121,35 @@ BLOCKS = InputBlocks[TokenTables](
         "word order v1": lambda tokens: 1.5 * tokens.posteriors @ tokens.order,
     }
 )
+
+
+def feature_names(word: str, classes: Sequence[float]) -> list[str]:
+    """Saved models depend on these names."""
+    word = fold_case(word)
+    return [
+        f"word={word}",
+        *(f"suffix {length}={word[-length:]}" for length in SUFFIXES),
+        *(f"prefix {length}={word[:length]}" for length in PREFIXES),
+        *(f"class {number}={label:.0f}" for number, label in enumerate(classes)),
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureIndex:
+    """A word's own features, for which tuning learns embeddings."""
+
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, words: Sequence[str], classes: Floats) -> "FeatureIndex":
+        named = map(feature_names, words, classes.tolist())
+        return cls(tuple(dict.fromkeys(name for names in named for name in names)))
+
+    def rows(self, words: Sequence[str], classes: Floats) -> Ints:
+        """[word, slot]: rows of the embedding table, counted from 1."""
+        named, rows = map(feature_names, words, classes.tolist()), self._rows
+        return np.array([[rows.get(name, 0) for name in names] for names in named], np.int32)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names, 1)}

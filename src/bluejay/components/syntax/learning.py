@@ -1,6 +1,7 @@
 """Learning the joint model from a text, and from whatever labels a person gave."""
 
 import logging
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from bluejay import progress
 from bluejay.components.lesson import Lesson
+from bluejay.components.syntax.inputs import shifted
 from bluejay.components.syntax.model import JointModel
 from bluejay.components.syntax.statistics import CorpusStatistics
 from bluejay.components.syntax.tuning import LabelledSentences, Tuned, Tuner
@@ -15,8 +17,11 @@ from bluejay.components.word_types.contrastive import Chain
 from bluejay.components.word_types.guesser import WordGuesser
 from bluejay.components.word_types.known_words import KnownWords
 from bluejay.components.word_types.labels import Labels, with_stem_tags
-from bluejay.data.arrays import Ints, offsets_of, take_rows
+from bluejay.components.word_types.unseen import fit_speller
+from bluejay.data.arrays import Floats, Ints, offsets_of, take_rows
 from bluejay.data.record import Training
+from bluejay.data.text import Text
+from bluejay.engine.chain_tagger import ChainTagger
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +30,10 @@ TAG_POWERS = (0.0, 1.0), (0.27, 0.5)
 """What calibrates an untuned network's tags, by the share of tokens whose word is known."""
 USUAL_LOG_ODDS, USUAL_COUNT = 2.0, 10
 """The most that a word's commonest given tag gains, and the count at which it gains half of it."""
+
+UNLISTED_PENALTY = 8.0
+CONTEXT = 0.5
+"""The power of the transitions. The network's tags for a word already reflect its contexts."""
 
 
 @dataclass
@@ -132,3 +141,30 @@ def _with_word_means(
 def _sample(statistics: CorpusStatistics, seed: int) -> Ints:
     order = np.random.default_rng(seed).permutation(len(statistics.text))
     return np.sort(order[offsets_of(statistics.text.lengths[order])[:-1] < WORDS_FOR_MEANS])
+
+
+def distill(tagger: JointModel, text: Text, posteriors: Floats) -> ChainTagger:
+    """A hidden Markov model with the network's tags: many times as fast, a little less right."""
+    tagset = tagger.words.tagset
+    counts = np.column_stack([np.bincount(text.words, column) for column in posteriors.T])
+    with np.errstate(divide="ignore"):
+        emission = np.log(counts / text.counts[:, None])
+    following = shifted(posteriors, text.offsets, 1)
+    opening = np.append(posteriors[text.offsets[:-1]].sum(axis=0), 0)
+    pairs = np.vstack([posteriors.T @ following, opening]).astype(float)
+    chance = np.outer(pairs.sum(axis=1), pairs.sum(axis=0)) / pairs.sum()
+    speller = fit_speller(text.vocabulary, text.counts, emission, tagset)
+    return ChainTagger(
+        tagset=tagset,
+        vocabulary=text.vocabulary,
+        emission=emission,
+        transition=CONTEXT * np.log((pairs + 1) / (chance + 1)),
+        unknown=speller.base,
+        feature_names=speller.names,
+        feature_weights=speller.weights,
+        lexicon=tagger.words.lexicon,
+        unlisted_penalty=math.inf if tagger.words.strict else UNLISTED_PENALTY,
+        folds_case=True,
+        confidence_power=tagger.tag_power,
+        training=tagger.training,
+    )

@@ -8,11 +8,9 @@ import numpy as np
 
 from bluejay.components.syntax.decoding import Decoder, Trees, pieces, tag_posteriors
 from bluejay.components.syntax.examples import Examples
-from bluejay.components.syntax.inputs import BLOCKS, TokenTables, tag_bias
+from bluejay.components.syntax.inputs import BLOCKS, FeatureIndex, TokenTables, tag_bias
 from bluejay.components.syntax.network import Network
 from bluejay.components.syntax.relations import Rules
-from bluejay.components.syntax.saved_network import NetworkPrior
-from bluejay.components.syntax.word_features import FeatureIndex
 from bluejay.components.word_types.known_words import KnownWords
 from bluejay.data.arrays import Bools, Floats, Ints, take_rows
 from bluejay.data.record import Record, Training
@@ -21,7 +19,7 @@ from bluejay.data.tagset import narrowed
 from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs
-from bluejay.evidence.hints import Hints
+from bluejay.evidence.block import Hints
 from bluejay.evidence.table import Blocks
 from bluejay.nn.feedforward import softmax
 from bluejay.threads import map_threads
@@ -210,3 +208,35 @@ def _cells_of_pieces(whole: Arcs, parts: Arcs) -> Ints:
     heads = np.arange(parts.rows[-1]) - parts.rows[:-1].repeat(sizes)
     shift = (whole.positions - parts.positions).repeat(sizes)
     return whole.rows[:-1].repeat(sizes) + np.where(heads > 0, heads + shift, 0)
+
+
+def rounded(network: Network) -> Network:
+    """As in a file, so that saving a model changes none of its labels."""
+    weights = {name: t.astype(np.float16).astype(np.float32) for name, t in network.weights.items()}
+    return replace(network, weights=weights)
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkPrior:
+    """A network with the layout of its inputs, as a prior or a model file holds it."""
+
+    layout: Mapping[str, int]
+    network: Network
+
+    def record(self) -> Record:
+        arrays = {name: t.astype(np.float16) for name, t in self.network.weights.items()}
+        return Record("sentence network", {"inputs": list(self.layout.items())}, arrays)
+
+    @classmethod
+    def restore(cls, record: Record) -> "NetworkPrior":
+        prior = cls.unchecked(record)
+        inputs = len(prior.network.weights["input"]) - 1
+        if not prior.network.is_sound(None) or inputs != sum(prior.layout.values()):
+            raise ValueError("its arrays do not fit together")
+        return prior
+
+    @classmethod
+    def unchecked(cls, record: Record) -> "NetworkPrior":
+        weights = {name: table.astype(np.float32) for name, table in record.arrays.items()}
+        network = Network(weights, np.arange(len(UPOS)), np.arange(len(RELATIONS)))
+        return cls(BLOCKS.restore(record.fields["inputs"]), network)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bluejay.components.syntax.saved_network import NetworkPrior
+from bluejay.components.syntax.model import NetworkPrior
 from bluejay.components.word_types.contrastive import Chain, learn_chain, swaps_of, word_features
 from bluejay.components.word_types.guesser import WordGuesser
 from bluejay.components.word_types.profile import Profile
@@ -16,10 +16,9 @@ from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.text import Text
 from bluejay.engine.features import Features
 from bluejay.engine.lattices.packed import Lattices
-from bluejay.evidence.block import Sources
-from bluejay.evidence.hints import Hints
+from bluejay.evidence.block import Hints, Sources
 from bluejay.evidence.table import Blocks
-from bluejay.io.prior_file import prior_part
+from bluejay.io.model_file import prior_part
 
 
 @dataclass(frozen=True, eq=False)

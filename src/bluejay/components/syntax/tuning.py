@@ -6,13 +6,12 @@ from itertools import count
 
 import numpy as np
 
-from bluejay.components.syntax.crossing import crossing_share
+from bluejay.components.syntax.decoding import crossing_share
 from bluejay.components.syntax.descent import Descent, descend
 from bluejay.components.syntax.examples import Examples, shuffled_batches
-from bluejay.components.syntax.model import JointModel
-from bluejay.components.syntax.saved_network import rounded
+from bluejay.components.syntax.inputs import FeatureIndex
+from bluejay.components.syntax.model import JointModel, rounded
 from bluejay.components.syntax.statistics import CorpusStatistics
-from bluejay.components.syntax.word_features import FeatureIndex
 from bluejay.components.word_types.contrastive import Chain
 from bluejay.components.word_types.guesser import WordGuesser
 from bluejay.components.word_types.known_words import KnownWords

@@ -8,10 +8,9 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, find, offsets_of, row_of_each
 from bluejay.data.text import Text
-from bluejay.engine.lattices.building import in_pieces
+from bluejay.engine.lattices.building import in_pieces, split_by_last_word
 from bluejay.engine.lattices.kneser_ney import KneserNey, bigram_keys, bigrams
 from bluejay.engine.lattices.packed import ANY_WORD, END, Lattices
-from bluejay.engine.lattices.splitting import split_by_last_word
 from bluejay.errors import UsageError
 
 InputCost: TypeAlias = Callable[[tuple[str, ...], str | None, str | None], float]

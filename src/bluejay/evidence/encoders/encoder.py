@@ -16,12 +16,11 @@ from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs
 from bluejay.errors import InputError, Option
-from bluejay.evidence.block import Sources
+from bluejay.evidence.block import Hints, Sources
 from bluejay.evidence.encoders.pretrained import Pretrained
 from bluejay.evidence.encoders.probe import Probe, Scaling, Scores, read
 from bluejay.evidence.encoders.samples import Excerpt, covering_sample, random_sample
-from bluejay.evidence.hints import Hints
-from bluejay.io.prior_file import prior_part
+from bluejay.io.model_file import prior_part
 
 log = logging.getLogger(__name__)
 

@@ -4,12 +4,14 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Callable
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -17,18 +19,59 @@ from bluejay import progress
 from bluejay.data.arrays import Floats
 from bluejay.data.text import Text
 from bluejay.errors import InputError
-from bluejay.evidence.encoders.cache import VectorCache
+
+log = logging.getLogger(__name__)
 
 if TYPE_CHECKING:
     from bluejay.evidence.encoders.transformer import Transformer
 
-log = logging.getLogger(__name__)
 
 DEPTH = 0.6
 """Syntax is plainest a little past an encoder's middle: layer 7 of 12."""
 WORDS_A_STEP = 2000
 """So many are encoded between two writes to the cache, which an interrupted run keeps."""
 _FILES = (".json", ".txt", ".model", ".safetensors")
+
+Sentence: TypeAlias = tuple[str, ...]
+_FAILURES = (OSError, sqlite3.Error)
+
+
+class VectorCache:
+    """Sentences' vectors on disk. A cache that cannot be read or written only costs time."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.warned = path, False
+
+    def load(self, sentences: Iterable[Sentence]) -> dict[Sentence, Floats]:
+        """Those that it has."""
+        found: dict[Sentence, Floats] = {}
+        query = "SELECT vectors FROM sentences WHERE digest = ?"
+        with suppress(*_FAILURES), self._connect() as database:
+            for sentence in sentences:
+                for (saved,) in database.execute(query, [_sentence_key(sentence)]):
+                    found[sentence] = np.frombuffer(saved, "<f2").reshape(len(sentence), -1)
+        return found
+
+    def save(self, vectors: Mapping[Sentence, Floats]) -> None:
+        rows = [
+            (_sentence_key(words), table.astype("<f2").tobytes())
+            for words, table in vectors.items()
+        ]
+        try:
+            with self._connect() as database:
+                database.executemany("INSERT OR REPLACE INTO sentences VALUES (?, ?)", rows)
+        except _FAILURES as error:
+            if not self.warned:
+                log.warning("%s: cannot keep vectors for the next run (%s)", self.path, error)
+            self.warned = True
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
+            columns = "digest BLOB PRIMARY KEY, vectors BLOB"
+            database.execute(f"CREATE TABLE IF NOT EXISTS sentences ({columns})")
+            yield database
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,3 +198,7 @@ def _download(name: str, revision: str | None) -> Path:
     for file in sorted((file for file in files if file.endswith(_FILES)), key=weights.__contains__):
         path = hub.hf_hub_download(name, file, revision=revision)
     return Path(path).parent
+
+
+def _sentence_key(sentence: Sentence) -> bytes:
+    return hashlib.sha256(json.dumps(sentence).encode()).digest()

@@ -8,8 +8,8 @@ import numpy as np
 
 from bluejay.data.arrays import Floats
 from bluejay.data.universal_tags import UPOS
-from bluejay.evidence.glosses.shares import shares
-from bluejay.io.prior_file import SHIPPED
+from bluejay.evidence.glosses.labels import shares
+from bluejay.io.model_file import SHIPPED
 
 TABLE = SHIPPED / "english.tsv.gz"
 """Counts from WordNet 3.0, under its notice. benchmarks/wordnet_table.py writes it."""

@@ -14,11 +14,10 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.record import Record
 from bluejay.data.universal_tags import UPOS
-from bluejay.evidence.block import Sources
+from bluejay.evidence.block import Hints, Sources
 from bluejay.evidence.glosses.gloss import Gloss, Style
 from bluejay.evidence.glosses.model import GlossModel, leading, log_odds
-from bluejay.evidence.hints import Hints
-from bluejay.io.prior_file import prior_part
+from bluejay.io.model_file import prior_part
 
 log = logging.getLogger(__name__)
 

@@ -13,8 +13,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.engine.features import Features
 from bluejay.evidence.glosses.english import phrase_shares
 from bluejay.evidence.glosses.gloss import Gloss, Style
-from bluejay.evidence.glosses.labels import KINDS
-from bluejay.evidence.glosses.shares import shares
+from bluejay.evidence.glosses.labels import KINDS, shares
 from bluejay.nn.feedforward import softmax
 from bluejay.nn.regression import added_weights
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from bluejay.data.leipzig import unsegmented
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.document import Document, InterlinearFile
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase
 from bluejay.io.interlinear.roles import Wanted, ambiguous, check_wanted, listing

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from bluejay.data.leipzig import unsegmented
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.document import Document, InterlinearFile, read_own_cell
 from bluejay.io.interlinear.elan_layout import (
     OWN_TAGS,

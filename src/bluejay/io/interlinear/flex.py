@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from bluejay.data.leipzig import unsegmented
 from bluejay.data.morphemes import Kind
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear import xml_tree
 from bluejay.io.interlinear.document import Document, InterlinearFile, NewTag
 from bluejay.io.interlinear.original import Edit, Original

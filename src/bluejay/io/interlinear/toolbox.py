@@ -8,16 +8,11 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from bluejay.data.leipzig import unsegmented
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.alignment import WIDTHS, Line, Width, align, align_morphemes, columns_of
 from bluejay.io.interlinear.document import Document, InterlinearFile, NewTag, read_own_cell
 from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.phrase import (
-    AnalysedWord,
-    Morph,
-    Phrase,
-    group_by_hyphens,
-)
+from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, group_by_hyphens
 from bluejay.io.interlinear.roles import Wanted, translation_keys
 from bluejay.io.interlinear.toolbox_markers import (
     OWN_MARKER,

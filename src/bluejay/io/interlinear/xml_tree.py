@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from bluejay.io import limits
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.original import Edit, Original
 from bluejay.io.text_file import TextFile
 

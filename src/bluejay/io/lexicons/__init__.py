@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -13,17 +14,20 @@ from bluejay.data.spelling import Casing
 from bluejay.data.tag_names import guess_tag_map
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError, Message, Option
+from bluejay.io.corpus_file import Opening
 from bluejay.io.files import PathLike
+from bluejay.io.formats import format_of
 from bluejay.io.lexicons.collector import Collector
-from bluejay.io.lexicons.guessing import guess_lexicon_format
 from bluejay.io.lexicons.kaikki import read_kaikki
 from bluejay.io.lexicons.lift import read_lift
 from bluejay.io.lexicons.table import DataFrame, read_frame, read_table, read_xlsx
 from bluejay.io.lexicons.tag_map import read_tag_map
-from bluejay.io.lexicons.tagged import read_tagged_corpus
+from bluejay.io.lexicons.tagged import ANNOTATED_FORMATS, read_tagged_corpus
 from bluejay.io.lexicons.toolbox import read_toolbox
-from bluejay.io.lexicons.unimorph import read_unimorph
+from bluejay.io.lexicons.unimorph import read_unimorph, unimorph_delimiter
 from bluejay.io.options import LexiconFormat, LexiconOptions
+from bluejay.io.plain import guess_tag_separator
+from bluejay.io.tables import is_workbook
 from bluejay.io.text_file import TextFile
 
 log = logging.getLogger(__name__)
@@ -42,6 +46,10 @@ _READERS = {
     "corpus": ("a tagged corpus", read_tagged_corpus),
 }
 _TAGS_SHOWN = 60
+
+_XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|lift\b)")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_TOOLBOX_RECORD = re.compile(r"^[ \t]*\\lx[ \t]", re.MULTILINE)
 
 
 def read_lexicon(
@@ -179,3 +187,37 @@ def _tag_map_lines(lexicon: Lexicon) -> list[Message]:
 def _some(items: list[str]) -> str:
     more = len(items) - _TAGS_SHOWN
     return ", ".join(items[:_TAGS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def guess_lexicon_format(file: TextFile) -> LexiconFormat:
+    if is_workbook(file) or file.suffix == ".xlsx":
+        return "xlsx"
+    if file.suffix in (".flextext", ".eaf"):
+        return "corpus"
+    # XML names its own encoding, so it must be known before it is decoded.
+    if (
+        file.suffix == ".lift"
+        or file.start().startswith(b"<?xml")
+        or _XML.match(head := file.head())
+    ):
+        return "lift"
+    if file.suffix == ".jsonl" or _JSON.match(head):
+        return "kaikki"
+    if _TOOLBOX_RECORD.search(head):
+        return "toolbox"
+    if _is_corpus(head, file.suffix):
+        return "corpus"
+    if head.lstrip().startswith("\\_sh"):
+        return "toolbox"
+    return "unimorph" if unimorph_delimiter(file) else "table"
+
+
+def _is_corpus(head: str, suffix: str) -> bool:
+    if suffix in (".tsv", ".csv"):
+        return False
+    if (format := format_of(Opening(head, suffix))) != "tagged":
+        return format in ANNOTATED_FORMATS
+    # One word|TAG on each line is a table, which may have a header.
+    tokens = head.split()
+    in_sentences = len(tokens) > head.count("\n") and all("|" in token for token in tokens)
+    return "\t" not in head and (in_sentences or guess_tag_separator(head) != "|")

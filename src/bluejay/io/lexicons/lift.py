@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from bluejay.errors import InputError, Message, Option
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.xml_tree import NOT_AN_ORTHOGRAPHY, line_of, parse_xml, root_name
 from bluejay.io.lexicons.collector import PHRASE, Collector, Kind, by_hyphens, is_bound
 from bluejay.io.options import LexiconOptions

@@ -14,8 +14,7 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.conll import ConlluFile, parse_conllu
-from bluejay.io.corpus_file import CorpusFile
-from bluejay.io.guessing import Opening
+from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.project.database import SUFFIX, connect, has_project_header, plain_errors
 from bluejay.io.raw.tokenizer import Tokenizer
 

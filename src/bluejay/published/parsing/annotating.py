@@ -12,9 +12,9 @@ from bluejay.data.layered_text import ARCS, LayeredText
 from bluejay.data.punctuation import with_punctuation
 from bluejay.data.record import Record, Training
 from bluejay.engine.dmv import LONGEST_SENTENCE
-from bluejay.published.parsing.arc_prior.networks import ArcPrior, Labeller
-from bluejay.published.parsing.decoding import decode
-from bluejay.published.parsing.dmv_parser import DmvParser
+from bluejay.published.parsing.arc_prior.relations import Labeller
+from bluejay.published.parsing.arc_prior.scorer import ArcPrior
+from bluejay.published.parsing.dmv_parser import DmvParser, decode
 from bluejay.published.parsing.words import PUNCT, UNKNOWN, Words
 
 

@@ -1,11 +1,14 @@
-"""Hidden Markov models by EM and by stepwise EM."""
+"""Hidden Markov models by EM, by stepwise EM, and from word classes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
-from bluejay.data.arrays import Tables
+from bluejay.clustering.brown import brown
+from bluejay.clustering.exchange import exchange
+from bluejay.data.arrays import Ints, Tables
 from bluejay.engine.chain import FLOOR, ChainModel, column_sums, expect_batch
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.lattices.packed import Lattices
@@ -61,3 +64,22 @@ def stepwise_passes(
         emission = emission / growth + FLOOR * (start["emission"] > 0)
         transition = transition / growth + FLOOR
         yield model.normalize({"emission": emission, "transition": transition}, 0.0), value
+
+
+def train_brown(task: TaggingTask, run: Run) -> ChainTagger:
+    return _class_tagger(task, run, brown(task.text, run.classes).classes)
+
+
+def train_exchange(task: TaggingTask, run: Run) -> ChainTagger:
+    seed = int(run.random().integers(2**31))
+    return _class_tagger(task, run, exchange(task.text, run.classes, seed).classes)
+
+
+def _class_tagger(task: TaggingTask, run: Run, classes: Ints) -> ChainTagger:
+    """A clustering as a tagger: an HMM in which a known word has only its class."""
+    setup = Setup(task, run)
+    model = replace(setup.hmm, bias=np.where(classes[:, None] == range(run.classes), 0, -np.inf))
+    likelihood = Objective(model, [Term(1, task.sentences)])
+    steps = em_steps(likelihood, model.factors(np.zeros(model.size)), run.smoothing)
+    factors, curve = iterate(steps, 1)
+    return setup.from_factors(factors, curve[1:])

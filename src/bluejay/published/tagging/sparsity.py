@@ -16,8 +16,7 @@ from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.kernels.linear import add_rows, dot, project_columns
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lbfgs import ascend
-from bluejay.engine.model import Model
-from bluejay.engine.objective import penalize
+from bluejay.engine.objective import Model, penalize
 from bluejay.engine.optimize import iterate
 from bluejay.published.runs import Run
 from bluejay.published.tagging.task import Setup, TaggingTask

@@ -13,7 +13,7 @@ from bluejay.engine.lattices.packed import Lattices
 from bluejay.evaluation import metrics
 from bluejay.published.methods import METHODS
 from bluejay.published.runs import Run
-from bluejay.published.tagging import contrastive, generative, sparsity, supervised, word_classes
+from bluejay.published.tagging import contrastive, generative, sparsity, supervised
 from bluejay.published.tagging.task import TaggingTask
 
 TRAINERS = {
@@ -22,8 +22,8 @@ TRAINERS = {
     "stepwise-em": generative.train_stepwise,
     "pr": sparsity.train_multinomial,
     "pr-log-linear": sparsity.train_log_linear,
-    "brown": word_classes.train_brown,
-    "exchange": word_classes.train_exchange,
+    "brown": generative.train_brown,
+    "exchange": generative.train_exchange,
     "hmm": supervised.train_hmm,
     **dict.fromkeys(("crf", "softmax-margin", "soft-ramp"), supervised.train_batch),
     **dict.fromkeys(("hinge", "perceptron", "ramp"), supervised.train_online),

@@ -1,16 +1,30 @@
-"""What the network that names relations sees of a tree, and the rule that it must keep."""
+"""The network that names relations: what it sees of a tree, and the rule that it must keep."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from bluejay.data.arrays import Floats
+from bluejay.data.arrays import Floats, Ints
+from bluejay.data.column import Column
 from bluejay.data.punctuation import MARK_KINDS
+from bluejay.data.record import Record
 from bluejay.data.trees import parents_of
 from bluejay.data.ud_rules import ROLES
-from bluejay.published.parsing.arc_prior.usage import TAGS, neighbors
+from bluejay.data.universal_tags import UPOS
+from bluejay.io.model_file import read_record
+from bluejay.nn.feedforward import FeedForward, softmax
 from bluejay.published.parsing.words import Words
+from bluejay.threads import map_threads
 
+TAGS = len(UPOS)
+EDGE = TAGS
+"""Stands for the tag beyond either end of a sentence."""
+LEAST_CONFIDENCE = 0.3
+"""A relation that is less likely is written as `dep`."""
 _LENGTHS = (-6, -3, -2, -1, 0, 2, 3, 4, 7)
 """Where each class of signed arc lengths starts."""
 INPUTS = 7 * TAGS + 3 * (TAGS + 1) + len(_LENGTHS) + 1 + 2 * MARK_KINDS + 1
@@ -59,3 +73,53 @@ def keep_single(shares: Floats, names: Sequence[str], words: Words) -> None:
         claims = claims[np.lexsort((-shares[claims].max(axis=1), parents[claims]))]
         rivals = claims[1:][np.diff(parents[claims]) == 0]
         shares[np.ix_(rivals, columns)] = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Labeller:
+    network: FeedForward
+    relations: tuple[str, ...]
+
+    def label(self, words: Words) -> Column:
+        """The relation of each word to the head that it has."""
+        names = (*self.relations, "dep", "root")
+
+        def likeliest(batch: Words) -> Ints:
+            shares = softmax(self.network(arc_inputs(batch)))
+            keep_single(shares, self.relations, batch)
+            sure = shares.max(axis=1) > LEAST_CONFIDENCE * shares.sum(axis=1)
+            return np.where(batch.heads == 0, -1, np.where(sure, shares.argmax(axis=1), -2))
+
+        return Column.coded(np.concatenate(map_threads(likeliest, words.batches())), names)
+
+    @staticmethod
+    @cache
+    def shipped() -> "Labeller":
+        return read_record(Path(__file__).with_name("relations.prior"), Labeller.restore)
+
+    @classmethod
+    def restore(cls, record: Record) -> "Labeller":
+        names = tuple(record.fields["relations"])
+        if not names or not all(re.fullmatch("[a-z]+", name) for name in names):
+            raise ValueError("its relations are not those of Universal Dependencies")
+        return cls(checked_network(record.parts["labeller"], INPUTS, len(names)), names)
+
+
+def neighbors(words: Words, step: int) -> Ints:
+    """The tag of the word so many places on."""
+    arcs = words.arcs
+    place = arcs.positions + step
+    inside = (place > 0) & (place <= np.repeat(arcs.lengths, arcs.lengths))
+    return np.where(inside, np.roll(words.tags, -step), EDGE)
+
+
+def checked_network(record: Record, inputs: int, outputs: int) -> FeedForward:
+    network = FeedForward.restore(record.arrays)
+    probe = np.zeros((1, inputs), np.float32)
+    if not moderate(list(network.layers)) or network(probe).shape != (1, outputs):
+        raise ValueError("its layers do not fit together")
+    return network
+
+
+def moderate(arrays: list[Floats]) -> bool:
+    return all(array.ndim == 2 and np.abs(array).max() < 1e3 for array in arrays)

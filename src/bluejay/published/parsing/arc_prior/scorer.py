@@ -1,27 +1,80 @@
-"""The network that scores every arc of a sentence. It sees no word's spelling."""
+"""The network that scores every arc for the parsers of 0.1.0. It sees no word's spelling."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.punctuation import MARK_KINDS
 from bluejay.data.record import Record
+from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs
 from bluejay.engine.kernels.pairs import PairLayer, score_pairs
 from bluejay.nn.feedforward import FeedForward
-from bluejay.published.parsing.arc_prior.usage import (
-    HABIT_FEATURES,
-    TAG_FEATURES,
+from bluejay.published.parsing.arc_prior.relations import (
     TAGS,
-    Usage,
+    Labeller,
+    checked_network,
+    moderate,
     neighbors,
 )
+from bluejay.published.parsing.dmv_parser import HeadScores
 from bluejay.published.parsing.words import Words
+
+AFFIX_LETTERS = 2
+TAG_FEATURES = 3 * (TAGS + 1) + 22
+HABIT_FEATURES = 2 * (TAGS + 1) + 2 + 1
 
 CONTEXT = (-2, -1, 0, 1, 2)
 USAGE_INPUTS = TAG_FEATURES + 2 * HABIT_FEATURES
 INPUTS = len(CONTEXT) * (TAGS + 1) + 2 * TAGS + 2 * MARK_KINDS + USAGE_INPUTS
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """How a corpus uses its tags and its words: what the prior is told about the language."""
+
+    by_tag: Floats
+    """For each tag: which tags it keeps to the left or the right of, and which it is drawn to."""
+    keys: tuple[str, ...]
+    """Words and endings, each with a tag."""
+    habits: Floats
+    """For each key: how its neighbors differ from its tag's. A last row of 0 is for all others."""
+
+    def habit_rows(self, words: Words) -> Ints:
+        """By word: the rows of `habits` for its form and for its ending."""
+        rows = [
+            np.array([self._rows.get(name, -1) for name in names])[codes]
+            for names, codes in _keys(words)
+        ]
+        return np.column_stack(rows)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.keys)}
+
+    @classmethod
+    def restore(cls, record: Record) -> "Usage":
+        usage = cls(record.arrays["by_tag"], tuple(record.fields["keys"]), record.arrays["habits"])
+        shapes = (TAGS, TAG_FEATURES), (len(usage.keys) + 1, HABIT_FEATURES)
+        for array, shape in zip((usage.by_tag, usage.habits), shapes, strict=True):
+            if array.shape != shape or not np.abs(array).max() < 1e3:
+                raise ValueError("its statistics do not fit together")
+        return usage
+
+
+def _keys(words: Words) -> list[tuple[list[str], Ints]]:
+    """The names of the words' forms and of their endings, each with a tag, and each word's own."""
+    endings = words.text.respell([form[-AFFIX_LETTERS:] for form in words.text.vocabulary])
+    found: list[tuple[list[str], Ints]] = []
+    for joiner, text in (" ", words.text), ("-", endings):
+        pairs, codes = np.unique(text.words.astype(int) * TAGS + words.tags, return_inverse=True)
+        names = [
+            UPOS[pair % TAGS] + joiner + text.vocabulary[pair // TAGS] for pair in pairs.tolist()
+        ]
+        found.append((names, codes))
+    return found
 
 
 def word_inputs(words: Words, usage: Usage, habit_rows: Ints) -> Floats:
@@ -67,18 +120,31 @@ class ArcScorer:
         gaps, readout = (record.arrays[name].astype(np.float32) for name in ("gaps", "readout"))
         _, units = gaps.shape
         encoder = checked_network(record.parts["encoder"], INPUTS, 3 * units)
-        if not len(gaps) or readout.shape != (2, units) or not _moderate([gaps, readout]):
+        if not len(gaps) or readout.shape != (2, units) or not moderate([gaps, readout]):
             raise ValueError("its arrays do not fit together")
         return cls(encoder, gaps, readout)
 
 
-def checked_network(record: Record, inputs: int, outputs: int) -> FeedForward:
-    network = FeedForward.restore(record.arrays)
-    probe = np.zeros((1, inputs), np.float32)
-    if not _moderate(list(network.layers)) or network(probe).shape != (1, outputs):
-        raise ValueError("its layers do not fit together")
-    return network
+@dataclass(frozen=True, eq=False)
+class ArcPrior:
+    scorer: ArcScorer
+    usage: Usage
+    labeller: Labeller
+    saved: Record
 
+    def head_scores(self, words: Words) -> HeadScores:
+        """log p(head | word, sentence), for any of these words' sentences."""
+        by_token = np.zeros((words.tokens.max() + 1, 2), int)
+        by_token[words.tokens] = self.usage.habit_rows(words)
 
-def _moderate(arrays: list[Floats]) -> bool:
-    return all(array.ndim == 2 and np.abs(array).max() < 1e3 for array in arrays)
+        def scores(batch: Words) -> Floats:
+            inputs = word_inputs(batch, self.usage, by_token[batch.tokens])
+            return self.scorer.log_probabilities(inputs, batch.arcs)
+
+        return scores
+
+    @classmethod
+    def restore(cls, record: Record) -> "ArcPrior":
+        scorer = ArcScorer.restore(record.parts["scorer"])
+        usage = Usage.restore(record.parts["usage"])
+        return cls(scorer, usage, Labeller.restore(record), record)

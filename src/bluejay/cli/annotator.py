@@ -1,9 +1,9 @@
-"""`bluejay tag` and `bluejay parse`."""
+"""`bluejay tag`, `bluejay parse` and `bluejay suggest`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -16,7 +16,7 @@ from bluejay.io.options import ReadOptions
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Flags:
-    """Those that both commands take.
+    """Those that `tag` and `parse` both take.
 
     Parameters
     ----------
@@ -94,6 +94,51 @@ def parse(
     from bluejay.api import annotator
 
     _run(annotator.parse, corpus, flags or Flags(), model, reparse=reparse)
+
+
+def suggest(
+    corpus: options.CorpusPaths,
+    /,
+    *,
+    output: options.Output = None,
+    lexicon: options.LexiconPaths = (),
+    count: Annotated[int, Parameter(name=["--count", "-n"])] = 100,
+    sentences: options.Flag = False,
+    retag: options.Retag = False,
+    ignore_labels: options.IgnoreLabels = None,
+    prior: options.PriorPath = None,
+    encoder: options.Encoder = None,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    reading: options.Reading = None,
+    lexicon_reading: options.LexiconReading = None,
+) -> None:
+    """List the words most worth tagging next. Filled in, the sheet is a lexicon.
+
+    Parameters
+    ----------
+    count
+        How many words or sentences to list.
+    sentences
+        List the sentences most worth correcting instead.
+    """
+    from bluejay.api import annotator
+    from bluejay.io.sheet import check_replaceable
+
+    check_outputs(output, corpus=corpus, inputs=[*lexicon, lexicon_reading, prior])
+    check_replaceable(output)
+    annotator.suggest(
+        options.open_corpus(corpus, reading),
+        lexicon=options.open_lexicon_or_tag_map(lexicon, lexicon_reading),
+        count=count,
+        sentences=sentences,
+        prior=prior,
+        encoder=encoder,
+        retag=retag,
+        ignore_labels=ignore_labels,
+        seed=seed,
+        threads=threads,
+    ).write(output)
 
 
 def _run(
