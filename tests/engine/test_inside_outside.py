@@ -102,7 +102,7 @@ def test_gradients_match_finite_differences(name, alpha):
     corpus = [(0, 1, 1, 2, 0), (2,), (1, 0, 2), (2, 2, 1)]
     model, weights, _ = random_model(1)
     cost = model.tables(np.random.default_rng(2).random(model.size))
-    observed = Term(1, Lattices.of_sentences(text_of(corpus)))
+    observed = Lattices.of_sentences(text_of(corpus))
     objective = Objective(model, contrast(observed, lattices_of(name, alpha, corpus), cost, 0.3), 2)
     steps = 1e-5 * np.eye(model.size)
     slopes = [(objective(weights + s)[0] - objective(weights - s)[0]) / 2e-5 for s in steps]

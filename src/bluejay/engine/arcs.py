@@ -7,7 +7,7 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, Tables, offsets_of
 from bluejay.data.text import Text
-from bluejay.engine.dmv import DependencyModel
+from bluejay.engine.dmv import LONGEST_SENTENCE, DependencyModel
 from bluejay.engine.kernels.trees import Symbols
 from bluejay.engine.lattices.packed import END, Lattices
 
@@ -73,6 +73,19 @@ class Arcs:
     def viterbi(self, model: DependencyModel, factors: Tables) -> Ints:
         _, heads = model.best(factors, self.lattices)
         return heads[self.lattices.symbol != END] + 1
+
+
+def pieces(offsets: Ints, pauses: Floats | Ints, least_rest: int = 0) -> Ints:
+    """Offsets that cut each sentence that is too long, after its strongest late pause."""
+    cuts, half = [], LONGEST_SENTENCE // 2
+    for sentence in np.flatnonzero(np.diff(offsets) > LONGEST_SENTENCE):
+        start, end = offsets[sentence : sentence + 2]
+        while end - start > LONGEST_SENTENCE:
+            latest = min(start + LONGEST_SENTENCE, end - least_rest)
+            latest_first = pauses[start + half : latest][::-1]
+            start = latest - latest_first.argmax()
+            cuts.append(start)
+    return np.union1d(offsets, np.array(cuts, int))
 
 
 def heads_in_pieces(heads: Ints, offsets: Ints, cut: Ints) -> Ints:

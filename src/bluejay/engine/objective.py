@@ -89,17 +89,19 @@ class KnownTerm(Term):
 
 
 def contrast(
-    observed: Term, neighborhood: Lattices, output_cost: Tables | None = None, beta: float = 0.0
+    sentences: Lattices,
+    neighborhood: Lattices,
+    output_cost: Tables | None = None,
+    beta: float = 0.0,
 ) -> list[Term]:
     """The terms of contrastive estimation. The output cost hinders one and helps the other."""
     cost = {name: beta * table for name, table in (output_cost or {}).items() if beta}
     if not all(np.isfinite(table).all() for table in cost.values()):
         raise UsageError("an output cost must be finite")
-    offsets = dict(observed.offsets)
-    for name, table in cost.items():
-        by_row = table[observed.rows[name]] if name in observed.rows else table
-        offsets[name] = offsets.get(name, 0.0) - by_row
-    return [Term(1, observed.lattices, offsets, observed.rows), Term(-1, neighborhood, cost)]
+    return [
+        Term(1, sentences, {name: -table for name, table in cost.items()}),
+        Term(-1, neighborhood, cost),
+    ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ A new block also takes a line in `table.BLOCKS`.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, Self, TypeVar
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from bluejay.data.record import Record
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs
 from bluejay.io.model_file import PriorLike
-
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +54,7 @@ class Hints:
         )
 
 
-def _join(a: Part | None, b: Part | None, both: Callable[[Part, Part], Part]) -> Part | None:
+def _join(a: Floats | None, b: Floats | None, both: Callable[..., Floats]) -> Floats | None:
     return b if a is None else a if b is None else both(a, b)
 
 

@@ -32,8 +32,10 @@ class Blocks:
     def __bool__(self) -> bool:
         return bool(self.adapted)
 
-    def hints(self, corpus: LayeredText) -> Hints:
-        return sum((block.hints(corpus) for block in self.adapted), Hints.silent(len(corpus.form)))
+    def hints(self, corpus: LayeredText) -> Hints | None:
+        """None if no block applies."""
+        found = (block.hints(corpus) for block in self.adapted)
+        return sum(found, Hints.silent(len(corpus.form))) if self else None
 
     def record(self) -> Record:
         parts = {}

@@ -22,7 +22,6 @@ from bluejay.data.tagset import Tagset
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.dmv import LONGEST_SENTENCE
-from bluejay.evidence.block import Hints
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ class TagsAndTrees:
 
     def tag_posteriors(self, text: LayeredText) -> Floats:
         allowed = Labels(text, self.tagset).allowed
-        return self.model.posteriors(text.text, allowed, self._hints(text))
+        return self.model.posteriors(text.text, allowed, self.model.evidence.hints(text))
 
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
         labels = Labels(text, self.tagset)
@@ -67,7 +66,8 @@ class TagsAndTrees:
             posteriors, relations = trees.tags, Column(trees.relations, self.model.relations)
             text = with_trees(text, trees.heads, relations, trees.confidence)
         else:
-            posteriors = self.model.posteriors(text.text, labels.allowed, self._hints(text))
+            hints = self.model.evidence.hints(text)
+            posteriors = self.model.posteriors(text.text, labels.allowed, hints)
         if layers.isdisjoint(TAGS):
             return text
         tags, _ = best_tags(posteriors, self.tagset.columns)
@@ -79,9 +79,8 @@ class TagsAndTrees:
         too_long = f"Over {LONGEST_SENTENCE} words are parsed in pieces, and joined under one root"
         warn_of(text, text.text.lengths > LONGEST_SENTENCE, too_long)
         known = text.deprel.map(lambda name: name if name in names else universal(name))
-        trees = self.model.trees(
-            text.text, labels.allowed, self._hints(text), labels.heads, known.index_in(names)
-        )
+        hints, relations = self.model.evidence.hints(text), known.index_in(names)
+        trees = self.model.trees(text.text, labels.allowed, hints, labels.heads, relations)
         if self.model.own_punctuation:
             return trees
         # The network has learned many treebanks' habits, so UD's guidelines decide instead.
@@ -94,9 +93,6 @@ class TagsAndTrees:
             heads=np.where(moved, heads, trees.heads),
             confidence=np.where(moved, np.nan, trees.confidence),
         )
-
-    def _hints(self, text: LayeredText) -> Hints | None:
-        return self.model.evidence.hints(text) if self.model.evidence else None
 
     def record(self) -> Record:
         return self.model.record()

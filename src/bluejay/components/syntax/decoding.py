@@ -11,7 +11,6 @@ from bluejay.components.syntax.relations import PUNCT, Rules
 from bluejay.data.arrays import Bools, Floats, Ints, take_rows
 from bluejay.data.trees import crossed, heads_of, join_trees, parents_of
 from bluejay.engine.arcs import Arcs, heads_in_pieces
-from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.nn.feedforward import softmax
 from bluejay.threads import map_threads
 
@@ -110,18 +109,6 @@ def best_tags(posteriors: Floats, upos: Ints) -> tuple[Ints, Ints]:
         posteriors = np.where(upos == upos[totals.argmax(axis=1), None], posteriors, -1)
     tags = posteriors.argmax(axis=1)
     return tags, upos[tags]
-
-
-def pieces(offsets: Ints, pauses: Floats) -> Ints:
-    """Offsets that cut each sentence that is too long, after its strongest late pause."""
-    cuts, half = [], LONGEST_SENTENCE // 2
-    for sentence in np.flatnonzero(np.diff(offsets) > LONGEST_SENTENCE):
-        start, end = offsets[sentence : sentence + 2]
-        while end - start > LONGEST_SENTENCE:
-            latest_first = pauses[start + half : min(start + LONGEST_SENTENCE, end - 10)][::-1]
-            start += half + len(latest_first) - latest_first.argmax()
-            cuts.append(start)
-    return np.union1d(offsets, np.array(cuts, int))
 
 
 def _batches(examples: Examples) -> list[Ints]:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from bluejay.components.syntax.decoding import Decoder, Trees, pieces, tag_posteriors
+from bluejay.components.syntax.decoding import Decoder, Trees, tag_posteriors
 from bluejay.components.syntax.examples import Examples
 from bluejay.components.syntax.inputs import BLOCKS, FeatureIndex, TokenTables, tag_bias
 from bluejay.components.syntax.network import Network
@@ -18,7 +18,7 @@ from bluejay.data.relations import RELATIONS, universal_columns
 from bluejay.data.tagset import narrowed
 from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS
-from bluejay.engine.arcs import Arcs
+from bluejay.engine.arcs import Arcs, pieces
 from bluejay.evidence.block import Hints
 from bluejay.evidence.table import Blocks
 from bluejay.nn.feedforward import softmax
@@ -105,7 +105,7 @@ class JointModel:
         if "means" in tokens.words:  # the contrastive tagger errs elsewhere, so it gets a vote
             bias += tag_bias(tokens.posteriors)[:, self.network.upos]
         pauses = tokens.words["shape"][:, :3] @ [1, 1, 2]  # any mark, a comma, a stop
-        offsets = pieces(text.offsets, pauses[text.words])
+        offsets = pieces(text.offsets, pauses[text.words], least_rest=10)
         examples = Examples(offsets, BLOCKS.inputs(self.layout, tokens), bias)
         if self.features is not None:
             rows = self.features.rows(text.vocabulary, tokens.words["classes"])

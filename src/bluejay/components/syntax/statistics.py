@@ -55,7 +55,7 @@ class CorpusStatistics:
 
     @cached_property
     def hints(self) -> Hints | None:
-        return self.evidence.hints(self.corpus) if self.evidence else None
+        return self.evidence.hints(self.corpus)
 
     def guesser(self, lexicon: Lexicon | None, strict: bool) -> WordGuesser:
         return WordGuesser(

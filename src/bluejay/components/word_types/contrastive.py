@@ -13,7 +13,7 @@ from bluejay.engine.features import Features
 from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
-from bluejay.engine.objective import Objective, Term, contrast
+from bluejay.engine.objective import Objective, contrast
 from bluejay.engine.optimize import maximize
 
 # Chosen by accuracy on the prior's languages, each guessed by networks that never saw it.
@@ -45,7 +45,7 @@ def learn_chain(text: Text, features: Features, swaps: Lattices, shares: Floats)
     with np.errstate(divide="ignore"):
         model = ChainModel(features, shares.shape[1], bias=np.log(shares, dtype=float))
     cost = {"emission": -np.log(shares.clip(LEAST_SHARE), dtype=float)}
-    terms = contrast(Term(1, Lattices.of_sentences(text)), swaps, cost, BETA)
+    terms = contrast(Lattices.of_sentences(text), swaps, cost, BETA)
     objective = Objective(model, terms, L2_A_SENTENCE * len(text))
     weights, curve = maximize(objective, np.zeros(model.size), ITERATIONS)
     by_feature, transition = model.split(weights)

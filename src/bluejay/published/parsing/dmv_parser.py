@@ -10,7 +10,7 @@ from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.data.record import Record, Training
 from bluejay.data.trees import heads_of, join_trees, parents_of
 from bluejay.data.universal_tags import LabelColumn
-from bluejay.engine.dmv import LARGEST_WEIGHT, LONGEST_SENTENCE, DependencyModel, distance_bias
+from bluejay.engine.dmv import LARGEST_WEIGHT, DependencyModel, distance_bias
 from bluejay.published.parsing.words import UNKNOWN, Words
 from bluejay.published.settings import Decoding
 from bluejay.threads import map_threads
@@ -78,7 +78,7 @@ class DmvParser:
 def decode(parser: DmvParser, words: Words, scores: HeadScores | None = None) -> Ints:
     """One tree for each sentence, with all the heads that the words have. They form no cycle."""
     tags = words.tags_in(parser.labels).vocabulary
-    pieces, factors = words.in_pieces(LONGEST_SENTENCE), parser.factors(tags)
+    pieces, factors = words.in_pieces(), parser.factors(tags)
 
     def best_heads(batch: Words) -> Ints:
         arcs, tables = batch.arcs, factors | {"pair": arc_factors(batch, scores)}

@@ -89,7 +89,7 @@ def train_contrastive(learner: ParserLearner, text: Text, run: Run) -> Iterator[
     tags = text.vocabulary + neighborhoods.new_words
     model, cost = DependencyModel(len(tags)), learner.own.output_cost
     tables = output_cost_tables(cost, tags, tags, model.shapes) if cost else None
-    terms = contrast(Term(1, Lattices.of_sentences(text)), neighborhoods, tables, run.beta)
+    terms = contrast(Lattices.of_sentences(text), neighborhoods, tables, run.beta)
     weights = _start_weights(model, run)
     if run.initializer in _FIRST_COUNTS:
         start = probabilities(_first_counts(model, text, run), smoothing=1.0)

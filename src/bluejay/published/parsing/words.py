@@ -12,7 +12,7 @@ from bluejay.data.punctuation import COMMA, MARK_KINDS, STOP, heads_among, mark_
 from bluejay.data.tagset import upos_numbers
 from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS, LabelColumn
-from bluejay.engine.arcs import Arcs, heads_in_pieces
+from bluejay.engine.arcs import Arcs, heads_in_pieces, pieces
 from bluejay.errors import InputError
 
 PUNCT, OTHER = UPOS.index("PUNCT"), UPOS.index("X")
@@ -82,18 +82,8 @@ class Words:
         cuts = np.flatnonzero(np.diff(self.text.offsets[:-1] // WORDS_IN_A_BATCH)) + 1
         return [self.take(run) for run in np.split(np.arange(len(self.text)), cuts)]
 
-    def in_pieces(self, longest: int) -> "Words":
-        """Cut each longer sentence, at punctuation if it can be. A head across a cut is lost."""
-        arcs, cuts = self.arcs, []
-        if arcs.lengths.max() <= longest:
-            return self
-        pause = 2 * self.marks[:, 1, STOP] + self.marks[:, 1, COMMA]
-        for sentence in np.flatnonzero(arcs.lengths > longest):
-            start, end = arcs.offsets[sentence : sentence + 2]
-            while end - start > longest:
-                latest_first = pause[start + longest // 2 : start + longest][::-1]
-                start += longest - latest_first.argmax()
-                cuts.append(start)
-        offsets = np.union1d(arcs.offsets, cuts)
-        heads = heads_in_pieces(self.heads, arcs.offsets, offsets)
+    def in_pieces(self) -> "Words":
+        """Cut each long sentence, at punctuation if it can be. A head across a cut is lost."""
+        offsets = pieces(self.text.offsets, 2 * self.marks[:, 1, STOP] + self.marks[:, 1, COMMA])
+        heads = heads_in_pieces(self.heads, self.text.offsets, offsets)
         return replace(self, text=replace(self.text, offsets=offsets), heads=heads)

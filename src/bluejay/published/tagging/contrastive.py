@@ -9,7 +9,7 @@ from bluejay.data.universal_tags import TWELVE
 from bluejay.engine.chain import ChainModel
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.lattices.packed import Lattices
-from bluejay.engine.objective import Objective, Term, contrast
+from bluejay.engine.objective import Objective, contrast
 from bluejay.engine.optimize import maximize
 from bluejay.published.runs import Run, output_cost_tables
 from bluejay.published.tagging.task import Setup, TaggingTask
@@ -52,5 +52,5 @@ def contrastive_objective(task: TaggingTask, run: Run) -> tuple[Setup, Objective
         }
         function = task.own.output_cost or universal
         cost = output_cost_tables(function, setup.tags, setup.words, shapes)
-    terms = contrast(Term(1, task.sentences), neighborhoods, cost, run.beta)
+    terms = contrast(task.sentences, neighborhoods, cost, run.beta)
     return setup, Objective(setup.log_linear, terms, run.l2)
