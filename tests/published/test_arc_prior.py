@@ -7,7 +7,7 @@ import pytest
 
 import bluejay
 from bluejay.io.model_file import write_record
-from bluejay.published.parsing.arc_prior.networks import Labeller
+from bluejay.published.parsing.arc_prior.relations import Labeller
 from bluejay.published.parsing.words import Words
 from tests.language import corpus_of, treebank, without
 
