@@ -9,7 +9,7 @@ import pytest
 
 import bluejay
 from benchmarks import invented
-from bluejay.io.corpus_file import CorpusFile
+from bluejay.io.formats import FORMATS
 from bluejay.io.source import Source
 from bluejay.pipeline.sampling import sample
 
@@ -46,7 +46,8 @@ def test_workers_read_the_files_and_give_the_same_bytes(
         return {path.name: path.read_bytes() for path in tmp_path.iterdir()}
 
     expected = results()
-    monkeypatch.delattr(CorpusFile, "chunks")  # only the workers can still read a file
+    for format in FORMATS.values():  # only the workers can still read a file
+        monkeypatch.setattr(format.file_class, "read", None)
     assert results("--scheduler", client.scheduler.address) == expected
 
 

@@ -157,7 +157,7 @@ def train(
         folder = Path(runs_folder) if runs_folder else None
         grid = Grid(learner, kind.restore, training.text, folder, client)
         if chosen.headline:
-            models = grid.models(voters(runs, grid, chosen.select))
+            models = grid.models(voters(runs, grid.ranked, chosen.select))
             return _vote(models, chosen.vote or "aligned", training)
         if chosen.vote and chosen.select:
             grids = [[run for run in runs if run.restart == n] for n in range(restarts)]

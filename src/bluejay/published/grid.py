@@ -29,6 +29,8 @@ from bluejay.version import __version__
 log = logging.getLogger(__name__)
 
 Trained: TypeAlias = ChainTagger | DmvParser
+Ranking: TypeAlias = Callable[[Sequence[Run], Selection], list[Run]]
+"""Sorts runs by a way to select, the best first."""
 
 ALPHAS = (3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3)
 BETAS = (3e-6, 1e-5, 3e-5, 1e-4, 3e-4)
@@ -119,7 +121,7 @@ def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, default=plain, sort_keys=True).encode()).hexdigest()
 
 
-def voters(runs: Sequence[Run], grid: Grid, selection: Selection | None = None) -> list[Run]:
+def voters(runs: Sequence[Run], ranked: Ranking, selection: Selection | None = None) -> list[Run]:
     """Those of Gimpel & Bansal's best system: the two best α crossed with the two best β.
 
     Each is found with the other cost switched off. The paper selects α by the likelihood and β by
@@ -127,8 +129,8 @@ def voters(runs: Sequence[Run], grid: Grid, selection: Selection | None = None) 
     """
     by_alpha = list(dict.fromkeys(replace(run, beta=0.0) for run in runs))
     by_beta = list(dict.fromkeys(replace(run, alpha=0.0) for run in runs))
-    alphas = [run.alpha for run in grid.ranked(by_alpha, selection or "likelihood")[:2]]
-    betas = [run.beta for run in grid.ranked(by_beta, selection or "objective")[:2]]
+    alphas = [run.alpha for run in ranked(by_alpha, selection or "likelihood")[:2]]
+    betas = [run.beta for run in ranked(by_beta, selection or "objective")[:2]]
     log.info("Selected alpha %s and beta %s", alphas, betas)
     # Each voter has a start of its own, as separate runs would.
     pairs = enumerate(product(alphas, betas))
