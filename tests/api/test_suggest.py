@@ -6,8 +6,6 @@ import pytest
 import bluejay
 from bluejay.io.sheet import HEADER, Suggestion, write_table
 
-pytestmark = pytest.mark.quick
-
 
 def test_suggested_words_fix_more_than_the_commonest_ones(language):
     words, gold = language

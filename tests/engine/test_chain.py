@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_equal
 from scipy.special import logsumexp
 
+from bluejay.data.tagset import Tagset
 from bluejay.data.text import Text
 from bluejay.engine.chain import FEW_TAGS, expect_chain
 from bluejay.engine.chain_tagger import ChainTagger
@@ -23,8 +24,6 @@ from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.lattices.shards import FEWEST_LANES, shards_of
 from tests.engine import reference
 from tests.engine.lattices.reference import EDITS, SHARED, own_neighborhood, spelled
-
-pytestmark = pytest.mark.quick
 
 TAGS = 3
 KERNELS = pytest.mark.parametrize(("order", "sparse"), [(2, False), (2, True), (3, False)])
@@ -110,7 +109,7 @@ def test_decoding_equals_enumeration(order, decoding, sentences, seed):
     emission, transition = random_tables(seed, len(text.vocabulary), order, 2.0)
     scores = {"emission": emission, "transition": transition, "unknown": np.zeros(TAGS)}
     tagger = ChainTagger(
-        tags=names, upos=names, vocabulary=text.vocabulary, decoding=decoding, **scores
+        tagset=Tagset(names, names), vocabulary=text.vocabulary, decoding=decoding, **scores
     )
     (found, confidence), posteriors = tagger.predict(text), tagger.posteriors(text)
     for tokens in np.split(np.arange(len(found)), text.offsets[1:-1]):

@@ -61,7 +61,7 @@ def test_training_survives_weights_that_overflow(monkeypatch):
     model = bluejay.train(corpus, classes=3, input_cost="match", alpha=100, l2=0, iterations=40)
     assert overflows
     assert np.diff(model.training.curve).min() >= 0
-    assert model.posteriors(corpus.text).sum(axis=1) == pytest.approx(1)
+    assert model.tagging.posteriors(corpus.text).sum(axis=1) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(

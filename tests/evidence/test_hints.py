@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from bluejay.data.column import Column
 from bluejay.evidence.block import Hints
 
 pytestmark = pytest.mark.quick
@@ -9,14 +8,13 @@ pytestmark = pytest.mark.quick
 
 def test_hints_add_up():
     ones = np.ones((2, 17))
-    first = Hints(ones, features=np.zeros((2, 3)), feats=Column.of(["A=B", "_"]))
-    second = Hints(ones, np.arange(6.0), features=np.ones((2, 1)), feats=Column.of(["C=D", "E=F"]))
+    first = Hints(ones, features=np.zeros((2, 3)))
+    second = Hints(ones, np.arange(6.0), features=np.ones((2, 1)))
     total = Hints.silent(2) + first + second
     assert (total.tags == 2).all()
     assert total.heads.tolist() == [0, 1, 2, 3, 4, 5]
     assert total.relations is None
     assert total.features.tolist() == [[0, 0, 0, 1]] * 2
-    assert total.feats.tolist() == ["A=B", "E=F"]
 
 
 def test_hints_follow_their_sentences():
