@@ -77,10 +77,8 @@ def with_keys(text: LayeredText, found: Mapping[str, Column], misc: Column) -> L
     retagged = ~same["xpos"] & recorded["xpos"].annotated & ~everywhere | by_word & ~everywhere
     confidences = {layer: keys[f"{n}Confidence"].map(_probability) for layer, n in _DECIDED.items()}
     sources = {layer: keys[f"{name}Source"] for layer, name in _DECIDED.items()}
-    confidences["upos"], sources["upos"] = (
-        confidences["upos"].only(~retagged, None),
-        sources["upos"].only(~retagged),
-    )
+    confidences["upos"] = confidences["upos"].only(~retagged, None)
+    sources["upos"] = sources["upos"].only(~retagged)
     analyses = text.morphemes
     for cell, key in LINES.items():
         analyses = analyses.combine(keys[f"{key}Guess"], partial(_with_guessed_line, cell))

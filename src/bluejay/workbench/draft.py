@@ -57,10 +57,8 @@ class Draft:
         cls, ids: Ints, text: LayeredText, lexicon: Lexicon, usefulness: Floats | None = None
     ) -> "Draft":
         """Sentences that learning has not yet seen have no usefulness."""
-        useful, form = (
-            np.full(len(ids), -np.inf) if usefulness is None else usefulness,
-            text.form.compact(),
-        )
+        useful = np.full(len(ids), -np.inf) if usefulness is None else usefulness
+        form = text.form.compact()
         return cls(ids, text, useful, form.map(lexicon.key), form.map(bare))
 
     @classmethod

@@ -46,10 +46,8 @@ class WordGuesser:
         """Over the lexicon's tags and those that a person gave in the text."""
 
         def guess(tagset: Tagset) -> Floats:
-            evidence, stated = (
-                replace(self, tagset=tagset)._by_upos,
-                labelled.upos.map(as_upos).index_in(UPOS),
-            )
+            evidence = replace(self, tagset=tagset)._by_upos
+            stated = labelled.upos.map(as_upos).index_in(UPOS)
             given = np.zeros_like(evidence.given)
             np.add.at(given, (self.profile.text.words[stated >= 0], stated[stated >= 0]), 1)
             evidence = replace(evidence, given=given)

@@ -131,16 +131,12 @@ class KnownWords:
 
     @classmethod
     def restore(cls, record: Record) -> "KnownWords":
-        fields, saved, tables = (
-            record.fields,
-            record.parts["speller"],
-            record.parts["tables"].arrays,
-        )
+        fields = record.fields
+        saved = record.parts["speller"]
+        tables = record.parts["tables"].arrays
         speller = Speller(names=tuple(saved.fields["names"]), **saved.arrays)
-        tagset, counts = (
-            Tagset.restore(fields),
-            record.arrays["counts"],
-        )
+        tagset = Tagset.restore(fields)
+        counts = record.arrays["counts"]
         size, tags = len(fields["vocabulary"]), len(tagset.tags)
         fits = counts.shape == (size,) and tables["scores"].shape == (size, len(tagset.columns))
         fits &= (*speller.base.shape, *speller.weights.shape) == (tags, len(speller.names), tags)

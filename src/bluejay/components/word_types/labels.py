@@ -55,10 +55,8 @@ class Labels:
     def allowed(self) -> Bools:
         """[token, tag]. Where UPOS and XPOS disagree about the tagset, UPOS counts."""
         upos, names = self.given.upos.map(as_upos), tag_names(self.given)
-        implied, stated = (
-            np.append(self.tagset.columns, -1)[self.tagset.numbers(names)],
-            upos.index_in(UPOS),
-        )
+        implied = np.append(self.tagset.columns, -1)[self.tagset.numbers(names)]
+        stated = upos.index_in(UPOS)
         return self.tagset.allowed(upos, names.only((stated < 0) | (stated == implied)))
 
     @cached_property
