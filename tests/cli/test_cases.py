@@ -125,7 +125,9 @@ def test_05_words_that_look_like_syntax(tag):
 @pytest.mark.parametrize("options", [[], ["--ignore-labels", "tags"]])
 def test_06_only_the_tags_and_our_keys_change(tag, run, out, shared, options):
     def rest(path):
-        rows = [line.split("\t") for line in path.read_text(encoding="utf-8").split("\n")]
+        lines = path.read_text(encoding="utf-8").split("\n")
+        # Measuring unchecks every sentence.
+        rows = [line.split("\t") for line in lines if not (options and line == "# checked")]
         own = [[i for i in row[-1].split("|") if not i.startswith(("Tag", "_"))] for row in rows]
         return [row[:3] + row[5:9] for row in rows], own
 

@@ -129,7 +129,7 @@ def test_a_prior_is_fitted_for_another_encoder_and_saved_with_a_model(own_prior,
 
 @needs_extra
 def test_the_shipped_probe_refuses_another_encoder(tiny):
-    with pytest.raises(InputError, match=r"can only read FacebookAI.*bluejay prior"):
+    with pytest.raises(InputError, match=r"can only read FacebookAI.*`prior`"):
         Blocks.adapt(german()[0], Sources(encoder=tiny))
 
 

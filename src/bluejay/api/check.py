@@ -84,15 +84,7 @@ class Findings:
 
 
 def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings:
-    """Measure a corpus and a lexicon's coverage of it, and look for common faults.
-
-    Parameters
-    ----------
-    corpus
-        Files or folders, a `Corpus`, or lists of words.
-    lexicon
-        A file, what `read_lexicon` returns, or a mapping from words to their tags.
-    """
+    """Measure a corpus and a lexicon's coverage of it, and look for common faults."""
     listed = opened(lexicon)
     source = Source.of(corpus, lexicon=listed)
     listed = None if (found := combined(listed, source.kept_lexicons)) == NO_LEXICON else found

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -13,7 +14,6 @@ from bluejay.io.files import PathLike
 from bluejay.io.model_file import read_record
 from bluejay.pipeline.component import COMPONENTS, Component
 from bluejay.pipeline.model import Model, Parser, Tagger
-from bluejay.pipeline.upgrading import upgraded
 from bluejay.published.parsing.annotating import DmvTrees
 from bluejay.published.tagging.voting import Vote
 
@@ -68,3 +68,40 @@ def model_of(model: Model | PathLike) -> Model:
     if not isinstance(model, Model):
         raise UsageError(f"{model!r} is no model; of a result of `tag` or `parse`, pass .model")
     return model
+
+
+def upgraded(record: Record) -> Record:
+    """Formats 1 and 2 held a model's parts inside each other. Today's has a list of them."""
+    if record.kind == "model":
+        return record
+    task = "parse" if record.kind in ("parser", "network parser") else "tag"
+    parts = {str(number): part for number, part in enumerate(_components(record))}
+    return Record("model", {"task": task}, parts=parts)
+
+
+def _components(record: Record) -> list[Record]:
+    parts = dict(record.parts)
+    tagger = _components(parts.pop("tagger")) if "tagger" in parts else []
+    match record.kind:
+        case "network parser":  # only its tagger split tokens
+            own = _components(parts["network"])
+            kept = [part for part in tagger if part.kind not in ("lemmatizer", "features")]
+            return [*kept, *(part for part in own if not (tagger and part.kind == "splitter"))]
+        case "network tagger":
+            return _of_network(record)
+    return [*tagger, replace(record, parts=parts)]
+
+
+def _of_network(record: Record) -> list[Record]:
+    parts = {"evidence": Record("evidence"), **record.parts}
+    splitter, morphology = parts.pop("splitter", None), parts.pop("morphology", Record("")).parts
+    features = {"classifier": morphology["feats"]} if "feats" in morphology else {}
+    if not features and "glosses" in parts["evidence"].parts:
+        features = {"glossary": parts["evidence"].parts["glosses"]}
+    listed = [
+        splitter,
+        replace(record, kind="tags and trees", parts=parts),
+        morphology.get("lemma"),
+        Record("features", parts=features) if features else None,
+    ]
+    return [part for part in listed if part]

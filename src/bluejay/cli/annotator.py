@@ -87,7 +87,7 @@ def parse(
     Parameters
     ----------
     model
-        Parse with this saved model. If it has no tagger and one is needed, only that is learned.
+        Parse with this saved model. Tags are learned anew with --lexicon, or if it has no tagger.
     reparse
         Guess again all guessed trees, as every run does. Yours stay.
     """

@@ -1,4 +1,4 @@
-"""What a component learns from."""
+"""What a component learns from, and how many examples a name of a person's own needs."""
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
@@ -12,6 +12,10 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.evidence.block import Sources
 
 Memory = TypeVar("Memory")
+FEWEST_WORDS = 3
+"""A name is guessed for other words once it was given to so many different ones."""
+FEWEST_OF_A_CLASS = 10
+"""If those were picked out, and not met in finished sentences, their class needs so many."""
 
 
 @dataclass(frozen=True)

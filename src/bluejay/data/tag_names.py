@@ -27,18 +27,8 @@ _BY_WHOLE_NAME = {
     for name in names.split(",")
 }
 _NARROWER = {("NOUN", "PROPN"): "PROPN", ("VERB", "AUX"): "AUX", ("CCONJ", "SCONJ"): "SCONJ"}
-_MODIFIERS = frozenset(
-    [
-        "demonstrative",
-        "dem",
-        "quantifier",
-        "quant",
-        "modal",
-        "cardinal",
-        "demonstratif",
-        "demostrativo",
-        "demonstrativo",
-    ]
+_MODIFIERS = words_of(
+    "demonstrative dem quantifier quant modal cardinal demonstratif demostrativo demonstrativo"
 )
 _PENN = {name: tag for tag, names in category_names.PENN.items() for name in names.split()}
 _AFFIX = regex.compile(

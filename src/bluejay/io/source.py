@@ -181,8 +181,7 @@ class Source:
 
 def chunks_of(corpus: LayeredText) -> Iterator[LayeredText]:
     """Runs of whole sentences, of about `CHUNK_WORDS` words each. Empty sentences are left out."""
-    if not (lengths := np.diff(corpus.offsets)).all():
-        corpus = corpus.take(np.flatnonzero(lengths))
+    corpus = corpus.without_empty()
     if len(corpus.form) <= CHUNK_WORDS:
         yield corpus
         return

@@ -106,11 +106,11 @@ def _original_among(formats: Sequence[CorpusFormat], format: CorpusFormat) -> in
 def serializer(format: CorpusFormat, source: Source | None) -> Callable[[LayeredText], bytes]:
     """CoNLL-U must be in NFC. Only that which was read as CoNLL-U is left as it came."""
     if format == "conllu" and source and not all(entry.has_ids for entry in source.files):
-        return _composed_conllu
+        return composed_conllu
     return partial(serialize, format=format)
 
 
-def _composed_conllu(corpus: LayeredText) -> bytes:
+def composed_conllu(corpus: LayeredText) -> bytes:
     data = serialize(corpus)
     return data if data.isascii() else compose(data.decode()).encode()
 

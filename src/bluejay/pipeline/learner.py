@@ -40,27 +40,18 @@ class Learner:
 
     A correction shows in `corpus` at once, and changes the guesses at the next `learn`.
     Sentences and words are counted from 0, as in ``learner.corpus[sentence][word]``.
+    The arguments that are not described here are as for `tag`. `fast` needs ``trees=False``.
 
     Parameters
     ----------
     corpus
         Text, or a draft. Its labels are a person's, except for bluejay's own recorded guesses.
-    lexicon
-        Some words and their tags.
     tags
         False takes the corpus's tags as they are, and learns only trees.
     trees
         False learns only tags.
-    prior
-        What `prior` made, or its file, to use instead of the one that ships.
-    strict
-        A listed word takes only its listed tags.
-    encoder
-        A pretrained encoder: its name on the Hugging Face hub, or its folder.
     split
         Also learn to split tokens into multiword tokens, so that `learn` may change the words.
-    fast
-        Without trees: make a simpler model, which tags many times as fast.
     """
 
     def __init__(
@@ -145,7 +136,7 @@ class Learner:
         drafter, corpus = self.drafter, self.corpus
         drafter = replace(drafter, layers=drafter.layers & affected(self._stale))
         with using_threads(self._threads), serial_blas():
-            drafts = map_threads(drafter, list(chunks_of(corpus.without_empty())))
+            drafts = map_threads(drafter, list(chunks_of(corpus)))
         self._hold(Corpus.join(drafts).with_empty_of(corpus))
         self._stale = set()
         return self

@@ -7,13 +7,12 @@ from pathlib import Path
 
 from bluejay.data import provenance
 from bluejay.data.column import BLANK
-from bluejay.data.layered_text import LABELS, LayeredText
-from bluejay.data.spelling import compose
+from bluejay.data.layered_text import LABELS
 from bluejay.data.universal_tags import as_xpos
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.project.reading import ProjectReader
 from bluejay.io.sheet import write_table
-from bluejay.io.writing import serialize
+from bluejay.io.writing import composed_conllu
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench.snapshot import Snapshot
 
@@ -24,7 +23,7 @@ def checked_sentences(path: Path, snapshot: Snapshot) -> bytes:
     if not ids:
         raise Refusal("No sentence is checked yet.")
     with closing(ProjectReader(path)) as project:
-        return _conllu(project.corpus(ids))
+        return composed_conllu(project.corpus(ids))
 
 
 def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
@@ -36,12 +35,7 @@ def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
     guessed = provenance.with_guesses(
         with_word_tags(given, snapshot.lexicon, snapshot.whole.keys), cells
     )
-    return _conllu(replace(guessed, confidences=draft.confidences, sources=draft.sources))
-
-
-def _conllu(corpus: LayeredText) -> bytes:
-    """CoNLL-U must be in NFC, and FLEx and some keyboards give NFD."""
-    return compose(serialize(corpus).decode()).encode()
+    return composed_conllu(replace(guessed, confidences=draft.confidences, sources=draft.sources))
 
 
 def lexicon(snapshot: Snapshot) -> bytes:

@@ -30,6 +30,7 @@ from bluejay.workbench.workbench import Stale
 HOST = "127.0.0.1"
 MOST_BYTES = 200_000_000
 _WEB = Path(__file__).parents[1]
+_PAGE = _WEB / "workbench/assets/page.html"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'",
@@ -88,14 +89,10 @@ def _application(routes: Routes, token: str) -> Starlette:
         Route("/api/{name}", call, methods=["POST"]),
         Mount("/drawing", StaticFiles(directory=_WEB / "drawing")),
         Mount("/workbench/assets", StaticFiles(directory=_WEB / "workbench/assets")),
-        Route("/", lambda request: Response(_page(), media_type="text/html")),
+        Route("/", lambda request: Response(_PAGE.read_bytes(), media_type="text/html")),
     ]
     start = Route(f"/{token}", lambda request: RedirectResponse(f"/{token}/"))
     return Starlette(routes=[start, Mount(f"/{token}", routes=page)])
-
-
-def _page() -> bytes:
-    return (_WEB / "workbench/assets/page.html").read_bytes()
 
 
 def _answer(action: Callable[[], Any], routes: Routes) -> Response:

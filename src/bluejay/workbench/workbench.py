@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bluejay.data.arrays import Ints
+from bluejay.data.column import BLANK
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.project.editing import Edit, Project
@@ -138,12 +139,10 @@ class Workbench:
                     remark = labelling.set_head(sentence, word, head)
                 case "relation":
                     remark = labelling.set_relation(sentence, word, value)
-                case "lemma":
-                    labelling.set_lemma(word, value)
                 case "features":
                     labelling.set_features(word, value)
-                case "gloss":
-                    labelling.set_gloss(word, value)
+                case "lemma" | "gloss":
+                    word.give(action, labelling.typed(value) or BLANK)
                 case "translation":
                     labelling.set_translation(sentence, value)
                 case "check":

@@ -15,8 +15,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bluejay.components.features.cues import Cues
+from bluejay.components.lesson import FEWEST_OF_A_CLASS, FEWEST_WORDS
 from bluejay.components.morphology.words import TaggedWords, folded, indicators, numbered
-from bluejay.components.support import FEWEST_OF_A_CLASS, FEWEST_WORDS
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.column import BLANK, Column
 from bluejay.data.record import Record

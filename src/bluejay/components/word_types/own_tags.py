@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from bluejay.components.support import FEWEST_OF_A_CLASS, FEWEST_WORDS
+from bluejay.components.lesson import FEWEST_OF_A_CLASS, FEWEST_WORDS
 from bluejay.components.word_types.known_tags import KnownTags, normalized
 from bluejay.components.word_types.labels import mostly_tagged, tag_names
 from bluejay.components.word_types.profile import Profile

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bluejay.components.word_types.first_layouts import first_layout
 from bluejay.components.word_types.inputs import BLOCKS, Seen
 from bluejay.components.word_types.known_tags import KnownTags, normalized
 from bluejay.components.word_types.profile import Profile
@@ -18,6 +17,19 @@ from bluejay.threads import map_blocks
 INERTIA = 0.3
 """The weight of the last guess in the next one. It keeps the iterations from drifting."""
 NO_GUESS = np.zeros((0, len(UPOS)), np.float32)
+_OWN = [("shape", 7), ("frequency", 4), ("length", 3)]
+_CONTEXT = [("affixes", 10), ("capitals", 3), ("left", 17), ("right", 17), ("position", 6)]
+_POOLED = ("class 0", "class 2", "suffix 2", "nearest")
+_RELATIVES = (
+    "folded", "suffix 1", "suffix 2", "suffix 3", "suffix 4", "prefix 1", "prefix 2", "prefix 4",
+    "stem", "class 0", "class 1", "class 2", "left", "right", "frame", "nearest",
+)  # fmt: skip
+_FIRST = [*_OWN, *_CONTEXT, *((f"traits by {name}", 67) for name in _POOLED)]
+_LATER = [
+    *_OWN,
+    *[("listed parts", 17), ("last guess", 17), ("tags of neighbors", 68)],
+    *((f"tags by {name}", 18) for name in _RELATIVES),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,3 +124,8 @@ class TagPrior:
         if not iterations or not all(iteration.is_sound() for iteration in iterations):
             raise ValueError("its arrays do not fit together")
         return cls(iterations)
+
+
+def first_layout(number: int) -> list[tuple[str, int]]:
+    """The inputs of an iteration in a prior of format 1, which does not list them."""
+    return [(f"{name} v1", width) for name, width in (_LATER if number else _FIRST)]

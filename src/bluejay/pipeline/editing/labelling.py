@@ -31,14 +31,6 @@ def set_tag(word: EditedWord, tag: str, lexicon: Lexicon) -> None:
     word.give("upos", upos)
 
 
-def set_lemma(word: EditedWord, lemma: str) -> None:
-    word.give("lemma", typed(lemma) or BLANK)
-
-
-def set_gloss(word: EditedWord, gloss: str) -> None:
-    word.give("gloss", typed(gloss) or BLANK)
-
-
 def set_translation(sentence: EditedSentence, text: str) -> None:
     """Of several, the first is the one that is edited."""
     (language, _), *others = sentence.header.translations or [("translation", "")]
