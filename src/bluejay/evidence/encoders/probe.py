@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.special import log_softmax
+import scipy  # it loads `special` on first use, and a model with no encoder never does
 
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.record import Record
@@ -90,7 +90,9 @@ def read(weights: Mapping[str, Floats], vectors: Floats, offsets: Ints) -> Score
     for tokens in by_length(offsets, 2000):
         scores = score(weights, vectors[tokens])
         cells = rows[tokens, None] + np.arange(tokens.shape[1] + 1)
-        tags[tokens], heads[cells], relations[tokens] = (log_softmax(s, axis=2) for s in scores)
+        tags[tokens], heads[cells], relations[tokens] = (
+            scipy.special.log_softmax(s, axis=2) for s in scores
+        )
     return Scores(tags, heads, relations)
 
 
