@@ -12,7 +12,7 @@ import pytest
 from benchmarks.workbench_client import Session
 from bluejay import read
 from bluejay.clustering.classes import MAX_CLASSES
-from bluejay.components import support
+from bluejay.components import lesson
 from bluejay.data import provenance
 from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.engine.lattices.building import MOST_ARCS
@@ -104,7 +104,7 @@ def test_each_misc_key_is_described():
 
 
 def test_the_stated_support_for_a_name_is_the_real_one():
-    assert (support.FEWEST_WORDS, support.FEWEST_OF_A_CLASS) == (3, 10)
+    assert (lesson.FEWEST_WORDS, lesson.FEWEST_OF_A_CLASS) == (3, 10)
     assert "three different words" in page("corrections.md")
     assert "ten different words" in page("corrections.md")
 
