@@ -71,11 +71,11 @@ def tools_for(algorithm: str, classes: int, options: Namespace) -> dict[str, Too
         },
     }
     ours = {
-        "brown": ("bluejay-wcluster", f"-m bluejay.cli.wcluster {wcluster}"),
-        "exchange": ("bluejay cluster", f"-m bluejay {cluster} --algorithm exchange"),
+        "brown": ("bluejay-wcluster", wcluster),
+        "exchange": ("bluejay cluster", f"{cluster} --algorithm exchange"),
     }
     name, arguments = ours[algorithm]
-    tools = {name: Tool([sys.executable, *arguments.split()])}
+    tools = {name: Tool([str(Path(sys.executable).with_name(name.split()[0])), *arguments.split()])}
     for peer in PEERS[algorithm]:
         if program := getattr(options, peer):
             for name, arguments in peers[peer].items():

@@ -4,7 +4,7 @@ A message holds an `Option`, and not its name. Python sees a keyword, and a comm
 """
 
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, get_args
 
@@ -80,6 +80,11 @@ class InputError(Message, ValueError):
 
 class UsageError(Message, ValueError):
     """The settings are impossible or contradict each other. The commands exit with status 2."""
+
+
+def some_of(names: Sequence[str], most: int, separator: str = ", ") -> str:
+    """The first names, and how many others there are."""
+    return separator.join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def check_choice(what: str, value: str | None, choices: object) -> None:

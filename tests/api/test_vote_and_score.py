@@ -73,7 +73,7 @@ def test_bad_votes_are_refused():
     with pytest.raises(bluejay.InputError, match=r"has 'f' where .* has 'z'"):
         bluejay.vote([voter, tagged("abcdez", xpos="P P Q Q R R")])
     halves = replace(voter, offsets=np.array([0, 3, 6]))
-    with pytest.raises(bluejay.InputError, match="sentence 1 ends elsewhere"):
+    with pytest.raises(bluejay.InputError, match="sentence 1 is cut otherwise"):
         bluejay.vote([voter, halves])
 
 

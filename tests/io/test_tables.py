@@ -10,7 +10,7 @@ from openpyxl import Workbook, load_workbook
 
 from bluejay import InputError, UsageError, read_lexicon
 from bluejay.io.lexicons.tag_map import write_tag_map
-from bluejay.io.sheet import Suggestion, write_sheet
+from bluejay.io.sheet import Suggestion, word_rows, write_table
 
 pytestmark = pytest.mark.quick
 
@@ -116,7 +116,7 @@ def test_tag_names_get_universal_tags_that_the_user_can_change(saved, tmp_path, 
 @given(st.lists(st.text("=+-@'\",;|#1aé", min_size=1, max_size=4), min_size=1, unique=True))
 def test_a_sheet_holds_no_formula_and_is_a_lexicon_once_filled_in(tmp_path, name, words):
     (path := tmp_path / name).unlink(missing_ok=True)
-    write_sheet([Suggestion(w, 2, "X", 0.5, (f"{w} ka",)) for w in words], path)
+    write_table(word_rows(Suggestion(w, 2, "X", 0.5, (f"{w} ka",)) for w in words), path)
     if name.endswith("xlsx"):
         book = load_workbook(path)
         for word, tag, *_, example in book.active.iter_rows(min_row=2):

@@ -12,7 +12,7 @@ from bluejay.data.column import Column
 from bluejay.errors import InputError
 from bluejay.report import tally
 from bluejay.report.page import write_report
-from bluejay.report.tally import Labels
+from bluejay.report.tally import ShownLabels
 from tests.language import with_misc
 
 
@@ -71,7 +71,7 @@ def test_a_very_long_sentence_is_shown_in_pieces_with_the_heads_inside_each(repo
 )
 def test_the_tag_shown_is_the_one_that_the_model_chose(upos, xpos, misc, shown):
     corpus = replace(Corpus.from_sentences([["w"]]), upos=Column.of([upos]), xpos=Column.of([xpos]))
-    labels = Labels.of(with_misc(corpus, [misc]), {"own"})
+    labels = ShownLabels.of(with_misc(corpus, [misc]), {"own"})
     assert (labels.tag[0], labels.confidence[0]) == (shown, 1)
 
 

@@ -20,7 +20,7 @@ from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.model_file import PriorLike
 from bluejay.io.options import IgnoredLabels
 from bluejay.io.python_reference import reference_sentences
-from bluejay.io.sheet import Suggestion, check_replaceable, write_sheet, write_table
+from bluejay.io.sheet import Suggestion, check_replaceable, word_rows, write_table
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline import lexicons, sampling
 from bluejay.pipeline.drafting import Drafter, TagState
@@ -194,13 +194,10 @@ class Sheet:
 
         An existing file is replaced only if it is a sheet with no tags.
         """
+        check_replaceable(path)
         words = [row for row in self.rows if isinstance(row, Suggestion)]
-        if len(words) == len(self.rows):
-            write_sheet(words, path)
-        else:
-            check_replaceable(path)
-            sentences = [row for row in self.rows if isinstance(row, SentenceSuggestion)]
-            write_table([SentenceSuggestion._fields, *sentences], path)
+        others = [row for row in self.rows if isinstance(row, SentenceSuggestion)]
+        write_table([SentenceSuggestion._fields, *others] if others else word_rows(words), path)
 
 
 def suggest(

@@ -39,7 +39,7 @@ def vote(
     names = [labels or main_column(voter.upos) for voter in voters]
     columns: list[Column] = [getattr(v, name) for v, name in zip(voters, names, strict=True)]
     for source, voter, column in zip(sources, voters, columns, strict=True):
-        check_same_words(voters[0], voter, sources[0].name, source.name)
+        check_same_words(voters[0], voter, [sources[0].name, source.name])
         if not column.annotated.any():
             raise InputError(f"{source.name}: there are no tags to vote with")
 

@@ -24,14 +24,8 @@ def annotate(
     project: Path | None = None,
     port: Port = 0,
     no_browser: NoBrowser = False,
-    lexicon: options.LexiconPaths = (),
     strict: options.Strict = False,
-    encoder: options.Encoder = None,
-    prior: options.PriorPath = None,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    reading: options.Reading = None,
-    lexicon_reading: options.LexiconReading = None,
+    flags: options.LearningFlags | None = None,
 ) -> None:
     """Correct tags and trees in your browser, while bluejay learns from you.
 
@@ -47,23 +41,20 @@ def annotate(
     from bluejay.threads import using_threads
     from bluejay.workbench import opening
 
-    check_seed(seed)
-    with using_threads(threads):  # a bad setting is refused here, and not later on the page
-        if prior:
-            prior_of(prior)
-        if encoder:
-            Pretrained.find(encoder)
+    flags = flags or options.LearningFlags()
+    check_seed(flags.seed)
+    with using_threads(flags.threads):  # a bad setting is refused here, and not later on the page
+        if flags.prior:
+            prior_of(flags.prior)
+        if flags.encoder:
+            Pretrained.find(flags.encoder)
     opening.annotate(
         corpus or [],
         project,
         port=port,
         browser=not no_browser,
-        reading=reading,
-        lexicon=options.open_lexicon_or_tag_map(lexicon, lexicon_reading),
+        reading=flags.reading,
         announce=partial(print, flush=True),
         strict=strict,
-        encoder=encoder,
-        prior=prior,
-        seed=seed,
-        threads=threads,
+        **flags.keywords(),
     )

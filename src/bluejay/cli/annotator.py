@@ -15,7 +15,7 @@ from bluejay.io.options import ReadOptions
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Flags:
+class Flags(options.LearningFlags):
     """Those that `tag` and `parse` both take.
 
     Parameters
@@ -33,7 +33,6 @@ class Flags:
     """
 
     output: options.Output = None
-    lexicon: options.LexiconPaths = ()
     strict: options.Strict = False
     retag: options.Retag = False
     ignore_labels: options.IgnoreLabels = None
@@ -41,15 +40,9 @@ class Flags:
     save: Path | None = None
     report: Path | None = None
     gold: Path | None = None
-    prior: options.PriorPath = None
-    encoder: options.Encoder = None
     output_format: options.OutputFormat = None
     original: Path | None = None
-    seed: options.Seed = 0
-    threads: options.Threads = None
     scheduler: options.Scheduler = None
-    reading: options.Reading = None
-    lexicon_reading: options.LexiconReading = None
 
 
 def tag(
@@ -101,17 +94,11 @@ def suggest(
     /,
     *,
     output: options.Output = None,
-    lexicon: options.LexiconPaths = (),
     count: Annotated[int, Parameter(name=["--count", "-n"])] = 100,
     sentences: options.Flag = False,
     retag: options.Retag = False,
     ignore_labels: options.IgnoreLabels = None,
-    prior: options.PriorPath = None,
-    encoder: options.Encoder = None,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    reading: options.Reading = None,
-    lexicon_reading: options.LexiconReading = None,
+    flags: options.LearningFlags | None = None,
 ) -> None:
     """List the words most worth tagging next. Filled in, the sheet is a lexicon.
 
@@ -125,19 +112,17 @@ def suggest(
     from bluejay.api import annotator
     from bluejay.io.sheet import check_replaceable
 
-    check_outputs(output, corpus=corpus, inputs=[*lexicon, lexicon_reading, prior])
+    flags = flags or options.LearningFlags()
+    inputs = *flags.lexicon, flags.lexicon_reading, flags.prior
+    check_outputs(output, corpus=corpus, inputs=inputs)
     check_replaceable(output)
     annotator.suggest(
-        options.open_corpus(corpus, reading),
-        lexicon=options.open_lexicon_or_tag_map(lexicon, lexicon_reading),
+        options.open_corpus(corpus, flags.reading),
         count=count,
         sentences=sentences,
-        prior=prior,
-        encoder=encoder,
         retag=retag,
         ignore_labels=ignore_labels,
-        seed=seed,
-        threads=threads,
+        **flags.keywords(),
     ).write(output)
 
 
@@ -149,21 +134,16 @@ def _run(
     from bluejay.io.source import Source
 
     _check(corpus, flags, model)
-    open_lexicon = options.open_lexicon if model else options.open_lexicon_or_tag_map
     with connected(flags.scheduler) as client:
         result = function(
             Source.of(corpus, flags.reading),
-            lexicon=open_lexicon(flags.lexicon, flags.lexicon_reading),
             model=model,
-            prior=flags.prior,
-            encoder=flags.encoder,
             strict=flags.strict,
             retag=flags.retag,
             ignore_labels=flags.ignore_labels,
             clean=flags.clean,
-            seed=flags.seed,
-            threads=flags.threads,
             client=client,
+            **flags.keywords(lone_tag_map=not model),
             **own,
         )
         if flags.save:

@@ -52,7 +52,7 @@ def demo(
     if annotate:
         if output or report:
             raise UsageError("--annotate writes no --output or --report; export from its page")
-        return _annotate(port, no_browser, seed, threads)
+        return _annotate(port, no_browser, options.LearningFlags(seed=seed, threads=threads))
     check_outputs(output, report)
     result = annotator.demo(seed=seed, threads=threads)
     corpus = result.corpus
@@ -71,7 +71,7 @@ def demo(
     return None
 
 
-def _annotate(port: int, no_browser: bool, seed: int, threads: int | None) -> None:
+def _annotate(port: int, no_browser: bool, flags: options.LearningFlags) -> None:
     from bluejay.cli.annotate import annotate
     from bluejay.data.layered_text import LayeredText
     from bluejay.io.python_reference import reference_sentences
@@ -82,9 +82,7 @@ def _annotate(port: int, no_browser: bool, seed: int, threads: int | None) -> No
         texts = [] if project.exists() else [Path(folder, "python-reference.tok")]
         for text in texts:
             write(LayeredText.from_sentences(reference_sentences()), text)
-        annotate(
-            texts, project=project, port=port, no_browser=no_browser, seed=seed, threads=threads
-        )
+        annotate(texts, project=project, port=port, no_browser=no_browser, flags=flags)
 
 
 def _commonest_words(corpus: "LayeredText") -> Iterator[str]:

@@ -64,7 +64,3 @@ def _number(flag: str, values: dict[str, str]) -> int:
         return int(values[flag])
     except ValueError:
         raise UsageError(f"{flag} needs a whole number, not {values[flag]!r}") from None
-
-
-if __name__ == "__main__":
-    main()

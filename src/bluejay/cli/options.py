@@ -1,7 +1,8 @@
 """The arguments that several commands share, declared once."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
@@ -61,6 +62,47 @@ LexiconReading = Annotated[
 ]
 
 
+Scheduler = Annotated[
+    str | None, Parameter(help="The address of a Dask scheduler, to spread the work over.")
+]
+Encoder = Annotated[
+    str | None,
+    Parameter(help="A pretrained encoder, such as FacebookAI/xlm-roberta-base, or its folder."),
+]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class LearningFlags:
+    """The flags of every command that learns as `tag` does.
+
+    Parameters
+    ----------
+    prior
+        A file made by `bluejay prior`, instead of the one that ships.
+    """
+
+    lexicon: LexiconPaths = ()
+    prior: Path | None = None
+    encoder: Encoder = None
+    seed: Seed = 0
+    threads: Threads = None
+    reading: Reading = None
+    lexicon_reading: LexiconReading = None
+
+    def keywords(self, lone_tag_map: bool = True) -> dict[str, Any]:
+        """For the API. A tag map alone is for the text's tags, and is a lexicon with no words."""
+        from bluejay.data.lexicon import Lexicon
+        from bluejay.io.lexicons.tag_map import read_tag_map
+
+        lexicon, options = open_lexicon(self.lexicon, self.lexicon_reading), self.lexicon_reading
+        if lexicon is None and lone_tag_map and options and options.tag_map:
+            chosen = read_tag_map(options.tag_map, options.lexicon_encoding)
+            lexicon = Lexicon({}, tag_map={name: upos for name, upos in chosen.items() if upos})
+        names = "prior", "encoder", "seed", "threads"
+        return {"lexicon": lexicon} | {name: getattr(self, name) for name in names}
+
+
 def open_corpus(paths: list[Path], options: ReadOptions | None) -> "Source":
     from bluejay.io.source import Source
 
@@ -73,28 +115,3 @@ def open_lexicon(
     from bluejay.io.lexicons import lexicon_of
 
     return lexicon_of(paths, options) if paths else None
-
-
-def open_lexicon_or_tag_map(
-    paths: tuple[Path, ...], options: LexiconOptions | None
-) -> "Lexicon | None":
-    """A tag map alone is for the text's own tags, and comes as a lexicon with no words."""
-    from bluejay.data.lexicon import Lexicon
-    from bluejay.io.lexicons.tag_map import read_tag_map
-
-    if paths or not (options and options.tag_map):
-        return open_lexicon(paths, options)
-    chosen = read_tag_map(options.tag_map, options.lexicon_encoding)
-    return Lexicon({}, tag_map={name: upos for name, upos in chosen.items() if upos})
-
-
-Scheduler = Annotated[
-    str | None, Parameter(help="The address of a Dask scheduler, to spread the work over.")
-]
-PriorPath = Annotated[
-    Path | None, Parameter(help="A file made by `bluejay prior`, instead of the one that ships.")
-]
-Encoder = Annotated[
-    str | None,
-    Parameter(help="A pretrained encoder, such as FacebookAI/xlm-roberta-base, or its folder."),
-]

@@ -28,6 +28,7 @@ def check_outputs(
     `corpus` has the files and folders of text, and `inputs` all else that is read. `draft` is the
     output, if any, that may rewrite a corpus of one CoNLL-U file in place.
     """
+    from bluejay.io.formats import corpus_files_in
     from bluejay.io.project.database import is_project
 
     files = [path for path in outputs if path and str(path) != "-" and not is_device(path)]
@@ -35,7 +36,9 @@ def check_outputs(
     others = [item.tag_map if isinstance(item, LexiconOptions) else item for item in inputs]
     # Only a file that exists can be an input, and a large folder is slow to list.
     listed = texts if any(path.exists() for path in files) else []
-    corpus_files = [file for text in listed for file in _corpus_files(text)]
+    corpus_files = [
+        file for text in listed for file in (corpus_files_in(text) if text.is_dir() else [text])
+    ]
     for position, path in enumerate(files):
         if any(_same(path, other) for other in files[:position]):
             raise UsageError(f"two results cannot both go to {path}")
@@ -69,14 +72,6 @@ def _is_whole_treebank(path: Path, files: Sequence[Path]) -> bool:
     from bluejay.io.backups import is_conllu
 
     return len(files) == 1 and _same(path, files[0]) and is_conllu(path)
-
-
-def _corpus_files(text: Path) -> list[Path]:
-    from bluejay.io.formats import belongs_to_corpus
-
-    if not text.is_dir():
-        return [text]
-    return [path for path in text.rglob("*") if path.is_file() and belongs_to_corpus(path, text)]
 
 
 def _is_part_of(path: Path, read: Path) -> bool:

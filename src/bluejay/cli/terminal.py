@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NoReturn
 
 from bluejay import progress
@@ -50,12 +51,12 @@ def _plain_lines(title: str, total: int | None) -> Iterator[progress.Advance]:
 
 def _bars() -> progress.Listener:
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     display = Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
-        TextColumn("{task.fields[count]}"),
+        MofNCompleteColumn(),
         TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
@@ -64,17 +65,10 @@ def _bars() -> progress.Listener:
 
     @contextmanager
     def bar(title: str, total: int | None) -> Iterator[progress.Advance]:
-        task, done = display.add_task(title, total=total, count=""), 0
-
-        def advance(steps: int) -> None:
-            nonlocal done
-            done += steps
-            count = f"{done:,}" + (f"/{total:,}" if total else "")
-            display.update(task, completed=done, count=count)
-
+        task = display.add_task(title, total=total)
         display.start()
         try:
-            yield advance
+            yield partial(display.advance, task)
         finally:
             display.remove_task(task)
             if not display.tasks:

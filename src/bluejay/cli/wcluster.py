@@ -50,7 +50,3 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 say(f"warning: --{name} is ignored: {reason}")
         search = ClassSearch("brown", flags.c, max(flags.min_occur, 1))
         wcluster(flags.text, flags.paths or folder / "paths", flags.restrict, flags.log, search)
-
-
-if __name__ == "__main__":
-    main()

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from bluejay.data.arrays import Ints, offsets_of
+from bluejay.data.arrays import Ints, entropy, offsets_of
 from bluejay.data.text import Text, encode
 
 
@@ -73,7 +73,7 @@ class Bigrams:
         labels = np.append(classes + 1, classes.max() + 2).astype(np.int64)
         keys = labels[self.first] * (labels[-1] + 1) + labels[self.second]
         _, pairs = sum_by_key(keys, self.counts)
-        return 2 * _entropy(sum_by_key(labels[self.first], self.counts)[1]) - _entropy(pairs)
+        return 2 * entropy(sum_by_key(labels[self.first], self.counts)[1]) - entropy(pairs)
 
 
 def sum_by_key(keys: Ints, counts: Ints) -> tuple[Ints, Ints]:
@@ -82,8 +82,3 @@ def sum_by_key(keys: Ints, counts: Ints) -> tuple[Ints, Ints]:
     keys = keys[order]
     starts = np.flatnonzero(np.diff(keys, prepend=-1))
     return keys[starts], np.add.reduceat(counts[order], starts)
-
-
-def _entropy(counts: Ints) -> float:
-    shares = counts / counts.sum()
-    return float(-(shares * np.log(shares)).sum())

@@ -29,12 +29,31 @@ def take_rows(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
     return np.arange(taken[-1]) + np.repeat(offsets[rows] - taken[:-1], lengths), taken
 
 
+def beside(values: NDArray[Any], offsets: Ints, step: int, edge: object) -> NDArray[Any]:
+    """The value of the item so many places on, or `edge` beyond the ends of its row."""
+    row, place = row_of_each(offsets), np.arange(len(values)) + step
+    found = values.take(place, axis=0, mode="clip")
+    found[(place < offsets[row]) | (place >= offsets[row + 1])] = edge
+    return found
+
+
+def runs_of(offsets: Ints, items: int) -> list[Ints]:
+    """The rows, in runs of about so many items."""
+    starts = offsets[:-1]
+    return np.split(np.arange(len(starts)), np.flatnonzero(np.diff(starts // items)) + 1)
+
+
+def first_rows(order: Ints, lengths: Ints, items: int) -> Ints:
+    """The first rows in this order, up to the one that brings them to so many items."""
+    return order[: np.searchsorted(lengths[order].cumsum(), items) + 1]
+
+
 def find(ascending: Ints, wanted: Ints) -> Ints:
     """The position of each wanted value in a sorted array, or -1."""
     position = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
     return np.where(ascending[position] == wanted, position, -1)
 
 
-def any_in_row(flags: Bools, offsets: Ints) -> Bools:
-    """By row: whether any of its items is flagged."""
-    return np.diff(offsets_of(flags)[offsets]) > 0
+def entropy(counts: Floats | Ints) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log(shares)).sum())

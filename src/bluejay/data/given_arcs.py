@@ -8,6 +8,7 @@ from bluejay.data import provenance, trees
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ARCS, LayeredText
+from bluejay.errors import some_of
 
 log = logging.getLogger(__name__)
 
@@ -60,11 +61,9 @@ def _set_aside(given: LayeredText, words: Bools) -> LayeredText:
 
 def warn_of(corpus: LayeredText, sentences: Bools, message: str) -> None:
     """Say what is the matter with some sentences, and name the first few."""
-
-    if chosen := np.flatnonzero(sentences).tolist():
-        more = f" and {len(chosen) - 3:,} more" if chosen[3:] else ""
-        names = (corpus.headers[at].id or str(at + 1) for at in chosen[:3])
-        log.warning("%s (sentence %s%s)", message, ", ".join(names), more)
+    chosen = np.flatnonzero(sentences).tolist()
+    if names := [corpus.headers[at].id or str(at + 1) for at in chosen]:
+        log.warning("%s (sentence %s)", message, some_of(names, 3))
 
 
 def _cross(heads: list[int]) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 
-from bluejay.data.arrays import Bools, Ints, any_in_row, offsets_of, row_of_each, take_rows
+from bluejay.data.arrays import Bools, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import Header
 from bluejay.data.morphemes import Analysis, plain_line
@@ -138,7 +138,7 @@ class LayeredText:
 
     def any_word(self, words: Bools) -> Bools:
         """By sentence: whether it has one of these words."""
-        return any_in_row(words, self.offsets)
+        return np.diff(offsets_of(words)[self.offsets]) > 0
 
     @property
     def positions(self) -> Ints:

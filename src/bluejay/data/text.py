@@ -8,18 +8,21 @@ from typing import TypeVar
 
 import numpy as np
 
-from bluejay.data.arrays import Ints, offsets_of, take_rows
+from bluejay.data.arrays import Ints, beside, offsets_of, take_rows
 
 Value = TypeVar("Value")
 
 
 def encode(strings: Sequence[Value]) -> tuple[Ints, tuple[Value, ...]]:
     """Number strings in order of first occurrence."""
-    distinct = tuple(dict.fromkeys(strings))
-    if len(distinct) == 1:
-        return np.zeros(len(strings), np.int32), distinct
-    ids = {string: number for number, string in enumerate(distinct)}
-    return np.fromiter(map(ids.__getitem__, strings), np.int32, len(strings)), distinct
+    if len(ids := numbered(strings)) == 1:
+        return np.zeros(len(strings), np.int32), tuple(ids)
+    return np.fromiter(map(ids.__getitem__, strings), np.int32, len(strings)), tuple(ids)
+
+
+def numbered(names: Iterable[Value]) -> dict[Value, int]:
+    """The number of each distinct name, in order of first occurrence."""
+    return {name: number for number, name in enumerate(dict.fromkeys(names))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,10 @@ class Text:
     def counts(self) -> Ints:
         """How often each word of the vocabulary occurs."""
         return np.bincount(self.words, minlength=len(self.vocabulary))
+
+    def neighbors(self, step: int) -> Ints:
+        """The word so many places on from each token. Beyond the sentence, one id past the last."""
+        return beside(self.words, self.offsets, step, len(self.vocabulary))
 
     def equals(self, other: "Text") -> bool:
         return (

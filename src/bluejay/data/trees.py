@@ -1,6 +1,7 @@
 """Heads as pointers into the whole corpus, so that all its trees can be walked at once."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bluejay.data.arrays import Bools, Ints, row_of_each
 
@@ -51,7 +52,7 @@ def impossible_heads(heads: Ints, offsets: Ints) -> Bools:
     return extra_roots(heads, offsets) | cycle_breakers(heads, offsets)
 
 
-def crossed(heads: Ints, word: Ints, head: Ints) -> Bools:
+def crossed(heads: Ints, word: ArrayLike, head: ArrayLike) -> Bools:
     """Which arcs, between positions counted from 1, cross some arc of a sentence's tree."""
     positions = np.arange(1, len(heads) + 1)
     left, right = np.minimum(heads, positions), np.maximum(heads, positions)

@@ -13,16 +13,16 @@ from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.record import Record, Training
 from bluejay.data.tagset import Tagset
-from bluejay.data.text import Text
+from bluejay.data.text import Text, numbered
 from bluejay.engine.chain import expect_chain, mostly_forbidden
-from bluejay.engine.features import FeatureFunction, Features, form_features
+from bluejay.engine.features import FeatureFunction, Features, form_features, rows_of
 from bluejay.engine.kernels.ngram import LARGEST_SCORE
 from bluejay.engine.kernels.viterbi import tag_sentences
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import UsageError
 
 
-class Tagging(NamedTuple):
+class Prediction(NamedTuple):
     tags: Ints
     confidence: Floats
 
@@ -70,10 +70,8 @@ class ChainTagger:
 
     def scores(self, words: Sequence[str]) -> Floats:
         """The emission scores of any words."""
-        rows = np.array([self._rows.get(word, -1) for word in words], np.int64)
-        if self.folds_case:
-            for position in np.flatnonzero(rows < 0).tolist():
-                rows[position] = self._folded_row(words[position])
+        key = (self.lexicon or NO_LEXICON).key if self.folds_case else str
+        rows = rows_of(words, self._rows, key)
         scores = self.emission[rows]
         new = [words[position] for position in np.flatnonzero(rows < 0).tolist()]
         if new:
@@ -87,7 +85,7 @@ class ChainTagger:
         """The probability of each tag for each word. `allowed` limits each word's tags."""
         return self._posteriors(text, self._token_scores(text, allowed))
 
-    def predict(self, text: Text, allowed: Bools | None = None) -> Tagging:
+    def predict(self, text: Text, allowed: Bools | None = None) -> Prediction:
         scores = self._token_scores(text, allowed)
         posteriors = self._posteriors(text, scores)
         tags = posteriors.argmax(axis=1)
@@ -96,7 +94,7 @@ class ChainTagger:
             tag_sentences(text.offsets, scores, by_history, tags)
         if self.confidence_power != 1:
             posteriors **= self.confidence_power
-        return Tagging(tags, posteriors[np.arange(len(tags)), tags] / posteriors.sum(axis=1))
+        return Prediction(tags, posteriors[np.arange(len(tags)), tags] / posteriors.sum(axis=1))
 
     def _token_scores(self, text: Text, allowed: Bools | None) -> Floats:
         by_word = self.scores(text.vocabulary)
@@ -117,8 +115,10 @@ class ChainTagger:
         scores = np.tile(self.unknown, (len(words), 1))
         if self.feature_names:
             own = self.features
-            names = (form_features(w) + (own_features(own, w) if own else []) for w in words)
-            scores += Features.known(names, self._columns).times(self.feature_weights)
+            names = [form_features(w) + (own_features(own, w) if own else []) for w in words]
+            scores += Features.known(names, numbered(self.feature_names)).times(
+                self.feature_weights
+            )
         if self.lexicon is not None:
             listed = self.lexicon.table(words, self.tags)
             # The spelling must not outvote the lexicon, however rare the listed tag is.
@@ -127,10 +127,6 @@ class ChainTagger:
             scores = np.where(unlisted, scores.clip(max=ceiling) - self.unlisted_penalty, scores)
         return scores
 
-    def _folded_row(self, word: str) -> int:
-        """A capital may be there only because a sentence starts; a missing one says more."""
-        return self._rows.get((self.lexicon or NO_LEXICON).key(word), -1)
-
     @cached_property
     def sparse(self) -> bool:
         return mostly_forbidden(self.emission)
@@ -138,10 +134,6 @@ class ChainTagger:
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.vocabulary)}
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {name: column for column, name in enumerate(self.feature_names)}
 
     def record(self) -> Record:
         fields = {name: getattr(self, name) for name in (*_NAME_LISTS, *_PLAIN_FIELDS)} | {

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import TypeAlias
 from unicodedata import category
 
@@ -45,6 +45,11 @@ def form_features(word: str) -> list[str]:
     return names
 
 
+def rows_of(words: Sequence[str], rows: Mapping[str, int], fold: Callable[[str], str]) -> Ints:
+    """Each word's row, or -1. A new word may owe its capital to the start of a sentence."""
+    return np.array([rows[w] if w in rows else rows.get(fold(w), -1) for w in words], np.int64)
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """A sparse matrix of ones. Row i has the columns ``columns[offsets[i]:offsets[i + 1]]``."""
@@ -60,11 +65,11 @@ class Features:
         return cls(offsets_of(list(map(len, names))), columns, len(distinct)), distinct
 
     @classmethod
-    def known(cls, names: Iterable[Iterable[str]], columns: Mapping[str, int]) -> "Features":
+    def known(cls, names: Sequence[Sequence[str]], columns: Mapping[str, int]) -> "Features":
         """The same over given columns, without the names that have none."""
-        rows = [[columns[name] for name in row if name in columns] for row in names]
-        listed = np.fromiter(chain.from_iterable(rows), np.int32)
-        return cls(offsets_of(list(map(len, rows))), listed, len(columns))
+        found = np.fromiter(map(columns.get, chain.from_iterable(names), repeat(-1)), np.int32)
+        offsets = offsets_of(found >= 0)[offsets_of(list(map(len, names)))]
+        return cls(offsets, found[found >= 0], len(columns))
 
     @classmethod
     def one_hot(cls, columns: Ints) -> "Features":

@@ -202,30 +202,13 @@ def same_words(first: LayeredText, second: LayeredText) -> bool:
     )
 
 
-def check_same_words(
-    first: LayeredText, second: LayeredText, first_name: str, second_name: str
-) -> None:
+def check_same_words(first: LayeredText, second: LayeredText, names: Sequence[str]) -> None:
     """Raise an error that says where two corpora first differ, if they do."""
-    size = min(len(first.form), len(second.form))
-    forms = [corpus.form.take(slice(size)).map(_plain) for corpus in (first, second)]
-    different = np.flatnonzero(~forms[0].equals(forms[1]))
-    if len(different):
-        word = int(different[0])
-        sentence = np.searchsorted(first.offsets, word, side="right")
-        raise InputError(
-            f"sentence {sentence} of {first_name} has {first.form[word]!r} "
-            f"where {second_name} has {second.form[word]!r}"
-        )
-    if len(first.form) != len(second.form):
-        raise InputError(
-            f"{first_name} has {len(first.form):,} words and {second_name} {len(second.form):,}"
-        )
-    if not np.array_equal(first.offsets, second.offsets):
-        size = min(len(first), len(second)) + 1
-        sentence = np.argmax(first.offsets[:size] != second.offsets[:size])
-        raise InputError(
-            f"sentence {sentence} ends elsewhere in {second_name} than in {first_name}"
-        )
+    if not same_words(first, second):
+        _check_same_text(Segmentation.of(first), Segmentation.of(second), names)
+        cuts = zip(first.text, second.text, strict=False)
+        at = next((at for at, (ours, theirs) in enumerate(cuts, 1) if ours != theirs), len(first))
+        raise InputError(f"sentence {at} is cut otherwise in {names[1]} than in {names[0]}")
 
 
 def main_column(upos: Column) -> LabelColumn:

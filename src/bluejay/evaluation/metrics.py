@@ -6,7 +6,7 @@ sentence, with 0 for the root and -1 for unknown.
 
 import numpy as np
 
-from bluejay.data.arrays import Bools, Floats, Ints, row_of_each
+from bluejay.data.arrays import Bools, Ints, entropy, row_of_each
 
 
 def percent(hits: Bools) -> float:
@@ -59,14 +59,9 @@ def v_measure(gold: Ints, predicted: Ints) -> float:
     joint = confusion(gold, predicted) / len(gold)
     if np.count_nonzero(joint) == 1:
         return 100.0
-    entropies = _entropy(joint.sum(axis=0)) + _entropy(joint.sum(axis=1))
-    mutual_information = max(entropies - _entropy(joint), 0.0)
+    entropies = entropy(joint.sum(axis=0)) + entropy(joint.sum(axis=1))
+    mutual_information = max(entropies - entropy(joint), 0.0)
     return 100 * (2 * mutual_information / entropies)
-
-
-def _entropy(probabilities: Floats) -> float:
-    positive = probabilities[probabilities > 0]
-    return float(-(positive * np.log(positive)).sum())
 
 
 def directed_hits(gold: Ints, predicted: Ints) -> Bools:

@@ -43,9 +43,7 @@ class Corpus(LayeredText):
     def __getitem__(self, position: int | slice) -> "Sentence | Corpus":
         if isinstance(position, slice):
             return self.take(range(len(self))[position])
-        if not -len(self) <= position < len(self):
-            raise IndexError(f"there is no sentence {position} among {len(self):,}, counted from 0")
-        position %= len(self)
+        position = counted(position, len(self), "sentence")
         words = self._table.words(*self.offsets[position : position + 2].tolist())
         return Sentence(words, self.headers[position])
 
@@ -61,6 +59,13 @@ class Corpus(LayeredText):
     @cached_property
     def _table(self) -> WordTable:
         return WordTable(self)
+
+
+def counted(position: int, size: int, what: str) -> int:
+    """A position that may count from the end, as one from the start."""
+    if not -size <= position < size:
+        raise IndexError(f"there is no {what} {position} among {size:,}, counted from 0")
+    return position % size
 
 
 def read(

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bluejay.errors import InputError
+from bluejay.errors import InputError, some_of
 from bluejay.io.conll import ConlluFile, ConlluPlusFile, ConllxFile
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.files import PathLike, suffix_of
@@ -77,10 +77,16 @@ def corpus_file(file: TextFile, options: ReadOptions) -> CorpusFile:
 
 def files_in(paths: Iterable[PathLike]) -> Iterator[PathLike]:
     for path in paths:
-        if os.fspath(path) != "-" and Path(path).is_dir():
-            yield from _corpus_files(Path(path))
-        else:
+        if os.fspath(path) == "-" or not (folder := Path(path)).is_dir():
             yield path
+            continue
+        if not (taken := corpus_files_in(folder)):
+            ends = " ".join(CORPUS_SUFFIXES).strip()
+            raise InputError(f"{path}: no file here ends in one of {ends}; name the files instead")
+        others = sorted(set(folder.rglob("*")) - set(taken))
+        if names := [file.name for file in others if _is_visible(file, folder) and file.is_file()]:
+            log.warning("%s: left out what is not named like a corpus: %s", path, some_of(names, 5))
+        yield from taken
 
 
 def belongs_to_corpus(path: Path, folder: Path) -> bool:
@@ -101,15 +107,7 @@ def _is_visible(path: Path, folder: Path) -> bool:
     return not any(part.startswith((".", "~$")) for part in path.parts[len(folder.parts) :])
 
 
-def _corpus_files(folder: Path) -> list[Path]:
+def corpus_files_in(folder: Path) -> list[Path]:
     """The files at any depth that are named like a corpus, in an order that no system changes."""
     paths = sorted(folder.rglob("*"), key=lambda path: path.parts)
-    visible = [path for path in paths if _is_visible(path, folder) and path.is_file()]
-    taken = dict.fromkeys(path for path in visible if belongs_to_corpus(path, folder))
-    if not taken:
-        endings = " ".join(CORPUS_SUFFIXES).strip()
-        raise InputError(f"{folder}: no file here ends in one of {endings}; name the files instead")
-    if others := [path.name for path in visible if path not in taken]:
-        names = ", ".join(others[:5]) + (f" and {len(others) - 5:,} more" if others[5:] else "")
-        log.warning("%s: left out what is not named like a corpus: %s", folder, names)
-    return list(taken)
+    return [path for path in paths if path.is_file() and belongs_to_corpus(path, folder)]

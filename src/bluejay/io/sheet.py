@@ -30,16 +30,13 @@ class Suggestion(NamedTuple):
     examples: tuple[str, ...]
 
 
-def write_sheet(suggestions: Iterable[Suggestion], path: PathLike | None = None) -> None:
-    """Write a row for each word, with an empty `tag` column. See `Sheet.write` for the path."""
-    check_replaceable(path)
-    rows: list[Cells] = [
-        (s.word, "", s.guess, round(float(s.confidence), 3), int(s.occurrences), *s.examples)
-        for s in suggestions
-    ]
+def word_rows(suggestions: Iterable[Suggestion]) -> list[Cells]:
+    """A header, and a row for each word, with an empty `tag` column."""
+    rows: list[Cells]
+    rows = [(s.word, "", s.guess, s.confidence, s.occurrences, *s.examples) for s in suggestions]
     width = max(map(len, rows), default=len(HEADER))
     header = (*HEADER, *(f"example {n}" for n in range(1, width - len(HEADER) + 1)))
-    write_table([header, *((*row, *[""] * (width - len(row))) for row in rows)], path)
+    return [header, *((*row, *[""] * (width - len(row))) for row in rows)]
 
 
 def check_replaceable(path: PathLike | None) -> None:

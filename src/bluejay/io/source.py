@@ -11,12 +11,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
-import numpy as np
-
+from bluejay.data.arrays import runs_of
 from bluejay.data.layered_text import HasCorpus, LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.spelling import compose
-from bluejay.errors import InputError, Message, Option
+from bluejay.errors import InputError, Message, Option, some_of
 from bluejay.io.comments import SENT_ID, with_ids
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.files import PathLike
@@ -185,9 +184,7 @@ def chunks_of(corpus: LayeredText) -> Iterator[LayeredText]:
     if len(corpus.form) <= CHUNK_WORDS:
         yield corpus
         return
-    cuts = np.flatnonzero(np.diff(corpus.offsets[:-1] // CHUNK_WORDS)) + 1
-    for sentences in np.split(np.arange(len(corpus)), cuts):
-        yield corpus.take(sentences)
+    yield from map(corpus.take, runs_of(corpus.offsets, CHUNK_WORDS))
 
 
 def _joined(chunks: Iterable[LayeredText]) -> Iterator[LayeredText]:
@@ -237,5 +234,4 @@ def _state_guesses(files: Sequence[CorpusFile], options: ReadOptions) -> None:
 
 
 def _names(files: Sequence[CorpusFile]) -> str:
-    names = ", ".join(entry.file.name for entry in files[:3])
-    return f"{names} and {len(files) - 3:,} more" if files[3:] else names
+    return some_of([entry.file.name for entry in files], 3)

@@ -31,7 +31,7 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str | None
     """None for TSV and CSV."""
     rows: list[Row]
@@ -41,9 +41,11 @@ def is_workbook(file: TextFile) -> bool:
     return file.start(len(ZIP_SIGNATURE)) == ZIP_SIGNATURE
 
 
-def read_sheets(file: TextFile) -> list[Sheet]:
+def read_sheets(file: TextFile) -> list[Worksheet]:
     """The sheets of a workbook, or the one of TSV or CSV, apart from empty ones."""
-    sheets = read_workbook(file) if is_workbook(file) else [Sheet(None, list(delimited_rows(file)))]
+    sheets = (
+        read_workbook(file) if is_workbook(file) else [Worksheet(None, list(delimited_rows(file)))]
+    )
     return [sheet for sheet in sheets if sheet.rows]
 
 
@@ -116,7 +118,7 @@ def _swallows_rows(cell: str, delimiter: str) -> bool:
     return "\n" in cell and (cell.startswith(delimiter) or (delimiter == "\t" and "\t" in cell))
 
 
-def read_workbook(file: TextFile) -> list[Sheet]:
+def read_workbook(file: TextFile) -> list[Worksheet]:
     """The sheets that are visible and not empty."""
     from openpyxl import load_workbook
 
@@ -128,7 +130,7 @@ def read_workbook(file: TextFile) -> list[Sheet]:
                 raise InputError(f"{file.name}: {cause}; save its sheet as CSV")
             workbook = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
             visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-            sheets = [Sheet(sheet.title, list(_sheet_rows(sheet, file))) for sheet in visible]
+            sheets = [Worksheet(sheet.title, list(_sheet_rows(sheet, file))) for sheet in visible]
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets every kind of error through

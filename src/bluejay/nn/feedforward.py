@@ -32,8 +32,7 @@ class FeedForward:
         for layer in self.layers:
             if len(values) > 1:
                 np.maximum(values[-1], 0, out=values[-1])
-            values.append(values[-1] @ layer[:-1])
-            values[-1] += layer[-1]
+            values.append(affine(values[-1], layer))
         return values
 
     def gradients(self, activations: Sequence[Floats], gradient: Floats) -> list[Floats]:
@@ -52,6 +51,12 @@ class FeedForward:
     @classmethod
     def restore(cls, arrays: Mapping[str, Floats]) -> "FeedForward":
         return cls([arrays[str(depth)].astype(np.float32) for depth in range(len(arrays))])
+
+
+def affine(inputs: Floats, layer: Floats) -> Floats:
+    outputs = inputs @ layer[:-1]
+    outputs += layer[-1]
+    return outputs
 
 
 def softmax(scores: Floats) -> Floats:

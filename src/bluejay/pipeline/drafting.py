@@ -9,13 +9,14 @@ import numpy as np
 
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats
-from bluejay.data.given_arcs import with_faults_set_aside
+from bluejay.data.given_arcs import warn_of, with_faults_set_aside
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.universal_tags import UPOS, as_upos
 from bluejay.data.word_tags import unlisted_tags, with_word_tags
-from bluejay.errors import InputError
+from bluejay.engine.dmv import LONGEST_SENTENCE
+from bluejay.errors import InputError, some_of
 from bluejay.pipeline.model import Model, annotate
 
 log = logging.getLogger(__name__)
@@ -46,7 +47,9 @@ class Drafter:
     def __call__(self, text: LayeredText) -> LayeredText:
         text = self._opened(text, self.layers)
         if "head" in self.layers:
-            text = with_faults_set_aside(text)
+            text, most = with_faults_set_aside(text), LONGEST_SENTENCE
+            too_long = f"Over {most} words are parsed in pieces, and joined under one root"
+            warn_of(text, np.diff(text.offsets) > most, too_long)
             if (foreign := text.upos.annotated & (text.upos.map(as_upos).index_in(UPOS) < 0)).any():
                 tag = text.upos[int(foreign.argmax())]
                 log.warning("%r is no UPOS tag; such tags are kept, but parsing uses a guess", tag)
@@ -58,9 +61,8 @@ class Drafter:
     def posteriors(self, text: LayeredText) -> TagPosteriors:
         if (tagger := self.model.tagger) is None:
             raise InputError("the model: this is a parser, not a tagger, and it holds none")
-        shares = tagger.tagging.tag_posteriors(self._opened(text, {*self.layers, *TAGS})).astype(
-            float
-        )
+        text = self._opened(text, {*self.layers, *TAGS})
+        shares = tagger.tagging.tag_posteriors(text).astype(float)
         return TagPosteriors(tagger.tags, shares / shares.sum(axis=1, keepdims=True))
 
     def _opened(self, text: LayeredText, layers: Set[str]) -> LayeredText:
@@ -101,6 +103,5 @@ def _report_overruled(draft: LayeredText, lexicon: Lexicon) -> None:
     own = provenance.without_guesses(draft, TAGS)
     for text, words, whose in (own, given, "Your"), (draft, ~given, "Guessed"):
         if found := unlisted_tags(text, lexicon, words):
-            named = [f"{remark} ({count:,})" for remark, count in found.most_common(MOST_NAMED)]
-            more = f"; and {len(found) - MOST_NAMED:,} more" if len(found) > MOST_NAMED else ""
-            log.warning("%s tags overrule the lexicon: %s%s", whose, "; ".join(named), more)
+            named = [f"{remark} ({count:,})" for remark, count in found.most_common()]
+            log.warning("%s tags overrule the lexicon: %s", whose, some_of(named, MOST_NAMED, "; "))

@@ -18,7 +18,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
 from bluejay.errors import InputError, Option, UsageError, check_seed
 from bluejay.evidence.block import Sources
-from bluejay.io.corpus import Corpus
+from bluejay.io.corpus import Corpus, counted
 from bluejay.io.lexicons import LexiconLike, lexicon_of
 from bluejay.io.model_file import PriorLike, prior_of
 from bluejay.io.sheet import Suggestion
@@ -178,7 +178,7 @@ class Learner:
         """
         sentence, edited = self._sentence(sentence)
         size = len(edited.form)
-        chosen = np.arange(size) == _position(word, size, "word")
+        chosen = np.arange(size) == counted(word, size, "word")
         if head is not None and str(head) not in (BLANK, *map(str, range(size + 1))):
             raise InputError(f"the head must be from 0 to {size}, not {head!r}")
         if head is not None and str(head) == str(chosen.argmax() + 1):
@@ -205,7 +205,7 @@ class Learner:
     def replace(self, sentence: int, corpus: CorpusLike, *, count: int = 1) -> None:
         """Put other sentences in the place of `count` of them, as after a split or a merge."""
         old = self.corpus
-        first = _position(sentence, len(old), "sentence")
+        first = counted(sentence, len(old), "sentence")
         if not 1 <= count <= len(old) - first:
             raise IndexError(f"there are not {count} sentences from sentence {sentence} on")
         before, after = old.take(np.arange(first)), old.take(np.arange(first + count, len(old)))
@@ -279,7 +279,7 @@ class Learner:
         self._text, self._edited = replace(text.compact(), origin=self._text.origin), {}
 
     def _sentence(self, sentence: int) -> tuple[int, LayeredText]:
-        sentence = _position(sentence, len(self._text), "sentence")
+        sentence = counted(sentence, len(self._text), "sentence")
         if sentence in self._edited:
             return sentence, self._edited[sentence]
         return sentence, self._with_word_tags(self._text.take([sentence]).compact())
@@ -288,9 +288,3 @@ class Learner:
 def _loaded(source: Source) -> Corpus:
     text = source.load() if source.corpus is None else source.corpus
     return provenance.with_morpheme_tags(Corpus.like(text))
-
-
-def _position(position: int, size: int, what: str) -> int:
-    if not -size <= position < size:
-        raise IndexError(f"there is no {what} {position} among {size:,}, counted from 0")
-    return position % size

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from bluejay.data import provenance
-from bluejay.data.arrays import Floats, Ints
+from bluejay.data.arrays import Floats, Ints, first_rows
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.errors import InputError, check_seed
 from bluejay.io.distributing import map_on_cluster
@@ -120,6 +120,5 @@ def _lowest(parts: list[_Drawn], most_words: int) -> _Drawn:
 
 
 def _lowest_sentences(keys: Floats, lengths: Ints, most_words: int) -> Ints:
-    order = np.argsort(keys, kind="stable")
     # The sentence that crosses the limit stays, so that cutting in stages changes nothing.
-    return np.sort(order[: np.searchsorted(np.cumsum(lengths[order]), most_words) + 1])
+    return np.sort(first_rows(np.argsort(keys, kind="stable"), lengths, most_words))

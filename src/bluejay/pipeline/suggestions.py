@@ -90,9 +90,8 @@ def sentence_priorities(draft: LayeredText, seed: int) -> Floats:
     text, size = draft.text, len(draft)
     doubt = np.zeros(len(text.words))
     for layer, cells in status.items():
-        doubt += np.nan_to_num(1 - provenance.confidence(draft, layer)) * (
-            cells != provenance.GIVEN
-        )
+        guessed = cells != provenance.GIVEN
+        doubt += np.nan_to_num(1 - provenance.confidence(draft, layer)) * guessed
     seen = np.bincount(text.words, status["upos"] == provenance.GIVEN) > 0
     doubt *= (np.sqrt(np.log1p(text.counts)) / (1 + seen))[text.words]
     sentence, last = row_of_each(draft.offsets), "head" if draft.head.annotated.any() else "upos"

@@ -9,7 +9,7 @@ from bluejay.data import provenance
 from bluejay.data.arrays import take_rows
 from bluejay.data.layered_text import LayeredText
 from bluejay.io.source import Source
-from bluejay.report.tally import Labels, Pair, pair_counts, shown
+from bluejay.report.tally import Pair, ShownLabels, shown
 
 
 class Comparison:
@@ -28,7 +28,7 @@ class Comparison:
         for sentence, words in enumerate(_sentences(self._gold)):
             self._waiting[words].append(sentence)
 
-    def add(self, corpus: LayeredText, labels: Labels) -> None:
+    def add(self, corpus: LayeredText, labels: ShownLabels) -> None:
         found = [
             (sentence, waiting.popleft())
             for sentence, words in enumerate(_sentences(corpus))
@@ -49,8 +49,8 @@ class Comparison:
         # An induced class is X in UPOS, which does not make it a guess of X.
         upos = corpus.upos.take(ours[scored])
         right = gold.equals(tag) | (gold.equals(upos) & upos.test("X".__ne__))
-        self.confusion.update(pair_counts(gold, tag))
-        self.agreeing.update(pair_counts(gold.take(right), tag.take(right)))
+        self.confusion.update(zip(gold, tag, strict=True))
+        self.agreeing.update(zip(gold.take(right), tag.take(right), strict=True))
         self.right_tags += int(right.sum())
 
         source = provenance.source(corpus, "head").take(ours)

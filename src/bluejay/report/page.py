@@ -18,7 +18,7 @@ from bluejay.io.source import Source
 from bluejay.report import lists, pictures
 from bluejay.report.gold import Comparison
 from bluejay.report.sample import SAMPLE_WORDS, Sample
-from bluejay.report.tally import Labels, Tally
+from bluejay.report.tally import ShownLabels, Tally
 from bluejay.version import __version__
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def write_report(
     comparison = None if gold is None else Comparison(gold)
     with progress.stage("Making the report") as advance:
         for chunk in chunks:
-            labels = Labels.of(chunk, own_tags)
+            labels = ShownLabels.of(chunk, own_tags)
             tally.add(labels, chunk.offsets)
             sample.add(chunk, labels)
             if comparison:

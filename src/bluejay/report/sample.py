@@ -6,7 +6,7 @@ import numpy as np
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import is_right_to_left
-from bluejay.report.tally import Labels, shown
+from bluejay.report.tally import ShownLabels, shown
 
 SAMPLE_WORDS = 150_000
 LONGEST_PASSAGE = 120
@@ -39,7 +39,7 @@ class Sample:
         self._sentences = 0
         self._highest_lot = 1.0
 
-    def add(self, corpus: LayeredText, labels: Labels) -> None:
+    def add(self, corpus: LayeredText, labels: ShownLabels) -> None:
         percents = np.rint(100 * labels.confidence).astype(int)
         arrays = [
             np.array(column.values, object)[column.codes]

@@ -1,7 +1,7 @@
 """What the report shows of each word, and counts that grow chunk by chunk in bounded memory."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,7 +19,7 @@ MOST_ENTRIES = 400_000
 Pair: TypeAlias = tuple[str, str]
 
 
-class Labels(NamedTuple):
+class ShownLabels(NamedTuple):
     word: Column
     tag: Column
     source: Column
@@ -27,7 +27,7 @@ class Labels(NamedTuple):
     """1 for a tag that we did not guess."""
 
     @classmethod
-    def of(cls, corpus: LayeredText, own_tags: Collection[str]) -> "Labels":
+    def of(cls, corpus: LayeredText, own_tags: Collection[str]) -> "ShownLabels":
         """The tag is XPOS where that is the model's own or UPOS says nothing, and else UPOS."""
         is_own = corpus.xpos.test(own_tags.__contains__)
         is_own |= provenance.status(corpus, "xpos") == provenance.GUESSED
@@ -59,33 +59,20 @@ class Tally:
         self.pruned = False
         """Whether rare entries were dropped, so that their counts are too low."""
 
-    def add(self, labels: Labels, offsets: Ints) -> None:
+    def add(self, labels: ShownLabels, offsets: Ints) -> None:
         self.sentences += len(offsets) - 1
         self.sources.update(labels.source)
-        for entry, count, confidence in pair_sums(labels.word, labels.tag, labels.confidence):
+        entries = labels.word.combine(labels.tag, lambda *entry: entry)
+        counts, sums = (np.bincount(entries.codes, by).tolist() for by in (None, labels.confidence))
+        for entry, count, confidence in zip(entries.values, counts, sums, strict=True):
             tag = entry[1]
             self.entries[entry] += count
             self.tags[tag] += count
             self.entry_confidence[entry] = self.entry_confidence.get(entry, 0) + confidence
             self.tag_confidence[tag] = self.tag_confidence.get(tag, 0) + confidence
         followed = np.delete(np.arange(offsets[-1]), offsets[1:] - 1)
-        self.transitions.update(
-            pair_counts(labels.tag.take(followed), labels.tag.take(followed + 1))
-        )
+        self.transitions.update(zip(*map(labels.tag.take, (followed, followed + 1)), strict=True))
         if len(self.entries) > MOST_ENTRIES:
             self.entries = Counter(dict(self.entries.most_common(MOST_ENTRIES // 2)))
             self.entry_confidence = {entry: self.entry_confidence[entry] for entry in self.entries}
             self.pruned = True
-
-
-def pair_sums(first: Column, second: Column, values: Floats) -> Iterator[tuple[Pair, int, float]]:
-    """Each distinct pair of cells, with its count and the sum of its values."""
-    width = len(second.values)
-    keys = first.codes.astype(np.int64) * width + second.codes
-    pairs, codes, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    names = ((first.values[p // width], second.values[p % width]) for p in pairs.tolist())
-    return zip(names, counts.tolist(), np.bincount(codes, values).tolist(), strict=True)
-
-
-def pair_counts(first: Column, second: Column) -> dict[Pair, int]:
-    return {pair: count for pair, count, _ in pair_sums(first, second, np.zeros(len(first)))}

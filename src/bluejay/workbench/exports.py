@@ -32,9 +32,8 @@ def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
         given = project.corpus(snapshot.outline.ids.tolist())
     draft = snapshot.whole.text
     cells = {name: draft.layer(name) for name in LABELS}
-    guessed = provenance.with_guesses(
-        with_word_tags(given, snapshot.lexicon, snapshot.whole.keys), cells
-    )
+    given = with_word_tags(given, snapshot.lexicon, snapshot.whole.keys)
+    guessed = provenance.with_guesses(given, cells)
     return composed_conllu(replace(guessed, confidences=draft.confidences, sources=draft.sources))
 
 
@@ -48,11 +47,8 @@ def lexicon(snapshot: Snapshot) -> bytes:
     )
     pairs = set(zip(snapshot.whole.keys.take(given), tags.take(given), strict=True))
     pairs = {(word, tag) for word, tag in pairs if any(map(str.isalpha, word))}
-    if not (
-        rows := sorted(
-            pairs | {(word, tag) for word, (tag,) in snapshot.lexicon.everywhere.items()}
-        )
-    ):
+    pairs |= {(word, tag) for word, (tag,) in snapshot.lexicon.everywhere.items()}
+    if not (rows := sorted(pairs)):
         raise Refusal("No word is tagged yet.")
     with tempfile.TemporaryDirectory() as folder:
         write_table([("word", "tag"), *rows], path := Path(folder, "lexicon.csv"))

@@ -69,9 +69,8 @@ class Snapshot:
             total += len(words)
             ranks = position[words].astype(float)
             if query.doubtful_first:
-                ranks += np.rint(100 * draft.tag_confidence[words]).astype(float) * len(
-                    self.outline
-                )
+                percents = np.rint(100 * draft.tag_confidence[words]).astype(float)
+                ranks += percents * len(self.outline)
             if len(words) > limit:
                 early = ranks <= np.partition(ranks, limit)[limit]
                 words, ranks = words[early], ranks[early]

@@ -75,10 +75,8 @@ def sentence(workbench: Workbench, position: int) -> dict[str, Any]:
 
 def _word(workbench: Workbench, word: EditedWord) -> dict[str, Any]:
     guessed = word.guessed
-    named = not word.is_open("xpos") and word.upos in (
-        workbench.text_tags.get(word.xpos),
-        word.xpos,
-    )
+    kinds = workbench.text_tags.get(word.xpos), word.xpos
+    named = not word.is_open("xpos") and word.upos in kinds
     if kind_is_guessed := named and "upos" in guessed:
         guessed = guessed - {"upos"}  # the tag that the page shows is the person's own name
     lines = {

@@ -61,11 +61,10 @@ class Workbench:
         """Some versions, with the latest guesses for them."""
         versions = list(self.project.versions(ids))
         sentences = unpacked(with_word_tags(self.project.corpus_of(versions), self.lexicon))
+        learned = self._learned and self._learned.with_word_tags(self.lexicon)
         for id, version, sentence in zip(ids, versions, sentences, strict=True):
             shown.take_stored_guesses(sentence, version.guesses)
-            if self._learned and (
-                guesses := self._learned.with_word_tags(self.lexicon).guesses(id)
-            ):
+            if guesses := learned and learned.guesses(id):
                 shown.take_guesses(sentence, guesses)
         return dict(zip(ids, sentences, strict=True))
 

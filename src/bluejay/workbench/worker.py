@@ -38,13 +38,11 @@ class Worker:
             self._learner = Learner(given, trees=state.trees, **self._settings)
         elif given is not self._corpus:
             self._learner.update(given)
-        self._learner.lexicon = lexicon = self._lexicon.with_tag_map(
-            state.own_tags
-        ).with_everywhere(state.word_tags)
+        lexicon = self._lexicon.with_tag_map(state.own_tags).with_everywhere(state.word_tags)
+        self._learner.lexicon = lexicon
         self._state, self._corpus = state, given
-        return Draft.of(
-            state.ids, self._learner.learn().corpus, lexicon, self._learner.priorities()
-        )
+        learner = self._learner.learn()
+        return Draft.of(state.ids, learner.corpus, lexicon, learner.priorities())
 
     def model(self) -> bytes:
         assert self._learner is not None

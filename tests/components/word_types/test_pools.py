@@ -3,7 +3,6 @@ import pytest
 
 from bluejay.components.word_types.pools import Pool, tally
 from bluejay.components.word_types.profile import Profile
-from bluejay.components.word_types.traits import neighbors
 from bluejay.data.text import Text
 from bluejay.nn.feedforward import FeedForward
 
@@ -32,8 +31,8 @@ def test_no_pool_tells_a_word_its_own_tag(language):
 
 def test_neighbors_end_with_the_sentence():
     text = Text.of([["a", "b", "c"], ["c", "a"]])
-    assert neighbors(text, 1).tolist() == [1, 2, 3, 0, 3]
-    assert neighbors(text, -2).tolist() == [3, 3, 0, 3, 3]
+    assert text.neighbors(1).tolist() == [1, 2, 3, 0, 3]
+    assert text.neighbors(-2).tolist() == [3, 3, 0, 3, 3]
 
 
 def test_a_capital_stays_only_where_no_sentence_start_explains_it():

@@ -8,7 +8,6 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -16,10 +15,11 @@ from scipy.sparse import csr_array
 
 from bluejay.components.features.cues import Cues
 from bluejay.components.lesson import FEWEST_OF_A_CLASS, FEWEST_WORDS
-from bluejay.components.morphology.words import TaggedWords, folded, indicators, numbered
+from bluejay.components.morphology.words import TaggedWords, folded, indicators
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.column import BLANK, Column
 from bluejay.data.record import Record
+from bluejay.data.text import numbered
 from bluejay.data.universal_tags import UPOS
 
 EPOCHS = 5
@@ -57,7 +57,7 @@ class FeatureClassifier:
         """`fair` says which examples are from sentences whose features are complete."""
         given = feats.take(examples).compact().map(_in_order)
         labels = list(zip(words.tags[examples].tolist(), given, strict=True))
-        numbers = {bundle: number for number, bundle in enumerate(sorted(set(labels)))}
+        numbers = numbered(sorted(labels))
         cues = Cues.of(words, lemmas, examples)
         bundles, names = list(numbers), cues.names
         right = np.array([numbers[label] for label in labels])
@@ -75,13 +75,14 @@ class FeatureClassifier:
         """A word that may take no bundle of its tag keeps its cell in `otherwise`."""
         pairs, tags = _pairs(self.bundles), np.array([tag for tag, _ in self.bundles])
         choices, forms = np.full(len(words.tags), -1), words.forms.map(folded)
+        columns = numbered(self.cues)
         limits = [
             [set(self.closed[pair]) for pair in feats.split("|") if pair in self.closed]
             for _, feats in self.bundles
         ]
         for start in range(0, len(choices), WORDS_IN_A_BLOCK):
             block = np.arange(start, min(start + WORDS_IN_A_BLOCK, len(choices)))
-            scores = Cues.of(words, lemmas, block).scores(self._columns, self.weights)
+            scores = Cues.of(words, lemmas, block).scores(columns, self.weights)
             for tag in np.unique(tags):
                 options, rows = np.flatnonzero(tags == tag), words.tags[block] == tag
                 totals, own = pairs[options] @ scores[rows].T, forms.take(block[rows]).compact()
@@ -91,13 +92,8 @@ class FeatureClassifier:
                 choices[block[rows]] = np.where(
                     totals.max(axis=0) > -np.inf, options[totals.argmax(axis=0)], -1
                 )
-        return Column.coded(choices, [feats for _, feats in self.bundles]).where(
-            choices >= 0, otherwise
-        )
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return numbered(self.cues)
+        chosen = Column.coded(choices, [feats for _, feats in self.bundles])
+        return chosen.where(choices >= 0, otherwise)
 
     def record(self) -> Record:
         fields = {"bundles": self.bundles, "cues": self.cues, "closed": self.closed}

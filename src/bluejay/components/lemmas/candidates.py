@@ -9,8 +9,9 @@ import numpy as np
 
 from bluejay.components.morphology.edits import RAREST, EditRules
 from bluejay.components.morphology.ranking import Candidates, Query, Solved
-from bluejay.components.morphology.words import gloss_parts, indicators, numbered, unmarked
+from bluejay.components.morphology.words import gloss_parts, indicators, unmarked
 from bluejay.data.arrays import Floats, offsets_of, row_of_each
+from bluejay.data.text import numbered
 
 EVIDENCE = {
     "rule": 1.0,

@@ -24,7 +24,6 @@ from bluejay.components.morphology.ranking import (
 from bluejay.components.morphology.words import (
     TaggedWords,
     commonest,
-    counts_of,
     distinct_rows,
     folded,
     with_capitals,
@@ -72,7 +71,7 @@ class Lemmatizer:
         examples = [Example(*example, times) for example, times in seen.items()]
         listed = (*lexicon.stems, *lexicon.entries) if lexicon else ()
         headwords = {folded(headword): headword for headword in listed}
-        vocabulary, prior = counts_of(lesson.given.form.map(folded)), np.array([*EVIDENCE.values()])
+        vocabulary, prior = Counter(lesson.given.form.map(folded)), np.array([*EVIDENCE.values()])
         untrained = cls(examples, vocabulary, headwords, prior)
 
         def propose(known: Solved, queries: Sequence[Query]) -> Candidates:
@@ -89,7 +88,7 @@ class Lemmatizer:
         new = [row for row, lemma in enumerate(lemmas) if not lemma]
         if new:
             queries = [self._query(*types[row]) for row in new]
-            counts = {**counts_of(words.forms.map(folded)), **self.vocabulary}
+            counts = {**Counter(words.forms.map(folded)), **self.vocabulary}
             best = self._proposer.propose(queries, counts).best(self.weights)
             for row, lemma in zip(new, best, strict=True):
                 lemmas[row] = self._spelled(lemma, *types[row][:2])

@@ -18,7 +18,7 @@ RAREST = 0.02
 _ANY_TAG = -1
 
 
-class Example(NamedTuple):
+class EditedForm(NamedTuple):
     word: str
     tag: int
     edit: Edit
@@ -43,7 +43,7 @@ class EndingEdits:
     For the beginnings of words, give it the words backward.
     """
 
-    def __init__(self, examples: Iterable[Example]) -> None:
+    def __init__(self, examples: Iterable[EditedForm]) -> None:
         self._seen: dict[tuple[int, str], list[Edit]] = defaultdict(list)
         self._smoothed: dict[tuple[int, str], dict[Edit, float]] = {}
         self._likeliest: dict[tuple[int, str], list[tuple[Edit, float]]] = {}
@@ -89,8 +89,8 @@ class EditRules:
     def __init__(self, triples: Iterable[tuple[str, int, str]]) -> None:
         """Learn from each distinct word, tag and lemma."""
         found = [(w, tag, edits) for w, tag, lemma in triples if (edits := edits_between(w, lemma))]
-        self._front = EndingEdits(Example(w[::-1], tag, edits[0]) for w, tag, edits in found)
-        self._back = EndingEdits(Example(w, tag, edits[1]) for w, tag, edits in found)
+        self._front = EndingEdits(EditedForm(w[::-1], tag, edits[0]) for w, tag, edits in found)
+        self._back = EndingEdits(EditedForm(w, tag, edits[1]) for w, tag, edits in found)
 
     def apply(self, word: str, tag: int) -> dict[str, float]:
         """The likely lemmas of a word, with their probabilities. The word itself is one."""

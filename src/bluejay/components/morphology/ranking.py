@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from bluejay import progress
-from bluejay.components.morphology.words import numbered
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
+from bluejay.data.text import numbered
 from bluejay.engine.optimize import maximize
 
 FOLDS = 5

@@ -5,19 +5,20 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, filterfalse
 from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from bluejay.data import leipzig
-from bluejay.data.arrays import Bools, Ints, offsets_of, row_of_each
+from bluejay.data.arrays import Bools, Ints, beside
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import fold_case
 from bluejay.data.tagset import upos_numbers
 from bluejay.data.universal_tags import UPOS
+from bluejay.engine.features import Features
 
 Value = TypeVar("Value")
 
@@ -42,10 +43,7 @@ class TaggedWords:
 
     def beside(self, column: Column, distance: int) -> Column:
         """The cell so many words further on, or a line break outside the sentence."""
-        sentences = row_of_each(self.offsets)
-        places = np.arange(len(column)) + distance
-        inside = (self.offsets[sentences] <= places) & (places < self.offsets[sentences + 1])
-        codes = np.where(inside, column.codes[places * inside], len(column.values))
+        codes = beside(column.codes, self.offsets, distance, len(column.values))
         return Column(codes, (*column.values, "\n"))
 
 
@@ -61,21 +59,9 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFD", fold_case(word))
 
 
-class _Marks(dict[int, int | None]):
-    """A table for `str.translate` that drops accents, tone marks and vowel points."""
-
-    def __missing__(self, code: int) -> int | None:
-        # Indic vowel signs have class 0, and stay.
-        self[code] = None if unicodedata.combining(chr(code)) else code
-        return self[code]
-
-
-_MARKS = _Marks()
-
-
 def unmarked(word: str) -> str:
-    """A folded word without its accents."""
-    return word if word.isascii() else word.translate(_MARKS)
+    """A folded word without accents, tone marks and vowel points. Indic vowel signs stay."""
+    return word if word.isascii() else "".join(filterfalse(unicodedata.combining, word))
 
 
 def with_capitals(small: str, form: str) -> str:
@@ -92,11 +78,6 @@ def with_capitals(small: str, form: str) -> str:
 def finished(corpus: LayeredText) -> Bools:
     """By sentence: whether it is checked, or a person gave all its tags."""
     return corpus.checked | ~corpus.any_word(~corpus.upos.annotated)
-
-
-def counts_of(column: Column) -> dict[str, int]:
-    column = column.compact()
-    return dict(zip(column.values, np.bincount(column.codes).tolist(), strict=True))
 
 
 def commonest(votes: Iterable[tuple[Hashable, Value, int]]) -> dict[Hashable, Value]:
@@ -116,14 +97,8 @@ def distinct_rows(*codes: Ints) -> tuple[Ints, Ints]:
     return first, rows
 
 
-def numbered(names: Iterable[str]) -> dict[str, int]:
-    return {name: number for number, name in enumerate(dict.fromkeys(names))}
-
-
 def indicators(rows: Sequence[Sequence[str]], columns: Mapping[str, int]) -> csr_array:
-    """A matrix with a one for each name in each row. Names without a column are left out."""
-    offsets = offsets_of([len(row) for row in rows])
-    found = np.fromiter(map(columns.get, chain.from_iterable(rows), repeat(-1)), np.int32)
-    kept = found >= 0
-    cells = np.ones(int(kept.sum()), np.float32), found[kept], offsets_of(kept)[offsets]
+    """`Features.known`, as SciPy's matrix."""
+    found = Features.known(rows, columns)
+    cells = np.ones(len(found.columns), np.float32), found.columns, found.offsets
     return csr_array(cells, shape=(len(rows), len(columns)))

@@ -22,7 +22,7 @@ from bluejay.components.morphology.ranking import (
     fit_ranker,
     named_weights,
 )
-from bluejay.components.morphology.words import commonest, counts_of, finished, with_capitals
+from bluejay.components.morphology.words import commonest, finished, with_capitals
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats, offsets_of, row_of_each
 from bluejay.data.column import Column
@@ -78,7 +78,7 @@ class Splitter:
         splits = (BETWEEN.join(forms[start:end]) for start, end in spans)
         seen = Counter(zip(tokens.form.take(chosen), splits, strict=True))
         examples = [(token, words, times) for (token, words), times in seen.items()]
-        vocabulary, prior = counts_of(tokens.form.map(fold_case)), np.array([*EVIDENCE.values()])
+        vocabulary, prior = Counter(tokens.form.map(fold_case)), np.array([*EVIDENCE.values()])
         solved = _solved(examples)
         hosts = _hosts(_rules(solved), vocabulary)
 
@@ -91,7 +91,7 @@ class Splitter:
         """Split the tokens of running text. A sentence that is split loses its guesses."""
         free = corpus.by_word(_splittable(corpus))
         tokens = corpus.form.take(free).compact().values
-        words = self._words_of(tokens, counts_of(Tokens.of(corpus).form.map(fold_case)))
+        words = self._words_of(tokens, Counter(Tokens.of(corpus).form.map(fold_case)))
         splits = corpus.form.map(lambda token: words.get(token, token)).where(free, corpus.form)
         return _with_splits(corpus, splits) if words else corpus
 

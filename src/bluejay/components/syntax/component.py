@@ -13,7 +13,7 @@ from bluejay.components.word_types.labels import Labels
 from bluejay.data import punctuation
 from bluejay.data.arrays import Floats
 from bluejay.data.column import Column
-from bluejay.data.given_arcs import warn_of, with_trees
+from bluejay.data.given_arcs import with_trees
 from bluejay.data.layered_text import ARCS, TAGS, LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.record import Record, Training
@@ -21,7 +21,6 @@ from bluejay.data.relations import universal
 from bluejay.data.tagset import Tagset
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.chain_tagger import ChainTagger
-from bluejay.engine.dmv import LONGEST_SENTENCE
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +75,6 @@ class TagsAndTrees:
 
     def _trees(self, labels: Labels) -> Trees:
         text, names = labels.given, self.model.relations
-        too_long = f"Over {LONGEST_SENTENCE} words are parsed in pieces, and joined under one root"
-        warn_of(text, text.text.lengths > LONGEST_SENTENCE, too_long)
         known = text.deprel.map(lambda name: name if name in names else universal(name))
         hints, relations = self.model.evidence.hints(text), known.index_in(names)
         trees = self.model.trees(text.text, labels.allowed, hints, labels.heads, relations)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, take_rows
+from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, runs_of, take_rows
 from bluejay.engine.arcs import Arcs
 
 
@@ -64,8 +64,7 @@ class Examples:
 def by_length(sentences: Ints, lengths: Ints, words: int) -> list[Ints]:
     """Batches of about so many words, each of sentences of similar length."""
     ordered = sentences[np.argsort(lengths[sentences], kind="stable")]
-    batch = offsets_of(lengths[ordered])[:-1] // words
-    return np.split(ordered, np.flatnonzero(np.diff(batch)) + 1)
+    return [ordered[run] for run in runs_of(offsets_of(lengths[ordered]), words)]
 
 
 def shuffled_batches(

@@ -8,7 +8,7 @@ import numpy as np
 
 from bluejay.components.word_types.known_tags import normalized
 from bluejay.components.word_types.shapes import TRAITS
-from bluejay.data.arrays import Bools, Floats, Ints, Tables, row_of_each
+from bluejay.data.arrays import Bools, Floats, Ints, Tables, beside
 from bluejay.data.column import Column
 from bluejay.data.punctuation import MARK_KINDS, mark_kinds
 from bluejay.data.spelling import fold_case
@@ -59,9 +59,8 @@ class TokenTables:
 
 def shifted(tags: Floats, offsets: Ints, step: int) -> Floats:
     """The tags of the token so many places on, with a last column for beyond the sentence."""
-    sentence, place = row_of_each(offsets), np.arange(len(tags)) + step
-    inside = ((place >= offsets[sentence]) & (place < offsets[sentence + 1]))[:, None]
-    return np.hstack([tags.take(place, axis=0, mode="clip") * inside, ~inside])
+    edge = np.arange(tags.shape[1] + 1) == tags.shape[1]
+    return beside(np.pad(tags, ((0, 0), (0, 1))), offsets, step, edge)
 
 
 def word_order(tags: Floats, offsets: Ints) -> Floats:

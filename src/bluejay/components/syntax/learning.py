@@ -18,7 +18,7 @@ from bluejay.components.word_types.guesser import WordGuesser
 from bluejay.components.word_types.known_words import KnownWords
 from bluejay.components.word_types.labels import Labels, with_stem_tags
 from bluejay.components.word_types.unseen import fit_speller
-from bluejay.data.arrays import Floats, Ints, offsets_of, take_rows
+from bluejay.data.arrays import Floats, Ints, first_rows, take_rows
 from bluejay.data.record import Training
 from bluejay.data.text import Text
 from bluejay.engine.chain_tagger import ChainTagger
@@ -140,7 +140,7 @@ def _with_word_means(
 
 def _sample(statistics: CorpusStatistics, seed: int) -> Ints:
     order = np.random.default_rng(seed).permutation(len(statistics.text))
-    return np.sort(order[offsets_of(statistics.text.lengths[order])[:-1] < WORDS_FOR_MEANS])
+    return np.sort(first_rows(order, statistics.text.lengths, WORDS_FOR_MEANS))
 
 
 def distill(tagger: JointModel, text: Text, posteriors: Floats) -> ChainTagger:

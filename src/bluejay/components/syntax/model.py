@@ -12,7 +12,7 @@ from bluejay.components.syntax.inputs import BLOCKS, FeatureIndex, TokenTables, 
 from bluejay.components.syntax.network import Network
 from bluejay.components.syntax.relations import Rules
 from bluejay.components.word_types.known_words import KnownWords
-from bluejay.data.arrays import Bools, Floats, Ints, take_rows
+from bluejay.data.arrays import Bools, Floats, Ints, runs_of, take_rows
 from bluejay.data.record import Record, Training
 from bluejay.data.relations import RELATIONS, universal_columns
 from bluejay.data.tagset import narrowed
@@ -134,8 +134,7 @@ class JointModel:
             examples = self.examples(text.take(sentences).compact(), allowed[tokens], own)
             return function(examples, tokens, offsets)
 
-        cuts = np.flatnonzero(np.diff(text.offsets[:-1] // WORDS_AT_A_TIME)) + 1
-        return map_threads(run, np.split(np.arange(len(text)), cuts))
+        return map_threads(run, runs_of(text.offsets, WORDS_AT_A_TIME))
 
     def _calibrated(self, posteriors: Floats) -> Floats:
         """The tags of one UPOS are flattened together, so that the likeliest stays the same."""

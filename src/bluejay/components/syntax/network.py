@@ -16,7 +16,7 @@ from bluejay.data.relations import RELATIONS
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.kernels.linear import add_rows
 from bluejay.nn.adam import SparseGradient
-from bluejay.nn.feedforward import softmax
+from bluejay.nn.feedforward import affine, softmax
 from bluejay.nn.lstm import LstmPass, Schedule, Weights
 
 Dropout: TypeAlias = Callable[[Floats], Floats | float]
@@ -114,7 +114,7 @@ class Pass:
             return table if isinstance(mask, float) else table * mask
 
         self.inputs = batch.inputs.astype(weights["input"].dtype, copy=False)
-        summed = _affine(self.inputs, weights["input"])
+        summed = affine(self.inputs, weights["input"])
         if batch.features is not None:
             for slot in batch.features.T:
                 summed += weights["embeddings"][slot]
@@ -125,22 +125,22 @@ class Pass:
         upper = LstmPass(network.lstm(1), drop("lower", lower.outputs), schedule)
         self.layers, self.states = (lower, upper), drop("states", lower.outputs + upper.outputs)
         self.for_tags = np.hstack([self.states, self.embedded])
-        self.tag_scores = _affine(self.for_tags, network.output("tags")) + batch.tag_bias
+        self.tag_scores = affine(self.for_tags, network.output("tags")) + batch.tag_bias
 
     def head_scores(self) -> Floats:
         """[word, head], with the root in column 0 and -inf where there is no such head."""
         weights, lengths = self.network.weights, self.batch.lengths
-        self.roles = np.split(_affine(self.states, weights["roles"]), 4, axis=1)
+        self.roles = np.split(affine(self.states, weights["roles"]), 4, axis=1)
         self.dependent, head = (np.maximum(role, 0) for role in self.roles[:2])
         self.filled = np.arange(lengths.max()) < lengths[:, None]
-        self.queries = self._padded(_affine(self.dependent, weights["biaffine"]))
+        self.queries = self._padded(affine(self.dependent, weights["biaffine"]))
         root = np.broadcast_to(weights["root"], (len(lengths), *weights["root"].shape))
         self.keys = np.concatenate([root, self._padded(head)], axis=1)
         self.sentence = row_of_each(self.batch.offsets)
         self.positions = np.arange(len(head)) - self.batch.offsets[self.sentence]
         self.classes = _distance_classes(int(lengths.max()))[self.positions]
         scores = (self.queries @ self.keys.swapaxes(1, 2))[self.filled]
-        scores += np.take_along_axis(_affine(self.dependent, weights["distance"]), self.classes, 1)
+        scores += np.take_along_axis(affine(self.dependent, weights["distance"]), self.classes, 1)
         real = np.arange(scores.shape[1]) <= lengths[self.sentence, None]
         if self.batch.head_bias is not None:
             scores[real] += self.batch.head_bias
@@ -154,7 +154,7 @@ class Pass:
         self.arc_classes = self.classes[np.arange(len(heads)), heads]
         by_distance = self.network.weights["relation distance"][self.arc_classes]
         self.arcs = np.maximum(self.roles[2] + self.roles[3][self.parents] + by_distance, 0)
-        scores = _affine(self.arcs, self.network.output("relations"))
+        scores = affine(self.arcs, self.network.output("relations"))
         bias = self.batch.relation_bias
         return scores if bias is None else scores + bias[:, self.network.universal]
 
@@ -228,12 +228,6 @@ class Pass:
         padded = np.zeros((*self.filled.shape, rows.shape[1]), rows.dtype)
         padded[self.filled] = rows
         return padded
-
-
-def _affine(inputs: Floats, matrix: Floats) -> Floats:
-    outputs = inputs @ matrix[:-1]
-    outputs += matrix[-1]
-    return outputs
 
 
 def _cross_entropy(scores: Floats, labels: Ints, weights: Floats) -> tuple[float, Floats]:

@@ -16,7 +16,7 @@ from bluejay.components.word_types.contrastive import Chain
 from bluejay.components.word_types.guesser import WordGuesser
 from bluejay.components.word_types.known_words import KnownWords
 from bluejay.components.word_types.labels import Labels
-from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
+from bluejay.data.arrays import Bools, Floats, Ints, first_rows, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.relations import RELATIONS, universal_columns
 from bluejay.engine.arcs import heads_in_pieces
@@ -50,7 +50,7 @@ class LabelledSentences:
         arcs, sizes = (np.bincount(row_of_each(text.offsets), at) for at in (attached, useful))
         chosen = np.random.default_rng(seed).permutation(np.flatnonzero(sizes))
         chosen = chosen[np.argsort(arcs[chosen] == 0, kind="stable")]
-        chosen = chosen[offsets_of(text.lengths[chosen])[:-1] < MOST_WORDS]
+        chosen = first_rows(chosen, text.lengths, MOST_WORDS)
         size = int(sizes[chosen].sum())
         return cls(labels, chosen, size) if size >= FEWEST_LABELS else None
 

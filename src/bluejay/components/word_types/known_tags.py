@@ -7,7 +7,6 @@ import numpy as np
 
 from bluejay.data.arrays import Bools, Floats
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.universal_tags import UPOS
 from bluejay.nn.feedforward import softmax
 
 LEAST_SHARE = 1e-5
@@ -31,10 +30,6 @@ class KnownTags:
     """How many of the word's letters are in a listed stem, prefix or suffix with that tag."""
     hinted: Floats | None = None
     """Log odds from glosses or an encoder."""
-
-    @classmethod
-    def none(cls, words: int) -> "KnownTags":
-        return cls(*np.zeros((4, words, len(UPOS)), np.float32))
 
     @classmethod
     def of(

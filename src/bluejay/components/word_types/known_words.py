@@ -15,6 +15,7 @@ from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.record import Record
 from bluejay.data.tagset import Tagset
 from bluejay.data.universal_tags import UPOS
+from bluejay.engine.features import rows_of
 from bluejay.nn.feedforward import softmax
 
 if TYPE_CHECKING:  # a saved model starts sooner without the code that learns
@@ -76,14 +77,9 @@ class KnownWords:
             self.fitted.append(fit_speller(self.vocabulary, self.counts, scores, self.tagset))
         return self.fitted[0]
 
-    def rows(self, words: Sequence[str]) -> Ints:
-        """Each word's row, or -1. A new word takes that of a known one in small letters."""
-        rows, key = self._rows, (self.lexicon or NO_LEXICON).key
-        return np.array([rows[w] if w in rows else rows.get(key(w), -1) for w in words], np.int64)
-
     def describe(self, words: Sequence[str]) -> Tables:
         """The tables for any words."""
-        rows = self.rows(words)
+        rows = rows_of(words, self._rows, (self.lexicon or NO_LEXICON).key)
         tables = {name: table[rows].astype(np.float32) for name, table in self.tables.items()}
         if len(new := np.flatnonzero(rows < 0)):
             for name, values in self._new_words([words[w] for w in new.tolist()]).items():

@@ -9,7 +9,7 @@ from bluejay import progress
 from bluejay.clustering.exchange import exchange
 from bluejay.components.word_types.pools import Pool, tally
 from bluejay.components.word_types.shapes import shape
-from bluejay.components.word_types.traits import neighbors, traits
+from bluejay.components.word_types.traits import traits
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.spelling import Casing, fold_case
 from bluejay.data.text import Text, encode
@@ -46,7 +46,7 @@ class Profile:
         with progress.listening(progress.silence):
             clusterings = map_threads(lambda kind: _cluster(text, *kind, seed), CLUSTERINGS)
         size = len(vocabulary)
-        sides = [neighbors(text, distance) for distance in (-1, 1, -2, 2)]
+        sides = [text.neighbors(distance) for distance in (-1, 1, -2, 2)]
         beside = [
             Pool.direct(tally(text.words[side < size], side[side < size], size, size))
             for side in sides
@@ -66,7 +66,7 @@ class Profile:
 def _true_case(text: Text, casing: Casing) -> list[str]:
     """Each word in small letters, unless it often has its capital where nothing calls for one."""
     opens = np.array([shape(word)[0] for word in text.vocabulary] + [True])
-    inside = np.bincount(text.words, ~opens[neighbors(text, -1)], len(text.vocabulary))
+    inside = np.bincount(text.words, ~opens[text.neighbors(-1)], len(text.vocabulary))
     kept = (inside > 0.3 * text.counts).tolist()
     return [
         word if keep else fold_case(word, casing)

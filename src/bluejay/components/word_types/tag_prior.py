@@ -7,7 +7,7 @@ import numpy as np
 
 from bluejay.components.word_types.inputs import BLOCKS, Seen
 from bluejay.components.word_types.known_tags import KnownTags, normalized
-from bluejay.components.word_types.profile import Profile
+from bluejay.components.word_types.profile import RELATIVES, Profile
 from bluejay.data.arrays import Floats
 from bluejay.data.record import Record
 from bluejay.data.universal_tags import UPOS
@@ -20,15 +20,11 @@ NO_GUESS = np.zeros((0, len(UPOS)), np.float32)
 _OWN = [("shape", 7), ("frequency", 4), ("length", 3)]
 _CONTEXT = [("affixes", 10), ("capitals", 3), ("left", 17), ("right", 17), ("position", 6)]
 _POOLED = ("class 0", "class 2", "suffix 2", "nearest")
-_RELATIVES = (
-    "folded", "suffix 1", "suffix 2", "suffix 3", "suffix 4", "prefix 1", "prefix 2", "prefix 4",
-    "stem", "class 0", "class 1", "class 2", "left", "right", "frame", "nearest",
-)  # fmt: skip
 _FIRST = [*_OWN, *_CONTEXT, *((f"traits by {name}", 67) for name in _POOLED)]
 _LATER = [
     *_OWN,
     *[("listed parts", 17), ("last guess", 17), ("tags of neighbors", 68)],
-    *((f"tags by {name}", 18) for name in _RELATIVES),
+    *((f"tags by {name}", 18) for name in RELATIVES),
 ]
 
 
@@ -80,7 +76,7 @@ class TagPrior:
 
     def first_prediction(self, profile: Profile) -> Floats:
         """It reads no evidence, so it holds as long as the text stays the same."""
-        first, nothing = self.iterations[0], KnownTags.none(len(profile.text.vocabulary))
+        first, nothing = self.iterations[0], KnownTags.by_name(profile.text.vocabulary, None, UPOS)
         return first.predict(BLOCKS.inputs(first.layout, Seen(profile, nothing, NO_GUESS)))
 
     def guess(self, profile: Profile, evidence: KnownTags, first: Floats | None = None) -> Floats:

@@ -14,14 +14,6 @@ RECENT = 150
 """A word that comes back within so many words is likely to name the topic."""
 
 
-def neighbors(text: Text, distance: int) -> Ints:
-    """The word so far to the right of each token. Beyond the sentence, one id past the last."""
-    sentence = row_of_each(text.offsets)
-    position = np.arange(len(text.words)) + distance
-    inside = (position >= text.offsets[sentence]) & (position < text.offsets[sentence + 1])
-    return np.where(inside, text.words.take(position, mode="clip"), len(text.vocabulary))
-
-
 def traits(text: Text, capitalized: Floats, classes: Ints) -> dict[str, Floats]:
     """[word, trait] by block, given which tokens have a capital and a clustering of the words."""
     counts, size = text.counts, len(text.vocabulary)
@@ -41,7 +33,7 @@ def traits(text: Text, capitalized: Floats, classes: Ints) -> dict[str, Floats]:
     seen = [*shapes.T[[0, 1, 2, 4]], upper, commonness > 0.75, commonness < 0.25]
     last_letters = np.append(encode([word[-1:] for word in text.vocabulary])[0], -1)
     classes = np.append(classes, classes.max() + 1)
-    left, right = neighbors(text, -1), neighbors(text, 1)
+    left, right = text.neighbors(-1), text.neighbors(1)
     blocks["capitals"] = [upper, mean(capitalized), np.full(size, upper[text.words].mean() ** 0.5)]
     for block, side in ("left", left), ("right", right):
         blocks[block] = columns = [relative(np.append(flags, 0)[side]) for flags in seen]
@@ -56,7 +48,7 @@ def traits(text: Text, capitalized: Floats, classes: Ints) -> dict[str, Floats]:
     blocks["position"] = [
         relative(1.0 * (classes[left] == classes[right])),
         relative(1.0 * (last_letters[left] == last_letters[right])),
-        relative(1.0 * (neighbors(text, 2) == size)),
+        relative(1.0 * (text.neighbors(2) == size)),
         mean(place - 0.5),
         mean(sentence_length - sentence_length.mean()),
         _burstiness(text),

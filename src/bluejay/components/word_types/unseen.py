@@ -7,6 +7,7 @@ import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.tagset import Tagset
+from bluejay.data.text import numbered
 from bluejay.engine.features import Features, form_features
 from bluejay.nn.feedforward import softmax
 from bluejay.nn.regression import regress
@@ -23,8 +24,8 @@ class Speller(NamedTuple):
     weights: Floats
 
     def scores(self, words: Sequence[str]) -> Floats:
-        columns = {name: column for column, name in enumerate(self.names)}
-        return self.base + Features.known(map(form_features, words), columns).times(self.weights)
+        features = Features.known(list(map(form_features, words)), numbered(self.names))
+        return self.base + features.times(self.weights)
 
 
 def fit_speller(
@@ -36,7 +37,7 @@ def fit_speller(
     every, names = Features.named(named)
     repeated = np.flatnonzero(np.bincount(every.columns, minlength=len(names)) > 1)
     names = tuple(dict.fromkeys([*SHAPES, *(names[column] for column in repeated.tolist())]))
-    features = Features.known(named, {name: column for column, name in enumerate(names)})
+    features = Features.known(named, numbered(names))
     base, weights = regress(features, softmax(emission[rarest]) / counts[rarest, None])
     weights[: len(SHAPES)] += SHAPE_WEIGHT * (np.array([*SHAPES.values()])[:, None] == tagset.upos)
     base[np.isin(tagset.tags, tagset.closed)] -= SHAPE_WEIGHT  # spelling is no example of those

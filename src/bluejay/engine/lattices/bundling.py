@@ -27,9 +27,8 @@ def bundled(lattices: Lattices, lanes: int, precision: type[np.floating]) -> Bun
     place = np.where(is_end, most_inner[bundle] + nth_end, np.arange(len(start)) - start - nth_end)
     first_state, first_end = offsets_of(most_inner + most_ends), offsets_of(most_ends)
     multiplicity = np.zeros((first_end[-1], lanes), precision)
-    multiplicity[(first_end[bundle] + nth_end)[is_end], lane[is_end]] = lattices.multiplicity[
-        is_end
-    ]
+    end = first_end[bundle] + nth_end
+    multiplicity[end[is_end], lane[is_end]] = lattices.multiplicity[is_end]
 
     # Arcs are shared if they join the same states, and are the nth to enter their target.
     rank = np.arange(len(target)) - lattices.first_arc[target]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Ints, row_of_each
+from bluejay.data.arrays import Floats, Ints, first_rows, row_of_each
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.text import Text
 
@@ -15,7 +15,7 @@ def random_sample(corpus: LayeredText, words: int, seed: int = 0) -> LayeredText
     """Of sentences that are not too long, if there are any. A larger sample holds a smaller one."""
     order, lengths = np.random.default_rng(seed).permutation(len(corpus)), np.diff(corpus.offsets)
     order = order[lengths[order] <= max(LONGEST, lengths.min())]
-    return corpus.take(_first(order, lengths, words))
+    return corpus.take(first_rows(order, lengths, words))
 
 
 def covering_sample(corpus: LayeredText, words: int) -> Ints:
@@ -24,7 +24,7 @@ def covering_sample(corpus: LayeredText, words: int) -> Ints:
     _, first_use = np.unique(text.words, return_index=True)
     worth = np.bincount(sentence[first_use], text.counts, len(text)) / text.lengths
     has_heads = np.bincount(sentence, corpus.heads >= 0, len(text)) > 0
-    return np.sort(_first(np.lexsort((-worth, ~has_heads)), text.lengths, words))
+    return np.sort(first_rows(np.lexsort((-worth, ~has_heads)), text.lengths, words))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,3 @@ class Excerpt:
     def means_for(self, text: Text) -> Floats:
         """[token, column]"""
         return self.means[[self.rows.get(word, -1) for word in text.vocabulary]][text.words]
-
-
-def _first(order: Ints, lengths: Ints, words: int) -> Ints:
-    return order[: np.searchsorted(lengths[order].cumsum(), words) + 1]

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
 from bluejay.data.arrays import Floats
 from bluejay.data.record import Record
+from bluejay.data.text import numbered
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.features import Features
 from bluejay.evidence.glosses.english import phrase_shares
@@ -97,11 +97,7 @@ class GlossModel:
     def shares(self, glosses: Sequence[Gloss], style: Style) -> Floats:
         """[gloss, UPOS]"""
         scores, names = _describe(glosses, style)
-        return softmax(scores + Features.known(names, self._columns).times(self.weights))
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {name: column for column, name in enumerate(self.names)}
+        return softmax(scores + Features.known(names, numbered(self.names)).times(self.weights))
 
     def record(self) -> Record:
         return Record("gloss model", {"names": self.names}, {"weights": self.weights})

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from bluejay.data.leipzig import BOUNDARIES
 from bluejay.data.universal_tags import UPOS
-from bluejay.errors import InputError, Message, Option
+from bluejay.errors import InputError, Message, Option, some_of
 from bluejay.io.interlinear.phrase import is_filled
 from bluejay.io.text_file import TextFile
 
@@ -82,9 +82,7 @@ def ambiguous(file: TextFile, noun: str, candidates: Sequence[str]) -> InputErro
 
 
 def listing(names: Iterable[str], most: int = 30) -> str:
-    distinct = [" ".join(name.split())[:60] for name in dict.fromkeys(names)]
-    more = f" and {len(distinct) - most:,} more" if distinct[most:] else ""
-    return ", ".join(distinct[:most]) + more
+    return some_of([" ".join(name.split())[:60] for name in dict.fromkeys(names)], most)
 
 
 def choose(tiers: Sequence[Tier], wanted: Wanted) -> dict[str, list[Tier]]:

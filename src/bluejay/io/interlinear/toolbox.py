@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from typing import NamedTuple
 
 from bluejay.data.leipzig import unsegmented
@@ -21,9 +21,9 @@ from bluejay.io.interlinear.toolbox_markers import (
     bundles_of,
     choose_markers,
 )
-from bluejay.io.text_file import BOM
+from bluejay.io.text_file import TextFile
 
-_FIELD = re.compile(r"[ \t]*\\([^\s\\{}]+)(?:[ \t]|$)(.*)", re.DOTALL)
+_FIELD = re.compile(r"[ \t]*\\([^\s\\{}]+)(?:\s|$)(.*)", re.DOTALL)
 _TIME = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,2}):)?(\d{1,7}(?:\.\d{1,9})?)", re.ASCII)
 _TITLES = ("id", "name", "title")
 _BEGINS, _ENDS = ("ELANBegin", "begin", "start"), ("ELANEnd", "end")
@@ -54,7 +54,7 @@ class ToolboxFile(InterlinearFile):
 
     def parse(self, wanted: Wanted) -> Document:
         original = Original.of(self.file)
-        lines = list(_lines(original))
+        lines = list(fields_of(self.file))
         wanted = {role: [name.lstrip("\\") for name in names] for role, names in wanted.items()}
         markers = choose_markers(self.file, lines, wanted)
         sentences, places = [], []
@@ -73,11 +73,10 @@ class ToolboxFile(InterlinearFile):
         return Document(sentences, chosen, unused, partial(_with_tags, original, markers, places))
 
 
-def _lines(original: Original) -> Iterator[Line]:
+def fields_of(file: TextFile) -> Iterator[Line]:
     """A line with no marker continues the field before it."""
     marker, texts, first, last = "", [""], 0, 0
-    for number, data in enumerate([*original.data.splitlines(), b"\\end"], 1):
-        text = data.decode().removeprefix(BOM)
+    for number, text in chain(file.lines(), [(0, "\\end")]):
         if field := _FIELD.match(text):
             if marker:
                 joined = " ".join(texts)

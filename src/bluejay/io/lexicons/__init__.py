@@ -13,7 +13,7 @@ from bluejay.data.lexicon import Lexicon, merged
 from bluejay.data.spelling import Casing
 from bluejay.data.tag_names import guess_tag_map
 from bluejay.data.universal_tags import UPOS
-from bluejay.errors import InputError, Message, Option
+from bluejay.errors import InputError, Message, Option, some_of
 from bluejay.io.corpus_file import Opening
 from bluejay.io.files import PathLike
 from bluejay.io.formats import format_of
@@ -45,7 +45,7 @@ _READERS = {
     "kaikki": ("kaikki", read_kaikki),
     "corpus": ("a tagged corpus", read_tagged_corpus),
 }
-_TAGS_SHOWN = 60
+_SHOWN = 60
 
 _XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|lift\b)")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -168,7 +168,9 @@ def _finished(parts: Sequence[Lexicon], options: LexiconOptions) -> Lexicon:
     chosen = read_tag_map(options.tag_map, options.lexicon_encoding) if options.tag_map else {}
     if unused := [name for name in chosen if name not in lexicon.tags]:
         path = os.fspath(options.tag_map or "")
-        log.warning("%s: the lexicon has no tag named %s", path, _some(list(map(repr, unused))))
+        log.warning(
+            "%s: the lexicon has no tag named %s", path, some_of(list(map(repr, unused)), _SHOWN)
+        )
     names = {**guess_tag_map(lexicon.tags), **chosen}
     tags = (*lexicon.tags, *unused)  # the others may be tags of the text
     lexicon = replace(lexicon, tag_map={t: upos for t in tags if (upos := names.get(t))})
@@ -181,12 +183,11 @@ def _tag_map_lines(lexicon: Lexicon) -> list[Message]:
     mapped = [f"{tag} = {upos}" for tag, upos in lexicon.tag_map.items() if tag != upos]
     unmapped = [tag for tag in lexicon.tags if lexicon.upos(tag) not in UPOS]
     lines = {"UPOS tags (%s changes them): %s": mapped, "no UPOS tag (%s gives one): %s": unmapped}
-    return [Message(line, Option("tag_map"), _some(tags)) for line, tags in lines.items() if tags]
-
-
-def _some(items: list[str]) -> str:
-    more = len(items) - _TAGS_SHOWN
-    return ", ".join(items[:_TAGS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+    return [
+        Message(line, Option("tag_map"), some_of(tags, _SHOWN))
+        for line, tags in lines.items()
+        if tags
+    ]
 
 
 def guess_lexicon_format(file: TextFile) -> LexiconFormat:

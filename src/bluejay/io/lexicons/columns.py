@@ -36,7 +36,7 @@ _FEWEST_GLOSSES = 20
 _HINT = Message("name the word's and the tag's, as in %s", Option("lexicon_columns", "1,3"))
 
 
-class Layout(NamedTuple):
+class Columns(NamedTuple):
     word: int
     tags: tuple[int, ...]
     gloss: int | None
@@ -62,7 +62,7 @@ class Layout(NamedTuple):
 
 def find_layout(
     rows: Sequence[Row], columns: str | None, found: Collector, header: Row | None = None
-) -> Layout:
+) -> Columns:
     """Columns are chosen by their headings and by their cells."""
     if columns:
         return _chosen_layout(rows, columns, found, header)
@@ -94,7 +94,7 @@ def find_layout(
             glossed, tags = [first], ()
     if word is None:
         word = next((at for at in by_column if at not in (*tags, *glossed)), 0)
-    return Layout(word, tags, next(iter(glossed), None), header, body)
+    return Columns(word, tags, next(iter(glossed), None), header, body)
 
 
 def _word_column(headings: Sequence[str], columns: dict[int, list[str]]) -> int | None:
@@ -208,7 +208,7 @@ def _unfamiliar_header(rows: Sequence[Row]) -> Row | None:
 
 def _chosen_layout(
     rows: Sequence[Row], columns: str, found: Collector, header: Row | None
-) -> Layout:
+) -> Columns:
     choices = [choice.strip() for choice in columns.split(",")]
     if len(choices) < 2 or not all(choices) or any(c.isdecimal() and not int(c) for c in choices):
         raise UsageError("%r does not give two columns, counted from 1: %s", columns, _HINT)
@@ -225,7 +225,7 @@ def _chosen_layout(
     word, *tags = (int(c) - 1 if c.isdecimal() else headings.index(_spelling(c)) for c in choices)
     glossed = [at for at in _gloss_columns(header) if at != word]
     gloss = next((at for at in (*tags, *glossed) if at in glossed), None)
-    return Layout(
+    return Columns(
         word, tuple(at for at in tags if at not in glossed), gloss, header, _below(header, rows)
     )
 

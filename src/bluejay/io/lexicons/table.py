@@ -10,7 +10,7 @@ from bluejay.io.lexicons.collector import Collector, by_hyphens
 from bluejay.io.lexicons.columns import find_header, find_layout
 from bluejay.io.options import LexiconOptions
 from bluejay.io.sheet import unescaped
-from bluejay.io.tables import Row, Sheet, delimited_rows, read_workbook, row_of
+from bluejay.io.tables import Row, Worksheet, delimited_rows, read_workbook, row_of
 from bluejay.io.text_file import TextFile
 
 _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|N/A)|Err:5\d\d")
@@ -25,7 +25,7 @@ class DataFrame(Protocol):
 
 def read_table(file: TextFile, options: LexiconOptions, found: Collector) -> None:
     if rows := list(delimited_rows(file)):
-        _read_sheet(Sheet(None, rows), options.lexicon_columns, found)
+        _read_sheet(Worksheet(None, rows), options.lexicon_columns, found)
 
 
 def read_xlsx(file: TextFile, options: LexiconOptions, found: Collector) -> None:
@@ -51,7 +51,7 @@ def read_frame(frame: Any, options: LexiconOptions, found: Collector) -> None:
     found.unit = "row"
     if rows := [row for row in rows if row.cells]:
         rows = [header, *rows] if header else rows
-        _read_sheet(Sheet("", rows), options.lexicon_columns, found, header)
+        _read_sheet(Worksheet("", rows), options.lexicon_columns, found, header)
 
 
 def _as_text(cell: object) -> str:
@@ -61,7 +61,7 @@ def _as_text(cell: object) -> str:
 
 
 def _read_sheet(
-    sheet: Sheet, columns: str | None, found: Collector, header: Row | None = None
+    sheet: Worksheet, columns: str | None, found: Collector, header: Row | None = None
 ) -> None:
     layout = find_layout(sheet.rows, columns, found, header)
     found.notes.append(f"sheet {sheet.name!r}: {layout}" if sheet.name else str(layout))

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bluejay.data.tag_names import split_tags
+from bluejay.io.interlinear.toolbox import fields_of
 from bluejay.io.lexicons.collector import Collector, by_hyphens, is_bound
 from bluejay.io.options import LexiconOptions
 from bluejay.io.text_file import TextFile
 
-_FIELD = re.compile(r"[ \t]*\\(\S+)\s*(.*)")
 _HEADWORD = re.compile("lx|se")
 _VARIANT = re.compile("lc|va|a")
 _INFLECTION = re.compile("pl|sg|rd|pdv|[1-4][sdp]|1[ie]")
@@ -77,7 +77,8 @@ def _main_entries(entry: _Entry, by_headword: Mapping[str, Sequence[_Entry]]) ->
 
 def _entries(file: TextFile) -> Iterator[_Entry]:
     entry = _Entry()
-    for line, marker, value in _fields(file):
+    for marker, _, tokens, line, _ in fields_of(file):
+        value = " ".join(tokens)
         if _HEADWORD.fullmatch(marker):
             if entry.forms:
                 yield entry
@@ -97,15 +98,3 @@ def _entries(file: TextFile) -> Iterator[_Entry]:
 def _listed(value: str) -> list[str]:
     """The forms in a field such as `peku, peko (North)`."""
     return [form.strip() for form in re.split("[;,]", _REMARK.sub("", value)) if form.strip()]
-
-
-def _fields(file: TextFile) -> Iterator[tuple[int, str, str]]:
-    """Each field's line, marker and value. A line with no marker continues the field before."""
-    start, marker, parts = 0, "", list[str]()
-    for line, text in file.lines():
-        if match := _FIELD.match(text):
-            yield start, marker, " ".join(parts).strip()
-            start, marker, parts = line, match[1], [match[2].strip()]
-        elif text.strip():
-            parts.append(text.strip())
-    yield start, marker, " ".join(parts).strip()

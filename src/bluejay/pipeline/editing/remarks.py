@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from bluejay.data import ud_rules
 from bluejay.data.column import BLANK
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.relations import RELATIONS, universal
+from bluejay.data.trees import crossed
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import against_lexicon
 from bluejay.pipeline.editing.sentence import ROOT, EditedSentence, EditedWord
@@ -23,14 +26,9 @@ def breaches(
     for word in sentence.words[:LONGEST_SENTENCE]:
         for found in (*_of_labels(word), *(_of_arc(sentence, word) if trees else ())):
             yield word, found
-        if not word.is_tagged and (
-            remark := against_lexicon(lexicon, word.form, word.upos, word.xpos)
-        ):
+        remark = against_lexicon(lexicon, word.form, word.upos, word.xpos)
+        if remark and not word.is_tagged:
             yield word, f"This guess overrules the lexicon: {remark}."
-
-
-def _relation(word: EditedWord) -> str:
-    return universal(word.deprel)
 
 
 def _of_labels(word: EditedWord) -> Iterator[str]:
@@ -41,9 +39,9 @@ def _of_labels(word: EditedWord) -> Iterator[str]:
 
 
 def _of_arc(sentence: EditedSentence, word: EditedWord) -> Iterator[str]:
-    relation, head = _relation(word), sentence.head_of(word)
+    relation, head = universal(word.deprel), sentence.head_of(word)
     earlier = [other for other in sentence.words[: int(word.id) - 1] if other.head == word.head]
-    if word.deprel != BLANK and _relation(word) not in RELATIONS:
+    if word.deprel != BLANK and universal(word.deprel) not in RELATIONS:
         yield f"{word.deprel} is no universal relation. Make it a subtype, as in dep:{word.deprel}."
     elif word.deprel != BLANK and not _SUBTYPED.fullmatch(word.deprel):
         yield "A relation has at most one subtype, in the small letters a to z."
@@ -55,35 +53,27 @@ def _of_arc(sentence: EditedSentence, word: EditedWord) -> Iterator[str]:
         return
     if word in sentence.ancestors(word):
         yield "Its heads go round in a cycle."
-    starts_fixed = any(w.head == word.id and _relation(w) == "fixed" for w in sentence.words)
-    if (
-        word.upos in UPOS
-        and word.upos not in ud_rules.TAGS_OF.get(relation, UPOS)
-        and not starts_fixed
-    ):
+    starts_fixed = any(w.head == word.id and universal(w.deprel) == "fixed" for w in sentence.words)
+    suitable = ud_rules.TAGS_OF.get(relation, UPOS)
+    if word.upos in UPOS and word.upos not in suitable and not starts_fixed:
         yield f"A word attached as {relation} should not be {word.upos}."
     if word.upos == "PUNCT" and relation not in ("punct", BLANK):
         yield "Punctuation is attached as punct."
     if relation in ud_rules.HEAD_FIRST and int(head.id) > int(word.id):
         yield f"The head of {relation} is the word that comes first."
-    allowed = ud_rules.DEPENDENTS_OF.get(_relation(head))
+    allowed = ud_rules.DEPENDENTS_OF.get(above := universal(head.deprel))
     negates = "Polarity=Neg" in word.feats and relation == "advmod"
     if allowed is not None and relation not in (*allowed, BLANK) and not negates:
-        yield f"“{head.form}” is attached as {_relation(head)}, so it should not be its head."
-    if relation == "orphan" and _relation(head) not in (*ud_rules.HEADS_OF_ORPHANS, BLANK):
+        yield f"“{head.form}” is attached as {above}, so it should not be its head."
+    if relation == "orphan" and above not in (*ud_rules.HEADS_OF_ORPHANS, BLANK):
         yield f"An orphan depends on a promoted word, and “{head.form}” is none."
     if (role := _role(word)) and role in map(_role, earlier):
         yield f"“{head.form}” already has a{'n' * (role == 'object')} {role}."
-    if relation == "punct" and _crosses(sentence, word, head):
+    heads = (int(w.id if w.head == BLANK else w.head) for w in sentence.words)
+    if relation == "punct" and crossed(np.fromiter(heads, int), [int(word.id)], [int(head.id)]):
         yield "The arc of punctuation should cross no other."
 
 
 def _role(word: EditedWord) -> str | None:
-    roles = (role for role, names in ud_rules.ROLES.items() if _relation(word) in names)
+    roles = (role for role, names in ud_rules.ROLES.items() if universal(word.deprel) in names)
     return None if word.deprel.endswith(":outer") else next(roles, None)
-
-
-def _crosses(sentence: EditedSentence, word: EditedWord, head: EditedWord) -> bool:
-    first, last = sorted((int(word.id), int(head.id)))
-    arcs = (sorted((int(w.id), int(w.head))) for w in sentence.words if w.head != BLANK)
-    return any(start < first < end < last or first < start < last < end for start, end in arcs)

@@ -98,9 +98,8 @@ class EditedSentence:
         return [self.empty_nodes, *(word.empty_nodes for word in self.words)]
 
     def written(self) -> str:
-        return "".join(
-            token.form + " " * bool(token.spacing) for token, _ in self.tokens()
-        ).rstrip()
+        pieces = (token.form + " " * bool(token.spacing) for token, _ in self.tokens())
+        return "".join(pieces).rstrip()
 
     def head_of(self, word: EditedWord) -> EditedWord | None:
         return None if word.head in (BLANK, ROOT) else self.words[int(word.head) - 1]

@@ -7,11 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from bluejay.data.column import Column
-from bluejay.data.given_arcs import usable_heads, warn_of, with_trees
+from bluejay.data.given_arcs import usable_heads, with_trees
 from bluejay.data.layered_text import ARCS, LayeredText
 from bluejay.data.punctuation import with_punctuation
 from bluejay.data.record import Record, Training
-from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.published.parsing.arc_prior.relations import Labeller
 from bluejay.published.parsing.arc_prior.scorer import ArcPrior
 from bluejay.published.parsing.dmv_parser import DmvParser, decode
@@ -35,8 +34,6 @@ class DmvTrees:
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
         given, prior = usable_heads(text), self.prior
         words = Words.of(text, given)
-        too_long = f"Over {LONGEST_SENTENCE} words are parsed in pieces, and joined under one root"
-        warn_of(text, words.text.lengths > LONGEST_SENTENCE, too_long)
         scores = prior.head_scores(words) if prior else None
         words = replace(words, heads=decode(self.parser, words, scores))
         heads = np.where(given == UNKNOWN, with_punctuation(text, words.tokens, words.heads), given)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bluejay.data.arrays import Bools, Ints, offsets_of, row_of_each, take_rows
+from bluejay.data.arrays import Bools, Ints, offsets_of, row_of_each, runs_of, take_rows
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.punctuation import COMMA, MARK_KINDS, STOP, heads_among, mark_kinds, tree_words
@@ -79,8 +79,7 @@ class Words:
 
     def batches(self) -> list["Words"]:
         """Runs of sentences whose arcs take little memory."""
-        cuts = np.flatnonzero(np.diff(self.text.offsets[:-1] // WORDS_IN_A_BATCH)) + 1
-        return [self.take(run) for run in np.split(np.arange(len(self.text)), cuts)]
+        return list(map(self.take, runs_of(self.text.offsets, WORDS_IN_A_BATCH)))
 
     def in_pieces(self) -> "Words":
         """Cut each long sentence, at punctuation if it can be. A head across a cut is lost."""

@@ -13,7 +13,7 @@ from bluejay.data.lexicon import Lexicon
 from bluejay.data.record import Record, Training
 from bluejay.data.tagset import Tagset
 from bluejay.data.text import Text
-from bluejay.engine.chain_tagger import ChainTagger, Tagging
+from bluejay.engine.chain_tagger import ChainTagger, Prediction
 from bluejay.engine.features import FeatureFunction
 from bluejay.errors import UsageError
 
@@ -53,7 +53,7 @@ def _match(run: Ints, backbone: Ints) -> tuple[int, Ints]:
     return int(shared[own, theirs].sum()), renamed
 
 
-def majority(runs: Sequence[Ints]) -> Tagging:
+def majority(runs: Sequence[Ints]) -> Prediction:
     """Each word's commonest tag, and its share of the votes. A tie goes to the earliest run.
 
     A tag of -1 abstains.
@@ -61,7 +61,7 @@ def majority(runs: Sequence[Ints]) -> Tagging:
     votes = np.array(runs)
     support = np.array([(votes == run).sum(axis=0) * (run >= 0) for run in votes])
     winner, words = support.argmax(axis=0), np.arange(votes.shape[1])
-    return Tagging(votes[winner, words], support[winner, words] / len(votes))
+    return Prediction(votes[winner, words], support[winner, words] / len(votes))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,7 +107,7 @@ class Vote:
     def tag_posteriors(self, text: LayeredText) -> Floats:
         raise UsageError("a vote of taggers has no posteriors")
 
-    def predict(self, text: Text, allowed: Bools | None = None) -> Tagging:
+    def predict(self, text: Text, allowed: Bools | None = None) -> Prediction:
         votes = []
         for member, renaming in zip(self.members, self.renamings, strict=True):
             own = None

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Ints
+from bluejay.data.arrays import Floats, Ints, beside
 from bluejay.data.column import Column
 from bluejay.data.punctuation import MARK_KINDS
 from bluejay.data.record import Record
@@ -21,8 +21,6 @@ from bluejay.published.parsing.words import Words
 from bluejay.threads import map_threads
 
 TAGS = len(UPOS)
-EDGE = TAGS
-"""Stands for the tag beyond either end of a sentence."""
 LEAST_CONFIDENCE = 0.3
 """A relation that is less likely is written as `dep`."""
 _LENGTHS = (-6, -3, -2, -1, 0, 2, 3, 4, 7)
@@ -46,7 +44,7 @@ def arc_inputs(words: Words) -> Floats:
     running, earlier = own[order].cumsum(axis=0) - own[order], np.empty_like(own)
     earlier[order] = running - running[np.searchsorted(parents[order], parents[order])]
     head_of_head = np.where(parents[parents] < 0, TAGS, words.tags[parents[parents]])
-    adjacent = [one_hot[neighbors(words, step)] for step in (-1, 1)]
+    adjacent = [one_hot[beside(words.tags, arcs.offsets, step, TAGS)] for step in (-1, 1)]
     columns = [
         own,
         own[parents],
@@ -103,14 +101,6 @@ class Labeller:
         if not names or not all(re.fullmatch("[a-z]+", name) for name in names):
             raise ValueError("its relations are not those of Universal Dependencies")
         return cls(checked_network(record.parts["labeller"], INPUTS, len(names)), names)
-
-
-def neighbors(words: Words, step: int) -> Ints:
-    """The tag of the word so many places on."""
-    arcs = words.arcs
-    place = arcs.positions + step
-    inside = (place > 0) & (place <= np.repeat(arcs.lengths, arcs.lengths))
-    return np.where(inside, np.roll(words.tags, -step), EDGE)
 
 
 def checked_network(record: Record, inputs: int, outputs: int) -> FeedForward:

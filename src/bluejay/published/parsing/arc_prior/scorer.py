@@ -1,24 +1,17 @@
 """The network that scores every arc for the parsers of 0.1.0. It sees no word's spelling."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Ints
+from bluejay.data.arrays import Floats, Ints, beside
+from bluejay.data.column import Column
 from bluejay.data.punctuation import MARK_KINDS
 from bluejay.data.record import Record
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs
-from bluejay.engine.kernels.pairs import PairLayer, score_pairs
 from bluejay.nn.feedforward import FeedForward
-from bluejay.published.parsing.arc_prior.relations import (
-    TAGS,
-    Labeller,
-    checked_network,
-    moderate,
-    neighbors,
-)
+from bluejay.published.parsing.arc_prior.relations import TAGS, Labeller, checked_network, moderate
 from bluejay.published.parsing.dmv_parser import HeadScores
 from bluejay.published.parsing.words import Words
 
@@ -44,15 +37,8 @@ class Usage:
 
     def habit_rows(self, words: Words) -> Ints:
         """By word: the rows of `habits` for its form and for its ending."""
-        rows = [
-            np.array([self._rows.get(name, -1) for name in names])[codes]
-            for names, codes in _keys(words)
-        ]
+        rows = [Column(codes, tuple(names)).index_in(self.keys) for names, codes in _keys(words)]
         return np.column_stack(rows)
-
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {key: row for row, key in enumerate(self.keys)}
 
     @classmethod
     def restore(cls, record: Record) -> "Usage":
@@ -85,7 +71,7 @@ def word_inputs(words: Words, usage: Usage, habit_rows: Ints) -> Floats:
     earlier = seen[:-1] - seen[arcs.sentence_start]
     later = seen[np.repeat(arcs.offsets[1:], arcs.lengths)] - seen[1:]
     columns = [
-        *(one_hot[neighbors(words, step)] for step in CONTEXT),
+        *(one_hot[beside(words.tags, arcs.offsets, step, TAGS)] for step in CONTEXT),
         *(count / (1 + count) for count in (earlier, later)),
         words.marks.reshape(len(words), -1),
         usage.by_tag[words.tags],
@@ -97,21 +83,30 @@ def word_inputs(words: Words, usage: Usage, habit_rows: Ints) -> Floats:
 @dataclass(frozen=True, eq=False)
 class ArcScorer:
     encoder: FeedForward
-    """From a word's inputs to its `left`, `right` and `between` of the `PairLayer`."""
+    """From a word's inputs to what it adds as an arc's left end, right end, or in between."""
     gaps: Floats
     """Row 0 is for the root."""
     readout: Floats
 
     def log_probabilities(self, inputs: Floats, arcs: Arcs) -> Floats:
         """Of each word's heads."""
-        encoded, units, sentences = self.encoder(inputs), self.gaps.shape[1], len(arcs.lengths)
-        # The pair layer has a row for the root before each sentence's words.
-        rows = np.arange(len(encoded)) + np.repeat(np.arange(sentences), arcs.lengths) + 1
-        padded = np.zeros((3, len(encoded) + sentences, units), np.float32)
-        padded[:, rows] = encoded.reshape(-1, 3, units).swapaxes(0, 1)
-        layer = PairLayer(padded[0], padded[1], padded[2], self.gaps, self.readout)
+        encoded, units = self.encoder(inputs), self.gaps.shape[1]
+        # Each sentence has a place for the root before its words. `start` is each arc's left end.
+        words = np.insert(np.arange(len(encoded)), arcs.offsets[:-1], -1)
+        padded = np.vstack([encoded, np.zeros_like(encoded[:1])])[words]
+        left, right, between = padded.reshape(-1, 3, units).swapaxes(0, 1)
+        place = np.append(arcs.positions, 0)[words]
+        room = np.repeat(arcs.lengths, arcs.lengths + 1) - place
+        start, passed = np.arange(len(words)), np.zeros_like(left)
         scores = np.full(arcs.rows[-1], -np.inf, np.float32)
-        score_pairs(arcs.lengths, layer, scores)
+        for length in range(1, room.max() + 1):
+            start, passed = start[room[start] >= length], passed[room[start] >= length]
+            end, is_word = start + length, place[start] > 0
+            gap = self.gaps[is_word * min(length, len(self.gaps) - 1)]
+            rightward, leftward = self.readout @ (left[start] + right[end] + gap + passed).clip(0).T
+            scores[arcs.rows[words[end]] + place[start]] = rightward
+            scores[(arcs.rows[words[start]] + place[end])[is_word]] = leftward[is_word]
+            passed = np.maximum(passed, between[end])
         scores -= arcs.spread(np.maximum.reduceat(scores, arcs.rows[:-1]))
         return scores - arcs.spread(np.log(np.add.reduceat(np.exp(scores), arcs.rows[:-1])))
 
