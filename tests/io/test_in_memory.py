@@ -94,3 +94,11 @@ def test_small_files_make_one_chunk(saved):
     assert [f"# sent_id = {header.id}" for header in chunk.headers] == [
         f"# sent_id = {n}-1" for n in range(120)
     ]
+
+
+def test_a_sentence_is_a_read_only_view():
+    sentence = read([["ka", "bela"]])[0]
+    with pytest.raises(TypeError, match="item assignment"):
+        sentence[0] = sentence[1]
+    assert [word.form for word in sentence] == ["ka", "bela"]
+    assert {sentence: "kept"}[sentence] == "kept"

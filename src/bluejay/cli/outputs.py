@@ -28,7 +28,7 @@ def check_outputs(
     `corpus` has the files and folders of text, and `inputs` all else that is read. `draft` is the
     output, if any, that may rewrite a corpus of one CoNLL-U file in place.
     """
-    from bluejay.io.formats import corpus_files_in
+    from bluejay.io.formats import folder_files
     from bluejay.io.project.database import is_project
 
     files = [path for path in outputs if path and str(path) != "-" and not is_device(path)]
@@ -37,7 +37,7 @@ def check_outputs(
     # Only a file that exists can be an input, and a large folder is slow to list.
     listed = texts if any(path.exists() for path in files) else []
     corpus_files = [
-        file for text in listed for file in (corpus_files_in(text) if text.is_dir() else [text])
+        file for text in listed for file in (folder_files(text)[0] if text.is_dir() else [text])
     ]
     for position, path in enumerate(files):
         if any(_same(path, other) for other in files[:position]):

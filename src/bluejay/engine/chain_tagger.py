@@ -116,9 +116,7 @@ class ChainTagger:
         if self.feature_names:
             own = self.features
             names = [form_features(w) + (own_features(own, w) if own else []) for w in words]
-            scores += Features.known(names, numbered(self.feature_names)).times(
-                self.feature_weights
-            )
+            scores += Features.known(names, self._columns).times(self.feature_weights)
         if self.lexicon is not None:
             listed = self.lexicon.table(words, self.tags)
             # The spelling must not outvote the lexicon, however rare the listed tag is.
@@ -134,6 +132,10 @@ class ChainTagger:
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.vocabulary)}
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return numbered(self.feature_names)
 
     def record(self) -> Record:
         fields = {name: getattr(self, name) for name in (*_NAME_LISTS, *_PLAIN_FIELDS)} | {

@@ -80,11 +80,11 @@ def files_in(paths: Iterable[PathLike]) -> Iterator[PathLike]:
         if os.fspath(path) == "-" or not (folder := Path(path)).is_dir():
             yield path
             continue
-        if not (taken := corpus_files_in(folder)):
+        taken, others = folder_files(folder)
+        if not taken:
             ends = " ".join(CORPUS_SUFFIXES).strip()
             raise InputError(f"{path}: no file here ends in one of {ends}; name the files instead")
-        others = sorted(set(folder.rglob("*")) - set(taken))
-        if names := [file.name for file in others if _is_visible(file, folder) and file.is_file()]:
+        if names := [file.name for file in others]:
             log.warning("%s: left out what is not named like a corpus: %s", path, some_of(names, 5))
         yield from taken
 
@@ -107,7 +107,9 @@ def _is_visible(path: Path, folder: Path) -> bool:
     return not any(part.startswith((".", "~$")) for part in path.parts[len(folder.parts) :])
 
 
-def corpus_files_in(folder: Path) -> list[Path]:
-    """The files at any depth that are named like a corpus, in an order that no system changes."""
+def folder_files(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The corpus files at any depth, and the others, in an order that no system changes."""
     paths = sorted(folder.rglob("*"), key=lambda path: path.parts)
-    return [path for path in paths if path.is_file() and belongs_to_corpus(path, folder)]
+    visible = [path for path in paths if _is_visible(path, folder) and path.is_file()]
+    taken = dict.fromkeys(path for path in visible if belongs_to_corpus(path, folder))
+    return list(taken), [path for path in visible if path not in taken]

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import accumulate
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -57,12 +57,11 @@ class Word:
         return f"<Word {self.id} {self.form!r}: {self.upos}{arc}>"
 
 
-class Sentence(list[Word]):
+class Sentence(Sequence[Word]):
     """The words of one sentence. In Jupyter it draws its tree."""
 
     def __init__(self, words: list[Word], header: Header) -> None:
-        super().__init__(words)
-        self._header = header
+        self._words, self._header = words, header
         self.checked = header.checked
         """Whether a person has accepted all its labels."""
         self.text = header.text or " ".join(word.form for word in words)
@@ -74,6 +73,19 @@ class Sentence(list[Word]):
     def comments(self) -> dict[str, str]:
         """Those of the form ``# key = value``, such as `sent_id` and `text`."""
         return comments_of(self._header)
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __iter__(self) -> Iterator[Word]:
+        return iter(self._words)
+
+    @overload
+    def __getitem__(self, position: int) -> Word: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Word]: ...
+    def __getitem__(self, position: int | slice) -> Word | list[Word]:
+        return self._words[position]
 
     def __repr__(self) -> str:
         return f"<Sentence {self.text!r}>"

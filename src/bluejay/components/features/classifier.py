@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -75,14 +76,13 @@ class FeatureClassifier:
         """A word that may take no bundle of its tag keeps its cell in `otherwise`."""
         pairs, tags = _pairs(self.bundles), np.array([tag for tag, _ in self.bundles])
         choices, forms = np.full(len(words.tags), -1), words.forms.map(folded)
-        columns = numbered(self.cues)
         limits = [
             [set(self.closed[pair]) for pair in feats.split("|") if pair in self.closed]
             for _, feats in self.bundles
         ]
         for start in range(0, len(choices), WORDS_IN_A_BLOCK):
             block = np.arange(start, min(start + WORDS_IN_A_BLOCK, len(choices)))
-            scores = Cues.of(words, lemmas, block).scores(columns, self.weights)
+            scores = Cues.of(words, lemmas, block).scores(self._columns, self.weights)
             for tag in np.unique(tags):
                 options, rows = np.flatnonzero(tags == tag), words.tags[block] == tag
                 totals, own = pairs[options] @ scores[rows].T, forms.take(block[rows]).compact()
@@ -94,6 +94,10 @@ class FeatureClassifier:
                 )
         chosen = Column.coded(choices, [feats for _, feats in self.bundles])
         return chosen.where(choices >= 0, otherwise)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return numbered(self.cues)
 
     def record(self) -> Record:
         fields = {"bundles": self.bundles, "cues": self.cues, "closed": self.closed}
