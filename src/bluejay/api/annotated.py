@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -16,11 +17,11 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.errors import InputError, UsageError
 from bluejay.io.corpus import Corpus
 from bluejay.io.distributing import DaskClient, map_files
-from bluejay.io.files import PathLike, output_stream
+from bluejay.io.files import PathLike, version_of
 from bluejay.io.options import CorpusFormat
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.views import Sentence
-from bluejay.io.writing import is_copy, output_format, serializer, write
+from bluejay.io.writing import is_copy, output_format, serializer, write, write_pieces
 from bluejay.pipeline.drafting import Drafter, TagPosteriors
 from bluejay.pipeline.model import Model
 from bluejay.threads import map_threads, serial_blas, thread_count, using_threads
@@ -48,7 +49,7 @@ class Annotated(Generic[AnyModel]):
     """Of the input files, which are read again for each use."""
 
     def __post_init__(self) -> None:
-        self._versions.update({e.file.path: _version(e.file.path) for e in self._source.files})
+        self._versions.update({e.file.path: version_of(e.file.path) for e in self._source.files})
 
     def __iter__(self) -> Iterator[Sentence]:
         return iter(self.corpus)
@@ -101,14 +102,11 @@ class Annotated(Generic[AnyModel]):
         if is_copy(format) or original is not None:
             write(self, path, format=format, original=original)
         else:
-            to_bytes = partial(_serialized, self._annotate, serializer(format, self.origin))
-            with output_stream(path) as stream, progress.stage("Annotating words") as advance:
-                for words, data in self._map(to_bytes):
-                    stream.write(data)
-                    advance(words)
+            with closing(self._pieces(format)) as pieces:
+                write_pieces(pieces, path, format, self.origin)
         for read in self._versions:  # a draft that was rewritten in place still gives this result
             if path is not None and read.resolve() == Path(path).resolve():
-                self._versions[read] = _version(read)
+                self._versions[read] = version_of(read)
 
     def report(self, path: PathLike, *, gold: "CorpusLike | None" = None) -> None:
         """Write one HTML page that shows the result, and compares it with gold labels if given."""
@@ -118,9 +116,16 @@ class Annotated(Generic[AnyModel]):
         own_tags = tagger.tagging.tagset.xpos if (tagger := self.model.tagger) else ()
         write_report(path, self.chunks(), own_tags, self.model.curves, self._source.name, reference)
 
+    def _pieces(self, format: CorpusFormat) -> Generator[bytes, None, None]:
+        to_bytes = partial(_serialized, self._annotate, serializer(format, self.origin))
+        with progress.stage("Annotating words") as advance:
+            for words, data in self._map(to_bytes):
+                yield data
+                advance(words)
+
     def _map(self, function: Callable[[LayeredText], Result]) -> Iterator[Result]:
         for entry in self._source.files:
-            if _version(entry.file.path) != self._versions[entry.file.path]:
+            if version_of(entry.file.path) != self._versions[entry.file.path]:
                 raise InputError(
                     f"{entry.file.name} has changed since this result was made. Make it again; "
                     "a result made from `bluejay.read(path)` does not depend on the file"
@@ -138,14 +143,6 @@ class Annotated(Generic[AnyModel]):
             if not results:
                 return
             yield from results
-
-
-def _version(path: Path) -> object:
-    try:
-        found = path.stat()
-    except OSError:
-        return None
-    return found.st_size, found.st_mtime_ns, found.st_ino
 
 
 def _noting_repeated_ids(chunks: Iterator[LayeredText]) -> Iterator[LayeredText]:

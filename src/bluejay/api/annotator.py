@@ -20,7 +20,7 @@ from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.model_file import PriorLike
 from bluejay.io.options import IgnoredLabels
 from bluejay.io.python_reference import reference_sentences
-from bluejay.io.sheet import Suggestion, check_replaceable, word_rows, write_table
+from bluejay.io.sheet import Suggestion, word_rows, write_table
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline import lexicons, sampling
 from bluejay.pipeline.drafting import Drafter, TagState
@@ -73,7 +73,7 @@ def tag(
         Forget an earlier run's guessed tags, and with them its lexicon. A person's tags stay.
     ignore_labels
         For measuring: guess the ``"tags"``, the ``"trees"`` or ``"all"`` as if a person had given
-        none. The result lacks those labels, and no sentence of it is checked.
+        none. Guesses take their place, and no sentence is then checked. `tag` leaves trees alone.
     clean
         Leave out the MISC keys that tell guesses from corrections.
     client
@@ -94,7 +94,8 @@ def tag(
         if (tagger := model_of(model).tagger) is None:
             raise InputError(f"{model}: this is a parser, not a tagger, and it holds none")
         source, drafter = Source.of(corpus, lexicon=tagger.lexicon), Drafter(tagger, tagger.layers)
-    drafter = replace(drafter, ignored=ignored, clean=clean)
+    # Trees are only hidden from learning, since nothing here would guess them again.
+    drafter = replace(drafter, ignored=[layer for layer in ignored if layer in TAGS], clean=clean)
     return Annotated(cast(Tagger, drafter.model), source, drafter, threads, client)
 
 
@@ -190,11 +191,7 @@ class Sheet:
         return len(self.rows)
 
     def write(self, path: PathLike | None = None) -> None:
-        """Write TSV, or CSV or xlsx if the name ends so. Words get an empty `tag` column.
-
-        An existing file is replaced only if it is a sheet with no tags.
-        """
-        check_replaceable(path)
+        """Write TSV, or CSV or xlsx if the name ends so. Words get an empty `tag` column."""
         words = [row for row in self.rows if isinstance(row, Suggestion)]
         others = [row for row in self.rows if isinstance(row, SentenceSuggestion)]
         write_table([SentenceSuggestion._fields, *others] if others else word_rows(words), path)

@@ -68,6 +68,7 @@ def cluster(
     # The output is opened and the words are spelled first, so that neither fails after a long run.
     with using_threads(threads), output_stream(output) if output else nullcontext() as stream:
         source = Source.of(corpus)
+        (source.origin or source).note_output(output)
         bigrams = Bigrams.of_chunks(filter(None, map_files(_count, source, client)))
         spellings = escaped(bigrams.vocabulary) if stream else []
         clustering = search.run(bigrams, source.name)

@@ -9,6 +9,7 @@ from bluejay.errors import InputError, check_choice, check_seed
 from bluejay.io.files import PathLike
 from bluejay.io.formats import files_in
 from bluejay.io.model_file import Prior
+from bluejay.io.patterns import only_file
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.tables import Row, read_sheets
 from bluejay.io.text_file import TextFile
@@ -55,7 +56,7 @@ def prior(
 
 
 def _families(path: PathLike) -> dict[str, str]:
-    sheets = read_sheets(TextFile.at(path))
+    sheets = read_sheets(TextFile.at(only_file(path)))
     header, *rows = sheets[0].rows if sheets else [Row(1, [])]
     names = [name.lower() for name in header.cells]
     if not {"code", "family"} <= set(names):

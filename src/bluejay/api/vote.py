@@ -1,6 +1,8 @@
 """`vote`: the majority of several taggings of one text, from any tools."""
 
+import os
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,18 +14,25 @@ from bluejay.data.universal_tags import LabelColumn
 from bluejay.errors import InputError, UsageError, check_choice
 from bluejay.evaluation.alignment import check_same_words, main_column
 from bluejay.io.corpus import Corpus
+from bluejay.io.files import PathLike
+from bluejay.io.patterns import expanded
 from bluejay.io.source import CorpusLike, Source
 from bluejay.published.settings import Voting
 from bluejay.published.tagging.voting import align, majority
 
 
 def vote(
-    corpora: Sequence[CorpusLike], *, voting: Voting = "aligned", labels: LabelColumn | None = None
+    corpora: Sequence[CorpusLike] | PathLike,
+    *,
+    voting: Voting = "aligned",
+    labels: LabelColumn | None = None,
 ) -> Corpus:
     """Give each word the tag that most of the corpora give it.
 
     Parameters
     ----------
+    corpora
+        Each file that a pattern matches is one.
     voting
         ``"aligned"`` first matches each corpus's tags to those of the most typical one.
         ``"naive"`` takes tags of the same name to be the same.
@@ -32,7 +41,7 @@ def vote(
     """
     check_choice("kind of vote", voting, Voting)
     check_choice("column", labels, LabelColumn)
-    if isinstance(corpora, str) or len(corpora) < 2:
+    if len(corpora := _each_corpus(corpora)) < 2:
         raise UsageError("a vote needs at least two tagged corpora")
     sources = [Source.of(corpus) for corpus in corpora]
     voters = [source.load() for source in sources]
@@ -55,6 +64,15 @@ def vote(
 
     chosen = Column.coded(winners, [*tags, BLANK])
     return Corpus.like(_with_winners(voters, voters[backbone], names[backbone], chosen, support))
+
+
+def _each_corpus(corpora: Sequence[CorpusLike] | PathLike) -> Sequence[CorpusLike]:
+    given: Sequence[Any] = [corpora] if isinstance(corpora, str | os.PathLike) else corpora
+    is_path = [isinstance(corpus, str | os.PathLike) for corpus in given]
+    if all(is_path):
+        return expanded(given)
+    pairs = zip(given, is_path, strict=True)
+    return [each for corpus, named in pairs for each in (expanded([corpus]) if named else [corpus])]
 
 
 def _with_winners(

@@ -110,12 +110,10 @@ def suggest(
         List the sentences most worth correcting instead.
     """
     from bluejay.api import annotator
-    from bluejay.io.sheet import check_replaceable
 
     flags = flags or options.LearningFlags()
     inputs = *flags.lexicon, flags.lexicon_reading, flags.prior
     check_outputs(output, corpus=corpus, inputs=inputs)
-    check_replaceable(output)
     annotator.suggest(
         options.open_corpus(corpus, flags.reading),
         count=count,
@@ -129,7 +127,6 @@ def suggest(
 def _run(
     function: Callable[..., Any], corpus: list[Path], flags: Flags, model: Path | None, **own: bool
 ) -> None:
-    from bluejay.io.backups import keeping_corrections
     from bluejay.io.distributing import connected
     from bluejay.io.source import Source
 
@@ -152,8 +149,7 @@ def _run(
             result.report(flags.report, gold=flags.gold)
         reading = replace(flags.reading or ReadOptions(), input_format=None)
         original = Source.of(flags.original, reading) if flags.original else None
-        with keeping_corrections(flags.output):
-            result.write(flags.output, format=flags.output_format, original=original)
+        result.write(flags.output, format=flags.output_format, original=original)
 
 
 def _check(corpus: list[Path], flags: Flags, model: Path | None) -> None:

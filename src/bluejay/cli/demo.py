@@ -46,7 +46,6 @@ def demo(
         Open the text in the workbench instead, as the project `demo.bluejay`.
     """
     from bluejay.api import annotator
-    from bluejay.io.backups import keeping_corrections
     from bluejay.io.files import output_stream
 
     if annotate:
@@ -64,8 +63,7 @@ def demo(
     with output_stream(None) as stream:
         stream.write("\n\n".join(parts).encode() + b"\n")
     if output:
-        with keeping_corrections(output):
-            result.write(output)
+        result.write(output)
     if report:
         result.report(report)
     return None

@@ -11,6 +11,7 @@ from bluejay.clustering.graph import UNCLASSED, Pins
 from bluejay.errors import InputError
 from bluejay.io.classes import ClassedWord, class_file, mkcls_categories
 from bluejay.io.files import atomic_write, is_device, output_stream
+from bluejay.io.patterns import only_file
 from bluejay.io.verbatim import BYTES_AS_TEXT, read_verbatim
 from bluejay.threads import using_threads
 
@@ -22,7 +23,7 @@ def mkcls(corpus: Path, output: Path | None, pins: Path | None, search: ClassSea
     # Moses trusts any output that exists, so it is the last file to appear.
     with using_threads(None), atomic_write(output) if output else output_stream(None) as stream:
         check_outputs(output, categories, inputs=[corpus, pins])
-        bigrams = Bigrams.of(read_verbatim(corpus, lines_are_sentences=True))
+        bigrams = Bigrams.of(read_verbatim(only_file(corpus), lines_are_sentences=True))
         pinned = _read_pins(pins, bigrams, search.classes) if pins else None
         clustering = search.run(bigrams, str(corpus), pinned)
         rows = _rows(clustering)
@@ -42,7 +43,7 @@ def wcluster(
     check_outputs(*(path for path in outputs if path.parent.exists()), inputs=[corpus, restriction])
     for path in outputs:
         check_outputs(*[folder for folder in path.parents if not folder.exists()][-1:])
-    bigrams = Bigrams.of(read_verbatim(corpus, lines_are_sentences=False))
+    bigrams = Bigrams.of(read_verbatim(only_file(corpus), lines_are_sentences=False))
     left_out = _unlisted(restriction, bigrams) if restriction else None
     clustering = search.run(bigrams, str(corpus), left_out)
     message = _written(clustering, paths)
@@ -57,7 +58,7 @@ def wcluster(
 def _read_pins(path: Path, bigrams: Bigrams, classes: int) -> Pins:
     """As in mkcls, 0 and 1 are the class of rare words, and other names are numbered in turn."""
     indices = {word: index for index, word in enumerate(bigrams.vocabulary)}
-    rows = list(read_verbatim(path, lines_are_sentences=True))
+    rows = list(read_verbatim(only_file(path), lines_are_sentences=True))
     numbers, pinned = dict[str, int](), {}
     for word, *names in rows:
         if len(names) != 1:
@@ -75,7 +76,7 @@ def _read_pins(path: Path, bigrams: Bigrams, classes: int) -> Pins:
 
 
 def _unlisted(path: Path, bigrams: Bigrams) -> Pins:
-    listed = set(read_verbatim(path, lines_are_sentences=False).vocabulary)
+    listed = set(read_verbatim(only_file(path), lines_are_sentences=False).vocabulary)
     if listed.isdisjoint(bigrams.vocabulary):
         raise InputError(f"{path}: none of these words is in the text")
     return {index: UNCLASSED for index, word in enumerate(bigrams.vocabulary) if word not in listed}

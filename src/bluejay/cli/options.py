@@ -31,7 +31,7 @@ Retag = Annotated[
     ),
 ]
 CorpusPaths = Annotated[
-    list[Path], PATH_OR_HYPHEN, Parameter(help="Files or folders of text; `-` is standard input.")
+    list[Path], PATH_OR_HYPHEN, Parameter(help="Files, folders or patterns; `-` is standard input.")
 ]
 Output = Annotated[
     Path | None,
@@ -40,11 +40,15 @@ Output = Annotated[
 ]
 OutputFormat = Annotated[
     CorpusFormat | None,
-    Parameter(help="CoNLL-U by default, or what the output's name says."),
+    Parameter(
+        help="conllu, conllx, tagged, tokenized, raw, flex, elan or toolbox. "
+        "CoNLL-U by default, or what the output's name says.",
+        show_choices=False,
+    ),
 ]
 IgnoreLabels = Annotated[
     IgnoredLabels | None,
-    Parameter(help="For measuring: guess these as if you had given none. The output lacks yours."),
+    Parameter(help="For measuring: guess these as if you had given none, in place of yours."),
 ]
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Threads = Annotated[int | None, Parameter(help="How many cores to use. All by default.")]

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from bluejay.errors import UsageError
-from bluejay.io.files import is_device
+from bluejay.errors import InputError, UsageError
+from bluejay.io.files import is_device, refuse_project, suffix_of
 from bluejay.io.options import LexiconOptions
+from bluejay.io.patterns import expanded, is_pattern, would_match
 
 _STANDARD_INPUT = Path("/dev/stdin")  # a shell may have connected it to a file
 
 Input: TypeAlias = Path | LexiconOptions | None
-"""A file or folder that a command reads. Lexicon options stand for their tag map."""
+"""A file, folder or pattern that a command reads. Lexicon options stand for their tag map."""
 
 
 def check_outputs(
@@ -25,53 +26,56 @@ def check_outputs(
 ) -> None:
     """Refuse outputs that cannot be written, or would replace an input or each other.
 
-    `corpus` has the files and folders of text, and `inputs` all else that is read. `draft` is the
+    `corpus` has the files, folders and patterns of text, and `inputs` all else that is read. `draft` is the
     output, if any, that may rewrite a corpus of one CoNLL-U file in place.
     """
-    from bluejay.io.formats import folder_files
-    from bluejay.io.project.database import is_project
+    from bluejay.io.formats import folder_files, reads_back
 
     files = [path for path in outputs if path and str(path) != "-" and not is_device(path)]
-    texts = [_STANDARD_INPUT if str(path) == "-" else path for path in corpus if path]
-    others = [item.tag_map if isinstance(item, LexiconOptions) else item for item in inputs]
+    named = [_STANDARD_INPUT if str(path) == "-" else path for path in corpus if path]
+    optional = (item.tag_map if isinstance(item, LexiconOptions) else item for item in inputs)
+    others = list(filter(None, optional))
+    texts, other_files = _expanded(named), [file for other in others for file in _expanded([other])]
     # Only a file that exists can be an input, and a large folder is slow to list.
-    listed = texts if any(path.exists() for path in files) else []
-    corpus_files = [
-        file for text in listed for file in (folder_files(text)[0] if text.is_dir() else [text])
-    ]
+    if any(path.exists() for path in files):
+        texts = [
+            file for text in texts for file in (folder_files(text)[0] if text.is_dir() else [text])
+        ]
     for position, path in enumerate(files):
         if any(_same(path, other) for other in files[:position]):
             raise UsageError(f"two results cannot both go to {path}")
-        in_place = path == draft and _is_whole_treebank(path, corpus_files)
-        if not in_place:
-            _check_against_corpus(path, texts, corpus_files)
-        if any(_is_part_of(path, other) for other in others if other):
+        in_place = path == draft and _is_whole_treebank(path, texts)
+        if not in_place and any(_same(path, text) for text in texts):
             raise _overwrites(path)
-        _check_writable(path)
-        if is_project(path):
-            raise UsageError(f"{path} is a workbench project, and would be lost")
-
-
-def _check_against_corpus(path: Path, texts: Sequence[Path], files: Sequence[Path]) -> None:
-    from bluejay.io.formats import belongs_to_corpus
-
-    if any(_same(path, file) for file in (files if path.exists() else texts)):
-        raise _overwrites(path)
-    place = path.parent.resolve() / path.name
-    for text in texts:
-        folder = text.resolve()
-        if text.is_dir() and place.is_relative_to(folder) and belongs_to_corpus(place, folder):
+        if any(_is_part_of(path, other) for other in other_files):
+            raise _overwrites(path)
+        readers = [text for text in named if not in_place and reads_back(text, path)]
+        readers += [other for other in others if is_pattern(other) and would_match(other, path)]
+        if readers:
+            place = "matches" if is_pattern(readers[0]) else "is inside the folder"
             raise UsageError(
-                f"{path} is inside the folder {text}, so the next run would read it as part of "
-                "the corpus; write it somewhere else"
+                f"{path} {place} {readers[0]}, so the next run would read it as input; "
+                "write it somewhere else"
             )
+        _check_writable(path)
+        refuse_project(path)
+
+
+def _expanded(paths: Iterable[Path]) -> list[Path]:
+    return list(map(Path, expanded(paths, quiet=True)))
 
 
 def _is_whole_treebank(path: Path, files: Sequence[Path]) -> bool:
     """Whether the corpus is this file alone and is CoNLL-U, so that a rewrite holds all of it."""
-    from bluejay.io.backups import is_conllu
+    if not (len(files) == 1 and _same(path, files[0]) and path.is_file()):
+        return False
+    from bluejay.io.conll_reading import read_conll  # this loads numba
+    from bluejay.io.text_file import TextFile
 
-    return len(files) == 1 and _same(path, files[0]) and is_conllu(path)
+    try:
+        return suffix_of(path) == ".conllu" or any(read_conll(TextFile.at(path)))
+    except InputError:
+        return False
 
 
 def _is_part_of(path: Path, read: Path) -> bool:

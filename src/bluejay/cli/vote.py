@@ -32,12 +32,11 @@ def vote(
     """
     from bluejay.api import vote as pipeline
     from bluejay.io import writing
-    from bluejay.io.backups import keeping_corrections
+    from bluejay.io.patterns import expanded
 
     if writing.is_copy(writing.output_format(output, output_format)):
         raise UsageError("vote cannot write a FLEx, ELAN or Toolbox file; write .conllu")
     check_outputs(output, corpus=files)
-    corpora = [options.open_corpus([file], reading) for file in files]
+    corpora = [options.open_corpus([file], reading) for file in map(Path, expanded(files))]
     voted = pipeline.vote(corpora, voting=voting, labels=labels)
-    with keeping_corrections(output):
-        writing.write(voted, output, format=output_format)
+    writing.write(voted, output, format=output_format)

@@ -1,4 +1,4 @@
-"""The table of corpus formats, and the files that a list of files and folders stands for.
+"""The table of corpus formats, and the files that a list of files, folders and patterns stands for.
 
 A new format is a `CorpusFile`, a line here, and a `CorpusFormat`.
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bluejay.errors import InputError, some_of
+from bluejay.io.backups import is_leftover
 from bluejay.io.conll import ConlluFile, ConlluPlusFile, ConllxFile
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.files import PathLike, suffix_of
@@ -18,6 +19,7 @@ from bluejay.io.interlinear.elan import ElanFile
 from bluejay.io.interlinear.flex import FlexFile
 from bluejay.io.interlinear.toolbox import ToolboxFile
 from bluejay.io.options import CorpusFormat, ReadOptions
+from bluejay.io.patterns import expanded, is_pattern, matches, would_match
 from bluejay.io.plain import TaggedFile, TokenizedFile
 from bluejay.io.project.reading import ProjectFile
 from bluejay.io.running_text import RawFile
@@ -76,7 +78,7 @@ def corpus_file(file: TextFile, options: ReadOptions) -> CorpusFile:
 
 
 def files_in(paths: Iterable[PathLike]) -> Iterator[PathLike]:
-    for path in paths:
+    for path in expanded(paths):
         if os.fspath(path) == "-" or not (folder := Path(path)).is_dir():
             yield path
             continue
@@ -89,7 +91,17 @@ def files_in(paths: Iterable[PathLike]) -> Iterator[PathLike]:
         yield from taken
 
 
-def belongs_to_corpus(path: Path, folder: Path) -> bool:
+def reads_back(named: PathLike, output: Path) -> bool:
+    """Whether a folder or a pattern that names a corpus would take in this output."""
+    if is_pattern(named):
+        return would_match(named, output) or any(reads_back(m, output) for m in matches(named))
+    if not Path(named).is_dir():
+        return False
+    place, folder = output.parent.resolve() / output.name, Path(named).resolve()
+    return place.is_relative_to(folder) and _belongs_to_corpus(place, folder)
+
+
+def _belongs_to_corpus(path: Path, folder: Path) -> bool:
     """Whether reading the folder reads this file inside it, or would once we had written it."""
     if not _is_visible(path, folder):
         return False
@@ -104,12 +116,13 @@ def belongs_to_corpus(path: Path, folder: Path) -> bool:
 
 
 def _is_visible(path: Path, folder: Path) -> bool:
-    return not any(part.startswith((".", "~$")) for part in path.parts[len(folder.parts) :])
+    hidden = any(part.startswith((".", "~$")) for part in path.parts[len(folder.parts) :])
+    return not hidden and not is_leftover(path)
 
 
 def folder_files(folder: Path) -> tuple[list[Path], list[Path]]:
     """The corpus files at any depth, and the others, in an order that no system changes."""
     paths = sorted(folder.rglob("*"), key=lambda path: path.parts)
     visible = [path for path in paths if _is_visible(path, folder) and path.is_file()]
-    taken = dict.fromkeys(path for path in visible if belongs_to_corpus(path, folder))
+    taken = dict.fromkeys(path for path in visible if _belongs_to_corpus(path, folder))
     return list(taken), [path for path in visible if path not in taken]

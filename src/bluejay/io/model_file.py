@@ -18,6 +18,7 @@ from safetensors import SafetensorError, safe_open
 from bluejay.data.record import Record
 from bluejay.errors import InputError, UsageError
 from bluejay.io.files import PathLike, atomic_write
+from bluejay.io.patterns import only_file
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +59,7 @@ def write_record(record: Record, path: PathLike) -> None:
 
 def read_record(path: PathLike, build: Callable[[Record], Loaded]) -> Loaded:
     """Rebuild what a file holds. A KeyError, TypeError or ValueError in `build` means damage."""
-    with Path(path).open("rb") as stream:
+    with Path(path := only_file(path)).open("rb") as stream:
         ours = b'"bluejay"' in stream.read(256)
     if not ours:
         raise InputError(f"{path}: not a bluejay model or prior")

@@ -3,13 +3,13 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from bluejay.errors import InputError, UsageError
+from bluejay.errors import InputError
 from bluejay.io.files import PathLike, output_stream, suffix_of
-from bluejay.io.tables import read_sheets
 from bluejay.io.text_file import TextFile
 
 HEADER = ("word", "tag", "guess", "confidence", "occurrences")
@@ -39,20 +39,6 @@ def word_rows(suggestions: Iterable[Suggestion]) -> list[Cells]:
     return [header, *((*row, *[""] * (width - len(row))) for row in rows)]
 
 
-def check_replaceable(path: PathLike | None) -> None:
-    """A new sheet may take the place only of one that nobody has filled in."""
-    if path is None or not Path(path).is_file() or not Path(path).stat().st_size:
-        return
-    try:
-        sheets = read_sheets(TextFile.at(path))
-    except InputError:
-        sheets = []
-    if len(sheets) != 1 or tuple(sheets[0].rows[0].cells[:2]) != HEADER[:2]:
-        raise UsageError(f"{path} is not an empty sheet, and would be lost: choose another name")
-    if any(row.cell(1) for row in sheets[0].rows[1:]):
-        raise UsageError(f"{path} has tags filled in, which would be lost: choose another name")
-
-
 def write_table(rows: Sequence[Cells], path: PathLike | None) -> None:
     """Write a header and rows so that a spreadsheet takes no cell for a formula."""
     suffix = suffix_of(path or "")
@@ -62,7 +48,7 @@ def write_table(rows: Sequence[Cells], path: PathLike | None) -> None:
         data = _delimited(rows, ",").encode("utf-8-sig")  # Excel knows UTF-8 only by its BOM
     else:
         data = _delimited(rows, "\t").encode()
-    with output_stream(path) as stream:
+    with output_stream(path, _same_workbook if suffix == ".xlsx" else None) as stream:
         stream.write(data)
 
 
@@ -78,6 +64,20 @@ def _delimited(rows: Sequence[Cells], delimiter: str) -> str:
         for row in rows
     )
     return text.getvalue()
+
+
+def _same_workbook(old: Path, new: Path) -> bool:
+    """Apart from when they were made."""
+
+    def members(path: Path) -> dict[str, tuple[int, int]]:
+        with TextFile.at(path).open() as stream, zipfile.ZipFile(io.BytesIO(stream.read())) as book:
+            listed = [info for info in book.infolist() if info.filename != "docProps/core.xml"]
+            return {info.filename: (info.file_size, info.CRC) for info in listed}
+
+    try:
+        return members(old) == members(new)
+    except zipfile.BadZipFile:
+        return False
 
 
 def _workbook(rows: Sequence[Cells]) -> bytes:

@@ -19,9 +19,10 @@ from bluejay.errors import InputError, Message, Option, some_of
 from bluejay.io.comments import SENT_ID, with_ids
 from bluejay.io.corpus_file import CorpusFile
 from bluejay.io.files import PathLike
-from bluejay.io.formats import corpus_file, files_in
+from bluejay.io.formats import corpus_file, files_in, reads_back
 from bluejay.io.in_memory import corpus_of, held_if_small, is_doc
 from bluejay.io.options import ReadOptions
+from bluejay.io.patterns import matches
 from bluejay.io.raw.conventions import learn_conventions
 from bluejay.io.raw.sentences import clean
 from bluejay.io.raw.tokenizer import Tokenizer
@@ -83,12 +84,14 @@ class Source:
     options: ReadOptions = ReadOptions()  # noqa: RUF009
     commented: bool = False
     collection: _Collection = _Collection()
+    named: tuple[PathLike, ...] = ()
+    """The files, folders and patterns as they were given."""
 
     @classmethod
     def of(
         cls, corpus: CorpusLike, options: ReadOptions | None = None, lexicon: Lexicon | None = None
     ) -> "Source":
-        """Open files, folders or sentences. The lexicon helps to tokenize raw text."""
+        """Open files, folders, patterns or sentences. The lexicon helps to tokenize raw text."""
         if isinstance(corpus, Source):
             if lexicon is None or corpus.collection.lexicon is not None:
                 return corpus
@@ -110,9 +113,8 @@ class Source:
         paths = list(files_in(items))
         option = None if paths[1:] else "encoding"
         files = [TextFile.at(path, options.encoding, option) for path in paths]
-        return cls.of_files(
-            map(held_if_small, files) if paths[_MANY_FILES:] else files, options, lexicon
-        )
+        texts = map(held_if_small, files) if paths[_MANY_FILES:] else files
+        return replace(cls.of_files(texts, options, lexicon), named=tuple(items))
 
     @classmethod
     def of_files(
@@ -133,12 +135,21 @@ class Source:
         """The files that the sentences came from, if any."""
         if self.corpus is not None:
             return cast("Source | None", self.corpus.origin)
-        return Source(self.files)
+        return Source(self.files, named=self.named)
 
     @property
     def kept_lexicons(self) -> list[Lexicon]:
         """Those that its projects hold."""
         return [entry.lexicon for entry in (self.origin or self).files if entry.lexicon]
+
+    def note_output(self, path: PathLike | None) -> None:
+        """Warn of an output that the same call would read as part of the corpus next time."""
+        if path is None or os.fspath(path) == "-":
+            return
+        if len(self.files) == 1 and self.files[0].file.path.resolve() == Path(path).resolve():
+            return  # a draft that is rewritten in place
+        if named := next((name for name in self.named if reads_back(name, Path(path))), None):
+            log.warning("%s will be read as part of %s from now on; move it away", path, named)
 
     def with_comments(self) -> "Source":
         """The same corpus with a `sent_id` and a `text` on every sentence, as raw text has."""
@@ -146,7 +157,7 @@ class Source:
 
     def split(self) -> list["Source"]:
         """A source for each file. Together they read exactly as this one does."""
-        return [replace(self, files=(file,)) for file in self.files] or [self]
+        return [replace(self, files=(file,), named=()) for file in self.files] or [self]
 
     def load(self) -> LayeredText:
         return LayeredText.join(list(self.chunks()))
@@ -204,7 +215,8 @@ def _refuse_text(path: PathLike) -> None:
     """A name that no file has, and that has spaces but no folder or suffix, is probably text."""
     if not isinstance(path, str) or os.path.lexists(path):
         return
-    if "\n" in path or ((" " in path or len(path) > 255) and not _LIKE_A_PATH.search(path)):
+    like_text = (" " in path or len(path) > 255) and not _LIKE_A_PATH.search(path)
+    if "\n" in path or (like_text and (len(path) > 255 or not matches(path))):
         raise InputError(
             f"there is no file {path[:40]!r}; if this is the text itself, use Corpus.from_text"
         )

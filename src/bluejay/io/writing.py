@@ -12,6 +12,8 @@ from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.files import PathLike, output_stream, suffix_of
 from bluejay.io.formats import FORMATS, files_in, format_of
 from bluejay.io.options import CorpusFormat
+from bluejay.io.patterns import expanded
+from bluejay.io.redrafts import is_redraft
 from bluejay.io.source import Source, chunks_of
 from bluejay.io.text_file import TextFile
 
@@ -31,6 +33,8 @@ def write(
     original: "PathLike | Source | None" = None,
 ) -> None:
     """Write a corpus, or its chunks one after another. A file is written whole or not at all.
+
+    An old file is kept as ``NAME.old-1.EXT``, unless it differs from the new one only in guesses.
 
     Parameters
     ----------
@@ -59,9 +63,21 @@ def write(
     else:
         chunks = (chunk for whole in wholes for chunk in chunks_of(whole))
         pieces = map(serializer(format, source), chunks)
-    with output_stream(path) as stream:
-        for piece in pieces:
-            stream.write(piece)
+    write_pieces(pieces, path, format, source)
+
+
+def write_pieces(
+    pieces: Iterable[bytes], path: PathLike | None, format: CorpusFormat, source: Source | None
+) -> None:
+    """Write the bytes of some chunks of a corpus that was read from the source."""
+    is_conll, gap = format in ("conllu", "conllx"), b""
+    with output_stream(path, is_redraft if is_conll else None) as stream:
+        for piece in filter(None, pieces):
+            stream.write(gap + piece)
+            # A comment that ended one file must not open the next one's first sentence.
+            gap = b"\n" * (is_conll and not piece.endswith(b"\n\n"))
+    if source:
+        source.note_output(path)
 
 
 def output_format(path: PathLike | None, format: CorpusFormat | None = None) -> CorpusFormat:
@@ -87,7 +103,7 @@ def is_copy(format: CorpusFormat) -> bool:
 def check_original(format: CorpusFormat, corpus: Sequence[PathLike]) -> None:
     """Refuse before any work an output that needs an input to be a copy of, and has none."""
     if is_copy(format):
-        paths = list(files_in(corpus))
+        paths = list(files_in(expanded(corpus, quiet=True)))
         if all(map(os.path.isfile, paths)):  # a pipe can be read only once
             _original_among([format_of(Opening.of(TextFile.at(path))) for path in paths], format)
 

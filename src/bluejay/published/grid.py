@@ -93,6 +93,7 @@ class Grid:
             return read_record(path, self.restore)
         except InputError as error:
             log.warning("%s; training that run again", error)
+            path.unlink()  # or it would be kept as a person's file is
             return None
 
     def _path(self, folder: Path, run: Run) -> Path:

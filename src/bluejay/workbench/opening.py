@@ -11,8 +11,9 @@ from typing import Any
 from bluejay.data.lexicon import Lexicon
 from bluejay.errors import InputError, Option, UsageError
 from bluejay.io.options import ReadOptions
-from bluejay.io.project.database import SUFFIX, is_project
+from bluejay.io.patterns import expanded
 from bluejay.io.project.editing import Project
+from bluejay.io.project_signature import SUFFIX, is_project
 from bluejay.io.source import Source
 from bluejay.workbench import texts
 from bluejay.workbench.learning import Learning
@@ -81,6 +82,7 @@ def annotate(
     **settings: Any,
 ) -> None:
     """Serve a project until Ctrl-C, and announce its address. The settings are the `Learner`'s."""
+    corpus = list(map(Path, expanded(corpus)))
     path, reading = project_path(corpus, project), reading or ReadOptions()
     with closing(Server(port)) as server:
         workbench = open_workbench(path, corpus, reading, lexicon)

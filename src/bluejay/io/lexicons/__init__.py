@@ -26,6 +26,7 @@ from bluejay.io.lexicons.tagged import ANNOTATED_FORMATS, read_tagged_corpus
 from bluejay.io.lexicons.toolbox import read_toolbox
 from bluejay.io.lexicons.unimorph import read_unimorph, unimorph_delimiter
 from bluejay.io.options import LexiconFormat, LexiconOptions
+from bluejay.io.patterns import expanded
 from bluejay.io.plain import guess_tag_separator
 from bluejay.io.tables import is_workbook
 from bluejay.io.text_file import TextFile
@@ -101,7 +102,7 @@ def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> L
     if isinstance(lexicon, DataFrame):
         read_frame(lexicon, options, found := Collector("the DataFrame"))
         return _finished([_not_empty(found, "a table")], options)
-    paths = [lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon
+    paths = expanded([lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon)
     files = [_read(path, options, "lexicon_encoding") for path in paths[:1]]
     files += [_in_names_of(files[0], _read_later(path, options)) for path in paths[1:]]
     read = _finished(files, options)

@@ -1,14 +1,13 @@
 """The table of a lexicon's own tag names and their UPOS tags, which the user can edit."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.tag_names import tag_name
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
-from bluejay.io.backups import keeping_old
 from bluejay.io.files import PathLike
+from bluejay.io.patterns import only_file
 from bluejay.io.sheet import unescaped, write_table
 from bluejay.io.tables import read_sheets
 from bluejay.io.text_file import TextFile
@@ -16,6 +15,7 @@ from bluejay.io.text_file import TextFile
 
 def read_tag_map(path: PathLike, encoding: str | None = None) -> Mapping[str, str | None]:
     """The UPOS tag of each listed name. An empty cell or `_` gives None, which undoes a guess."""
+    path = only_file(path)
     try:  # `write_tag_map` writes UTF-8, whatever the lexicon is in
         sheets = read_sheets(file := TextFile.at(path, None, None))
     except InputError:
@@ -42,11 +42,5 @@ def read_tag_map(path: PathLike, encoding: str | None = None) -> Mapping[str, st
 
 
 def write_tag_map(lexicon: Lexicon, path: PathLike) -> None:
-    """An old map that says anything else is kept beside the new one."""
     rows = [("tag", "upos"), *((tag, lexicon.upos(tag) or "") for tag in lexicon.tags)]
-    with keeping_old(path, lambda old, new: not _filled_rows(old) <= _filled_rows(new)):
-        write_table(rows, path)
-
-
-def _filled_rows(path: Path) -> set[tuple[str, ...]]:
-    return {tuple(row.cells) for sheet in read_sheets(TextFile.at(path)) for row in sheet.rows}
+    write_table(rows, path)

@@ -6,10 +6,16 @@ from contextlib import closing
 from pathlib import Path
 
 from bluejay.errors import InputError
-from bluejay.io.files import atomic_write
+from bluejay.io.files import replacing
 from bluejay.io.project import database
 
 log = logging.getLogger(__name__)
+
+_LASTING = {
+    "sentences": "id, checked, conllu",
+    "word_tags": "id, word, tag",
+    "own_tags": "id, tag, upos",
+}
 
 
 def create(path: Path) -> None:
@@ -18,7 +24,7 @@ def create(path: Path) -> None:
             f"{path} is missing, but its backup is there. To go on from that, rename {backup.name} "
             f"to {path.name}; to start again, delete it"
         )
-    with closing(sqlite3.connect(":memory:")) as empty, atomic_write(path) as stream:
+    with closing(sqlite3.connect(":memory:")) as empty, replacing(path) as stream:
         empty.executescript(database.SCHEMA)
         stream.write(empty.serialize())
 
@@ -31,7 +37,18 @@ def back_up(path: Path) -> None:
                 project.backup(copy)
             database.check_integrity(copy, path)
             if copy.execute("SELECT position FROM history").fetchone()[0]:
-                with atomic_write(database.backup_of(path)) as stream:
+                with replacing(database.backup_of(path), _is_earlier) as stream:
                     stream.write(copy.serialize())
     except (InputError, OSError) as error:
         log.warning("No backup was made: %s", error)
+
+
+def _is_earlier(old: Path, new: Path) -> bool:
+    """A project only gains rows. It lacks some of its backup's if another was put in its place."""
+    with database.plain_errors(old), closing(database.connect(old)) as backup:
+        backup.execute("ATTACH ? AS new", (str(new),))
+        lacking = (
+            f"SELECT {cells} FROM main.{table} EXCEPT SELECT {cells} FROM new.{table}"
+            for table, cells in _LASTING.items()
+        )
+        return not any(backup.execute(query).fetchone() for query in lacking)

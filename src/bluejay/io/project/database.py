@@ -11,10 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bluejay.errors import InputError
+from bluejay.io.project_signature import APPLICATION_ID
 
-SUFFIX = ".bluejay"
 FORMAT = 1
-APPLICATION_ID = b"BJay"
 VERSIONED_TABLES = ("texts", "sentences", "word_tags", "own_tags")
 
 _VERSIONED = "id INTEGER PRIMARY KEY, added_by INTEGER, removed_by INTEGER"
@@ -59,18 +58,6 @@ _CAUSES = {
 
 class StorageError(InputError):
     """The project file cannot be read or written. What it held before is unchanged."""
-
-
-def is_project(path: Path) -> bool:
-    """Whether a file is named like a project, or starts like one."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as stream:
-        return has_project_header(stream.read(100)) or path.suffix.lower() == SUFFIX
-
-
-def has_project_header(start: bytes) -> bool:
-    return start.startswith(b"SQLite format 3\0") and start[68:72] == APPLICATION_ID
 
 
 def backup_of(path: Path) -> Path:

@@ -15,7 +15,8 @@ from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.conll import ConlluFile, parse_conllu
 from bluejay.io.corpus_file import CorpusFile, Opening
-from bluejay.io.project.database import SUFFIX, connect, has_project_header, plain_errors
+from bluejay.io.project.database import connect, plain_errors
+from bluejay.io.project_signature import SUFFIX, has_project_header
 from bluejay.io.raw.tokenizer import Tokenizer
 
 SENTENCES_AT_ONCE = 500
