@@ -20,7 +20,10 @@ LexiconFormat: TypeAlias = Literal[
 ]
 IgnoredLabels: TypeAlias = Literal["tags", "trees", "all"]
 LineBreaks: TypeAlias = Literal["sentence", "space"]
-TIER_ROLES = ("words", "morphemes", "gloss", "tag", "translation", "ref", "speaker")
+TIER_ROLES = (
+    *("words", "morphemes", "gloss", "tag", "lemma"),
+    *("translation", "ref", "speaker", "note", "judgement", "language"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
