@@ -133,7 +133,7 @@ def train(
             Option("restarts"),
             Option("select"),
         )
-    if chosen.select == "agreement" and len(runs) < 3 * (chosen.restarts if chosen.vote else 1):
+    if select == "agreement" and len(runs) < 3 * (chosen.restarts if chosen.vote else 1):
         raise UsageError(
             "%s needs at least three runs to choose among", Option("select", "agreement")
         )
@@ -141,6 +141,10 @@ def train(
         raise UsageError("%s needs %s", Option("lm_text"), Option("input_cost", "match-lm"))
     if runs_folder is not None and own.given:
         raise UsageError("runs cannot be kept, since a change to your own function would go unseen")
+
+    if _selects_beta(chosen):
+        chosen = replace(chosen, select="agreement")
+        runs.sort(key=lambda run: run.beta)  # two runs tie, and it is a large β that does harm
 
     source = Source.of(corpus)
     training, selecting = source.load(), None if held_out is None else Source.of(held_out).load()
@@ -192,6 +196,12 @@ def _settings(values: dict[str, Any]) -> TrainSettings:
         output_cost="universal",
         beta=settings.beta or BETAS,
     )
+
+
+def _selects_beta(settings: TrainSettings) -> bool:
+    """Whether β is left to us to select. The objective favors one that merges a tagger's tags."""
+    is_open = not (settings.select or settings.vote or settings.headline)
+    return is_open and settings.task == "tag" and len(set(settings.beta or ())) > 1
 
 
 def _hold_out(corpus: LayeredText, name: str) -> tuple[LayeredText, LayeredText]:

@@ -86,7 +86,8 @@ class TrainSettings:
         Train each point of the grid from so many random starts.
     select
         How to choose among runs. Only `oracle` reads labels. `agreement` takes the tagger that
-        agrees most with the others, and needs no held-out text.
+        agrees most with the others, and needs no held-out text. It is the default with several
+        values of `--beta`; otherwise that is `objective`, or `oracle` if supervised.
     vote
         Let all runs vote. With `--select`, the best run of each restart votes.
     headline
