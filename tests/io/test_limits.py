@@ -1,7 +1,9 @@
 """What lies at a limit is read, and what lies above it is refused with its place."""
 
+import bz2
 import gzip
 import io
+import lzma
 import zipfile
 
 import pytest
@@ -69,3 +71,37 @@ def test_a_workbook_that_unpacks_to_too_much(saved, monkeypatch):
 def test_lexicons(saved, content, name, cause):
     with pytest.raises(InputError, match=f"line 2: .*{cause}"):
         read_lexicon(saved(content, name))
+
+
+@pytest.fixture
+def nothing_is_parsed(monkeypatch):
+    for reader in "running_text.read_passages", "plain._tokens_of", "tables.row_of":
+        monkeypatch.setattr(f"bluejay.io.{reader}", None)
+
+
+@pytest.mark.parametrize("pack", [bz2.compress, lzma.compress])
+@pytest.mark.parametrize(("reader", "line"), [(read, "Ka mira.\n"), (read_lexicon, "ka\tNOUN\n")])
+def test_an_archive_is_refused_before_it_is_read(
+    saved, monkeypatch, nothing_is_parsed, pack, reader, line
+):
+    monkeypatch.setattr(limits, "ARCHIVE_BYTES", 3_000_000)
+    with pytest.raises(InputError, match="unpacks to over 500 times"):
+        reader(saved(pack(line.encode() * 400_000)))
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_late_line_is_refused_before_the_others_are_read(
+    saved, monkeypatch, nothing_is_parsed, pack
+):
+    monkeypatch.setattr(limits, "LINE_CHARACTERS", 3_000_000)
+    with pytest.raises(InputError, match="line 200001: a line is over"):
+        read(saved(pack(b"Ka mira.\n" * 200_000 + b"ka " * 1_000_001)))
+
+
+@pytest.mark.parametrize("rows", [b"<row/>" * 11, b'<x:row s="1" r="11"/>'])
+def test_rows_are_counted_before_a_workbook_is_parsed(saved, monkeypatch, rows):
+    monkeypatch.setattr(limits, "XLSX_ROWS", 10)
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", rows)
+    with pytest.raises(InputError, match="a sheet has over 10 rows"):
+        read_lexicon(saved(data.getvalue(), "in.xlsx"))

@@ -13,7 +13,9 @@ from bluejay.io.writing import serialize
 
 pytestmark = pytest.mark.quick
 
-letters = st.characters(codec="utf-8", exclude_categories=["Z", "Cc"], exclude_characters="\ufeff")
+letters = st.characters(
+    codec="utf-8", exclude_categories=["Z", "Cc"], exclude_characters="\ufeff\u200b"
+)
 words = st.text(letters, min_size=1, max_size=4)
 words |= st.sampled_from(["#", "_", "/", "1/2", "$", "<s>", "<unk>", "a|b"])
 sentences = st.lists(st.lists(words, min_size=1, max_size=4), min_size=1, max_size=4)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bluejay import InputError, read
+from bluejay import read
 from bluejay.data.tokens import written
 from bluejay.io.lexicons import lexicon_of
 from bluejay.io.words import without_lone_invisibles
@@ -63,13 +63,6 @@ def test_wrapped_lines_are_joined_and_a_blank_line_still_ends_a_sentence(cut):
     assert len(cut(text, line_breaks="sentence")) > 9
 
 
-@pytest.mark.parametrize("text", ["我们今天去学校看书。", "วันนี้เราไปโรงเรียนด้วยกันทุกคน"])
-def test_a_script_without_spaces_must_be_segmented_first(saved, text):
-    with pytest.raises(InputError, match=r"line 2: .*must be segmented"):
-        read(saved(f"\n{text}\n"))
-    assert len(read(saved(" ".join(text))).form) == len(text)
-
-
 @given(st.text(AWKWARD, max_size=40) | st.text(st.characters(codec="utf-8"), max_size=20))
 def test_no_character_is_lost_and_the_spacing_can_be_restored(saved, text):
     text = "ka " + text.replace("\0", "").replace("\ufeff", "")
@@ -112,3 +105,53 @@ def test_sentence_ends_and_invisible_characters(saved, text, expected):
 def test_punctuation_may_start_late(saved):
     corpus = read(saved("ka mira tolu ni soba sanu kena lupa\n" * 3000 + "Ka mira, ni tolu.\n" * 3))
     assert corpus.form[-3:] == ["ni", "tolu", "."]
+
+
+@pytest.mark.parametrize("stop", ["፡፡", "።።", "::", "፡ ፡", ": :", "፡:", "।।", "||", "|", "།", "?!"])
+@pytest.mark.parametrize(("before", "after"), [("", " "), ("", ""), (" ", " "), (" ", "")])
+def test_a_stop_of_two_marks_or_a_stand_in_ends_a_sentence(saved, stop, before, after):
+    sentences = ["ሚራ ቶሉ ኬና", "ሶባ ፔኩ ሉፓ", "ሳኑ ሚራ ቶሉ"]
+    line = "".join(sentence + before + stop + after for sentence in sentences).strip()
+    if stop == "?!" and before:  # that is tokenized text
+        return
+    corpus = read(saved(f"{line}\n" * 2))
+    assert [" ".join(words[:3]) for words in corpus.text] == sentences * 2
+    assert {"".join(words[3:]) for words in corpus.text} == {stop.replace(" ", "")}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ሚራ፡ቶሉ፡፡ኬና፡ሳኑ፡፡", ["ሚራ ፡ ቶሉ ፡፡", "ኬና ፡ ሳኑ ፡፡"]),
+        ("ሚራ:ቶሉ:ሶባ::ኬና:ሳኑ:ፔኩ::", ["ሚራ : ቶሉ : ሶባ ::", "ኬና : ሳኑ : ፔኩ ::"]),
+        ("ሚራ፡ቶሉ፡ሶባ፡\nኬና፡ሳኑ፡", ["ሚራ ፡ ቶሉ ፡ ሶባ ፡", "ኬና ፡ ሳኑ ፡"]),
+        ("«ሚራ ቶሉ፡፡» ኬና፣ ሳኑ፡፡", ["« ሚራ ቶሉ ፡፡ »", "ኬና ፣ ሳኑ ፡፡"]),
+        ("ka mira:: ni soba::", ["ka mira ::", "ni soba ::"]),
+        ("ka mira| ni soba|| su tolu||", ["ka mira | ni soba ||", "su tolu ||"]),
+        ("Միրա սանու: Կենա տոլու:", ["Միրա սանու :", "Կենա տոլու :"]),
+        ("मीरा तोलु ॥ १ ॥ सोबा केना ॥२॥ सानु ।", ["मीरा तोलु ॥ १ ॥", "सोबा केना ॥ २ ॥", "सानु ।"]),
+        ("Ka mira.. Ni soba?! Su.", ["Ka mira ..", "Ni soba ?!", "Su ."]),
+        ("Ka mira.Ni soba?Su tolu!Ka.", ["Ka mira .", "Ni soba ?", "Su tolu !", "Ka ."]),
+        ("Ka mira.txt, Dr.Soba, www.ka.Example.", ["Ka mira.txt , Dr.Soba , www.ka.Example ."]),
+        ("Ka mira:: Ni soba.", ["Ka mira :: Ni soba ."]),
+        ("Ka tolu: ni soba:", ["Ka tolu: ni soba:"]),
+        ("𐀀𐀁𐄁𐀂𐀃𐄁𐀄. 𐀂𐀃𐄁𐀀𐀁.", ["𐀀𐀁 𐄁 𐀂𐀃 𐄁 𐀄 .", "𐀂𐀃 𐄁 𐀀𐀁 ."]),
+    ],
+)
+def test_the_text_shows_what_its_stops_are(saved, text, expected):
+    assert [" ".join(words) for words in read(saved(text)).text] == expected
+
+
+@pytest.mark.parametrize("line", ["ka:n mi::ra tolu::", "||ka mi||ra |ni to||", "ки:ра ма:н со:"])
+def test_long_vowels_and_clicks_are_no_stops(saved, line):
+    assert list(read(saved(f"{line} {line}\n")).text) == [tuple(line.split() * 2)]
+
+
+def test_wrapped_lines_may_have_typed_stops(cut):
+    sentence = "ሚራ ቶሉ ኬና ሶባ ፔኩ ሉፓ ሳኑ ሚራ ቶሉ ኬና ሶባ::"
+    assert cut(textwrap.fill(f"{sentence} " * 9, 60)) == [sentence.replace("::", " ::")] * 9
+
+
+def test_a_long_line_is_cut_as_a_short_one_is(saved):
+    corpus = read(saved("Ka mira,  ni tolu soba. " * 10_000))
+    assert [header.text for header in corpus.headers] == ["Ka mira,  ni tolu soba."] * 10_000

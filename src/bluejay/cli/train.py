@@ -44,17 +44,20 @@ def train(
     runs_folder
         Keep each run here. By default a grid keeps its runs beside the model until it ends.
     """
-    from bluejay.api import train as pipeline
     from bluejay.io.distributing import connected
 
     check_outputs(
         output, corpus=[*corpus, held_out, *(lm_text or ())], inputs=[dictionary, lexicon_reading]
     )
     settings, temporary = settings or TrainSettings(), output.with_name(f"{output.name}.runs")
+    source = options.open_corpus(corpus, reading)
+    listed = options.open_lexicon(dictionary, lexicon_reading)
+    from bluejay.api import train as pipeline  # after the refusals, since numba loads slowly
+
     with connected(scheduler) as client:
         model = pipeline.train(
-            options.open_corpus(corpus, reading),
-            dictionary=options.open_lexicon(dictionary, lexicon_reading),
+            source,
+            dictionary=listed,
             held_out=options.open_corpus([held_out], reading) if held_out else None,
             lm_text=options.open_corpus(lm_text, reading) if lm_text else None,
             runs_folder=runs_folder or (temporary if settings.several_runs else None),

@@ -9,11 +9,13 @@ from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.universal_tags import UPOS
+from bluejay.io import limits
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.in_memory import with_tags
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import refuse_structured, refuse_unsegmented
+from bluejay.io.structured import refuse_structured, refuse_unsegmented, segmented
 from bluejay.io.text_file import BOM, Block, TextFile
+from bluejay.io.unsegmented import with_visible_gaps
 from bluejay.io.words import (
     PARAGRAPH_SEPARATOR,
     within_limits,
@@ -34,11 +36,13 @@ class TokenizedFile(CorpusFile):
     def settled(self, opening: Opening) -> Self:
         if not self.options.input_format:
             refuse_structured(self.file, opening)
-            refuse_unsegmented(self.file, opening.head)
+            refuse_unsegmented(self.file, opening.head, anywhere=False)
         return self
 
     def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
-        return (_tokens_of(block, self.file) for block in self.file.blocks())
+        blocks = (Block(with_visible_gaps(text), line) for text, line in self.file.blocks())
+        chunks = (_tokens_of(block, self.file) for block in blocks)
+        return chunks if self.options.input_format else segmented(chunks, self.file, self.format)
 
     @staticmethod
     def serialize(corpus: LayeredText) -> bytes:
@@ -103,7 +107,7 @@ def _sentences(block: Block) -> Iterator[tuple[int, list[str]]]:
         (number, words)
         for number, line in enumerate(text.split("\n"), block.line)
         for part in line.split(PARAGRAPH_SEPARATOR)
-        if (words := part.split())
+        if (words := part.split(maxsplit=limits.SENTENCE_WORDS))  # enough to refuse it
     )
 
 

@@ -3,12 +3,14 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
-import regex
-
-from bluejay.errors import Message, Option
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.spelling import compose
+from bluejay.errors import InputError, Message, Option
 from bluejay.io.corpus_file import Opening
 from bluejay.io.text_file import TextFile
+from bluejay.io.unsegmented import clause_among_words, clause_in_text
 
 _EXPORT = "export its text"
 # Each kind with how it starts and what to do about it.
@@ -36,13 +38,6 @@ _KINDS = [
 ]
 _STARTS = [(kind, re.compile(start), advice) for kind, start, advice in _KINDS]
 _SAMPLE_LINES = 200
-
-_KANA_OR_HAN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
-# Runs longer than a word of each script, or with the punctuation still attached.
-_UNSEGMENTED = regex.compile(
-    rf"\p{{Han}}{{6}}|{_KANA_OR_HAN}{{12}}|{_KANA_OR_HAN}[，。、？！]"
-    r"|[\p{Line_Break=Complex_Context}]{16}|[\p{Tibetan}]{24}"
-)
 
 
 def refuse_structured(file: TextFile, opening: Opening) -> None:
@@ -81,17 +76,30 @@ def _is_delimited(lines: list[str], mark: str, suffix: str) -> bool:
     return width > 1 and count >= max(3, 0.8 * len(rows)) and tight > 0.8 * len(cells)
 
 
-def refuse_unsegmented(file: TextFile, head: str, format: str = "tokenized") -> None:
-    """Raise an error if most of the text is in runs of several words with no space between."""
-    if head.isascii() or not _UNSEGMENTED.search(head):
-        return
-    chunks = head.replace("\u200b", " ").split()
-    if 2 * sum(len(c) for c in chunks if _UNSEGMENTED.search(c)) > sum(map(len, chunks)):
-        raise file.error(
-            next((line for line, text in file.lines() if _UNSEGMENTED.search(text)), 1),
-            Message(
-                "this script is written without spaces, so the text must be segmented into words "
-                "first; if it already is, give %s",
-                Option("input_format", format),
-            ),
-        )
+def refuse_unsegmented(
+    file: TextFile, text: str, format: str = "tokenized", *, anywhere: bool = True
+) -> None:
+    """Raise an error if the text has runs of several words with no space between."""
+    if clause := clause_in_text(text, anywhere=anywhere):
+        raise _unsegmented(file, clause, format)
+
+
+def segmented(chunks: Iterable[LayeredText], file: TextFile, format: str) -> Iterator[LayeredText]:
+    """The chunks, up to one that has clauses for words."""
+    for chunk in chunks:
+        if clause := clause_among_words(chunk):
+            raise _unsegmented(file, clause, format)
+        yield chunk
+
+
+def _unsegmented(file: TextFile, clause: str, format: str) -> InputError:
+    start = compose(clause)[:20]
+    return file.error(
+        next((line for line, text in file.lines() if start in compose(text)), 1),
+        Message(
+            "this script is written without spaces, so text such as %r must be segmented into "
+            "words first; if it already is, give %s",
+            start,
+            Option("input_format", format),
+        ),
+    )

@@ -20,6 +20,7 @@ _DELIMITERS = "\t;,|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 500, 1 << 18
 _XLSX_COLUMNS = 256
+_XLSX_ROW = re.compile(rb"""<(?:\w+:)?row\b(?:[^<>]*?\sr=["'](\d+))?""")
 
 
 class Row(NamedTuple):
@@ -125,12 +126,10 @@ def read_workbook(file: TextFile) -> list[Worksheet]:
     try:
         with file.open() as packed, warnings.catch_warnings(action="ignore"):
             stream = packed if packed.seekable() else io.BytesIO(packed.read())
-            if sum(part.file_size for part in zipfile.ZipFile(stream).filelist) > limits.XLSX_BYTES:
-                cause = f"the workbook unpacks to over {limits.XLSX_BYTES // 10**6} MB"
-                raise InputError(f"{file.name}: {cause}; save its sheet as CSV")
+            _check_size(zipfile.ZipFile(stream), file)
             workbook = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
             visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-            sheets = [Worksheet(sheet.title, list(_sheet_rows(sheet, file))) for sheet in visible]
+            sheets = [Worksheet(sheet.title, list(_sheet_rows(sheet))) for sheet in visible]
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets every kind of error through
@@ -139,13 +138,27 @@ def read_workbook(file: TextFile) -> list[Worksheet]:
     return [sheet for sheet in sheets if sheet.rows]
 
 
-def _sheet_rows(sheet: Any, file: TextFile) -> Iterator[Row]:
+def _check_size(archive: zipfile.ZipFile, file: TextFile) -> None:
+    """Go by the bytes, since openpyxl takes many seconds to reach a limit."""
+    if sum(part.file_size for part in archive.filelist) > limits.XLSX_BYTES:
+        cause = f"the workbook unpacks to over {limits.XLSX_BYTES // 10**6} MB"
+        raise InputError(f"{file.name}: {cause}; save its sheet as CSV")
+    for part in archive.filelist:
+        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile  # xlsx has no other, and zipfile unpacks those without bound
+        with archive.open(part) as content:
+            numbers = _XLSX_ROW.findall(content.read(part.file_size))
+        if max(len(numbers), max(map(float, filter(None, numbers)), default=0)) > limits.XLSX_ROWS:
+            raise InputError(f"{file.name}: a sheet has over {limits.XLSX_ROWS:,} rows")
+
+
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
     from openpyxl.utils.escape import unescape  # Excel writes a carriage return as _x000D_
 
     sheet.reset_dimensions()  # some programs declare a size of one cell
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if number > limits.XLSX_ROWS:
-            raise InputError(f"{file.name}: a sheet has over {limits.XLSX_ROWS:,} rows")
+        if number > limits.XLSX_ROWS:  # a row's number was spelled in some other way
+            raise ValueError(number)
         cells = ["" if value is None else unescape(str(value)) for value in values[:_XLSX_COLUMNS]]
         if (row := row_of(number, cells)).cells:
             yield row

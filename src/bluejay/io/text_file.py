@@ -9,9 +9,10 @@ import re
 import shutil
 import sys
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -23,6 +24,8 @@ from bluejay.io.files import PathLike, naming_failures, suffix_of
 
 BLOCK_BYTES = 1 << 20
 BOM = "\ufeff"
+_TEXT_RATIO = 50
+"""No real text packs tighter, so an archive that starts looser is not unpacked twice."""
 _MARKED_ENCODINGS = ("utf-8-sig", "utf-16", "utf-32")
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([-\w]+)""")
 _DOCUMENTS = {
@@ -55,6 +58,8 @@ class TextFile:
     encoding: str | None = None
     encoding_option: str | None = "encoding"
     """What errors advise. None for one of several files, since it would garble the others."""
+    has_long_line: bool = field(default=False, kw_only=True)
+    """Whether one was glimpsed that may be over the limit."""
 
     @classmethod
     def at(
@@ -63,13 +68,31 @@ class TextFile:
         """The file at a path. Standard input (`-`) and pipes are copied to a temporary file."""
         name = os.fspath(path)
         if name == "-":
-            return cls(_spool(sys.stdin.buffer), "standard input", encoding, encoding_option)
-        try:
-            with (given := Path(path)).open("rb") as stream:
-                stored = given.absolute() if given.is_file() else _spool(stream)
-        except OSError as error:
-            raise InputError(f"{name}: {error.strerror}") from error
-        return cls(stored, name, encoding, encoding_option)
+            stored, name = _spool(sys.stdin.buffer), "standard input"
+        else:
+            try:
+                with (given := Path(path)).open("rb") as stream:
+                    stored = given.absolute() if given.is_file() else _spool(stream)
+            except OSError as error:
+                raise InputError(f"{name}: {error.strerror}") from error
+        file = cls(stored, name, encoding, encoding_option)
+        return replace(file, has_long_line=any([*map(_has_no_break, file._probes())]))
+
+    def _probes(self) -> Iterator[bytes]:
+        """Blocks from all over the file. Reading up to a limit takes far longer than this."""
+        with self.path.open("rb") as stored, self._unpacking(stored) as stream:
+            if stream is stored:
+                step = limits.LINE_CHARACTERS // 2
+                for start in range(step, self.path.stat().st_size, step):
+                    stored.seek(start)
+                    yield stored.read(BLOCK_BYTES)
+                return
+            size = 0
+            while stored.tell() <= max(BLOCK_BYTES, size / _TEXT_RATIO):
+                if not (block := stream.read(BLOCK_BYTES)):  # which refuses a growing archive
+                    return
+                size += len(block)
+                yield block
 
     def error(self, line: int, cause: str | Message) -> InputError:
         return InputError("%s, line %s: %s", self.name, line, cause)
@@ -77,11 +100,15 @@ class TextFile:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The file's bytes, decompressed if they are gzip, bzip2, xz or Zstandard."""
-        with self.path.open("rb") as stored:
-            # Without a name, xopen goes by the content alone.
-            stored.raw.name = ""  # type: ignore[attr-defined]
-            with xopen(stored, "rb", threads=0) as stream:
-                yield stored if stream is stored else io.BufferedReader(_Unpacked(stream, self))
+        with self.path.open("rb") as stored, self._unpacking(stored) as stream:
+            yield stream
+
+    @contextmanager
+    def _unpacking(self, stored: IO[bytes]) -> Iterator[IO[bytes]]:
+        # Without a name, xopen goes by the content alone.
+        stored.raw.name = ""  # type: ignore[attr-defined]
+        with xopen(stored, "rb", threads=0) as stream:
+            yield stored if stream is stored else io.BufferedReader(_Unpacked(stream, self))
 
     @property
     def suffix(self) -> str:
@@ -111,18 +138,17 @@ class TextFile:
 
     def blocks(self, size: int = BLOCK_BYTES) -> Iterator[Block]:
         """The text in order, without byte order marks. The last line too ends in LF."""
-        rest, piece, line = "", "", 1
-        for piece, line in self.pieces(size):
-            text = rest + piece
-            if len(text) > limits.LINE_CHARACTERS:
-                self._refuse_long_lines(text, line)
+        rest, waiting, piece, line = list[str](), 0, "", 1
+        for piece, line in self.pieces(min(size, limits.LINE_CHARACTERS)):
+            if waiting + len(piece.partition("\n")[0]) > limits.LINE_CHARACTERS:
+                raise self.error(line, f"a line is over {limits.LINE_CHARACTERS:,} characters long")
             if end := piece.rfind("\n") + 1:
-                text, rest = text[: len(rest) + end].removeprefix(BOM), piece[end:]
+                text, rest, waiting = "".join([*rest, piece[:end]]).removeprefix(BOM), [], 0
                 yield Block(text.replace("\n" + BOM, "\n") if BOM in text else text, line)
-            else:
-                rest = text
-        if rest := rest.removeprefix(BOM):
-            yield Block(rest + "\n", line + piece.count("\n"))
+            rest.append(piece[end:])
+            waiting += len(piece) - end
+        if text := "".join(rest).removeprefix(BOM):
+            yield Block(text + "\n", line + piece.count("\n"))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number."""
@@ -131,12 +157,16 @@ class TextFile:
 
     def head(self, size: int = 1 << 16) -> str:
         """The first lines, about `size` characters of them, not counting blank ones."""
+        if self.has_long_line:
+            deque(self.blocks(), 0)
         head = ""
         for text, _ in self.blocks(size):
             if not text.isspace():
                 head += text if head else text.lstrip("\n")
             if len(head) >= size // 4:
                 break
+        if len(head) > (most := max(4 * size, BLOCK_BYTES // 4)):  # a very long line
+            return head[:most].rpartition(" ")[0] or head[:most]
         return head
 
     def pieces(self, size: int = BLOCK_BYTES) -> Iterator[tuple[str, int]]:
@@ -169,11 +199,6 @@ class TextFile:
             advice = Message("%s, or name its encoding, such as %s%s", advice, option, more)
         return self.error(line, advice)
 
-    def _refuse_long_lines(self, text: str, first: int) -> None:
-        for line, content in enumerate(text.split("\n"), first):
-            if len(content) > limits.LINE_CHARACTERS:
-                raise self.error(line, f"a line is over {limits.LINE_CHARACTERS:,} characters long")
-
 
 class _Unpacked(io.RawIOBase):
     """An archive's content, refused if it is damaged or grows past the limit."""
@@ -195,6 +220,10 @@ class _Unpacked(io.RawIOBase):
             cause = f"the archive unpacks to over {limits.ARCHIVE_RATIO} times its size"
             raise InputError(f"{self.name}: {cause}; if that is right, unpack it first")
         return size
+
+
+def _has_no_break(block: bytes) -> bool:
+    return len(block) == BLOCK_BYTES and b"\n" not in block and b"\r" not in block
 
 
 def _read(text: IO[str], size: int) -> str:

@@ -11,7 +11,7 @@ from bluejay.io import limits
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.raw.sentences import Passage, read_passages
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import refuse_unsegmented
+from bluejay.io.structured import refuse_unsegmented, segmented
 from bluejay.io.text_file import Block, TextFile
 
 _SIGNATURE = re.compile(r"\\v\s+\d|^\\(?:toc1|mt1?|usfm) ", re.MULTILINE)
@@ -39,7 +39,7 @@ class UsfmFile(CorpusFile):
 
     def settled(self, opening: Opening) -> Self:
         if not self.options.input_format:
-            refuse_unsegmented(self.file, self.running_text(1 << 14), self.format)
+            refuse_unsegmented(self.file, self.running_text(1 << 14), self.format, anywhere=False)
         return self
 
     def running_text(self, size: int) -> str:
@@ -54,7 +54,8 @@ class UsfmFile(CorpusFile):
         assert tokenizer is not None
         verses = _verses(self.file)
         passages = (Passage([Block(v.text, v.line)], (Note("ref", v.ref),)) for v in verses)
-        return read_passages(passages, self.file, tokenizer, "sentence")
+        chunks = read_passages(passages, self.file, tokenizer, "sentence")
+        return chunks if self.options.input_format else segmented(chunks, self.file, self.format)
 
 
 @dataclass

@@ -10,19 +10,17 @@ import regex
 from bluejay.data.lexicon import Lexicon
 from bluejay.io.options import LineBreaks
 from bluejay.io.raw.letters import Letters, learn_letters
+from bluejay.io.raw.stops import CLOSER, learn_stand_ins, stop_pattern
+from bluejay.io.unsegmented import SYLLABLE_MARKS
 
-# In NFC, the question mark of the Greek script is a semicolon.
-TERMINAL = r"(?:[\p{Sentence_Terminal}…]|(?<=\p{Greek}\p{Greek}\p{M}*[\p{Pe}\p{Pf}]*);)"
-CLOSER = r"""[\p{Pe}\p{Pf}\p{Pi}"'\p{Cf}]"""
-_ENDS_SENTENCE = regex.compile(rf"{TERMINAL}{CLOSER}*\s*$", regex.REVERSE)
-_AFTER_SENTENCE = regex.compile(rf"\w\w\w{TERMINAL}{CLOSER}*\s+\p{{P}}*(\p{{Cased}})")
-_INNER_END = regex.compile(rf"{TERMINAL}{CLOSER}* +\S")
 _SHORT_WORD = regex.compile(r"\p{P}*([\p{L}\p{M}]{1,6})(\.?)(\p{P}*)")
 
 
 @dataclass(frozen=True)
 class Conventions:
     letters: Letters
+    stand_ins: frozenset[str]
+    """What is typed for a stop."""
     abbreviations: frozenset[str]
     """Each without its period."""
     capitalizes: bool
@@ -31,15 +29,18 @@ class Conventions:
 
 
 def learn_conventions(sample: str, lexicon: Lexicon | None, letters: str | None) -> Conventions:
-    firsts = _AFTER_SENTENCE.findall(sample)
+    stand_ins = learn_stand_ins(sample)
+    if letters is None:
+        marks = learn_letters(sample, lexicon).without("".join(stand_ins) + SYLLABLE_MARKS)
+    else:
+        marks = Letters.chosen(letters)
+        stand_ins = frozenset(stop for stop in stand_ins if stop[0] not in marks.inner)
+    ends = rf"(?<=\w\w\w){stop_pattern(stand_ins)}{CLOSER}*\s+\p{{P}}*(\p{{Cased}})"
+    firsts = regex.findall(ends, sample)
     capitalizes = 2 * sum(map(str.isupper, firsts)) > len(firsts)
     lines = [line.split() for line in sample.split("\n")]
-    return Conventions(
-        learn_letters(sample, lexicon) if letters is None else Letters.chosen(letters),
-        frozenset(_abbreviations(lines, capitalizes)),
-        capitalizes,
-        lexicon,
-    )
+    abbreviations = frozenset(_abbreviations(lines, capitalizes))
+    return Conventions(marks, stand_ins, abbreviations, capitalizes, lexicon)
 
 
 def _abbreviations(lines: Iterable[Sequence[str]], capitalizes: bool) -> Iterable[str]:
@@ -77,7 +78,9 @@ def guess_line_breaks(head: str) -> LineBreaks:
         return "sentence"
     margin = sorted(len(line) for line, _ in broken)[len(broken) * 9 // 10]
     filled = sum(len(line) + len(after.split()[0]) >= 0.8 * margin for line, after in broken)
-    closed = sum(bool(_ENDS_SENTENCE.search(line)) for line, _ in broken)
-    running = 10 * len(_INNER_END.findall(head)) >= len(broken)
+    stop = stop_pattern(learn_stand_ins(head)) + f"{CLOSER}*"
+    ends_sentence = regex.compile(f"{stop}$", regex.REVERSE)
+    closed = sum(bool(ends_sentence.match(line)) for line, _ in broken)
+    running = 10 * len(regex.findall(rf"{stop} +\S", head)) >= len(broken)
     is_wrapped = 30 <= margin <= 160 and filled >= 0.7 * len(broken) and 2 * closed < len(broken)
     return "space" if is_wrapped and running else "sentence"

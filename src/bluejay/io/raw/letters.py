@@ -9,6 +9,7 @@ import regex
 
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.spelling import APOSTROPHES, compose, fold_case, straighten
+from bluejay.io.unsegmented import SYLLABLE_MARKS
 
 _LETTER = r"[\p{L}\p{M}]"
 _MARK = r"[\p{P}\p{S}]"
@@ -23,6 +24,7 @@ _PAUSE = r"(?![:!?])\p{Terminal_Punctuation}"
 # Between letters these mean only that a space was left out, or join alternatives.
 _NEVER_FROM_TEXT = regex.compile(
     rf"""{_PAUSE}|[.,;/\\"…\p{{Pd}}\p{{Ps}}\p{{Pe}}\p{{Pi}}\p{{Pf}}\p{{Pc}}]"""
+    rf"|(?![{SYLLABLE_MARKS}])(?=\p{{P}})\p{{Line_Break=Break_After}}"  # these separate words
 )
 _NEVER_FROM_LEXICON = regex.compile(rf"{_PAUSE}|[.,;…\p{{Ps}}\p{{Pe}}\p{{Pd}}]")
 _CLAUSE_ENDS = "!?"
@@ -41,6 +43,9 @@ class Letters(NamedTuple):
     def chosen(cls, marks: str) -> "Letters":
         marks = _joined(straighten("".join(marks.split())))
         return cls(marks, marks, marks)
+
+    def without(self, marks: str) -> "Letters":
+        return Letters(*(_joined(set(place) - set(marks)) for place in self))
 
     def __str__(self) -> str:
         places = list(zip(("first", "inside", "last"), self, strict=True))

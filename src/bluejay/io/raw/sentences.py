@@ -16,12 +16,14 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import compose
 from bluejay.io import limits
 from bluejay.io.options import LineBreaks
-from bluejay.io.raw.tokenizer import INNER_END, Chunk, Tokenizer
+from bluejay.io.raw.tokenizer import RUN_AND_GAP, Chunk, Tokenizer
 from bluejay.io.text_file import BOM, Block, TextFile
 from bluejay.io.words import PARAGRAPH_SEPARATOR, within_limits, without_lone_invisibles
 
 _BATCH_WORDS = 30_000
-_RUN_AND_GAP = re.compile(r"\S+\s+")
+_PART_CHARACTERS = 100_000
+_GAP = re.compile(r" (?<=\S )(?=\S)")
+_VERSE_NUMBER = re.compile(r"\d+ ?([^\w\s.!?])")
 _CLOSERS = re.compile(r"[»”’›)\]}]+\s+")
 # A comment cannot hold these, and the zero-width space is a space to those who type it.
 _LIKE_A_SPACE = re.compile("[\t\v\f\x1c-\x1f\x85\u200b\u2028]")
@@ -95,16 +97,18 @@ def clean(text: str) -> str:
     return compose(without_lone_invisibles(text))
 
 
-def _lines(blocks: Iterable[Block]) -> Iterator[tuple[int, str]]:
-    """A paragraph separator counts as a blank line, and so does the end."""
+def _lines(blocks: Iterable[Block]) -> Iterator[tuple[int, str, bool]]:
+    """Each with whether it ends here. A paragraph separator and the end count as blank lines."""
     for block in blocks:
         for line, text in enumerate(clean(block.text).removesuffix("\n").split("\n"), block.line):
-            if PARAGRAPH_SEPARATOR in text:
-                parts = text.replace(PARAGRAPH_SEPARATOR, "\n\n").split("\n")
-                yield from ((line, part.strip()) for part in parts)
-            else:
-                yield line, text.strip()
-    yield 0, ""
+            for part in text.replace(PARAGRAPH_SEPARATOR, "\n\n").split("\n"):
+                part, start = part.strip(), 0
+                # A long line comes in parts, so that an endless sentence is refused early.
+                while gap := _GAP.search(part, start + _PART_CHARACTERS):
+                    yield line, part[start : gap.start()], False
+                    start = gap.end()
+                yield line, part[start:], True
+    yield 0, "", True
 
 
 def _sentences(
@@ -112,21 +116,21 @@ def _sentences(
 ) -> Iterator[_Sentence]:
     """The last sentence of a wrapped line waits for the next line."""
     first_line, chunks, written = 1, list[Chunk](), list[str]()
-    for line, text in _lines(blocks):
+    for line, text, is_whole in _lines(blocks):
+        is_closed = is_whole and breaks == "sentence"
         first_line, start, seen = first_line if chunks else line, 0, len(chunks)
         runs = list(map(tokenizer.cut, text.split()))
         if any(map(_ends_inside, runs)):
-            pieces = [p for run in _RUN_AND_GAP.findall(text + " ") for p in INNER_END.split(run)]
-            runs = [tokenizer.cut(p.rstrip())._replace(space_after=p[-1].isspace()) for p in pieces]
-        elif runs and breaks == "sentence" and not any(map(_ends_sentence, runs[:-1])):
+            pieces, runs = map(list, zip(*tokenizer.pieces(text), strict=True))
+        elif runs and is_closed and not chunks and not any(map(_ends_sentence, runs[:-1])):
             yield line, runs, text  # the usual case, made quick
             continue
         else:
-            pieces = _RUN_AND_GAP.findall(text + " ")
+            pieces = RUN_AND_GAP.findall(text + " ")
         chunks += runs
         written += pieces
         ends = list(_sentence_starts(chunks, written, seen))
-        if chunks and (breaks == "sentence" or not runs):
+        if chunks and (is_closed or not runs):
             ends.append(len(chunks))
         for end in ends:
             yield first_line, chunks[start:end], "".join(written[start:end]).rstrip()
@@ -138,9 +142,10 @@ def _sentences(
 
 def _sentence_starts(chunks: list[Chunk], written: list[str], seen: int) -> Iterator[int]:
     """Where new sentences start, among the chunks after the first `seen`."""
-    first, quotes, counted = max(seen - 1, 0), 0, 0
+    first, quotes, counted, start = max(seen - 1, 0), 0, 0, 0
     for end in compress(count(first + 1), map(_ends_sentence, chunks[first:-1])):
-        if end <= counted:
+        is_bare = end == start + 1 and not any(map(str.isalnum, written[start]))
+        if end <= counted or is_bare or _numbers_a_verse(written[end - 1 : end + 2]):
             continue
         quotes += "".join(written[counted:end]).count('"')
         # A closing quote or bracket may stand apart from the period.
@@ -150,5 +155,13 @@ def _sentence_starts(chunks: list[Chunk], written: list[str], seen: int) -> Iter
             quotes, end = quotes + written[end].count('"'), end + 1
         counted = end
         if end < len(chunks) and not chunks[end].continues_sentence:
-            quotes = 0
+            quotes, start = 0, end
             yield end
+
+
+def _numbers_a_verse(written: list[str]) -> bool:
+    """Whether the first piece ends with a stop that comes again after a number, as in `॥ १ ॥`."""
+    if not written[1][0].isdecimal():
+        return False
+    found = _VERSE_NUMBER.match("".join(written[1:]))
+    return bool(found and written[0].rstrip().endswith(found[1]))
