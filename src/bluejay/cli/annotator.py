@@ -1,9 +1,8 @@
 """`bluejay tag`, `bluejay parse` and `bluejay suggest`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -62,9 +61,7 @@ def tag(
     fast
         Make a simpler model from the network's tags, which tags many times as fast.
     """
-    from bluejay.api import annotator
-
-    _run(annotator.tag, corpus, flags or Flags(), model, fast=fast)
+    _run("tag", corpus, flags or Flags(), model, fast=fast)
 
 
 def parse(
@@ -84,9 +81,7 @@ def parse(
     reparse
         Guess again all guessed trees, as every run does. Yours stay.
     """
-    from bluejay.api import annotator
-
-    _run(annotator.parse, corpus, flags or Flags(), model, reparse=reparse)
+    _run("parse", corpus, flags or Flags(), model, reparse=reparse)
 
 
 def suggest(
@@ -109,38 +104,46 @@ def suggest(
     sentences
         List the sentences most worth correcting instead.
     """
-    from bluejay.api import annotator
-
     flags = flags or options.LearningFlags()
     inputs = *flags.lexicon, flags.lexicon_reading, flags.prior
     check_outputs(output, corpus=corpus, inputs=inputs)
+    source, keywords = options.open_corpus(corpus, flags.reading), flags.keywords()
+    from bluejay.api import annotator
+
     annotator.suggest(
-        options.open_corpus(corpus, flags.reading),
+        source,
         count=count,
         sentences=sentences,
         retag=retag,
         ignore_labels=ignore_labels,
-        **flags.keywords(),
+        **keywords,
     ).write(output)
 
 
 def _run(
-    function: Callable[..., Any], corpus: list[Path], flags: Flags, model: Path | None, **own: bool
+    command: Literal["tag", "parse"],
+    corpus: list[Path],
+    flags: Flags,
+    model: Path | None,
+    **own: bool,
 ) -> None:
     from bluejay.io.distributing import connected
     from bluejay.io.source import Source
 
     _check(corpus, flags, model)
+    source, keywords = Source.of(corpus, flags.reading), flags.keywords(lone_tag_map=not model)
+    from bluejay.api import annotator  # after the refusals, since numba loads slowly
+
     with connected(flags.scheduler) as client:
-        result = function(
-            Source.of(corpus, flags.reading),
+        result = getattr(annotator, command)(
+            source,
             model=model,
             strict=flags.strict,
             retag=flags.retag,
             ignore_labels=flags.ignore_labels,
             clean=flags.clean,
             client=client,
-            **flags.keywords(lone_tag_map=not model),
+            **keywords,
             **own,
         )
         if flags.save:

@@ -37,13 +37,15 @@ def cluster(
     restarts
         How many random starts exchange tries. The likeliest result is kept.
     """
-    from bluejay.api import cluster as pipeline
     from bluejay.io.distributing import connected
 
     check_outputs(output, corpus=corpus)
+    source = open_corpus(corpus, reading)
+    from bluejay.api import cluster as pipeline  # after the refusals, since numba loads slowly
+
     with connected(scheduler) as client:
         clustering = pipeline.cluster(
-            open_corpus(corpus, reading),
+            source,
             classes=classes,
             algorithm=algorithm,
             min_count=min_count,
