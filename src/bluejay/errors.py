@@ -12,7 +12,7 @@ _TAKEN_BY = {
     "read": ("input_format", "encoding", "tag_separator", "tiers", "letters", "line_breaks"),
     "read_lexicon": (
         *("lexicon_format", "lexicon_encoding", "lexicon_columns", "lexicon_language"),
-        *("casing", "ignore_stress", "tag_map"),
+        *("casing", "ignore_stress", "tag_map", "gloss_map"),
     ),
     "write": ("original",),
 }

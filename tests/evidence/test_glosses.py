@@ -15,7 +15,6 @@ from bluejay.data.lexicon import Lexicon
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
 from bluejay.evidence.block import Sources
-from bluejay.evidence.glosses.gloss import Gloss, Style
 from bluejay.evidence.glosses.glossary import Glossary
 from bluejay.evidence.table import Blocks, fit_blocks
 from bluejay.io.model_file import Prior, read_record, write_record
@@ -31,7 +30,8 @@ def hints_of(corpus, **sources):
 
 
 def feats_of(corpus):
-    return Glossary.adapt(corpus, Sources()).feats(corpus).tolist()
+    tagged = replace(corpus, upos=Column.of(best(hints_of(corpus))))
+    return Glossary.adapt(corpus, Sources()).feats(tagged).tolist()
 
 
 def best(hints):
@@ -42,7 +42,8 @@ TAGS = {
     "dog": "NOUN", "dogs": "NOUN", "went": "VERB", "go.out": "VERB", "older_brother": "NOUN",
     "to-work": "VERB", "work-PST": "VERB", "work-PL-ERG": "NOUN", "be.red": "VERB", "big": "ADJ",
     "quickly": "ADV", "three": "NUM", "25": "NUM", "and,also": "CCONJ", "with": "ADP",
-    "1SG": "PRON", "3PL-ERG": "PRON", "=LOC": "ADP", "COP.3SG": "AUX", "=POST": "PART",
+    "1SG": "PRON", "3PL-ERG": "PRON", "1sg.gen": "PRON",
+    "=LOC": "ADP", "COP.3SG": "AUX", "=POST": "PART",
     "0": None, "FOC": "PART",
     "Kobre": "PROPN", "workPST": "VERB", "work-ᴘꜱᴛ": "VERB", "3sS-work-PST": "VERB",
 }  # fmt: skip
@@ -59,26 +60,6 @@ def test_small_labels_say_what_capitals_do():
     assert feats_of(glossed([g.lower() for g in capitals])) == feats_of(glossed(capitals))
     shouted = hints_of(glossed([gloss.upper() for gloss in capitals]))
     np.testing.assert_array_equal(shouted.tags, large.tags)
-
-
-@pytest.mark.parametrize(
-    ("gloss", "feats"),
-    [
-        ("dog-PL", "Number=Plur"),
-        ("go-PST-1SG", "Number=Sing|Person=1|Tense=Past"),
-        ("1pl.excl", "Clusivity=Ex|Number=Plur|Person=1"),
-        ("NOM.SG.1", "Case=Nom|Number=Sing|Person=1"),
-        ("1SG.POSS-dog-PL", "Number=Plur|Number[psor]=Sing|Person[psor]=1"),
-        ("see-1SG>3PL-NEG", "Polarity=Neg"),
-        ("3-tree", "_"),
-        ("past", "_"),
-        ("water-ART", "_"),
-        ("2", "Person=2"),
-        ("1,000", "_"),
-    ],
-)
-def test_labels_give_feats(gloss, feats):
-    assert Gloss.read(gloss, Style()).feats == feats
 
 
 def test_french_words_are_not_taken_for_english(caplog):

@@ -136,10 +136,14 @@ def parse(
         _refuse_with_model(prior=prior, encoder=encoder)
         if not isinstance(parser, Parser):
             raise InputError(f"{model}: this is a tagger, not a parser; use it with `tag`")
-    tagger = parser.tagger if parser and listed is None else None
+        if listed is not None and listed.gloss_map:
+            parser = parser.with_gloss_map(listed.gloss_map)
+    # A gloss map alone says nothing about tags.
+    for_tags = listed is not None and bool(listed.has_words or listed.tag_map or listed.everywhere)
+    tagger = parser.tagger if parser and not for_tags else None
     source = Source.of(corpus, lexicon=tagger.lexicon if tagger else listed).with_comments()
-    tags = retag or "upos" in ignored or _needs_tagging(source, listed is not None, client)
-    if listed is not None and not tags:
+    tags = retag or "upos" in ignored or _needs_tagging(source, for_tags, client)
+    if for_tags and not tags and not (listed and listed.glosses):
         log.warning("Every word has a UPOS tag, so the lexicon is not used")
     learner = partial(
         _learner_of, source, listed, ignored, client,
@@ -151,13 +155,13 @@ def parse(
     elif tags and tagger is None:
         log.warning(
             "%s, so a tagger is learned from this text",
-            "A lexicon is given" if listed else "The model has no tagger",
+            "A lexicon is given" if for_tags else "The model has no tagger",
         )
         drafter = learner(trees=False).drafter
         parser = parser.with_tagger(cast(Tagger, drafter.model))
         drafter = replace(drafter, model=parser, layers=parser.layers)
     else:
-        _refuse_with_model(strict=strict and listed is None)
+        _refuse_with_model(strict=strict and not for_tags)
         drafter = Drafter(parser, parser.layers if tags else parser.layers - Tagger.layers)
     drafter = replace(drafter, ignored=ignored, clean=clean)
     return Annotated(cast(Parser, drafter.model), source, drafter, threads, client)

@@ -9,12 +9,15 @@ import numpy as np
 
 from bluejay.data import provenance
 from bluejay.data.layered_text import TAGS, LayeredText
-from bluejay.data.lexicon import NO_LEXICON, Lexicon
+from bluejay.data.lexicon import Lexicon
 from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.spelling import compose
 from bluejay.data.word_tags import unlisted_tags
-from bluejay.errors import Message, Option, Wording
+from bluejay.errors import InputError, Message, Option, Wording
+from bluejay.evidence.glosses.survey import label_readings, tagged_glosses
+from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
+from bluejay.io.lexicons.gloss_map import LabelReading, write_gloss_map
 from bluejay.io.lookalikes import lookalikes
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline.lexicons import combined
@@ -55,7 +58,15 @@ class Findings:
     guessed_tags: int
     guessed_heads: int
     coverage: Coverage | None
+    labels: tuple[LabelReading, ...]
+    """Each label of the glosses, once for each of its readings."""
     messages: tuple[Message, ...]
+
+    def save_gloss_map(self, path: PathLike) -> None:
+        """Write `labels` as TSV, CSV or xlsx, to edit for ``read_lexicon(gloss_map=...)``."""
+        if not self.labels:
+            raise InputError("the text has no glosses with labels, so there is no gloss map")
+        write_gloss_map(self.labels, path)
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -80,19 +91,31 @@ class Findings:
             rows["by their parts"] = f"another {covered.by_parts:.1%} of words"
             rows["not listed"] = " ".join(covered.unlisted) or "none"
         lines = [f"{name:<16}{value}" for name, value in rows.items()]
+        if met := [row for row in self.labels if row.words]:
+            advice = Message("%s changes their features", Option("gloss_map")).worded(wording)
+            lines += [f"{'gloss labels':<16}{advice}", *map(_label_line, met)]
         return "\n".join([*lines, *(f"warning: {m.worded(wording)}" for m in self.messages)])
+
+
+def _label_line(row: LabelReading) -> str:
+    where = f" on {' '.join(row.tags)}" * bool(row.tags)
+    fewer = f"; {row.applied:,} of them get it" * (bool(row.features) and row.applied < row.words)
+    example = f", as in {row.example}" * (row.example.upper() not in ("", row.label.upper()))
+    return f"  {row.label:<13} {row.words:>7,}  {row.features or 'none'}{where}{example}{fewer}"
 
 
 def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings:
     """Measure a corpus and a lexicon's coverage of it, and look for common faults."""
     listed = opened(lexicon)
     source = Source.of(corpus, lexicon=listed)
-    listed = None if (found := combined(listed, source.kept_lexicons)) == NO_LEXICON else found
-    tally = _Tally(listed)
+    found = combined(listed, source.kept_lexicons)
+    listed = found if found.has_words or found.everywhere else None
+    tally, glosses = _Tally(listed), Counter[tuple[str, str]]()
     for part in source.split():
         done = 0
         for chunk in part.chunks():
             tally.add(chunk, part.name, done)
+            glosses += tagged_glosses(chunk, found)
             done += len(chunk)
     counts = Counter[str]()
     for form, count in tally.forms.items():
@@ -115,6 +138,7 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
         guessed_tags=tally.tags[GUESSED],
         guessed_heads=tally.heads[GUESSED],
         coverage=_coverage(lettered, listed) if listed else None,
+        labels=tuple(label_readings(glosses, found)),
         messages=tuple(map(Message, warnings)),
     )
 

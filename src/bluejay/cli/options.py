@@ -1,6 +1,6 @@
 """The arguments that several commands share, declared once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -95,14 +95,11 @@ class LearningFlags:
     lexicon_reading: LexiconReading = None
 
     def keywords(self, lone_tag_map: bool = True) -> dict[str, Any]:
-        """For the API. A tag map alone is for the text's tags, and is a lexicon with no words."""
-        from bluejay.data.lexicon import Lexicon
-        from bluejay.io.lexicons.tag_map import read_tag_map
-
-        lexicon, options = open_lexicon(self.lexicon, self.lexicon_reading), self.lexicon_reading
-        if lexicon is None and lone_tag_map and options and options.tag_map:
-            chosen = read_tag_map(options.tag_map, options.lexicon_encoding)
-            lexicon = Lexicon({}, tag_map={name: upos for name, upos in chosen.items() if upos})
+        """For the API."""
+        options = self.lexicon_reading
+        if options and not self.lexicon and not lone_tag_map:
+            options = replace(options, tag_map=None)
+        lexicon = open_lexicon(self.lexicon, options, maps_alone=True)
         names = "prior", "encoder", "seed", "threads"
         return {"lexicon": lexicon} | {name: getattr(self, name) for name in names}
 
@@ -114,8 +111,10 @@ def open_corpus(paths: list[Path], options: ReadOptions | None) -> "Source":
 
 
 def open_lexicon(
-    paths: Path | tuple[Path, ...] | None, options: LexiconOptions | None
+    paths: Path | tuple[Path, ...] | None, options: LexiconOptions | None, maps_alone: bool = False
 ) -> "Lexicon | None":
+    """Maps alone are for the text's tags and glosses, and are a lexicon with no words."""
     from bluejay.io.lexicons import lexicon_of
 
-    return lexicon_of(paths, options) if paths else None
+    mapped = maps_alone and options is not None and (options.tag_map or options.gloss_map)
+    return lexicon_of(paths or (), options) if paths or mapped else None

@@ -10,6 +10,7 @@ import numpy as np
 
 from bluejay.data.arrays import Bools
 from bluejay.data.column import BLANK
+from bluejay.data.lexeme import Lexeme
 from bluejay.data.spelling import Casing, compose, fold_case, straighten, unstressed, visible
 from bluejay.data.universal_tags import UPOS, as_xpos
 from bluejay.errors import Message
@@ -17,6 +18,9 @@ from bluejay.errors import Message
 Entries: TypeAlias = Mapping[str, tuple[str, ...]]
 _Index: TypeAlias = tuple[Callable[[str], str], Entries]
 """A way to respell words, and the entries respelled in that way."""
+Readings: TypeAlias = Mapping[str, str]
+"""The FEATS that a label of a gloss stands for, by UPOS tag. "" is for all the other tags."""
+GlossMap: TypeAlias = Mapping[str, Readings]
 PartKind: TypeAlias = Literal["headword", "stem", "prefix", "suffix"]
 
 SHORTEST_HEADWORD = 3
@@ -53,6 +57,10 @@ class Lexicon:
     """Each glossed form, with or without tags. Bound ones have hyphens: `ma-`, `-tol-`, `-ni`."""
     everywhere: Entries = field(default_factory=dict)
     """The words that a person tagged everywhere, by their `key`. They outrank the entries."""
+    gloss_map: GlossMap = field(default_factory=dict)
+    """A person's readings of the labels in glosses."""
+    lexemes: tuple[Lexeme, ...] = ()
+    """The entries of a LIFT or Toolbox dictionary, of every kind."""
 
     def __repr__(self) -> str:
         words = len(self.entries or self.glosses)
@@ -70,6 +78,11 @@ class Lexicon:
         listed = chain.from_iterable(table.values() for table in tables)
         return tuple(sorted(set(chain.from_iterable(listed))))
 
+    @property
+    def has_words(self) -> bool:
+        """False for one that only holds maps, or words that are tagged everywhere."""
+        return any(getattr(self, table) for table in (*_TABLES, "glosses", "lexemes"))
+
     def upos(self, tag: str) -> str | None:
         """The universal tag for one of the lexicon's, if it has one."""
         return self.tag_map.get(tag, tag if tag in UPOS else None)
@@ -80,6 +93,11 @@ class Lexicon:
 
     def with_tag_map(self, tag_map: Mapping[str, str]) -> "Lexicon":
         return replace(self, tag_map={**self.tag_map, **tag_map})
+
+    def with_maps_of(self, other: "Lexicon") -> "Lexicon":
+        """With the other's tag map and gloss map, which outrank its own."""
+        gloss_map = {**self.gloss_map, **other.gloss_map}
+        return replace(self.with_tag_map(other.tag_map), gloss_map=gloss_map)
 
     def with_everywhere(self, words: Entries) -> "Lexicon":
         """With these words tagged everywhere too. No tags withdraw a word."""
@@ -163,18 +181,27 @@ class Lexicon:
 
     def to_json(self) -> dict[str, Any]:
         """Plain data for a model file."""
-        tables = {name: dict(getattr(self, name)) for name in (*_TABLES, "tag_map")}
-        if self.glosses:
-            tables["glosses"] = dict(self.glosses)
+        tables: dict[str, Any] = {name: dict(getattr(self, name)) for name in (*_TABLES, "tag_map")}
+        rarer = {
+            "glosses": dict(self.glosses),
+            "gloss_map": self.gloss_map,
+            "lexemes": self.lexemes,
+        }
+        tables |= {name: table for name, table in rarer.items() if table}
         return {**tables, "casing": self.casing, "ignore_stress": self.ignore_stress}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Lexicon":
         entries, stems, prefixes, suffixes = (_with_tuples(data[name]) for name in _TABLES)
-        glosses = _with_tuples(data.get("glosses", {}))
-        matching = data["casing"], data["ignore_stress"]
-        tag_map = dict(data["tag_map"])
-        return cls(entries, stems, prefixes, suffixes, tag_map, *matching, glosses=glosses)
+        return cls(
+            *(entries, stems, prefixes, suffixes),
+            tag_map=dict(data["tag_map"]),
+            casing=data["casing"],
+            ignore_stress=data["ignore_stress"],
+            glosses=_with_tuples(data.get("glosses", {})),
+            gloss_map={label: dict(found) for label, found in data.get("gloss_map", {}).items()},
+            lexemes=tuple(map(Lexeme.from_json, data.get("lexemes", ()))),
+        )
 
 
 NO_LEXICON = Lexicon({})
@@ -189,6 +216,7 @@ def merged(lexicons: Sequence[Lexicon]) -> Lexicon:
         for name, table in tables.items():
             for form, values in getattr(lexicon, name).items():
                 extend_entry(table, form, values)
+    tables["lexemes"] = tuple(chain.from_iterable(lexicon.lexemes for lexicon in lexicons))
     return Lexicon(**tables, report=Message.joined("\n", (lexicon.report for lexicon in lexicons)))
 
 

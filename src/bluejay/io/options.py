@@ -83,6 +83,8 @@ class LexiconOptions:
         Match words whatever acute and grave accents they have.
     tag_map
         A table of the lexicon's own tag names and their UPOS tags. It overrides our guesses.
+    gloss_map
+        A table of the labels in glosses and their features, as `check --save-gloss-map` writes.
     """
 
     lexicon_format: LexiconFormat | None = None
@@ -92,6 +94,7 @@ class LexiconOptions:
     casing: Casing = "default"
     ignore_stress: bool = False
     tag_map: Path | None = None
+    gloss_map: Path | None = None
 
     def __post_init__(self) -> None:
         check_choice("lexicon format", self.lexicon_format, LexiconFormat)

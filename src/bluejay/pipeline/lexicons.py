@@ -16,15 +16,15 @@ def combined(given: Lexicon | None, kept: Iterable[Lexicon]) -> Lexicon:
     """A lexicon that is given replaces the words of a project's, but not what was said in it."""
     found = given or NO_LEXICON
     for other in kept:
-        listing = found if _has_words(found) else other
-        merged = replace(listing, tag_map={**other.tag_map, **found.tag_map}, everywhere={})
+        listing = found if found.has_words else other
+        merged = replace(listing.with_maps_of(other).with_maps_of(found), everywhere={})
         found = merged.with_everywhere(other.everywhere).with_everywhere(found.everywhere)
     return found
 
 
 def with_draft(lexicon: Lexicon, draft: LayeredText) -> Lexicon:
     """With a draft's words that are tagged everywhere, and its listed ones if there are none."""
-    if not _has_words(lexicon) and (listed := listed_in(draft)).entries:
+    if not lexicon.has_words and (listed := listed_in(draft)).entries:
         count, option = len(listed.entries), Option("lexicon")
         log.info("Using the %d lexicon words in the draft; %s gives all of it", count, option)
         lexicon = combined(lexicon, [listed])
@@ -37,9 +37,3 @@ def with_word_tags_of(lexicon: Lexicon, text: LayeredText) -> Lexicon:
         return lexicon
     merged = replace(lexicon, tag_map={**found.tag_map, **lexicon.tag_map})
     return merged.with_everywhere(found.everywhere).with_everywhere(lexicon.everywhere)
-
-
-def _has_words(lexicon: Lexicon) -> bool:
-    return any(
-        (lexicon.entries, lexicon.stems, lexicon.prefixes, lexicon.suffixes, lexicon.glosses)
-    )

@@ -4,8 +4,9 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
+from bluejay.components.features.component import FeatureGuesser
 from bluejay.data.layered_text import LABELS, TAGS, LayeredText
-from bluejay.data.lexicon import Lexicon
+from bluejay.data.lexicon import GlossMap, Lexicon
 from bluejay.data.record import Record, Training
 from bluejay.io.model_file import Saveable
 from bluejay.pipeline.component import Component, Tagging, Trained
@@ -97,6 +98,15 @@ class Parser(Model):
 
     def __repr__(self) -> str:
         return f"<Parser{' with a tagger' if self.tagger else ''}>"
+
+    def with_gloss_map(self, gloss_map: GlossMap) -> "Parser":
+        """Its rows outrank those that the model was saved with."""
+        return Parser(
+            tuple(
+                part.with_gloss_map(gloss_map) if isinstance(part, FeatureGuesser) else part
+                for part in self.components
+            )
+        )
 
     def with_tagger(self, tagger: Tagger) -> "Parser":
         kept = (part for part in self.components if not part.writes <= tagger.layers)

@@ -50,8 +50,8 @@ def open_workbench(
     project = Project(path)
     try:
         if lexicon is not None:
-            if not lexicon.tags and not lexicon.glosses:  # a tag map alone
-                lexicon = project.given_lexicon().with_tag_map(lexicon.tag_map)
+            if not lexicon.has_words:  # maps alone
+                lexicon = project.given_lexicon().with_maps_of(lexicon)
             project.set_lexicon(lexicon)
         workbench = Workbench(project)
         if resumed:

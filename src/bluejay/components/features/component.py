@@ -1,7 +1,7 @@
 """The component for FEATS."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Ints, row_of_each
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.lexicon import GlossMap
 from bluejay.data.record import Record
 from bluejay.evidence.glosses.glossary import Glossary
 
@@ -56,6 +57,12 @@ class FeatureGuesser:
         if self.classifier:
             feats = self.classifier.predict(TaggedWords.of(text), _lemmas(text), feats)
         return provenance.with_guesses(text, {"feats": feats})
+
+    def with_gloss_map(self, gloss_map: GlossMap) -> "FeatureGuesser":
+        if (glossary := self.glossary) is None:
+            return self
+        usual = replace(glossary.usual, gloss_map={**glossary.usual.gloss_map, **gloss_map})
+        return replace(self, glossary=replace(glossary, usual=usual))
 
     def record(self) -> Record:
         parts = {"classifier": self.classifier, "glossary": self.glossary}

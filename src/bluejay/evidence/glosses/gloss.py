@@ -1,6 +1,5 @@
 """What one word's gloss means: which of its atoms are labels, and which are words."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -8,14 +7,14 @@ import numpy as np
 import regex
 
 from bluejay.data import leipzig
-from bluejay.data.column import BLANK
 from bluejay.evidence.glosses.english import FUNCTION_WORDS, is_common, is_english
-from bluejay.evidence.glosses.labels import FEATURE_OF, KIND_OF
+from bluejay.evidence.glosses.labels import KIND_OF
 
 ENGLISH_SHARES = (0.35, 0.75)
 """Trust in English rises from 0 to 1 between these shares of the glosses' distinct words."""
 
 _NUMBERS = {"S": "SG", "P": "PL", "D": "DU"}
+_BRACKETS = regex.compile(r"(?<=.)\((.*?)\)")
 _EMPTY = {"xx", "xxx", "unk", "0", "ø"}
 """What people write for an unknown or silent morpheme."""
 
@@ -63,7 +62,7 @@ class Gloss:
         text = text.lower() if style.all_capitals else text
         senses: list[tuple[str, ...]] = []
         labels, capitalized = [], False
-        for sense in regex.split("[,;/]", regex.sub(r"(?<=.)\(.*?\)", "", text)):
+        for sense in regex.split("[,;/]", _BRACKETS.sub(_labels_only, text)):
             words: list[str] = []
             atoms = [atom for atom in leipzig.atoms(sense) if atom.text.lower() not in _EMPTY]
             spelled = [atom.text for atom in atoms]
@@ -95,29 +94,12 @@ class Gloss:
     def has_content(self) -> bool:
         return any(word not in FUNCTION_WORDS for sense in self.senses for word in sense)
 
-    @property
-    def feats(self) -> str:
-        """A FEATS cell. A feature with two values, as of a subject and an object, is left out."""
-        if self.numeral:
-            return BLANK
-        possessed = bool(self.senses) and "POSS" in self.labels
-        values = defaultdict(set)
-        for before, label in zip(("", *self.labels), self.labels, strict=False):
-            if label in FEATURE_OF:
-                feature, value = FEATURE_OF[label]
-                personal = feature == "Person" or (feature == "Number" and before.isdigit())
-                if feature == "Person" and self.senses and not self._has_person:
-                    continue
-                if feature in ("PronType", "Reflex") and self.has_content:
-                    continue
-                values[feature + "[psor]" * (possessed and personal)].add(value)
-        pairs = [f"{name}={min(found)}" for name, found in values.items() if len(found) == 1]
-        return "|".join(sorted(pairs, key=str.lower)) or BLANK
 
-    @property
-    def _has_person(self) -> bool:
-        """A bare digit beside a word may as well be a noun class, or the number of a sense."""
-        return not {"SG", "PL", "DU", "NSG", "POSS", "SBJ", "OBJ"}.isdisjoint(self.labels)
+def _labels_only(brackets: regex.Match[str]) -> str:
+    """Brackets hold a remark, or an inherent category (Leipzig rule 7)."""
+    atoms = leipzig.atoms(brackets[1])
+    known = (a.person_and_number or (a.text.isupper() and a.text in KIND_OF) for a in atoms)
+    return f".{brackets[1]}." if all(known) else ""
 
 
 def _is_label(atoms: list[str], place: int, style: Style) -> bool:
@@ -130,7 +112,9 @@ def _is_label(atoms: list[str], place: int, style: Style) -> bool:
     if atom.upper() not in KIND_OF:
         return False
     if not style.small_labels:
-        return len(atom) > 1 and style.english == 1 and not is_english(small)
+        after_person = place > 0 and atoms[place - 1][0] in "123"  # as in `1sg.gen`
+        word = is_common(small) if after_person else is_english(small)
+        return len(atom) > 1 and style.english == 1 and not word
     # "top" is a word, unless another atom is the word that it marks.
     others = [other for other in atoms if other.isalpha() and other.upper() not in KIND_OF]
     return not (style.english > 0 and is_common(small)) or bool(others)

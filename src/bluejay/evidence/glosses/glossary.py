@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import ClassVar
 
 import numpy as np
@@ -13,10 +14,13 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.record import Record
+from bluejay.data.tagset import upos_numbers
 from bluejay.data.universal_tags import UPOS
 from bluejay.evidence.block import Hints, Sources
+from bluejay.evidence.glosses.features import FeatureReader
 from bluejay.evidence.glosses.gloss import Gloss, Style
 from bluejay.evidence.glosses.model import GlossModel, leading, log_odds
+from bluejay.evidence.glosses.usage import Usage
 from bluejay.io.model_file import prior_part
 
 log = logging.getLogger(__name__)
@@ -36,8 +40,9 @@ class Glossary:
 
     model: GlossModel
     style: Style
+    usage: Usage
     usual: Lexicon
-    """Each word's glosses, for where it has none of its own."""
+    """Each word's glosses, for where it has none of its own, and the user's gloss map."""
     atoms: tuple[str, ...]
     """The commonest labels and words of the glosses. Each is a feature."""
 
@@ -47,7 +52,7 @@ class Glossary:
     ) -> Record | None:
         languages = []
         for corpus in treebanks.values():
-            glosses, tags = _own_glosses(corpus), corpus.upos.index_in(UPOS)
+            glosses, tags = own_glosses(corpus), corpus.upos.index_in(UPOS)
             usable = glosses.annotated & (tags >= 0)
             glosses = glosses.take(usable).compact()
             counts = np.zeros((len(glosses.values), len(UPOS)))
@@ -59,17 +64,22 @@ class Glossary:
     @classmethod
     def of(cls, corpus: LayeredText, sources: Sources) -> "Glossary | None":
         """None if neither the corpus nor the lexicon has a gloss."""
-        own, listed = _own_glosses(corpus), sources.lexicon or Lexicon({})
+        own, listed = own_glosses(corpus), sources.lexicon or Lexicon({})
         if not own.annotated.any() and not listed.glosses:
             return None
         usual = _usual_glosses(corpus, own)
         for form, glosses in listed.glosses.items():
             usual.setdefault(form, glosses)
-        style = Style.of({*own.values, *(gloss for senses in usual.values() for gloss in senses)})
         lexicon = Lexicon(
-            {}, casing=listed.casing, ignore_stress=listed.ignore_stress, glosses=usual
+            {},
+            casing=listed.casing,
+            ignore_stress=listed.ignore_stress,
+            glosses=usual,
+            gloss_map=listed.gloss_map,
         )
-        return cls(prior_part(cls.name, sources.prior, GlossModel.restore), style, lexicon, ())
+        every = {*own.values, *chain.from_iterable(usual.values())}
+        model, style = prior_part(cls.name, sources.prior, GlossModel.restore), Style.of(every)
+        return cls(model, style, Usage.of(every, style), lexicon, ())
 
     @classmethod
     def adapt(cls, corpus: LayeredText, sources: Sources) -> "Glossary | None":
@@ -109,15 +119,18 @@ class Glossary:
         )
 
     def feats(self, corpus: LayeredText) -> Column:
-        """What the labels say, where all the glosses of a whole word agree."""
+        """What all the glosses of a whole word say, on a word with its tag."""
+        reader = FeatureReader(self.style, self.usage, self.usual.gloss_map)
 
-        def agreed(senses: tuple[str, ...]) -> str:
-            read = (Gloss.read(text, self.style) for text in senses)
-            found = {gloss.feats for gloss in read if gloss}
-            return found.pop() if len(found) == 1 else BLANK
+        def agreed(word: tuple[tuple[str, ...], int]) -> str:
+            senses, tag = word[0], UPOS[word[1]] if word[1] >= 0 else "X"
+            found = [reader.pairs(text, tag) for text in senses if Gloss.read(text, self.style)]
+            pairs = sorted(set.intersection(*found) if found else (), key=lambda p: p[0].lower())
+            return "|".join(map("=".join, pairs)) or BLANK
 
         senses, whole = self._senses(corpus)
-        return Column.of(senses).map(agreed).only(np.array(whole))
+        words = list(zip(senses, upos_numbers(corpus).tolist(), strict=True))
+        return Column.of(words).map(agreed).only(np.array(whole))
 
     def _senses(self, corpus: LayeredText) -> tuple[list[tuple[str, ...]], list[bool]]:
         """For each token: its glosses, and whether they are of the whole word."""
@@ -126,7 +139,7 @@ class Glossary:
         found = [
             known or self._of_stem(w) for w, known in zip(text.vocabulary, listed, strict=True)
         ]
-        pairs = list(zip(_own_glosses(corpus), text.words.tolist(), strict=True))
+        pairs = list(zip(own_glosses(corpus), text.words.tolist(), strict=True))
         return (
             [found[word] if own == BLANK else (own,) for own, word in pairs],
             [own != BLANK or bool(listed[word]) for own, word in pairs],
@@ -157,17 +170,24 @@ class Glossary:
         return max(map(len, self._stems), default=0)
 
     def record(self) -> Record:
-        fields = {"style": asdict(self.style), "usual": self.usual.to_json(), "atoms": self.atoms}
-        return Record(self.name, fields, parts={"model": self.model.record()})
+        fields = {"style": asdict(self.style), "usage": asdict(self.usage)}
+        fields |= {"usual": self.usual.to_json()}
+        return Record(
+            self.name, {**fields, "atoms": self.atoms}, parts={"model": self.model.record()}
+        )
 
     @classmethod
     def restore(cls, record: Record) -> "Glossary":
-        style, usual, atoms = (record.fields[name] for name in ("style", "usual", "atoms"))
-        model = GlossModel.restore(record.parts["model"])
-        return cls(model, Style(**style), Lexicon.from_json(usual), tuple(atoms))
+        fields, model = record.fields, GlossModel.restore(record.parts["model"])
+        style, usual = Style(**fields["style"]), Lexicon.from_json(fields["usual"])
+        if "usage" in fields:
+            usage = Usage(**fields["usage"])
+        else:  # saved by an earlier release
+            usage = Usage.of(set(chain.from_iterable(usual.glosses.values())), style)
+        return cls(model, style, usage, usual, tuple(fields["atoms"]))
 
 
-def _own_glosses(corpus: LayeredText) -> Column:
+def own_glosses(corpus: LayeredText) -> Column:
     """Punctuation, which is often glossed as itself, has none."""
     glosses = corpus.glosses
     meant = glosses.test(_has_letters) & corpus.form.test(_has_letters)

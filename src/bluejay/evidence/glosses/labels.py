@@ -68,28 +68,3 @@ KINDS = (
     _kind("number or gender", "DET 1, PART 1, PRON 1", "", "SG PL DU NSG M F N MASC FEM NEUT"),
 )  # fmt: skip
 KIND_OF = {label: kind for kind in KINDS for label in kind.labels}
-
-_FEATURES = {
-    "Aspect": "PFV=Perf IPFV=Imp PROG=Prog HAB=Hab ITER=Iter PROSP=Prosp",
-    "Case": "NOM=Nom ACC=Acc ERG=Erg ABS=Abs GEN=Gen DAT=Dat LOC=Loc ABL=Abl ALL=All INS=Ins "
-    "INST=Ins INSTR=Ins COM=Com VOC=Voc BEN=Ben ESS=Ess ILL=Ill INE=Ine ELA=Ela ADE=Ade",
-    "Clusivity": "INCL=In EXCL=Ex",
-    "Definite": "DEF=Def INDF=Ind INDEF=Ind",
-    "Deixis": "PROX=Prox MED=Med DIST=Remt",
-    "Gender": "M=Masc MASC=Masc F=Fem FEM=Fem NEUT=Neut",
-    "Mood": "IND=Ind IMP=Imp SBJV=Sub COND=Cnd OPT=Opt JUSS=Jus IRR=Irr POT=Pot DES=Des",
-    "Number": "SG=Sing PL=Plur DU=Dual",
-    "Person": "1=1 2=2 3=3",
-    "Polarity": "NEG=Neg",
-    "PronType": "DEM=Dem ART=Art RECP=Rcp",
-    "Reflex": "REFL=Yes",
-    "Tense": "PST=Past PAST=Past PRS=Pres PRES=Pres FUT=Fut",
-    "VerbForm": "INF=Inf PTCP=Part CVB=Conv",
-    "Voice": "PASS=Pass CAUS=Cau ANTIP=Antip MID=Mid",
-}
-FEATURE_OF = {
-    label: (feature, value)
-    for feature, pairs in _FEATURES.items()
-    for label, _, value in (pair.partition("=") for pair in pairs.split())
-}
-"""The labels that have a plain equivalent in Universal Dependencies."""

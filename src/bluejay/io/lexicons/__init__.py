@@ -18,6 +18,7 @@ from bluejay.io.corpus_file import Opening
 from bluejay.io.files import PathLike
 from bluejay.io.formats import format_of
 from bluejay.io.lexicons.collector import Collector
+from bluejay.io.lexicons.gloss_map import read_gloss_map
 from bluejay.io.lexicons.kaikki import read_kaikki
 from bluejay.io.lexicons.lift import read_lift
 from bluejay.io.lexicons.table import DataFrame, read_frame, read_table, read_xlsx
@@ -54,7 +55,7 @@ _TOOLBOX_RECORD = re.compile(r"^[ \t]*\\lx[ \t]", re.MULTILINE)
 
 
 def read_lexicon(
-    path: PathLike | Sequence[PathLike] | DataFrame,
+    path: PathLike | Sequence[PathLike] | DataFrame = (),
     *,
     format: LexiconFormat | None = None,
     encoding: str | None = None,
@@ -63,6 +64,7 @@ def read_lexicon(
     casing: Casing = "default",
     ignore_stress: bool = False,
     tag_map: PathLike | None = None,
+    gloss_map: PathLike | None = None,
 ) -> Lexicon:
     """Read words with their tags and glosses. The `summary` says what was read and skipped.
 
@@ -71,10 +73,10 @@ def read_lexicon(
     path
         TSV, CSV, xlsx, LIFT, Toolbox, UniMorph, kaikki, a tagged corpus or a DataFrame. Several
         files make one lexicon; `format`, `columns` and `language` then describe the first, and
-        `encoding` also any later one that is not UTF-8.
+        `encoding` also any later one that is not UTF-8. With no file, it holds only the maps.
     format
         Guessed by default. ``"table"`` means TSV or CSV.
-    encoding, columns, language, casing, ignore_stress, tag_map
+    encoding, columns, language, casing, ignore_stress, tag_map, gloss_map
         As the flags from ``--lexicon-encoding`` on, which ``bluejay tag --help`` describes.
     """
     options = LexiconOptions(
@@ -85,6 +87,7 @@ def read_lexicon(
         casing=casing,
         ignore_stress=ignore_stress,
         tag_map=None if tag_map is None else Path(tag_map),
+        gloss_map=None if gloss_map is None else Path(gloss_map),
     )
     return lexicon_of(path, options)
 
@@ -106,7 +109,8 @@ def lexicon_of(lexicon: LexiconLike, options: LexiconOptions | None = None) -> L
     files = [_read(path, options, "lexicon_encoding") for path in paths[:1]]
     files += [_in_names_of(files[0], _read_later(path, options)) for path in paths[1:]]
     read = _finished(files, options)
-    log.info("%s", read.report)
+    if files:
+        log.info("%s", read.report)
     return read
 
 
@@ -160,6 +164,7 @@ def _with_summary(found: Collector, title: str) -> Lexicon:
         prefixes=tables["prefix"],
         suffixes=tables["suffix"],
         glosses=found.glosses,
+        lexemes=tuple(found.lexemes),
         report=Message.joined("\n  ", lines),
     )
 
@@ -167,11 +172,15 @@ def _with_summary(found: Collector, title: str) -> Lexicon:
 def _finished(parts: Sequence[Lexicon], options: LexiconOptions) -> Lexicon:
     lexicon = replace(merged(parts), casing=options.casing, ignore_stress=options.ignore_stress)
     chosen = read_tag_map(options.tag_map, options.lexicon_encoding) if options.tag_map else {}
-    if unused := [name for name in chosen if name not in lexicon.tags]:
+    unused = [name for name in chosen if name not in lexicon.tags]
+    if unused and parts:
         path = os.fspath(options.tag_map or "")
         log.warning(
             "%s: the lexicon has no tag named %s", path, some_of(list(map(repr, unused)), _SHOWN)
         )
+    if options.gloss_map:
+        gloss_map = read_gloss_map(options.gloss_map, options.lexicon_encoding)
+        lexicon = replace(lexicon, gloss_map=gloss_map)
     names = {**guess_tag_map(lexicon.tags), **chosen}
     tags = (*lexicon.tags, *unused)  # the others may be tags of the text
     lexicon = replace(lexicon, tag_map={t: upos for t in tags if (upos := names.get(t))})

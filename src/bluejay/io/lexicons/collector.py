@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
+from bluejay.data.lexeme import Allomorph, Lexeme, Sense
 from bluejay.data.lexicon import extend_entry
 from bluejay.data.spelling import compose, visible
 from bluejay.data.tag_names import mentions_affix, tag_name, words_of
@@ -16,6 +17,11 @@ Kind: TypeAlias = Literal["word", "stem", "prefix", "suffix"]
 NO_TAG, PHRASE = "with no tag", "of several words"
 _PLURALS = {"word": "words", "stem": "stems", "prefix": "prefixes", "suffix": "suffixes"}
 _HYPHENS = {"word": "{}", "stem": "-{}-", "prefix": "{}-", "suffix": "-{}"}
+_INDEXED: dict[str, Kind] = {
+    "bound stem": "stem", "bound root": "stem", "prefix": "prefix", "suffix": "suffix",
+}  # fmt: skip
+_ZEROS = ("0", "^0", "∅", "Ø")
+_MARKED = re.compile(r"([-=‐‑<‹]*)(.*?)([-=‐‑>›]*)$", re.DOTALL)
 _ONLY_GLOSSED = "with a gloss and no tag"
 _EXAMPLES = 3
 _HYPHENATED = re.compile(r"([-=‐‑]*)([^\W\d_].*?)([-=‐‑]*)")
@@ -27,6 +33,7 @@ class Collector:
         self.name, self.unit = name, unit
         self.tables: dict[Kind, dict[str, tuple[str, ...]]] = defaultdict(dict)
         self.glosses: dict[str, tuple[str, ...]] = {}
+        self.lexemes: list[Lexeme] = []
         self.notes: list[str | Message] = []
         """How the file was understood."""
         self._skipped: Counter[str] = Counter()
@@ -67,6 +74,25 @@ class Collector:
             elif self.tables[kind].setdefault(form, names) != names:
                 extend_entry(self.tables[kind], form, names)
 
+    def add_morph(
+        self, morph: Allomorph, tags: Sequence[str], glosses: Sequence[str], line: int
+    ) -> None:
+        """Index a form of a dictionary, if it is of a kind that words are matched against."""
+        if morph.kind in _INDEXED and not (morph.kind.endswith("fix") and morph.form in _ZEROS):
+            self.add(morph.form, tags, line, _INDEXED[morph.kind], glosses=glosses)
+        elif not morph.kind.endswith("fix"):
+            self.add(morph.form, tags, line, glosses=glosses)
+
+    def add_lexeme(
+        self, headword: str, homograph: str, morphs: Iterable[Allomorph], senses: Iterable[Sense]
+    ) -> None:
+        """Keep a dictionary's entry whole."""
+        kept = (m._replace(form=compose(m.form)) for m in morphs if not _UNWRITABLE.search(m.form))
+        named = (Sense(tuple(_senses(s.glosses)), self._names(s.tags)) for s in senses)
+        if allomorphs := tuple(dict.fromkeys(morph for morph in kept if morph.form)):
+            filled = tuple(sense for sense in named if any(sense))
+            self.lexemes.append(Lexeme(compose(headword), homograph, allomorphs, filled))
+
     def _names(self, tags: tuple[str, ...]) -> tuple[str, ...]:
         """One tuple for all the entries with the same tags, since a dump has millions."""
         if tags not in self._tag_sets:
@@ -84,6 +110,9 @@ class Collector:
         sizes = [(len(table), kind) for kind, table in self.tables.items() if table]
         sizes.sort(key=lambda size: list(_PLURALS).index(size[1]))
         shown = [f"{n:,} {kind if n == 1 else _PLURALS[kind]}" for n, kind in sizes]
+        kinds = Counter(lexeme.allomorphs[0].kind for lexeme in self.lexemes)
+        others = {k: n for k, n in kinds.items() if k.endswith("fix") and k not in _INDEXED}
+        shown += [f"{n:,} {kind}{'es' * (n > 1)}" for kind, n in others.items()]
         return ", ".join(shown + [f"{len(self.glosses):,} glossed"] * bool(self.glosses))
 
     def skips(self) -> list[str]:
@@ -107,6 +136,20 @@ def _senses(glosses: Sequence[str]) -> list[str]:
 def is_bound(lexeme: str, citation: str) -> bool:
     """A root that cannot stand alone is cited in an inflected form. Tone marks inflect nothing."""
     return len(citation.split()) == 1 and words_of(lexeme) != words_of(citation)
+
+
+def allomorph(form: str, kind: str = "") -> Allomorph:
+    """A dictionary's form without its marks. Where no kind is given, they tell it."""
+    left, bare, right = _MARKED.findall(visible(form).strip())[0]
+    if not (left or right) or not bare:
+        return Allomorph(form, kind or "stem")
+    if "=" in left + right:
+        marked = "clitic" if left and right else "enclitic" if left else "proclitic"
+    elif left and right:
+        marked = "infix" if left in "<‹" else "bound stem"
+    else:
+        marked = "suffix" if left else "prefix"
+    return Allomorph(bare, marked if kind in ("", "stem", "root") else kind)
 
 
 def by_hyphens(form: str) -> tuple[str, Kind]:

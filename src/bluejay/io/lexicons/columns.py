@@ -7,6 +7,14 @@ import regex
 
 from bluejay.data.tag_names import is_familiar, words_of
 from bluejay.errors import Message, Option, UsageError
+from bluejay.io.lexicons.cells import (
+    are_flags,
+    are_glosses,
+    are_ids,
+    describe_words,
+    familiar_share,
+    recur,
+)
 from bluejay.io.lexicons.collector import Collector
 from bluejay.io.tables import Row
 
@@ -30,9 +38,22 @@ _NEVER_TAGS = regex.compile("domain|topic|source|speaker|dialect|note|comment|da
 _GLOSS_HEADINGS = _GLOSS_NAMES.split()
 _WORD_HEADINGS, _TAG_HEADINGS = _WORD_NAMES.split(), _TAG_NAMES.split()
 _UNMISTAKABLE = frozenset(_TAG_HEADINGS[: _TAG_HEADINGS.index("gramcat")])
+_VAGUE = frozenset(
+    [
+        "tags",
+        "category",
+        "cat",
+        "class",
+        "categorie",
+        "nature",
+        "categoria",
+        "clase",
+        "classe",
+        "tur",
+    ]
+)
 _HEADER_ROWS = 30
 _SAMPLE_ROWS = 1000
-_FEWEST_GLOSSES = 20
 _HINT = Message("name the word's and the tag's, as in %s", Option("lexicon_columns", "1,3"))
 
 
@@ -71,48 +92,99 @@ def find_layout(
     headings = [_letters(cell) for cell in header.cells] if header else []
     sample = [row for row in body[:: len(body) // _SAMPLE_ROWS + 1] if len(row.cells) > 1]
     by_column = _filled_columns(sample or body[:_SAMPLE_ROWS])
-    word, tag = _word_column(headings, by_column), _tag_column(headings, by_column)
+    glossed = _gloss_columns(header)
+    word = _word_column(headings, by_column, glossed)
+    tag = _tag_column(headings, by_column, word, glossed)
     if tag is None and "guess" in headings and header:
         raise found.error(header.line, "the sheet has lost its column named tag")
-    glossed = [at for at in _gloss_columns(header) if at not in (word, tag)]
+    if tag is None:  # a column named Gloss may hold nothing but tags
+        tagged = (
+            at
+            for at in glossed
+            if recur(cells := by_column.get(at, [])) and familiar_share(cells) == 1
+        )
+        tag = next(tagged, None)
+    glossed = [at for at in glossed if at not in (word, tag)]
     if word is None and set(by_column) <= {*glossed, tag} and glossed:
         if "english" not in (headings[at] for at in glossed):
             raise found.error(
                 rows[0].line, Message("there are glosses but no column of words; %s", _HINT)
             )
         glossed.remove(word := headings.index("english"))  # a lexicon of English
+    gloss = _gloss_column(glossed, by_column)
     by_column = {at: cells for at, cells in by_column.items() if at not in glossed}
     if tag is not None:  # such as "POS 1" and "POS 2"
-        tags = tuple(at for at, heading in enumerate(headings) if heading == headings[tag])
+        twins = (
+            at for at, name in enumerate(headings) if name and [name] == headings[tag : tag + 1]
+        )
+        tags = tuple(twins) or (tag,)
     elif glossed:
         remarks = [at for at, heading in enumerate(headings) if _NEVER_TAGS.search(heading)]
         candidates = {at: cells for at, cells in by_column.items() if at not in remarks}
         tags = _tags_beside_glosses(candidates, word, rows[0].line, found)
     else:
         tags = _tag_columns(by_column, word, rows[0].line, found)
-        if _are_glosses(by_column[first := min(tags)]):
-            glossed, tags = [first], ()
+        if are_glosses(by_column[first := min(tags)]):
+            glossed, gloss, tags = [first], first, ()
     if word is None:
         word = next((at for at in by_column if at not in (*tags, *glossed)), 0)
-    return Columns(word, tags, next(iter(glossed), None), header, body)
+    return Columns(word, tags, gloss, header, body)
 
 
-def _word_column(headings: Sequence[str], columns: dict[int, list[str]]) -> int | None:
-    """A column named Entry or Form may hold row numbers or ids."""
+def _word_column(
+    headings: Sequence[str], columns: dict[int, list[str]], glossed: Sequence[int]
+) -> int | None:
+    """A column named Entry or Form may hold row numbers, or such as "singular" and "past"."""
     named = _named(_WORD_HEADINGS, headings)
-    worded = (at for at in named if headings[at] == "word" or not _are_ids(columns.get(at, [])))
-    return next(worded, next(iter(named), None))
+    if not named or ("guess" in headings and "word" in headings):
+        return next(iter(named), None)
+    possible = {
+        at: len({regex.sub(r"[\W_]*\d.*", "", cell) for cell in cells})  # `mira_2` is an id
+        for at, cells in columns.items()
+        if not are_ids(cells) and not describe_words(cells)
+    }
+    if worded := [at for at in named if at in possible]:
+        # Words differ from row to row, more than what is said about them.
+        most = max(possible[at] for at in worded)
+        return next(at for at in worded if 3 * possible[at] > 2 * most)
+    first = columns.get(named[0], [])
+    if headings[named[0]] == "word" and first and familiar_share(first) <= 0.8:
+        return named[0]  # numerals, or a list of grammatical terms
+    remarks = (at for at, heading in enumerate(headings) if _NEVER_TAGS.search(heading))
+    for at in sorted(possible.keys() - {*glossed, *remarks}):
+        if 2 * possible[at] > len(columns[at]) and (
+            at not in _named(_TAG_HEADINGS, headings) or familiar_share(first) > 0.8
+        ):
+            return at
+    return named[0]
 
 
-def _tag_column(headings: Sequence[str], columns: dict[int, list[str]]) -> int | None:
-    """A column named Tags or Category may hold topics. One named UPOS is familiar in any case."""
+def _tag_column(
+    headings: Sequence[str], columns: dict[int, list[str]], word: int | None, glossed: Sequence[int]
+) -> int | None:
+    """A column named Tags or Category may hold topics, and one named Pos positions."""
     named = _named(_TAG_HEADINGS, headings)
     if not named or "guess" in headings:
         return next(iter(named), None)
-    filled = [at for at in named if at in columns] or named
+    filled = [at for at in named if at in columns and at != word] or named
+    if headings[filled[0]] == "upos":  # it is familiar in any case
+        return filled[0]
     rivals = [at for at in filled if headings[at] != "upos" or headings[filled[0]] == "tags"]
-    familiar = (at for at in rivals if _familiar_share(columns.get(at, [])) > 0.5)
-    return filled[0] if headings[filled[0]] == "upos" else next(familiar, filled[0])
+    cells = columns.get(filled[0], [])
+    if filled[0] == word or are_ids(cells) or are_flags(cells) or headings[filled[0]] in _VAGUE:
+        others = [at for at in columns if at not in (*named, *glossed, word)]
+        rivals += [at for at in (*filled, *others) if familiar_share(columns.get(at, [])) > 0.8]
+    familiar = (at for at in rivals if at != word and familiar_share(columns.get(at, [])) > 0.5)
+    return next(familiar, filled[0])
+
+
+def _gloss_column(glossed: Sequence[int], columns: dict[int, list[str]]) -> int | None:
+    """A column named Meaning or English may be empty, number the senses, or say yes and no."""
+    filled = {at: columns[at] for at in glossed if at in columns and not are_flags(columns[at])}
+    worded = [at for at, cells in filled.items() if not are_ids(cells)]
+    numerals = [at for at, cells in filled.items() if len(set(cells)) == len(cells)]
+    empty = [at for at in glossed if at not in columns]  # at least in the sample
+    return next(iter(worded or numerals or empty), None)
 
 
 def _gloss_columns(header: Row | None) -> list[int]:
@@ -134,30 +206,9 @@ def _tags_beside_glosses(
     likely = {
         at: cells
         for at, cells in columns.items()
-        if at == word or _familiar_share(cells) > 0.5 or _recur(cells)
+        if at == word or familiar_share(cells) > 0.5 or recur(cells)
     }
     return _tag_columns(likely, word, line, found) if len(likely) > 1 else ()
-
-
-def _recur(cells: Sequence[str]) -> bool:
-    """Whether the cells repeat as tags do. In a short list few have had the chance to."""
-    return 1 < len(set(cells)) <= max(len(cells) / 2, min(len(cells) - 1, 10))
-
-
-def _are_glosses(cells: Sequence[str]) -> bool:
-    """Tags recur, while nearly every word has a gloss of its own."""
-    wordlike = {cell for cell in cells if regex.search(r"^\p{L}?\p{Ll}{2}", cell)}
-    return len(wordlike) >= max(_FEWEST_GLOSSES, 0.6 * len(cells)) and _familiar_share(cells) < 0.2
-
-
-def _are_ids(cells: Sequence[str]) -> bool:
-    """Whether the cells are numbers, GUIDs, or one prefix with different numbers."""
-    rests = {regex.sub(r"[-\da-f]{36}|[\d.]+", "", cell) for cell in cells}
-    return rests <= {""} or (len(rests) == 1 and len(set(cells)) > 2)
-
-
-def _familiar_share(cells: Sequence[str]) -> float:
-    return sum(map(_starts_with_tag, cells)) / max(len(cells), 1)
 
 
 def find_header(rows: Sequence[Row]) -> Row | None:
@@ -249,7 +300,7 @@ def _tag_columns(
     others = {at: cells for at, cells in columns.items() if at != word}
     if len(columns) < 2:
         raise found.error(line, "a lexicon needs a column of words and a column of tags")
-    shares = {at: _familiar_share(cells) for at, cells in others.items()}
+    shares = {at: familiar_share(cells) for at, cells in others.items()}
     best = max(reversed(others), key=lambda at: round(shares[at] * len(others[at])))
     if shares[best] > 0.5 and (best != min(columns) or len(set(others[best])) < len(others[best])):
         familiar = [at for at in others if shares[at] > 0.5 and at != min(columns)]
@@ -264,10 +315,6 @@ def _tag_columns(
     if len(repeating) != 1:
         raise found.error(line, Message("cannot tell which column holds the tags; %s", _HINT))
     return (repeating[0],)
-
-
-def _starts_with_tag(cell: str) -> bool:
-    return is_familiar(cell) or is_familiar(regex.split(r"[,;|/ ]", cell, maxsplit=1)[0])
 
 
 def _below(header: Row | None, rows: Sequence[Row]) -> Sequence[Row]:

@@ -7,24 +7,29 @@ from itertools import chain
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from bluejay.data.lexeme import Allomorph, Sense
+from bluejay.data.lexicon import extend_entry
 from bluejay.errors import InputError, Message, Option
 from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.xml_tree import NOT_AN_ORTHOGRAPHY, line_of, parse_xml, root_name
-from bluejay.io.lexicons.collector import PHRASE, Collector, Kind, by_hyphens, is_bound
+from bluejay.io.lexicons.collector import Collector, allomorph, is_bound
 from bluejay.io.options import LexiconOptions
 from bluejay.io.text_file import BOM, TextFile
 
-_FREE_TYPES = ("", "root", "stem")
-_ZERO_MORPH = re.compile(r"[-=]*(\^?0|[∅Ø])[-=]*")
-_KINDS: dict[str, Kind] = {
-    "bound stem": "stem", "bound root": "stem", "prefix": "prefix", "suffix": "suffix",
-}  # fmt: skip
+_FREE_TYPES = ("root", "stem")
 
 
 class _Form(NamedTuple):
     spellings: Mapping[str, str]
     """By writing system."""
     morph_type: str
+    environments: tuple[str, ...]
+
+
+class _Sense(NamedTuple):
+    glosses: Mapping[str, tuple[str, ...]]
+    """By language."""
+    tags: tuple[str, ...]
 
 
 class _Entry(NamedTuple):
@@ -34,11 +39,14 @@ class _Entry(NamedTuple):
     variants: Sequence[_Form]
     citation: Mapping[str, str]
     plural: Mapping[str, str]
-    tags: Sequence[str]
-    glosses: Sequence[Mapping[str, str]]
-    """By sense, then by language."""
+    homograph: str
+    senses: Sequence[_Sense]
     variant_of: Sequence[str]
     deleted: bool
+
+    @property
+    def tags(self) -> list[str]:
+        return [tag for sense in self.senses for tag in sense.tags]
 
 
 def read_lift(file: TextFile, options: LexiconOptions, found: Collector) -> None:
@@ -50,38 +58,48 @@ def read_lift(file: TextFile, options: LexiconOptions, found: Collector) -> None
         if entry.deleted:
             found.skip("deleted", entry.lexeme.spellings.get(language, ""), entry.line)
             continue
-        if not (forms := _forms(entry, language)):
+        if not (forms := _allomorphs(entry, language)) and not _whole_words(entry, language):
             found.skip(f"with no form in {language!r}", line=entry.line)
         mains = _main_entries(entry, by_id)
         tags = [tag for main in mains for tag in main.tags]
-        senses = entry.glosses or [sense for main in mains for sense in main.glosses]
-        glosses = [sense.get(gloss_language, "") for sense in senses]
-        for form, morph_type in forms:
-            bare, kind = by_hyphens(form.removeprefix("*") if "bound" in morph_type else form)
-            if "phrase" in morph_type and " " in form:
-                found.skip(PHRASE, form, entry.line)
-            elif morph_type.endswith("fix") and morph_type not in _KINDS:
-                found.skip("that are affixes other than prefixes and suffixes", form, entry.line)
-            elif not _ZERO_MORPH.fullmatch(form) or not morph_type.endswith("fix"):
-                kind = "word" if "clitic" in morph_type else _KINDS.get(morph_type, kind)
-                found.add(bare, tags, entry.line, kind, glosses=glosses)
+        senses = [
+            Sense(sense.glosses.get(gloss_language, ()), sense.tags)
+            for sense in _senses_of(entry, mains)
+        ]
+        glosses = [gloss for sense in senses for gloss in sense.glosses]
+        for morph in (*forms[:1], *_whole_words(entry, language), *forms[1:]):
+            found.add_morph(morph, tags, glosses, entry.line)
+        headword = entry.citation.get(language) or entry.lexeme.spellings.get(language)
+        if forms := forms or _whole_words(entry, language)[:1]:
+            found.add_lexeme(headword or forms[0].form, entry.homograph, forms, senses)
 
 
-def _forms(entry: _Entry, language: str) -> list[tuple[str, str]]:
-    """The entry's spellings in one writing system, each with its morph type."""
+def _allomorphs(entry: _Entry, language: str) -> list[Allomorph]:
+    """The lexeme form and its variants in one writing system."""
     lexeme, citation = entry.lexeme.spellings.get(language), entry.citation.get(language)
     bound = bool(lexeme and citation and is_bound(lexeme, citation))
-    forms = [
-        (spellings[language], "bound stem" if bound and morph_type in _FREE_TYPES else morph_type)
-        for spellings, morph_type in (entry.lexeme, *entry.variants)
-        if language in spellings
-    ]
-    whole_word = entry.lexeme.morph_type.removeprefix("bound ")
-    plural = entry.plural.get(language, "")
-    forms[1:1] = [
-        (word, whole_word) for word in (citation, "" if " " in plural else plural) if word
-    ]
-    return forms
+    found = []
+    for spellings, kind, environments in (entry.lexeme, *entry.variants):
+        if form := spellings.get(language):
+            morph = allomorph(form.removeprefix("*") if "bound" in kind else form, kind)
+            kind = f"bound {morph.kind}" if bound and morph.kind in _FREE_TYPES else morph.kind
+            found.append(Allomorph(morph.form, kind, environments))
+    return found
+
+
+def _whole_words(entry: _Entry, language: str) -> list[Allomorph]:
+    """The citation form and the plural."""
+    plural, kind = entry.plural.get(language, ""), entry.lexeme.morph_type.removeprefix("bound ")
+    words = entry.citation.get(language), "" if " " in plural else plural
+    return [allomorph(word, kind) for word in words if word]
+
+
+def _senses_of(entry: _Entry, mains: Sequence[_Entry]) -> list[_Sense]:
+    """A variant entry takes from its main entries the glosses or the tags that it lacks."""
+    if not any(sense.glosses for sense in entry.senses):
+        return [sense for main in mains for sense in main.senses]
+    inherited = () if entry.tags else tuple(tag for main in mains for tag in main.tags)
+    return [sense._replace(tags=sense.tags or inherited) for sense in entry.senses]
 
 
 def _main_entries(entry: _Entry, by_id: Mapping[str, _Entry]) -> Sequence[_Entry]:
@@ -98,7 +116,7 @@ def _main_entries(entry: _Entry, by_id: Mapping[str, _Entry]) -> Sequence[_Entry
 
 def _gloss_language(entries: Sequence[_Entry], found: Collector) -> str:
     """English, unless another language has far more glosses."""
-    counts = Counter(code for entry in entries for sense in entry.glosses for code in sense)
+    counts = Counter(code for entry in entries for sense in entry.senses for code in sense.glosses)
     language = max(counts, key=lambda code: counts[code] * (1 + 3 * (code == "en")), default="")
     if len(counts) > 1:
         found.notes.append(f"glosses in {language}")
@@ -146,12 +164,12 @@ def _entry(element: Element, line: int) -> _Entry:
     return _Entry(
         line,
         [key for item in (element, *senses) for name in ("id", "guid") if (key := item.get(name))],
-        _Form(_spellings(element.find("lexical-unit")), morph_type),
-        [_Form(_spellings(variant), _morph_type(variant) or morph_type) for variant in variants],
+        _Form(_spellings(element.find("lexical-unit")), morph_type, _environments(element)),
+        [_Form(_spellings(v), _morph_type(v) or morph_type, _environments(v)) for v in variants],
         _spellings(element.find("citation")),
         _spellings(element.find("field[@type='Plural']")),
-        [info.get("value", "") for sense in senses for info in sense.findall("grammatical-info")],
-        [glosses for sense in senses if (glosses := _glosses(sense))],
+        element.get("order", ""),
+        list(map(_sense, senses)),
         [
             relation.get("ref", "")
             for relation in element.findall("relation[@type='_component-lexeme']")
@@ -173,15 +191,27 @@ def _morph_type(element: Element) -> str:
     return "" if trait is None else trait.get("value", "").strip().lower()
 
 
-def _glosses(sense: Element) -> dict[str, str]:
-    return _spellings(sense.find("definition")) | _spellings(sense, "gloss")
+def _environments(element: Element) -> tuple[str, ...]:
+    return tuple(trait.get("value", "") for trait in element.findall("trait[@name='environment']"))
 
 
-def _spellings(element: Element | None, child: str = "form") -> dict[str, str]:
+def _sense(sense: Element) -> _Sense:
+    """A definition stands in for the glosses of a language that has none."""
+    glosses: dict[str, tuple[str, ...]] = {}
+    for language, text in _texts(sense, "gloss"):
+        extend_entry(glosses, language, [text])
+    defined = {language: (text,) for language, text in _texts(sense.find("definition"), "form")}
+    tags = tuple(info.get("value", "") for info in sense.findall("grammatical-info"))
+    return _Sense(defined | glosses, tags)
+
+
+def _spellings(element: Element | None) -> dict[str, str]:
     """The text in each writing system."""
-    return {
-        form.get("lang", ""): spelling
-        for form in ([] if element is None else element.findall(child))
-        for text in form.findall("text")
-        if (spelling := "".join(text.itertext()).strip())
-    }
+    return dict(_texts(element, "form"))
+
+
+def _texts(element: Element | None, child: str) -> Iterator[tuple[str, str]]:
+    for form in [] if element is None else element.findall(child):
+        for text in form.findall("text"):
+            if spelling := "".join(text.itertext()).strip():
+                yield form.get("lang", ""), spelling

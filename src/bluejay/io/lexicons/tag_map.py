@@ -1,6 +1,6 @@
 """The table of a lexicon's own tag names and their UPOS tags, which the user can edit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.tag_names import tag_name
@@ -9,20 +9,25 @@ from bluejay.errors import InputError
 from bluejay.io.files import PathLike
 from bluejay.io.patterns import only_file
 from bluejay.io.sheet import unescaped, write_table
-from bluejay.io.tables import read_sheets
+from bluejay.io.tables import Row, read_sheets
 from bluejay.io.text_file import TextFile
 
 
-def read_tag_map(path: PathLike, encoding: str | None = None) -> Mapping[str, str | None]:
-    """The UPOS tag of each listed name. An empty cell or `_` gives None, which undoes a guess."""
+def read_map(path: PathLike, encoding: str | None) -> tuple[TextFile, Sequence[Row]]:
+    """We write maps in UTF-8, whatever the lexicon is in."""
     path = only_file(path)
-    try:  # `write_tag_map` writes UTF-8, whatever the lexicon is in
+    try:
         sheets = read_sheets(file := TextFile.at(path, None, None))
     except InputError:
         if encoding is None:
             raise
         sheets = read_sheets(file := TextFile.at(path, encoding, None))
-    rows = sheets[0].rows if sheets else []
+    return file, sheets[0].rows if sheets else []
+
+
+def read_tag_map(path: PathLike, encoding: str | None = None) -> Mapping[str, str | None]:
+    """The UPOS tag of each listed name. An empty cell or `_` gives None, which undoes a guess."""
+    file, rows = read_map(path, encoding)
     swapped = any(row.cell(0).upper() == "UPOS" for row in rows)
     own_at, upos_at = (1, 0) if swapped else (0, 1)
     universal = [row.cell(upos_at).upper() for row in rows]
