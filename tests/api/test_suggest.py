@@ -28,7 +28,7 @@ def test_a_row_counts_every_spelling_and_shows_contexts():
     assert rows["ka"].examples == ("[Ka] mira tolu", "tolu [ka] soba", "soba [ka] mira")
 
 
-def test_a_filled_sheet_is_a_lexicon_and_is_never_overwritten(run, tmp_path):
+def test_a_filled_sheet_is_a_lexicon_and_is_kept(run, tmp_path):
     text, sheet = tmp_path / "text.tok", tmp_path / "sheet.tsv"
     text.write_text("=ka +mira -tolu @soba .\n" * 3)
     for _ in range(2):  # an empty sheet may be replaced
@@ -42,21 +42,20 @@ def test_a_filled_sheet_is_a_lexicon_and_is_never_overwritten(run, tmp_path):
     assert {"=ka", "+mira", "@soba"} <= set(bluejay.read_lexicon(sheet).entries)
 
     outcome = run("suggest", text, "-o", sheet)
-    assert (outcome.status, sheet.read_text()) == (2, filled)
-    assert "has tags filled in" in outcome.err
+    assert [path.read_text() for path in tmp_path.glob("*.old-*")] == [filled]
+    assert "sheet.old-1.tsv" in outcome.err
 
 
-@pytest.mark.parametrize("name", ["a.tsv", "a.csv", "a.xlsx", "a.tsv.gz"])
-def test_a_sheet_replaces_only_an_empty_one(name, tmp_path):
+@pytest.mark.parametrize("name", ["a.tsv", "a.csv", "a.xlsx", "a.tsv.gz", "a.xlsx.gz"])
+def test_only_the_same_sheet_is_replaced_unkept(name, tmp_path):
     path, sheet = tmp_path / name, bluejay.Sheet([Suggestion("é", 2, "X", 0.5, ("[é] ka",))])
     sheet.write(path)
     sheet.write(path)
-    write_table([HEADER, ("é", "n", "X", 0.5, 2)], path)
-    for content in path.read_bytes(), "word\ttag\né\tn\n".encode("cp1252"), b"\xff\xfemy notes":
-        path.write_bytes(content)
-        with pytest.raises(bluejay.UsageError, match="would be lost"):
-            sheet.write(path)
-        assert path.read_bytes() == content
+    assert list(tmp_path.iterdir()) == [path]
+    write_table([HEADER, ("é", "", "X", 0.5, 2, "ask about this one")], path)
+    edited = path.read_bytes()
+    sheet.write(path)
+    assert (tmp_path / name.replace("a.", "a.old-2.")).read_bytes() == edited
 
 
 def test_a_sheet_joins_a_lexicon_in_its_names_and_its_encoding(tmp_path):

@@ -193,3 +193,13 @@ def test_the_demo_finds_english_parts_of_speech(run):
     rows = {line.split()[0]: line.split()[2:] for line in outcome.out.split("\n\n")[1].split("\n")}
     assert outcome.status == 0
     assert "the" in rows["DET"] and "of" in rows["ADP"] and "object" in rows["NOUN"]
+
+
+@pytest.mark.parametrize("ignored", ["trees", "all"])
+def test_tagging_keeps_the_trees_that_it_ignores(gold, parser_file, ignored):
+    tagged = bluejay.tag(gold, model=parser_file, ignore_labels=ignored).corpus
+    assert tagged.head.tolist() == gold.head.tolist()
+    assert tagged.deprel.tolist() == gold.deprel.tolist()
+    assert {word.status["upos"] for word in tagged[0]} == {
+        "guessed" if ignored == "all" else "given"
+    }

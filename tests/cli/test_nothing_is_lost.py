@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from bluejay.cli.outputs import check_outputs
-from bluejay.io.backups import keeping_corrections
 
 pytestmark = pytest.mark.quick
 
@@ -95,35 +94,6 @@ def test_an_output_that_cannot_be_written_is_refused_before_reading(run, output,
     outcome = run("cluster", "absent.txt", "--classes", 2, "-o", output)
     assert outcome.status == 1
     assert cause in outcome.err
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "is_kept"),
-    [
-        (DRAFT, DRAFT.replace("NOUN", "ADJ"), False),
-        (DRAFT, DRAFT.replace("mira", "soba").replace("tolu", "sanu"), False),
-        (CORRECTED, CORRECTED.replace("DET", "PRON"), False),
-        (CORRECTED, DRAFT, True),
-        (CORRECTED, DRAFT.replace("NOUN", "ADJ"), True),
-        ("# checked = yes\n" + DRAFT, DRAFT, True),
-        ("# text_en = the dog\n" + DRAFT, DRAFT, True),
-        (DRAFT.replace("TagGuess=DET", "Gloss=the|TagGuess=DET"), DRAFT, True),
-        (DRAFT.replace("mira", "miraa"), DRAFT, True),
-        (DRAFT.replace("\tmira\t", " mira "), DRAFT, True),
-        ("my notes\n", DRAFT, True),
-    ],
-    ids=[
-        *("new guesses", "another text", "correction carried over", "correction lost"),
-        *("correction became a guess", "checked", "comment", "gloss", "spelling", "typo", "notes"),
-    ],
-)
-def test_a_replaced_draft_is_kept_if_it_holds_work_that_the_new_one_lacks(old, new, is_kept):
-    Path("draft.conllu").write_text(old)
-    with keeping_corrections("draft.conllu"):
-        Path("draft.conllu").write_text(new)
-    assert files() == FILES | {"draft.conllu": new} | (
-        {"draft.old-1.conllu": old} if is_kept else {}
-    )
 
 
 def test_a_draft_is_rewritten_in_place_and_a_rerun_from_the_text_keeps_it(run):

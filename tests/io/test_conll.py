@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bluejay import InputError, read
+from bluejay import InputError, read, write
 from bluejay.io.options import COLUMNS
 from bluejay.io.source import Source
 from bluejay.io.writing import serialize
@@ -87,3 +87,46 @@ def test_missing_comments_are_made_from_ranges_and_spacing(saved):
 def test_conllx_has_no_comments_misc_or_spaces(saved):
     corpus = read(saved("# note\n" + row("1-2") + row(1, "2 000", misc="A=b") + row(2)))
     assert serialize(corpus, "conllx").decode() == row(1, "2_000") + row(2) + "\n"
+
+
+LOOSE = "# sent_id = gone\n# checked = yes\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{row(1)}\n{LOOSE}",
+        f"{row(1)}\n{LOOSE}\n# more\n\n",
+        f"{LOOSE}\n{row(1)}\n",
+        f"{row(1)}\n{LOOSE}\n# more\n\n# own = 1\n{row(1)}\n{row('0.1')}",
+    ],
+)
+def test_comments_of_no_sentence_come_back_and_say_nothing_of_one(saved, text):
+    for typed in text, text.replace("\n", "\r\n"), text.replace("\n\n", "\n \t\n\n"):
+        corpus = read(saved(typed, "in.conllu"))
+        assert serialize(corpus).decode() == text
+        assert not any(s.checked or "sent_id" in s.comments for s in corpus)
+
+
+@pytest.mark.parametrize("least_words", [1, 100])
+def test_a_last_comment_stays_apart_from_the_next_file(saved, tmp_path, monkeypatch, least_words):
+    monkeypatch.setattr("bluejay.io.source._LEAST_CHUNK_WORDS", least_words)
+    text = f"{row(1)}\n{LOOSE}"
+    source = Source.of([saved(text[:-1], "a.conllu"), saved(text, "b.conllu")])
+    write(source.chunks(), joined := tmp_path / "out.conllu")
+    assert joined.read_text() == f"{text}\n{text}"
+    assert not read(joined).checked.any()
+
+
+def test_loose_comments_carry_over_from_block_to_block(saved, tmp_path, monkeypatch):
+    monkeypatch.setattr("bluejay.io.source._LEAST_CHUNK_WORDS", 1)
+    text = "".join(f"# {n}\n\n{row(1)}\n" for n in range(40_000)) + "# the end\n" * 120_000
+    write(Source.of(saved(text, "in.conllu")).chunks(), out := tmp_path / "out.conllu")
+    assert out.read_text() == text
+
+
+def test_a_file_of_comments_alone_is_joined_with_the_others(saved):
+    notes, words = saved(LOOSE, "notes.conllu"), saved(row(1), "words.conllu")
+    corpus = read([notes, words, notes])
+    assert serialize(corpus).decode() == f"{LOOSE}\n{row(1)}\n{LOOSE}\n"
+    assert not corpus.checked.any()

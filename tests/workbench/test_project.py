@@ -175,3 +175,40 @@ def test_no_command_writes_over_a_project(bench, run, tmp_path):
     for corpus in bench.path, tmp_path / "story.txt":
         assert run("tag", corpus, "-o", bench.path).status == 2
     assert bench.path.read_bytes() == before
+
+
+def test_comments_of_no_sentence_outlast_edits_and_are_exported(start):
+    def sentence(*words):
+        return "".join(f"{n}\t{w}" + "\t_" * 8 + "\n" for n, w in enumerate(words, 1)) + "\n"
+
+    def outline():
+        lines = bench.export("all").decode().splitlines()
+        own = "# sent_id", "# text"
+        return [line.split("\t")[:2][-1] for line in lines if not line.startswith(own)]
+
+    text = f"# one\n\n{sentence('ka', 'mira')}# checked\n\n{sentence('ni', 'soba')}# end\n"
+    bench = start(text, "story.conllu")
+    bench.guess()
+    bench.edit(2, "tag", 0, "DET")
+    assert outline() == ["# one", "", "ka", "mira", "", "# checked", "", "ni", "soba", "", "# end"]
+    bench = start(sentence("tolu"), "more.conllu")
+    bench.guess()
+    bench.edit(2, "break", 1)
+    assert outline()[7:] == ["ni", "", "soba", "", "# end", "", "tolu", ""]
+    for _ in range(2):
+        bench.edit(1, "join")
+    assert outline()[:5] == ["# one", "", "# checked", "", "ka"]
+    assert outline()[-5:] == ["", "# end", "", "tolu", ""]
+    assert not read(bench.path).checked.any()
+
+
+def test_a_backup_is_kept_only_if_the_project_lacks_some_of_it(start, tmp_path):
+    path = start().path
+    earlier = path.read_bytes()
+    for tag in "DET", "PRON":
+        start().edit(1, "tag", 0, tag)
+    start()
+    assert not list(tmp_path.glob("*.old-*"))
+    path.write_bytes(earlier)
+    start()
+    assert read(tmp_path / "story.old-1.bluejay.backup").upos[0] == "PRON"

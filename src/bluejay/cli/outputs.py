@@ -15,7 +15,7 @@ from bluejay.io.patterns import expanded, is_pattern, would_match
 _STANDARD_INPUT = Path("/dev/stdin")  # a shell may have connected it to a file
 
 Input: TypeAlias = Path | LexiconOptions | None
-"""A file, folder or pattern that a command reads. Lexicon options stand for their tag map."""
+"""A file, folder or pattern that a command reads. Lexicon options stand for their maps."""
 
 
 def check_outputs(
@@ -26,15 +26,14 @@ def check_outputs(
 ) -> None:
     """Refuse outputs that cannot be written, or would replace an input or each other.
 
-    `corpus` has the files, folders and patterns of text, and `inputs` all else that is read. `draft` is the
-    output, if any, that may rewrite a corpus of one CoNLL-U file in place.
+    `corpus` has the files, folders and patterns of text, and `inputs` all else that is read.
+    `draft` is the output, if any, that may rewrite a corpus of one CoNLL-U file in place.
     """
     from bluejay.io.formats import folder_files, reads_back
 
     files = [path for path in outputs if path and str(path) != "-" and not is_device(path)]
     named = [_STANDARD_INPUT if str(path) == "-" else path for path in corpus if path]
-    optional = (item.tag_map if isinstance(item, LexiconOptions) else item for item in inputs)
-    others = list(filter(None, optional))
+    others = [path for item in inputs for path in _paths_in(item)]
     texts, other_files = _expanded(named), [file for other in others for file in _expanded([other])]
     # Only a file that exists can be an input, and a large folder is slow to list.
     if any(path.exists() for path in files):
@@ -59,6 +58,11 @@ def check_outputs(
             )
         _check_writable(path)
         refuse_project(path)
+
+
+def _paths_in(item: Input) -> list[Path]:
+    values = vars(item).values() if isinstance(item, LexiconOptions) else [item]
+    return [value for value in values if isinstance(value, Path)]
 
 
 def _expanded(paths: Iterable[Path]) -> list[Path]:

@@ -55,3 +55,13 @@ class Header(NamedTuple):
     tokens: tuple[MultiwordToken, ...] = ()
     empty_nodes: tuple[EmptyNode, ...] = ()
     notes: tuple[Note, ...] = ()
+    before: str = ""
+    after: str = ""
+    """Lines of its file that belong to no sentence and say nothing of this one. They are carried
+    along: those since the sentence before, and those after the file's last.
+    """
+
+
+def set_off(lines: str) -> str:
+    """Lines that belong to no sentence, ending in the blank one that keeps them from the next."""
+    return lines and lines.rstrip("\n") + "\n\n"

@@ -1,8 +1,8 @@
 """Reading CoNLL-U and CoNLL-X."""
 
-import logging
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from bluejay.data.arrays import Bools, Ints, row_of_each
 from bluejay.data.column import BLANK, Column
-from bluejay.data.header import Header
+from bluejay.data.header import Header, set_off
 from bluejay.data.layered_text import LayeredText
 from bluejay.engine.kernels.cells import NEWLINE, WIDTH, Bytes, join_pieces, number_cells, scan_rows
 from bluejay.io import limits
@@ -18,8 +18,6 @@ from bluejay.io.comments import header_of
 from bluejay.io.misc import with_misc
 from bluejay.io.options import COLUMNS
 from bluejay.io.text_file import TextFile
-
-log = logging.getLogger(__name__)
 
 _HEAD = re.compile(r"_|[0-9]{1,9}")
 
@@ -35,21 +33,28 @@ class _Rows(NamedTuple):
 
 def read_conll(file: TextFile) -> Iterator[LayeredText]:
     """The sentences of a file, a block at a time."""
-    rest, line, left_over = b"", 1, 0
+    rest, line, last = b"", 1, None
     for data in _blocks(file):
         rest += data
         rows = _scan(rest, line, file)
-        left_over = len(rows.others)
         if len(rows.ends):
-            yield _corpus(rows, line, file)
-            _, others, lines, size = rows.ends[-1].tolist()
-            rest, line, left_over = rest[size:], line + lines, left_over - others
+            if last:
+                yield last
+            last = _corpus(rows, line, file)
+            _, _, lines, size = rows.ends[-1].tolist()
+            rest, line = rest[size:], line + lines
         elif len(rows.cells) > limits.SENTENCE_WORDS:
             raise file.error(line + int(rows.cells[0, WIDTH]), limits.SENTENCE_TOO_LONG)
         elif rest.count(b"\n") > 3 * limits.SENTENCE_WORDS:
             raise file.error(line, f"no sentence ends in {3 * limits.SENTENCE_WORDS:,} lines")
-    if left_over:
-        log.warning("%s: left out %d lines after the last sentence", file.name, left_over)
+    if last:
+        header = last.headers[-1]._replace(after=_loose_lines(rest[:-1]))
+        yield replace(last, headers=[*last.headers[:-1], header])
+
+
+def _loose_lines(data: bytes) -> str:
+    """With at most one blank line in a row, and none at the start."""
+    return re.sub(r"\n[ \t\n]*\n", "\n\n", data.decode()).lstrip(" \t\n")
 
 
 def _blocks(file: TextFile) -> Iterator[bytes]:
@@ -117,7 +122,18 @@ def _headers(rows: _Rows, offsets: Ints) -> list[Header]:
     texts = _strings(rows.data, starts, ends, np.arange(len(starts), dtype=np.int32))
     lines = tuple(zip(positions.tolist(), texts, strict=True))
     spans, empty = zip(pairwise(bounds), np.diff(offsets).tolist(), strict=True), Header()
-    return [header_of(lines[a:b], words) if b > a else empty for (a, b), words in spans]
+    # What a blank line parts from a sentence is not about it, even if it looks like its id.
+    parted = np.flatnonzero((positions == 0) & np.isin(rows.data[ends + 1], list(b" \t\n")))
+    sentences = np.searchsorted(bounds, parted, "right") - 1
+    own = dict(zip(sentences.tolist(), (parted + 1).tolist(), strict=True))
+    headers = [
+        header_of(lines[own.get(at, a) : b], words) if b > a else empty
+        for at, ((a, b), words) in enumerate(spans)
+    ]
+    for at, first in own.items():
+        before = _loose_lines(rows.data[starts[bounds[at]] : ends[first - 1]].tobytes())
+        headers[at] = headers[at]._replace(before=set_off(before))
+    return headers
 
 
 def _faults(corpus: LayeredText, form: Column) -> Iterator[tuple[Bools, str]]:

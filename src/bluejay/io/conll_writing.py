@@ -9,7 +9,7 @@ import numpy as np
 
 from bluejay.data.arrays import Ints, offsets_of
 from bluejay.data.column import Column
-from bluejay.data.header import Header
+from bluejay.data.header import Header, set_off
 from bluejay.data.layered_text import BLANKS, LayeredText
 from bluejay.data.provenance import with_final_checks
 from bluejay.engine.kernels.cells import NEWLINE, TAB, WIDTH, join_pieces
@@ -45,7 +45,7 @@ def conllu_bytes(corpus: LayeredText) -> bytes:
     joined = np.empty(sizes[chosen].sum(), np.uint8)
     pool.flags.writeable = False  # as in reading, so that the kernel is compiled once
     join_pieces(pool, ends - sizes, ends, chosen, joined)
-    return joined.tobytes()
+    return joined.tobytes() + corpus.headers[-1].after.encode()
 
 
 def _lines_between(corpus: LayeredText) -> tuple[Ints, Ints, Sequence[str]]:
@@ -53,6 +53,9 @@ def _lines_between(corpus: LayeredText) -> tuple[Ints, Ints, Sequence[str]]:
     of the returned lines it is.
     """
     others = [lines_of(header) if any(header) else [] for header in corpus.headers]
+    for at, header in enumerate(corpus.headers):
+        if loose := (set_off(corpus.headers[at - 1].after) if at else "") + header.before:
+            others[at][:0] = [(0, line) for line in loose.split("\n")[:-1]]
     sentences = np.repeat(np.arange(len(others)), list(map(len, others)))
     pairs = list(chain.from_iterable(others))
     places = corpus.offsets[sentences] + np.fromiter(map(itemgetter(0), pairs), np.int64)

@@ -19,7 +19,7 @@ from bluejay.io.interlinear.elan import ElanFile
 from bluejay.io.interlinear.flex import FlexFile
 from bluejay.io.interlinear.toolbox import ToolboxFile
 from bluejay.io.options import CorpusFormat, ReadOptions
-from bluejay.io.patterns import expanded, is_pattern, matches, would_match
+from bluejay.io.patterns import expanded, is_pattern, matches, note_left_out, would_match
 from bluejay.io.plain import TaggedFile, TokenizedFile
 from bluejay.io.project.reading import ProjectFile
 from bluejay.io.running_text import RawFile
@@ -86,7 +86,8 @@ def files_in(paths: Iterable[PathLike]) -> Iterator[PathLike]:
         if not taken:
             ends = " ".join(CORPUS_SUFFIXES).strip()
             raise InputError(f"{path}: no file here ends in one of {ends}; name the files instead")
-        if names := [file.name for file in others]:
+        note_left_out([file for file in others if is_leftover(file)])
+        if names := [file.name for file in others if not is_leftover(file)]:
             log.warning("%s: left out what is not named like a corpus: %s", path, some_of(names, 5))
         yield from taken
 
@@ -103,7 +104,7 @@ def reads_back(named: PathLike, output: Path) -> bool:
 
 def _belongs_to_corpus(path: Path, folder: Path) -> bool:
     """Whether reading the folder reads this file inside it, or would once we had written it."""
-    if not _is_visible(path, folder):
+    if not _is_visible(path, folder) or is_leftover(path):
         return False
     suffix = suffix_of(path)
     sharing = [row.file_class for row in FORMATS.values() if suffix in row.shared_suffixes]
@@ -116,8 +117,7 @@ def _belongs_to_corpus(path: Path, folder: Path) -> bool:
 
 
 def _is_visible(path: Path, folder: Path) -> bool:
-    hidden = any(part.startswith((".", "~$")) for part in path.parts[len(folder.parts) :])
-    return not hidden and not is_leftover(path)
+    return not any(part.startswith((".", "~$")) for part in path.parts[len(folder.parts) :])
 
 
 def folder_files(folder: Path) -> tuple[list[Path], list[Path]]:

@@ -4,7 +4,7 @@ import glob
 import logging
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
 
 from bluejay.errors import InputError, some_of
@@ -37,10 +37,14 @@ def expanded(paths: Iterable[PathLike], *, quiet: bool = False) -> list[PathLike
             left.append(Path(path))
         else:
             taken.append(path)
-    if left and not quiet:
-        names = some_of(list(map(str, left)), 5)
-        log.warning("Kept copies are read only when named alone, or renamed. Left out: %s", names)
+    if not quiet:
+        note_left_out(left)
     return taken
+
+
+def note_left_out(leftovers: Sequence[PathLike]) -> None:
+    if names := some_of(list(map(str, leftovers)), 5):
+        log.warning("Kept copies are read only when named alone, or renamed. Left out: %s", names)
 
 
 def only_file(path: PathLike) -> PathLike:
@@ -54,7 +58,8 @@ def only_file(path: PathLike) -> PathLike:
 def matches(pattern: PathLike) -> list[Path]:
     """In an order that no system changes. What lies in a matched folder is not listed again."""
     folder, rest = _split(pattern)
-    names = glob.glob(str(rest), root_dir=folder, recursive=True)
+    # Unlike `Path.glob`, this leaves out hidden files, as a shell does.
+    names = glob.glob(str(rest), root_dir=folder, recursive=True)  # noqa: PTH207
     found = {folder / name for name in names if not Path(name).name.startswith("~$")}
     return sorted((p for p in found if found.isdisjoint(p.parents)), key=lambda path: path.parts)
 

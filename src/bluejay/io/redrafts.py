@@ -51,7 +51,8 @@ def _same_header(old: Header, new: Header) -> bool:
     """`parse` adds a missing id and text."""
     if old == new:
         return True
-    return lines_of(old) == lines_of(new._replace(id=old.id and new.id, text=old.text and new.text))
+    new = new._replace(id=old.id and new.id, text=old.text and new.text)
+    return (old.before, lines_of(old), old.after) == (new.before, lines_of(new), new.after)
 
 
 def _same_labels(old: LayeredText, new: LayeredText, layer: str) -> bool:
@@ -60,6 +61,6 @@ def _same_labels(old: LayeredText, new: LayeredText, layer: str) -> bool:
     open_still = (before != GIVEN) & (after != GIVEN)
     if layer in ("upos", "head"):  # a run that guesses none is another kind of run
         open_still &= (before == UNKNOWN) | (after == GUESSED)
-    # Only beside a guess that is still marked is a new label surely a person's, and not `--clean`'s.
+    # Only beside a marked guess is a new label surely a person's, and not made so by `--clean`.
     corrected = (before == GUESSED) & (after == GIVEN) & new.by_word(new.any_word(after == GUESSED))
     return bool((kept | open_still | corrected).all())

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, cast
 
 from bluejay.data.arrays import runs_of
+from bluejay.data.header import set_off
 from bluejay.data.layered_text import HasCorpus, LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.spelling import compose
@@ -165,22 +166,26 @@ class Source:
     def chunks(self) -> Iterator[LayeredText]:
         """Runs of whole sentences, in order and in constant memory."""
         empty = True
-        for chunk in _joined(filter(len, self._all_chunks())):
+        for chunk in _joined(_with_lone_comments(self._all_chunks())):
             empty = False
             yield chunk
         # One empty file among others is no fault, also after `split`.
         if empty and len(self.files) == len(self.collection.files):
             raise InputError(f"{self.name}: there are no words")
 
-    def _all_chunks(self) -> Iterator[LayeredText]:
+    def _all_chunks(self) -> Iterator[LayeredText | TextFile]:
+        """Among them is each CoNLL file that has no sentence."""
         if self.corpus is not None:
             ids = self._new_ids("s")
             for chunk in chunks_of(self.corpus):
                 yield with_ids(chunk, ids) if self.commented else chunk
         for entry in self.files:
-            ids = self._new_ids(entry.label)
+            ids, empty = self._new_ids(entry.label), True
             for chunk in entry.read(self.collection.tokenizer if entry.needs_tokenizer else None):
+                empty = False
                 yield with_ids(chunk, ids) if self.commented or entry.needs_ids else chunk
+            if empty and entry.format == "conllu":
+                yield entry.file
 
     def _new_ids(self, label: str) -> Iterator[str]:
         taken = self.collection.taken_ids
@@ -196,6 +201,27 @@ def chunks_of(corpus: LayeredText) -> Iterator[LayeredText]:
         yield corpus
         return
     yield from map(corpus.take, runs_of(corpus.offsets, CHUNK_WORDS))
+
+
+def _with_lone_comments(parts: Iterable[LayeredText | TextFile]) -> Iterator[LayeredText]:
+    """The comments of a file with no sentence go with a neighboring file's sentences."""
+    last, comments = None, ""
+    for part in parts:
+        if isinstance(part, TextFile):
+            comments += set_off("".join(block.text for block in part.blocks()).strip())
+        elif len(part):
+            if last:
+                yield last
+            first = part.headers[0]._replace(before=comments + part.headers[0].before)
+            last = replace(part, headers=[first, *part.headers[1:]]) if comments else part
+            comments = ""
+    if last and comments:
+        header = last.headers[-1]._replace(after=set_off(last.headers[-1].after) + comments)
+        last = replace(last, headers=[*last.headers[:-1], header])
+    if last:
+        yield last
+    elif comments:
+        log.warning("No sentence goes with the comments that start %r", comments[:60])
 
 
 def _joined(chunks: Iterable[LayeredText]) -> Iterator[LayeredText]:

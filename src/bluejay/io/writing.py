@@ -132,7 +132,7 @@ def composed_conllu(corpus: LayeredText) -> bytes:
 
 
 def serialize(corpus: LayeredText, format: CorpusFormat = "conllu") -> bytes:
-    """The bytes of one chunk. The bytes of several chunks can be joined."""
+    """The bytes of one chunk, for `write_pieces` to join."""
     forms = corpus.form.values
     if "" in forms or _BREAK.search("".join(forms)):
         word = next(form for form in forms if not form or _BREAK.search(form))

@@ -87,8 +87,7 @@ def sentence_ids(project: ProjectReader, holding: str = "") -> set[str]:
     """At least those that hold some text, which are much quicker to find than all."""
     comments = "substr(conllu, 1, instr(conllu, char(10) || '1'))"
     rows = project.rows(f"SELECT {comments} FROM current_sentences WHERE instr(conllu, ?)", holding)
-    found = (SENT_ID.search(lines) for (lines,) in rows)
-    return {match[1].strip() for match in found if match}
+    return {found.strip() for (lines,) in rows for found in SENT_ID.findall(lines)}
 
 
 def add_texts(project: ProjectReader, edit: Edit, texts: list[NewText], lexicon: Lexicon) -> None:

@@ -39,9 +39,18 @@ def versions_of(text: LayeredText) -> list[Version]:
     """What a project stores of some sentences. Their text and place are yet to be set."""
     given = provenance.without_word_tags(provenance.without_guesses(text))
     unmarked = provenance.with_checked(given, np.flatnonzero(text.checked).tolist(), False)
-    blocks = ConlluFile.serialize(unmarked).decode().split("\n\n")[:-1]
-    rows = zip(np.diff(text.offsets).tolist(), text.checked.tolist(), blocks, strict=True)
-    return [Version(0, 0, words, checked, f"{block}\n\n") for words, checked, block in rows]
+    bare = [h._replace(before="", after="") if h.before or h.after else h for h in unmarked.headers]
+    blocks = ConlluFile.serialize(replace(unmarked, headers=bare)).decode().split("\n\n")[:-1]
+    rows = zip(np.diff(text.offsets).tolist(), text.headers, blocks, strict=True)
+    return [Version(0, 0, n, h.checked, f"{h.before}{block}\n\n{h.after}") for n, h, block in rows]
+
+
+def _parted(conllu: str) -> tuple[str, str, str]:
+    """A version's sentence, between the lines that stand before and after it."""
+    gap = conllu.rfind("\n\n", 0, f"\n{conllu}".find("\n1\t"))
+    start = gap + 2 if gap >= 0 else 0
+    end = conllu.find("\n\n", start) + 2
+    return conllu[:start], conllu[start:end], conllu[end:]
 
 
 class ProjectReader:
@@ -72,7 +81,13 @@ class ProjectReader:
 
     def corpus_of(self, versions: Sequence[Version]) -> LayeredText:
         """These sentences, with only the labels that a person gave to their tokens."""
-        corpus = parse_conllu("".join(version.conllu for version in versions), str(self.path))
+        parts = [_parted(version.conllu) for version in versions]
+        corpus = parse_conllu("".join(sentence for _, sentence, _ in parts), str(self.path))
+        headers = [
+            header._replace(before=before, after=after) if before or after else header
+            for header, (before, _, after) in zip(corpus.headers, parts, strict=True)
+        ]
+        corpus = replace(corpus, headers=headers)
         checked = (at for at, version in enumerate(versions) if version.checked)
         return provenance.with_morpheme_tags(provenance.with_checked(corpus, checked))
 

@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping
 from itertools import chain, count
 
 from bluejay.data.column import BLANK
-from bluejay.data.header import EmptyNode, Header
+from bluejay.data.header import EmptyNode, Header, set_off
 from bluejay.data.morphemes import Morpheme
 from bluejay.io import limits
 from bluejay.pipeline.editing.labelling import typed
@@ -120,7 +120,8 @@ def split_sentence(
         raise Refusal("A sentence cannot end inside a multiword token.")
     names = (f"{sentence.header.id or 's'}.{number}" for number in count(2))
     header = Header(next(n for n in names if n not in taken_ids), speaker=sentence.header.speaker)
-    rest = EditedSentence(header, sentence.words[at:])
+    rest = EditedSentence(header._replace(after=sentence.header.after), sentence.words[at:])
+    sentence.update(after="")
     depths = {other: len(sentence.ancestors(other)) for other in sentence.words}
     del sentence.words[at:]
     for part in sentence, rest:
@@ -149,6 +150,8 @@ def join_sentences(sentence: EditedSentence, following: EditedSentence) -> None:
         notes=notes,
         translations=(*translations.items(),),
         speaker=_both(own.speaker, other.speaker),
+        before=own.before + set_off(own.after) + other.before,
+        after=other.after,
     )
     _renumber(following, {id: f"next {id}" for id in _ids(following)})
     sentence.words[-1].empty_nodes += following.empty_nodes
