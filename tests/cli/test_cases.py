@@ -133,8 +133,8 @@ def test_06_only_the_tags_and_our_keys_change(tag, run, out, shared, options):
 
     assert lengths(tag("06_roundtrip.conllu", *options)) == [7, 2]
     assert rest(out) == rest(shared / "cases/06_roundtrip.conllu")
-    assert " 2_000/" in run("tag", "06_roundtrip.conllu", "--output-format", "tagged").out
-    assert "\t2_000\t" in run("cluster", "06_roundtrip.conllu", "--classes", 2).out
+    assert " 2␣000/" in run("tag", "06_roundtrip.conllu", "--output-format", "tagged").out
+    assert "\t2␣000\t" in run("cluster", "06_roundtrip.conllu", "--classes", 2).out
 
 
 def test_07_given_labels_are_kept(run, out):

@@ -57,16 +57,13 @@ def test_reserved_words_are_words_and_too_few_bring_a_warning(run, tmp_path, alg
     )
 
 
-def test_a_space_in_a_word_is_escaped_unless_that_makes_two_words_alike(run, tmp_path):
+def test_a_space_in_a_word_is_escaped(run, tmp_path):
     path = tmp_path / "in.conllu"
-    path.write_text(conllu("3 500", "cows"))
-    outcome = run("cluster", path, "--classes", 2)
-    assert {row[1] for row in rows_in(outcome.out)} == {"3_500", "cows"}
-    assert "'3 500'" in outcome.err
     path.write_text(conllu("3 500", "3_500"))
-    outcome = run("cluster", path, "--classes", 2)
-    assert (outcome.status, outcome.out) == (1, "")
-    assert "'3_500' is already another word" in outcome.err
+    assert {row[1] for row in rows_in(run("cluster", path, "--classes", 2).out)} == {
+        "3␣500",
+        "3_500",
+    }
     assert bluejay.cluster(path, classes=2).vocabulary == ("3 500", "3_500")
 
 

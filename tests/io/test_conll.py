@@ -86,7 +86,7 @@ def test_missing_comments_are_made_from_ranges_and_spacing(saved):
 
 def test_conllx_has_no_comments_misc_or_spaces(saved):
     corpus = read(saved("# note\n" + row("1-2") + row(1, "2 000", misc="A=b") + row(2)))
-    assert serialize(corpus, "conllx").decode() == row(1, "2_000") + row(2) + "\n"
+    assert serialize(corpus, "conllx").decode() == row(1, "2␣000") + row(2) + "\n"
 
 
 LOOSE = "# sent_id = gone\n# checked = yes\n"

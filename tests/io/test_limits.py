@@ -7,9 +7,12 @@ import lzma
 import zipfile
 
 import pytest
+from openpyxl import Workbook
 
 from bluejay import InputError, read, read_lexicon
 from bluejay.io import limits
+from bluejay.io.options import ReadOptions
+from bluejay.io.source import Source
 
 pytestmark = pytest.mark.quick
 
@@ -105,3 +108,22 @@ def test_rows_are_counted_before_a_workbook_is_parsed(saved, monkeypatch, rows):
         archive.writestr("xl/worksheets/sheet1.xml", rows)
     with pytest.raises(InputError, match="a sheet has over 10 rows"):
         read_lexicon(saved(data.getvalue(), "in.xlsx"))
+
+
+@pytest.mark.parametrize("format", LAYOUTS)
+def test_an_endless_first_sentence_is_refused_as_its_file_is_opened(saved, format):
+    with pytest.raises(InputError, match="line 1: a sentence has over"):
+        Source.of(saved(LAYOUTS[format](["ka"] * 100_001)), ReadOptions(input_format=format))
+
+
+def test_an_endless_verse(saved):
+    with pytest.raises(InputError, match="line 3: a sentence has over"):
+        Source.of(saved("\\id GEN\n\\c 1\n\\v 1 " + "ka ni\n" * 50_001))
+
+
+def test_a_workbook_may_be_of_any_width(tmp_path):
+    book = Workbook()
+    for word, tag in ("word", "pos"), ("ka", "DET"), ("mira", "NOUN"):
+        book.active.append({1: word, 9000: tag})
+    book.save(tmp_path / "wide.xlsx")
+    assert read_lexicon(tmp_path / "wide.xlsx").entries == {"ka": ("DET",), "mira": ("NOUN",)}

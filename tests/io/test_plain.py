@@ -1,12 +1,14 @@
 """Tokenized text, word/TAG, and telling the formats apart."""
 
 import logging
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bluejay import Corpus, InputError, read, write
+from bluejay.data.provenance import shown_tags
 from bluejay.io.corpus_file import Opening
 from bluejay.io.formats import format_of
 from bluejay.io.writing import serialize
@@ -35,6 +37,26 @@ def test_a_pair_splits_at_its_last_separator_and_keeps_the_case_of_its_tag(saved
     assert corpus.form.tolist() == [f"1{mark}2", mark, "tolu"]
     assert corpus.upos.tolist() == ["NUM", "PUNCT", "_"]
     assert serialize(corpus, "tagged").decode() == f"1{mark}2/NUM {mark}/PUNCT tolu/v.tr\n"
+
+
+@given(
+    st.lists(st.text("a0{} ␣_\xa0", min_size=1), min_size=1),
+    st.sampled_from(["tokenized", "tagged", "conllx"]),
+)
+def test_a_space_in_a_word_comes_back(saved, forms, format):
+    written = serialize(Corpus.from_sentences([["2 000", *forms]]), format).decode()
+    assert "2␣000" in written
+    assert read(saved(written), format=format, tag_separator="/").form.tolist() == ["2 000", *forms]
+
+
+@pytest.mark.parametrize("format", ["tagged", "conllx"])
+@pytest.mark.parametrize("guessed", [False, True])
+def test_any_tag_comes_back_as_whose_it_was(saved, format, guessed):
+    tags = ["n?", "n(?)", "(?)", "?", "n(?)(?)", "v/n", "v|n", "n/", "/", "%2F", "n(%3F)", "5%"]
+    corpus = read([[("ka", tag) for tag in tags]])
+    corpus = replace(corpus, guesses={"xpos": corpus.xpos} if guessed else {})
+    shown, guesses = shown_tags(read(saved(serialize(corpus, format), f"in.{format}")))
+    assert (shown.tolist(), guesses.tolist()) == (tags, [guessed] * len(tags))
 
 
 def test_a_word_without_its_tag_is_named(saved):

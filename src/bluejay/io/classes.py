@@ -1,18 +1,14 @@
 """Files of word classes, as mkcls, wcluster and clustercat write them."""
 
-import logging
-import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from bluejay.errors import InputError
-
-log = logging.getLogger(__name__)
+from bluejay.io.words import unspaced
 
 ClassFormat: TypeAlias = Literal["mkcls", "paths", "clustercat"]
 
 MKCLS_FIRST_CLASS = 2  # 0 is the sentence boundary, and 1 holds the rare words
-_SPACE = re.compile(r"\s")
 
 
 class ClassedWord(NamedTuple):
@@ -25,21 +21,10 @@ class ClassedWord(NamedTuple):
 
 
 def escaped(words: Sequence[str]) -> list[bytes]:
-    """The words with `_` for white space, at which readers of class files split."""
+    """The words without white space, at which readers of class files split."""
     if "" in words:
         raise InputError("a class file cannot hold an empty word")
-    spaced = {word: _SPACE.sub("_", word) for word in words if _SPACE.search(word)}
-    taken = set(words)
-    for word, spelling in spaced.items():
-        if spelling in taken:
-            raise InputError(
-                f"a class file allows no space in the word {word!r}, "
-                f"and {spelling!r} is already another word"
-            )
-        taken.add(spelling)
-    if spaced:
-        log.warning("A class file allows no space in a word such as %r: writing _", min(spaced))
-    return [spaced.get(word, word).encode() for word in words]
+    return [unspaced(word).encode() for word in words]
 
 
 def class_file(rows: Iterable[ClassedWord], format: ClassFormat) -> bytes:

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Self
 
 import regex
 
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.universal_tags import UPOS
+from bluejay.io import limits
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.draft_keys import escaped
 from bluejay.io.in_memory import TextInMemory
 from bluejay.io.options import COLUMNS
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import BLOCK_BYTES, Block, TextFile
-from bluejay.io.words import without_spaces
+from bluejay.io.words import with_spaces, without_spaces
 
 # Also rows that are too short or have lost their tabs, so that the reader can name the fault.
 _ROW = regex.compile(r"^1(?:(?:\t[^\t\n]*){7,}|(?: +\S+){7}(?: +_){1,2} *)$", regex.M)
@@ -32,6 +34,17 @@ class ConlluFile(CorpusFile):
     @staticmethod
     def recognizes(opening: Opening) -> bool:
         return bool(_ROW.search(opening.head))
+
+    def settled(self, opening: Opening) -> Self:
+        """Refuse an endless first sentence here, since the reader must wait for numba."""
+        first, beyond = 1, f"{limits.SENTENCE_WORDS + 1}\t"
+        for line, text in () if "\n\n" in opening.head else self.file.lines():
+            first = line if text.startswith("1\t") else first
+            if text.startswith(beyond):
+                raise self.file.error(first, limits.SENTENCE_TOO_LONG)
+            if not text and line > first:
+                break
+        return self
 
     def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         from bluejay.io.conll_reading import read_conll
@@ -65,11 +78,14 @@ class ConllxFile(ConlluFile):
             and not set(_FOURTH_FIELD.findall(head)) <= {*UPOS, "_"}
         )
 
+    def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
+        return map(with_spaces, super().read(tokenizer))
+
     @staticmethod
     def serialize(corpus: LayeredText) -> bytes:
         from bluejay.io.conll_writing import conllx_bytes
 
-        return conllx_bytes(without_spaces(corpus, "conllx"))
+        return conllx_bytes(without_spaces(corpus))
 
 
 class ConlluPlusFile(CorpusFile):

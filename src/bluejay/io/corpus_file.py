@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.errors import InputError, Option
+from bluejay.io import limits
 from bluejay.io.options import CorpusFormat, ReadOptions
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import TextFile
@@ -29,6 +30,11 @@ class Opening(NamedTuple):
             return cls(file.head(), file.suffix, tag_separator, file=file)
         except InputError:
             return cls("", file.suffix, tag_separator, file.start(1 << 16))
+
+    @property
+    def has_long_line(self) -> bool:
+        """Then a reader tries the start at once, so that a refusal does not wait for numba."""
+        return max(map(len, self.head.split("\n"))) > limits.WORD_CHARACTERS
 
 
 @dataclass(frozen=True)

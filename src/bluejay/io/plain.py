@@ -1,9 +1,12 @@
 """Formats with a sentence on each line: tokenized text and word/TAG."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Self
+from urllib.parse import unquote
 
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
@@ -18,6 +21,7 @@ from bluejay.io.text_file import BOM, Block, TextFile
 from bluejay.io.unsegmented import with_visible_gaps
 from bluejay.io.words import (
     PARAGRAPH_SEPARATOR,
+    with_spaces,
     within_limits,
     without_lone_invisibles,
     without_spaces,
@@ -26,6 +30,9 @@ from bluejay.io.words import (
 TAG_SEPARATORS = "/|_"
 GUESS_MARK = "(?)"
 """It follows a guessed tag, which would otherwise come back as a person's."""
+_ESCAPED = "(?:25|2F|3F)"
+# In a tag, a slash would move the split, and the ending (?) would pass for our mark.
+_SYNTAX = re.compile(rf"/|(?<=\()\?(?=\)\Z)|%(?={_ESCAPED})")
 
 
 class TokenizedFile(CorpusFile):
@@ -37,16 +44,18 @@ class TokenizedFile(CorpusFile):
         if not self.options.input_format:
             refuse_structured(self.file, opening)
             refuse_unsegmented(self.file, opening.head, anywhere=False)
+        if opening.has_long_line:
+            next(self.read(None), None)
         return self
 
     def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         blocks = (Block(with_visible_gaps(text), line) for text, line in self.file.blocks())
-        chunks = (_tokens_of(block, self.file) for block in blocks)
+        chunks = (with_spaces(_tokens_of(block, self.file)) for block in blocks)
         return chunks if self.options.input_format else segmented(chunks, self.file, self.format)
 
     @staticmethod
     def serialize(corpus: LayeredText) -> bytes:
-        return _tokenized_text(without_spaces(corpus, "tokenized")).encode()
+        return _tokenized_text(without_spaces(corpus)).encode()
 
 
 class TaggedFile(CorpusFile):
@@ -59,6 +68,8 @@ class TaggedFile(CorpusFile):
         if not self.options.input_format:
             refuse_structured(self.file, opening)
         separator = opening.tag_separator or guess_tag_separator(opening.head)
+        if opening.has_long_line:
+            next(_read_tagged(self.file, separator), None)
         return replace(self, options=replace(self.options, tag_separator=separator))
 
     @property
@@ -66,11 +77,11 @@ class TaggedFile(CorpusFile):
         return f"word{self.options.tag_separator}TAG text"
 
     def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
-        return _read_tagged(self.file, self.options.tag_separator or "/")
+        return map(with_spaces, _read_tagged(self.file, self.options.tag_separator or "/"))
 
     @staticmethod
     def serialize(corpus: LayeredText) -> bytes:
-        return _tagged_text(without_spaces(corpus, "tagged")).encode()
+        return _tagged_text(without_spaces(corpus)).encode()
 
 
 def _read_tagged(file: TextFile, separator: str) -> Iterator[LayeredText]:
@@ -85,13 +96,19 @@ def _read_tagged(file: TextFile, separator: str) -> Iterator[LayeredText]:
                 raise file.error(line, f"{token[:40]!r} is not of the form word{separator}TAG")
         form = Column.coded(corpus.form.codes, [word for word, _ in pairs])
         tags = Column.coded(corpus.form.codes, [tag for _, tag in pairs])
-        tagged = with_tags(replace(corpus, form=form), tags.map(_unmarked), universal)
+        tagged = with_tags(
+            replace(corpus, form=form), tags.map(_unmarked).map(_unescaped), universal
+        )
         guessed = tags.test(lambda tag: tag != _unmarked(tag))
         yield replace(tagged, guesses={layer: tagged.layer(layer).only(guessed) for layer in TAGS})
 
 
 def _unmarked(tag: str) -> str:
     return tag.removesuffix(GUESS_MARK) or tag
+
+
+def _unescaped(tag: str) -> str:
+    return re.sub(f"%{_ESCAPED}", lambda found: unquote(found[0]), tag)
 
 
 def _split_pair(token: str, separator: str) -> tuple[str, str]:
@@ -125,8 +142,7 @@ def _tokenized_text(corpus: LayeredText) -> str:
 def _tagged_text(corpus: LayeredText) -> str:
     """Each word with its XPOS if it has one, and otherwise its UPOS."""
     tags, guessed = provenance.shown_tags(corpus)
-    # A slash inside a tag would move the split.
-    tags = tags.map(lambda tag: tag[:-1].replace("/", "|") + tag[-1:])
+    tags = tags.map(partial(_SYNTAX.sub, lambda found: f"%{ord(found[0]):02X}"))
     tags = tags.map(lambda tag: tag + GUESS_MARK).where(guessed, tags)
     return _tokenized_text(replace(corpus, form=corpus.form.combine(tags, "{}/{}".format)))
 

@@ -10,7 +10,7 @@ import regex
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.tokens import written
 from bluejay.io.corpus_file import CorpusFile, Opening
-from bluejay.io.raw.conventions import guess_line_breaks
+from bluejay.io.raw.conventions import guess_line_breaks, learn_conventions
 from bluejay.io.raw.sentences import Passage, read_passages
 from bluejay.io.raw.stops import CASELESS, learn_stand_ins, stop_pattern
 from bluejay.io.raw.tokenizer import Tokenizer
@@ -42,6 +42,10 @@ class RawFile(CorpusFile):
             refuse_structured(self.file, opening)
         refuse_unsegmented(self.file, opening.head, anywhere=False)
         line_breaks = self.options.line_breaks or guess_line_breaks(opening.head)
+        if opening.has_long_line:
+            conventions = learn_conventions(opening.head[: 1 << 14], None, self.options.letters)
+            whole, tokenizer = Passage(self.file.blocks()), Tokenizer(conventions)
+            next(read_passages([whole], self.file, tokenizer, line_breaks), None)
         return replace(self, options=replace(self.options, line_breaks=line_breaks))
 
     @property

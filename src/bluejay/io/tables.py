@@ -7,7 +7,8 @@ import warnings
 import zipfile
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, compress, count, islice, repeat
+from operator import is_not
 from typing import Any, NamedTuple
 
 from bluejay.data.spelling import compose
@@ -156,9 +157,17 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     from openpyxl.utils.escape import unescape  # Excel writes a carriage return as _x000D_
 
     sheet.reset_dimensions()  # some programs declare a size of one cell
+    far: dict[int, None] = {}
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > limits.XLSX_ROWS:  # a row's number was spelled in some other way
             raise ValueError(number)
-        cells = ["" if value is None else unescape(str(value)) for value in values[:_XLSX_COLUMNS]]
+        if len(values) > _XLSX_COLUMNS:  # a stray cell far to the right must not widen each row
+            beyond = values[_XLSX_COLUMNS:]
+            far |= dict.fromkeys(compress(count(), map(is_not, beyond, repeat(None))))
+            values = [
+                *values[:_XLSX_COLUMNS],
+                *(beyond[at] if at < len(beyond) else None for at in far),
+            ]
+        cells = ["" if value is None else unescape(str(value)) for value in values]
         if (row := row_of(number, cells)).cells:
             yield row

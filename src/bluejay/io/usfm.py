@@ -72,7 +72,7 @@ class _Verse:
 
 def _verses(file: TextFile) -> Iterator[_Verse]:
     book = chapter = note = ""
-    verse, size, in_verse_text, in_sidebar = None, 0, False, False
+    verse, size, words, in_verse_text, in_sidebar = None, 0, 0, False, False
     for line, marker, closes, text in _marked(file):
         if marker in ("id", "c", "v"):
             if verse:
@@ -80,7 +80,7 @@ def _verses(file: TextFile) -> Iterator[_Verse]:
             name, _, text = text.lstrip().replace("\t", " ").partition(" ")
             book, chapter = name if marker == "id" else book, name if marker == "c" else chapter
             verse = _Verse(line, f"{book} {chapter}:{name}".strip()) if marker == "v" else None
-            note, size, in_verse_text, in_sidebar = "", 0, True, False
+            note, size, words, in_verse_text, in_sidebar = "", 0, 0, True, False
         elif note:
             note = "" if closes and marker == note else note
         elif marker in _NOTES and not closes:
@@ -93,8 +93,8 @@ def _verses(file: TextFile) -> Iterator[_Verse]:
             in_verse_text, text = True, f" {text}"
         if verse and in_verse_text and not note and not in_sidebar:
             verse.pieces.append(text)
-            size += len(text)
-            if size > limits.LINE_CHARACTERS:
+            size, words = size + len(text), words + len(text.split(None, limits.SENTENCE_WORDS))
+            if size > limits.LINE_CHARACTERS or words > limits.SENTENCE_WORDS:
                 raise file.error(verse.line, limits.SENTENCE_TOO_LONG)
     if verse:
         yield verse
