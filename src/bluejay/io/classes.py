@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from bluejay.errors import InputError
-from bluejay.io.words import unspaced
 
 ClassFormat: TypeAlias = Literal["mkcls", "paths", "clustercat"]
 
@@ -22,6 +21,8 @@ class ClassedWord(NamedTuple):
 
 def escaped(words: Sequence[str]) -> list[bytes]:
     """The words without white space, at which readers of class files split."""
+    from bluejay.io.words import unspaced  # this loads NumPy, which `--help` does without
+
     if "" in words:
         raise InputError("a class file cannot hold an empty word")
     return [unspaced(word).encode() for word in words]
