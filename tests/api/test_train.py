@@ -146,11 +146,11 @@ def test_agreement_selects_the_most_typical_run_and_holds_nothing_out(trained):
     assert next(iter(taggings)).training == whole.training
 
 
-@pytest.mark.parametrize("betas", [[0.03, 1e-5, 3e-5], [0.03, 1e-5]])
+@pytest.mark.parametrize("betas", [[0.03, 1e-5, 3e-5], [0.03, 1e-5], [0.01, 0.03, 1e-5]])
 def test_several_betas_are_selected_by_agreement_without_labels(run, text, tmp_path, betas):
     settings = {"output_cost": "universal", "beta": betas, "iterations": 10}
     model = bluejay.train(CORPUS, **settings)
-    assert model.tagging.training.settings["beta"] < 0.03
+    assert model.tagging.training.settings["beta"] < 0.01
     assert not model.tagging.training.held_out
     flags = "--output-cost", "universal", "--iterations", 10, "--beta", *betas
     run("train", text, "-o", tmp_path / "model", *flags)

@@ -22,7 +22,7 @@ from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline.model import Model, Parser, Tagger
-from bluejay.published.grid import ALPHAS, BETAS, Grid, Trained, describe, voters
+from bluejay.published.grid import ALPHAS, BETAS, SAFE_BETA, Grid, Trained, describe, voters
 from bluejay.published.methods import METHODS
 from bluejay.published.parsing.annotating import DmvTrees
 from bluejay.published.parsing.dmv_parser import DmvParser
@@ -142,9 +142,13 @@ def train(
     if runs_folder is not None and own.given:
         raise UsageError("runs cannot be kept, since a change to your own function would go unseen")
 
+    witnesses: list[Run] = []
     if _selects_beta(chosen):
         chosen = replace(chosen, select="agreement")
         runs.sort(key=lambda run: run.beta)  # two runs tie, and it is a large β that does harm
+        # Agreement favors the middle of a grid. Where that does harm, a run with no cost weighs in.
+        if chosen.output_cost and np.median([run.beta for run in runs]) > SAFE_BETA:
+            witnesses = list(dict.fromkeys(replace(run, beta=0.0) for run in runs))
 
     source = Source.of(corpus)
     training, selecting = source.load(), None if held_out is None else Source.of(held_out).load()
@@ -168,7 +172,8 @@ def train(
             return _vote([_best(grid, r, chosen.select) for r in grids], chosen.vote, training)
         if chosen.vote:
             return _vote(grid.models(runs), chosen.vote, training)
-        best = _best(grid, runs, chosen.select or "objective") if runs[1:] else grid.models(runs)[0]
+        selection = chosen.select or "objective"
+        best = _best(grid, runs, selection, witnesses) if runs[1:] else grid.models(runs)[0]
     if chosen.task == "parse":
         return Parser((DmvTrees(cast(DmvParser, best)),))
     return Tagger((cast(ChainTagger, best),))
@@ -274,8 +279,11 @@ def _parser_learner(
     )
 
 
-def _best(grid: Grid, runs: Sequence[Run], selection: Selection) -> Trained:
-    run = grid.ranked(runs, selection)[0]
+def _best(
+    grid: Grid, runs: Sequence[Run], selection: Selection, witnesses: Sequence[Run] = ()
+) -> Trained:
+    ranked = grid.ranked(list(dict.fromkeys([*runs, *witnesses])), selection)
+    run = next(run for run in ranked if run in runs)
     log.info("Selected by %s: %s", selection, describe(run, runs))
     return grid.models([run])[0]
 

@@ -34,6 +34,8 @@ Ranking: TypeAlias = Callable[[Sequence[Run], Selection], list[Run]]
 
 ALPHAS = (3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3)
 BETAS = (3e-6, 1e-5, 3e-5, 1e-4, 3e-4)
+SAFE_BETA = 1e-4
+"""Above this, the universal cost merges tags."""
 
 
 @dataclass(frozen=True, eq=False)
