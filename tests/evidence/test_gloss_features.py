@@ -68,6 +68,9 @@ def feats_of(words, lexicon=None):
         ("goat-NSG/NOUN goat-DU/NOUN", "_"),
         ("3-swim", "Person=3"),
         ("3-swim 7-goat/NOUN 9-hut/NOUN", "_"),
+        ("3S-swim 7S-swim 9S-swim", "_"),
+        ("3SG-swim 7S-swim 9S-swim", THIRD),
+        ("swim-NOM/NOUN knife-INS/NOUN", "_"),
         ("swim-3P", "Number=Plur|Person=3"),
         ("see-3P swim-1sS", "Person[obj]=3"),
         ("see-3P swim-3PL", "_"),
@@ -111,10 +114,12 @@ def feats_of(words, lexicon=None):
         # Notation
         *((f"{gloss}/NOUN", "Number=Plur") for gloss in (
             "goat(PL)", "goat[PL]", "(PL)goat", "goat\\PL", "goat;PL", "goat:PL", "goat~PL",
-            "goat-ᴘʟ", "goatPL", "goat-$pl", "goat-Pl", "goat-PLURAL",
+            "goat-ᴘʟ", "goatPL", "goat-$pl", "goat-Pl", "goat-PLURAL", "goat+PL",
         )),
         ("‹PST›see", "Tense=Past"),
         ("<PST>see-1SG", f"{FIRST}|Tense=Past"),
+        ("3SGFUT/AUX", f"{THIRD}|Tense=Fut"),
+        ("3ACC/PRON", "Case=Acc|Person=3"),
         ("swim-PST/PRS", "_"),
         ("swim-PST?", "_"),
         # Words that look like labels
@@ -158,6 +163,12 @@ def test_check_gives_each_label_its_count_and_reading():
     assert ["DIST", "1", "none,", "as", "in", "3SG.DIST-swim"] in map(
         str.split, str(found).splitlines()
     )
+
+
+def test_check_names_the_labels_of_a_map_that_no_gloss_has():
+    gloss_map = {"com": {"": "Aspect=Perf"}, "CMO": {"": "Aspect=Perf"}}
+    found = bluejay.check(text_of(TEXT), lexicon=bluejay.Lexicon({}, gloss_map=gloss_map))
+    assert found.warnings[1:] == ("labels of the gloss map that no gloss has: CMO",)
 
 
 @pytest.mark.parametrize("name", ["map.tsv", "map.csv", "map.xlsx"])

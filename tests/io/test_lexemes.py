@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bluejay import Lexicon, read_lexicon
+from bluejay import InputError, Lexicon, read_lexicon
 
 pytestmark = pytest.mark.quick
 
@@ -106,3 +106,9 @@ def test_cells_outrank_a_heading_that_they_contradict(tmp_path, columns):
     lexicon = read_lexicon(path)
     assert lexicon.entries == {"wepa": ("v",), "dulo": ("n",), "kimi": ("n",), "zaru": ("adj",)}
     assert lexicon.glosses_of("dulo") == (("frog",) if GLOSSES in columns.values() else ())
+
+
+def test_a_table_with_no_column_of_words_is_refused(tmp_path):
+    (path := tmp_path / "words.csv").write_text("pos,form\nn,plural\nv,past\n", encoding="utf-8")
+    with pytest.raises(InputError, match="line 1: no column holds words, only such as 'plural'"):
+        read_lexicon(path)

@@ -1,7 +1,7 @@
 """What can be said about a corpus and a lexicon before any training."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -13,7 +13,8 @@ from bluejay.data.lexicon import Lexicon
 from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.spelling import compose
 from bluejay.data.word_tags import unlisted_tags
-from bluejay.errors import InputError, Message, Option, Wording
+from bluejay.errors import InputError, Message, Option, Wording, some_of
+from bluejay.evidence.glosses.notation import spelled
 from bluejay.evidence.glosses.survey import label_readings, tagged_glosses
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
@@ -121,10 +122,12 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
     for form, count in tally.forms.items():
         counts[compose(form)] += count
     lettered = {word: count for word, count in counts.most_common() if any(map(str.isalpha, word))}
+    labels = label_readings(glosses, found)
     warnings = chain(
         _size_warnings(counts.total()),
         tally.warnings(),
         lookalikes(tally.forms),
+        _unused_labels(labels, found),
         _matching_warnings(lettered, listed) if listed else (),
     )
     return Findings(
@@ -138,7 +141,7 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
         guessed_tags=tally.tags[GUESSED],
         guessed_heads=tally.heads[GUESSED],
         coverage=_coverage(lettered, listed) if listed else None,
-        labels=tuple(label_readings(glosses, found)),
+        labels=tuple(labels),
         messages=tuple(map(Message, warnings)),
     )
 
@@ -187,6 +190,12 @@ def _size_warnings(words: int) -> Iterator[str]:
     if words < ENOUGH_TEXT:
         verdict = "too few to learn from" if words < LITTLE_TEXT else "few to learn from"
         yield f"{words:,} words are {verdict}; aim for {ENOUGH_TEXT:,} or more, tagged or not"
+
+
+def _unused_labels(labels: Sequence[LabelReading], lexicon: Lexicon) -> Iterator[str]:
+    met = {row.label for row in labels}
+    if unused := [label for label in lexicon.gloss_map if spelled(label) not in met]:
+        yield f"labels of the gloss map that no gloss has: {some_of(unused, 10)}"
 
 
 def _is_listed(word: str, lexicon: Lexicon) -> bool:

@@ -108,8 +108,8 @@ RIVALS = {
     for label in labels.split()
 }
 """In a text that also has one of these, the label may well mean something else."""
-NEED_OTHER_CASES = frozenset(["NOM", "ABS", "ESS", "TERM", "EQU", "LAT"])
-"""They also stand for such as "nominalizer" and "absolute"."""
+NEED_CORE_CASES = frozenset(["NOM", "ABS", "ESS", "TERM", "EQU", "LAT"])
+"""They also stand for such as "nominalizer" and "absolute", in a language without cases."""
 
 ROLES = {
     label: role

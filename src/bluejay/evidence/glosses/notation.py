@@ -19,7 +19,10 @@ PERSON = regex.compile(
 """Such as `1SG` (Leipzig rule 5), `3fs`, `1plS`, and the Mayanists' `E1P`."""
 _INFIX = regex.compile(r"[<‹⟨]([^<>‹›⟨⟩]*)[>›⟩]")  # rule 9
 # Rules 4, 6 and 7 put full stops, colons, backslashes and brackets between a morpheme's labels.
-_PIECE = regex.compile(r"[$+]?[\p{L}\p{M}\d]+(?:[/+][\p{L}\p{M}\d]+)*(?:\?|\(\?\))?")
+_PIECE = regex.compile(
+    r"(?:\$|(?<!\w)\+)?[\p{L}\p{M}\d]+(?:(?:/|(?<=\d)\+)[\p{L}\p{M}\d]+)*(?:\?|\(\?\))?"
+)
+_GLUED_PERSON = regex.compile(r"((?<!\d)[123](?:SG|PL|DU)|^[123](?=\p{Lu}{3}))")
 _NUMBERED = regex.compile(r"(\p{L}{2,})\d[a-z]?")
 _MOST_LETTERS = 6
 """Of an unknown label in small letters."""
@@ -70,13 +73,16 @@ def parts_of(gloss: str, style: Style, listed: Container[str] = ()) -> list[Part
 
 
 def _pieces(morpheme: str, listed: Container[str]) -> Iterator[str]:
-    """Words and labels that were run together, as in `goPST`, come apart."""
+    """Words and labels that were run together, as in `goPST` and `3SGFUT`, come apart."""
     for piece in _PIECE.findall(morpheme):
-        mixed = piece.isalnum() and not (piece.isupper() or piece.islower() or piece.istitle())
-        if mixed and not _is_known(piece) and spelled(piece) not in listed:
-            yield from (atom.text for atom in leipzig.atoms(piece))
-        else:
+        if not piece.isalnum() or _is_known(piece) or spelled(piece) in listed:
             yield piece
+        elif piece.isupper():
+            yield from filter(None, _GLUED_PERSON.split(piece))
+        elif piece.islower() or piece.istitle():
+            yield piece
+        else:
+            yield from (atom.text for atom in leipzig.atoms(piece))
 
 
 def _is_known(piece: str) -> bool:

@@ -13,7 +13,7 @@ from bluejay.evidence.glosses.gloss import Style
 from bluejay.evidence.glosses.meanings import (
     CASES,
     MEANINGS,
-    NEED_OTHER_CASES,
+    NEED_CORE_CASES,
     NOUNS,
     RIVALS,
     ROLES,
@@ -42,10 +42,8 @@ class Usage:
         labels, inner, sides, both = set[str](), set[str](), Counter[int](), False
         for parts in (parts_of(gloss, style) for gloss in glosses):
             own = [label for part in parts for label in part.labels]
-            if len(own) > 1 or len(parts) > 1 or any(part.lexical for part in parts):
-                labels.update(own)
-            else:  # a numeral is no noun class
-                labels.update(label for label in own if not label.isdigit())
+            stemmed = any(part.lexical for part in parts)  # if not, a number is the word itself
+            labels.update(label for label in own if stemmed or not label.isdigit())
             inner.update(a for a, _ in pairwise(x for x in own if unnumbered(x) in CASES))
             found = {
                 side(parts, at)
@@ -65,7 +63,7 @@ class Usage:
         label = unnumbered(label)
         if (label == "NSG" and self._has_dual) or not self._plain.isdisjoint(RIVALS.get(label, ())):
             return {}
-        if label in NEED_OTHER_CASES and not (self._plain & CASES) - NEED_OTHER_CASES - {"LOC"}:
+        if label in NEED_CORE_CASES and self._plain.isdisjoint(("ACC", "ERG", "GEN", "DAT")):
             return {"PRON": MEANINGS[label]["PRON"]}
         return MEANINGS.get(label, {})
 
@@ -83,7 +81,7 @@ class Usage:
 
     def _of_person(self, person: regex.Match[str]) -> Readings:
         number = "" if self._is_role(person) else (person["number"] or "").upper()
-        if person[0].isdigit() and self._has_classes:
+        if self._has_classes and not person["set"] and person["number"] in (None, "S", "P"):
             return {}
         if number and _is_capital(person) and self._numbers - {"S", "P", "D"}:
             return {}  # beside `3PL`, `3P` may be a patient
@@ -130,8 +128,8 @@ class Usage:
 
     @cached_property
     def _has_classes(self) -> bool:
-        """Where nouns have classes from 1 to 9 and beyond, a bare digit is no person."""
-        return len({"5", "6", "7", "8", "9"} & self._plain) > 1
+        """Where nouns have classes from 1 to 9 and beyond, the digit of `3` or `3S` may be one."""
+        return len({label[0] for label in self.labels if regex.fullmatch(r"[5-9]\D*", label)}) > 1
 
 
 def side(parts: Sequence[Part], at: int) -> int:

@@ -95,6 +95,12 @@ def find_layout(
     glossed = _gloss_columns(header)
     word = _word_column(headings, by_column, glossed)
     tag = _tag_column(headings, by_column, word, glossed)
+    forms = (
+        by_column.get(word, []) if word in _named(["form"], headings) and word is not None else []
+    )
+    if len(forms) > 1 and describe_words(forms):
+        cause = Message("no column holds words, only such as %r; %s", forms[0][:40], _HINT)
+        raise found.error(rows[0].line, cause)
     if tag is None and "guess" in headings and header:
         raise found.error(header.line, "the sheet has lost its column named tag")
     if tag is None:  # a column named Gloss may hold nothing but tags
