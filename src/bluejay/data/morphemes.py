@@ -7,11 +7,10 @@ from bluejay.data.column import BLANK
 
 Kind: TypeAlias = Literal["stem", "prefix", "suffix", "infix", "clitic", "zero"]
 Cell: TypeAlias = Literal["form", "gloss", "tag"]
+Field: TypeAlias = Cell | Literal["headword", "homograph"]
 CELLS: tuple[Cell, ...] = ("form", "gloss", "tag")
 GAP = "?"
 """What a line of morphemes has for a blank cell."""
-_ZEROS = ("0", "Ø", "ø", "∅")
-"""For what has a gloss but no sound (Leipzig rule 6)."""
 
 
 class Morpheme(NamedTuple):
@@ -24,9 +23,14 @@ class Morpheme(NamedTuple):
     kind: Kind | None = None
     """None where it cannot be told."""
     boundary: str = ""
-    """What joins it to the morpheme before."""
+    """What joins it to the morpheme before. The first has one if it is bound, as `-ni` is."""
     guessed: frozenset[Cell] = frozenset()
     """The cells that are no person's. A guessed form is a guessed break."""
+    headword: str = BLANK
+    homograph: str = BLANK
+    """Its entry in the linguist's lexicon, and that entry's number among those spelled alike."""
+    closing: str = ""
+    """The mark after the last morpheme, if that is bound, as `ka=` is."""
 
     @property
     def status(self) -> dict[str, str]:
@@ -38,12 +42,22 @@ class Morpheme(NamedTuple):
 Analysis: TypeAlias = tuple[Morpheme, ...]
 
 
-def line(analysis: Analysis, cell: Cell) -> str:
+def line(analysis: Analysis, cell: Field) -> str:
     """One line of interlinear text, such as `ka-lota` or `PST-?`. Blank if all its cells are."""
     cells = [(morpheme.boundary, getattr(morpheme, cell)) for morpheme in analysis]
     if all(text == BLANK for _, text in cells):
         return BLANK
-    return leipzig.joined((boundary, GAP if text == BLANK else text) for boundary, text in cells)
+    if cell != "form":
+        cells[0] = "", cells[0][1]
+    found = leipzig.joined((boundary, GAP if text == BLANK else text) for boundary, text in cells)
+    return found + analysis[-1].closing * (cell == "form")
+
+
+def bound_kind(before: str, after: str) -> Kind | None:
+    """What the marks beside a morpheme say, as in `na-`, `-ni` and `=ko`."""
+    if "=" in (before, after):
+        return "clitic"
+    return "infix" if before and after else "suffix" if before else "prefix" if after else None
 
 
 def plain_line(analysis: Analysis, cell: Cell = "gloss") -> str:
@@ -55,6 +69,12 @@ def stem_of(analysis: Analysis) -> Morpheme | None:
     """Of a compound's stems, the longest with a lexical gloss. A lone morpheme is its word's."""
     stems = (m for m in analysis if m.kind == "stem" or len(analysis) == 1)
     return max(stems, key=_stem_likeness, default=None)
+
+
+def lemma_of(analysis: Analysis) -> str:
+    """The headword of its stem, or those of a compound's stems in a row."""
+    stems = [m.headword for m in analysis if m.kind == "stem" or len(analysis) == 1]
+    return BLANK if not stems or BLANK in stems else "".join(stems)
 
 
 def stem_tag(analysis: Analysis) -> str:
@@ -78,7 +98,7 @@ def with_kinds(analysis: Analysis) -> Analysis:
     stem = kinds.index("stem")
 
     def usual(at: int) -> Kind:
-        if analysis[at].form in _ZEROS:
+        if analysis[at].form in leipzig.ZEROS:
             return "zero"
         if analysis[at + (at < stem)].boundary == "=":
             return "clitic"

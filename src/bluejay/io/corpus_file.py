@@ -1,7 +1,7 @@
 """One file of a corpus, with how it is to be read. Each format has a subclass."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
 from bluejay.data.layered_text import LayeredText
@@ -51,6 +51,8 @@ class CorpusFile:
     """What the ids of its sentences start with."""
     lexicon: Lexicon | None = None
     """The one that the file holds."""
+    lines: tuple[int, ...] = field(default=(), repr=False)
+    """Where each sentence starts, in a file that is held in memory."""
 
     is_plain_text: ClassVar[bool] = True
     """False for a database, and for XML, which names its own encoding."""

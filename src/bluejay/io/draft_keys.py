@@ -156,7 +156,8 @@ def _guessed_line(cell: Cell, analysis: Analysis) -> str:
 
 
 def _with_guessed_line(cell: Cell, analysis: Analysis, recorded: str) -> Analysis:
-    if recorded == BLANK or len(cells := leipzig.cut(unescaped(recorded))) != len(analysis):
+    line = leipzig.edges(unescaped(recorded))[1] if cell == "form" else unescaped(recorded)
+    if recorded == BLANK or len(cells := leipzig.cut(line)) != len(analysis):
         return analysis
     return tuple(
         m._replace(guessed=m.guessed | {cell}) if getattr(m, cell) == guess else m

@@ -14,12 +14,18 @@ import numpy as np
 from bluejay.data import leipzig, morphemes
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.morphemes import GAP, Analysis, Morpheme
+from bluejay.data.morphemes import GAP, Analysis, Field, Morpheme
 from bluejay.data.universal_tags import as_xpos
 from bluejay.io import draft_keys
 from bluejay.io.draft_keys import LINES, escaped, unescaped
 
 Notes: TypeAlias = tuple[str, ...]
+
+_LINES: dict[Field, str] = {
+    **dict(LINES.items()),
+    "headword": "MHeadword",
+    "homograph": "MHomograph",
+}
 
 
 def with_misc(text: LayeredText, misc: Column) -> LayeredText:
@@ -114,15 +120,16 @@ def _with_gloss(notes: Notes, gloss: str) -> Notes:
 
 
 def _analysis(notes: Notes) -> Analysis:
-    keys = *LINES.values(), "StemTag"
+    keys = "StemTag", *_LINES.values()
     return _analysis_of(*(_value(notes, key) for key in keys)) if notes else ()
 
 
 @lru_cache(maxsize=1 << 16)
-def _analysis_of(forms: str, glosses: str, tags: str, stem_tag: str) -> Analysis:
+def _analysis_of(stem_tag: str, forms: str, *others: str) -> Analysis:
     """A line with another number of morphemes than the first stays a note."""
+    opening, forms, closing = leipzig.edges(unescaped(forms))
     lines = [
-        [] if line == BLANK else leipzig.cut(unescaped(line)) for line in (forms, glosses, tags)
+        [] if line == BLANK else leipzig.cut(line) for line in (forms, *map(unescaped, others))
     ]
     first = next(filter(None, lines), [])
     cells = (
@@ -131,17 +138,21 @@ def _analysis_of(forms: str, glosses: str, tags: str, stem_tag: str) -> Analysis
         else [BLANK] * len(first)
         for line in lines
     )
-    stem_tag, found = unescaped(stem_tag), []
-    for (boundary, _), form, gloss, tag in zip(first, *cells, strict=True):
+    stem_tag, found = unescaped(stem_tag), list[Morpheme]()
+    for (boundary, _), form, gloss, tag, headword, homograph in zip(first, *cells, strict=True):
         is_stem = tag != BLANK and as_xpos(tag) == stem_tag
-        found.append(Morpheme(form, gloss, tag, "stem" if is_stem else None, boundary))
+        kind = "stem" if is_stem else None if first[1:] else morphemes.bound_kind(opening, closing)
+        morpheme = Morpheme(form, gloss, tag, kind, boundary or opening)
+        found.append(morpheme._replace(headword=headword, homograph=homograph))
+    if closing:
+        found[-1] = found[-1]._replace(closing=closing)
     return morphemes.with_stem_tag(morphemes.with_kinds(tuple(found)), stem_tag)
 
 
 def _with_analysis(notes: Notes, analysis: Analysis) -> Notes:
     def items(of: Analysis) -> dict[str, str]:
         stem = morphemes.stem_of(of) if of[1:] else None
-        lines = {key: morphemes.line(of, cell) for cell, key in LINES.items()}
+        lines = {key: morphemes.line(of, cell) for cell, key in _LINES.items()}
         lines["StemTag"] = as_xpos(stem.tag) if stem else BLANK
         return {key: escaped(lines[key]) for key in sorted(lines)}
 

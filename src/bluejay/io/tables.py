@@ -51,8 +51,13 @@ def read_sheets(file: TextFile) -> list[Worksheet]:
     return [sheet for sheet in sheets if sheet.rows]
 
 
-def delimited_rows(file: TextFile, delimiter: str | None = None) -> Iterator[Row]:
-    """The rows that are not empty, in constant memory. The delimiter is guessed by default."""
+def delimited_rows(
+    file: TextFile, delimiter: str | None = None, padding: str | None = None
+) -> Iterator[Row]:
+    """The rows that are not empty, in constant memory. The delimiter is guessed by default.
+
+    Cells are stripped of the characters in `padding`, or by default of all white space.
+    """
     head = file.head(_SAMPLE_CHARACTERS)
     declared = _DECLARED_DELIMITER.match(head)
     delimiter = declared[1] if declared else delimiter or _guess_delimiter(head)
@@ -63,12 +68,12 @@ def delimited_rows(file: TextFile, delimiter: str | None = None) -> Iterator[Row
         records = ((line, text.split("\t")) for line, text in file.lines())
     else:
         records = _csv_records(file, delimiter)
-    rows = (row for line, cells in records if (row := row_of(line, cells)).cells)
+    rows = (row for line, cells in records if (row := row_of(line, cells, padding)).cells)
     return islice(rows, 1 if declared else 0, None)
 
 
-def row_of(line: int, cells: Iterable[str]) -> Row:
-    stripped = [compose(cell.strip()) for cell in cells]
+def row_of(line: int, cells: Iterable[str], padding: str | None = None) -> Row:
+    stripped = [compose(cell.strip(padding)) for cell in cells]
     while stripped and not stripped[-1]:
         stripped.pop()
     return Row(line, stripped)

@@ -23,6 +23,12 @@ def without_lone_invisibles(text: str) -> str:
     return text if text.isascii() else _LONE_INVISIBLES.sub("", text)
 
 
+def check_sentence_size(words: int, line: int, file: TextFile) -> None:
+    """For a reader that would take long to get as far as `within_limits`."""
+    if words > limits.SENTENCE_WORDS:
+        raise file.error(line, limits.SENTENCE_TOO_LONG)
+
+
 def within_limits(corpus: LayeredText, lines: Iterable[int], file: TextFile) -> LayeredText:
     """The corpus, whose sentences start on the given lines, unless one is over a limit."""
     if (

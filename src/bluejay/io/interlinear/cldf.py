@@ -1,30 +1,36 @@
 """The table of examples of a CLDF data set."""
 
-import logging
 import re
-from collections.abc import Mapping
-from itertools import zip_longest
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
-from bluejay.data.leipzig import unsegmented
+from bluejay.errors import InputError, Option
 from bluejay.io.corpus_file import Opening
+from bluejay.io.interlinear import roles
+from bluejay.io.interlinear.columns import Line
 from bluejay.io.interlinear.document import Document, InterlinearFile
-from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase
-from bluejay.io.interlinear.roles import Wanted, ambiguous, check_wanted, listing
+from bluejay.io.interlinear.lines import Lines, line_up
+from bluejay.io.interlinear.phrase import Phrase
+from bluejay.io.interlinear.roles import PART_ROLES, Level, Tier, Wanted, listing
 from bluejay.io.tables import delimited_rows
+from bluejay.io.words import check_sentence_size
 
-log = logging.getLogger(__name__)
+Record: TypeAlias = Mapping[str, str]
 
-_COLUMNS = {
-    "words": "primary_text", "morphemes": "analyzed_word", "gloss": "gloss",
-    "tag": "part_of_speech", "translation": "translated_text", "ref": "id", "speaker": "speaker_id",
+_STANDARD = {
+    "words": "primarytext", "morphemes": "analyzedword", "gloss": "gloss", "tag": "partofspeech",
+    "translation": "translatedtext", "ref": "id", "speaker": "speakerid",
+    "judgement": "grammaticalityjudgement",
 }  # fmt: skip
 _HEADER = re.compile(
-    r'(?:^|[,;\t])[ "]*(?:primary[_ ]?text|analyzed[_ ]?word)[ "]*(?:[,;\t]|$)', re.I | re.M
+    r'(?:^|[,;\t])[ "]*(?:primary[_ ]?text|analy[sz]ed[_ ]?word)[ "]*(?:[,;\t]|$)', re.I | re.M
 )
 _SEPARATOR = re.compile(r"\t|\\t")  # many data sets spell the tab with a backslash
 
 
 class CldfFile(InterlinearFile):
+    holds_examples = True
+
     @staticmethod
     def recognizes(opening: Opening) -> bool:
         return bool(_HEADER.search(opening.head[:2000]))
@@ -33,50 +39,118 @@ class CldfFile(InterlinearFile):
         # Tabs inside the cells would mislead a guess of the delimiter.
         found = _HEADER.search(self.file.head())
         marks = re.search("[,;\t]", found[0]) if found else None
-        rows = list(delimited_rows(self.file, marks[0] if marks else None))
+        rows = list(delimited_rows(self.file, marks[0] if marks else None, padding=" "))
         first = next((at for at, r in enumerate(rows) if _HEADER.search("\t".join(r.cells))), 0)
-        header = list(rows[first].cells) if rows else []
-        check_wanted(self.file, wanted, header, listing(header))
-        usual = {re.sub("[_ ]", "", name.lower()): name for name in header}
-        chosen = {role: usual.get(name.replace("_", ""), "") for role, name in _COLUMNS.items()}
-        chosen |= {role: names[0] if names else "" for role, names in wanted.items()}
-        chosen = {role: name for role, name in chosen.items() if name and name in header}
-        if not chosen.keys() & {"words", "morphemes"}:
-            raise ambiguous(self.file, "column", header)
-        records = {
-            row.line: dict(zip(header, row.cells, strict=False)) for row in rows[first + 1 :]
+        header = [name.strip() for name in rows[first].cells] if rows else []
+        records: Mapping[int, Record] = {
+            row.line: dict(zip(header, row.cells, strict=False))
+            for row in rows[first + 1 :]
+            if row.cells != rows[first].cells
         }
-        languages = {record.get(usual.get("languageid", ""), "") for record in records.values()}
-        if len(languages - {""}) > 1:
-            names = listing(sorted(languages - {""}), 5)
-            log.warning(
-                "%s mixes several languages, which are read as one: %s", self.file.name, names
-            )
+        records = self._of_one_language(records, header, wanted.get("language"))
+        wanted = {role: names for role, names in wanted.items() if role != "language"}
+        roles.check_wanted(self.file, wanted, header, listing(header))
+        chosen = _columns(header, list(records.values()), wanted)
+        if not (chosen["words"] or chosen["morphemes"]):
+            raise roles.ambiguous(self.file, "column", header)
+        analyses = [_lines(record, chosen) for record in records.values()]
+        for line, lines in zip(records, analyses, strict=True):
+            check_sentence_size(len(lines.text.tokens), line, self.file)
+        line_up(analyses)
         sentences = [
-            _sentence(line, {role: record.get(name, "") for role, name in chosen.items()})
-            for line, record in records.items()
-            if list(record.values()) != header
+            _sentence(line, record, lines, chosen)
+            for (line, record), lines in zip(records.items(), analyses, strict=True)
         ]
-        return Document(sentences, {role: [name] for role, name in chosen.items()}, [])
+        filled = [name for name in header if any(r.get(name) for r in records.values())]
+        return Document(sentences, chosen, [name for name in filled if _bare(name) != "languageid"])
+
+    def _of_one_language(
+        self, records: Mapping[int, Record], header: Sequence[str], wanted: Sequence[str] | None
+    ) -> Mapping[int, Record]:
+        column = next((name for name in header if _bare(name) == "languageid"), "")
+        names = {line: record.get(column, "").strip() for line, record in records.items()}
+        found = sorted(set(names.values()) - {""})
+        if wanted and not set(wanted).isdisjoint(found):
+            return {line: records[line] for line, name in names.items() if name in wanted}
+        if found[1:] if wanted is None else wanted and found:
+            raise InputError(
+                "%s has examples of %s. Choose with %s, or read them as one language with %s",
+                *(self.file.name, listing(found, 8), Option("tiers", f"language={found[0]}")),
+                Option("tiers", "language="),
+            )
+        return records
 
 
-def _sentence(line: int, cells: Mapping[str, str]) -> Phrase:
-    """The analysis cuts the words. The text spells them, if it has as many."""
-    text = cells.get("words", "")
-    analysed, glosses, tags = (_cells(cells.get(r, "")) for r in ("morphemes", "gloss", "tag"))
-    forms = text.split()
-    if analysed and len(forms) != len(analysed):
-        forms = list(map(unsegmented, analysed))
-    is_misaligned = any(len(own) not in (0, len(forms)) for own in (glosses, tags))
-    glosses, tags = (own if len(own) == len(forms) else [] for own in (glosses, tags))
-    words = [
-        AnalysedWord(form, gloss, tag, morphemes=[Morph(cut, gloss)] if cut else ())
-        for form, cut, gloss, tag in zip_longest(forms, analysed, glosses, tags, fillvalue="")
-    ]
-    translations = {"translation": cells.get("translation", "")}
-    ref, speaker = cells.get("ref", ""), cells.get("speaker", "")
-    return Phrase(line, words, ref, text, translations, speaker, is_misaligned=is_misaligned)
+def _bare(name: str) -> str:
+    return (
+        re.sub("[_ ]", "", name.lower()).replace("analysed", "analyzed").replace("judgm", "judgem")
+    )
+
+
+def _columns(header: Sequence[str], records: Sequence[Record], wanted: Wanted) -> Wanted:
+    """The standard's columns, and for the roles that they leave, others by name and content."""
+    filled = [name for name in header if any(record.get(name) for record in records)]
+    chosen = {role: [n for n in filled if _bare(n) == own][:1] for role, own in _STANDARD.items()}
+    told = {name for names in wanted.values() for name in names}
+    chosen = {role: [name for name in names if name not in told] for role, names in chosen.items()}
+    chosen |= {role: [name for name in names if name in header] for role, names in wanted.items()}
+    taken = {name for names in chosen.values() for name in names}
+    upper = next(iter([*chosen["morphemes"], *chosen["words"]]), "")
+    others = [name for name in filled if name not in taken and not re.search("_ids?$", name, re.I)]
+    tiers = [_tier(name, upper, records[:: len(records) // 500 + 1]) for name in others]
+    for role, found in roles.choose(tiers, {}).items():
+        if role not in wanted and (role == "translation" or not chosen.get(role)):
+            named = [tier.name for tier in found if tier.role or role == "tag"]
+            chosen[role] = [*chosen.get(role, ()), *named]
+    return chosen
+
+
+def _tier(name: str, upper: str, records: Sequence[Record]) -> Tier:
+    role = roles.role_of(name)
+    texts = [(record.get(upper, ""), record[name]) for record in records if record.get(name)]
+    cut = [(_cells(above), _cells(own)) for above, own in texts]
+    has_tabs = [any(_SEPARATOR.search(pair[side]) for pair in texts) for side in (0, 1)]
+    fits = 3 * sum(len(above) == len(own) for above, own in cut) > 2 * len(cut)
+    level: Level = "sentence"
+    if has_tabs[1] or role in ("tag", "lemma") or (role == "gloss" and fits and not has_tabs[0]):
+        level, texts = "word", [pair for both in cut for pair in zip(*both, strict=False)]
+    return Tier(name, role, level, texts)
+
+
+def _lines(record: Record, chosen: Wanted) -> Lines:
+    def line(role: str) -> Line:
+        return Line(role, "", _cells(_first(record, chosen, role)))
+
+    text = Line("words", "", _SEPARATOR.sub(" ", _first(record, chosen, "words")).split())
+    below = [(role, "morpheme", own) for role in PART_ROLES if any((own := line(role)).tokens)]
+    cut = line("morphemes")
+    return Lines(text, cut if any(cut.tokens) else None, below, cells_are_words=True)  # type: ignore[arg-type]
+
+
+def _sentence(line: int, record: Record, lines: Lines, chosen: Wanted) -> Phrase:
+    for word in lines.words:
+        if len(word.morphemes) == 1:  # the cell is the whole word's
+            (cell,) = word.morphemes
+            word.tag, word.lemma, cell.tag, cell.lemma = cell.tag, cell.lemma, "", ""
+    tiers = [Tier(name, "", "sentence", ()) for name in chosen["translation"]]
+    translations = (record.get(tier.name, "") for tier in tiers)
+    return Phrase(
+        line,
+        lines.words,
+        _first(record, chosen, "ref"),
+        _first(record, chosen, "words"),
+        list(zip(roles.translation_keys(tiers), translations, strict=True)),
+        _first(record, chosen, "speaker"),
+        judgement=_first(record, chosen, "judgement"),
+        notes=[("note", record.get(name, "")) for name in chosen.get("note", ())],
+        unplaced=lines.unplaced,
+    )
+
+
+def _first(record: Record, chosen: Wanted, role: str) -> str:
+    return next((record.get(name, "") for name in chosen.get(role, ())), "")
 
 
 def _cells(text: str) -> list[str]:
+    """Empty ones count, at the ends too."""
     return [c.strip() for c in _SEPARATOR.split(text)] if _SEPARATOR.search(text) else text.split()

@@ -1,12 +1,16 @@
 """ELAN's annotation files."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import partial
 
-from bluejay.data.leipzig import unsegmented
+from bluejay.data.matching import letters, same_words
+from bluejay.io import limits
 from bluejay.io.corpus_file import Opening
-from bluejay.io.interlinear.document import Document, InterlinearFile, read_own_cell
+from bluejay.io.interlinear.columns import Line, is_joined
+from bluejay.io.interlinear.document import Document, InterlinearFile
 from bluejay.io.interlinear.elan_layout import (
     OWN_TAGS,
     OWN_TYPES,
@@ -16,10 +20,19 @@ from bluejay.io.interlinear.elan_layout import (
 )
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier, read_tiers
 from bluejay.io.interlinear.elan_writing import Utterance, with_tags
+from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.original import Original
-from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, group_by_hyphens, words_of
-from bluejay.io.interlinear.roles import Wanted, translation_keys
+from bluejay.io.interlinear.own_tags import read_own_cell
+from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase
+from bluejay.io.interlinear.roles import PART_ROLES, Wanted, translation_keys
 from bluejay.io.interlinear.xml_tree import line_of, parse_xml, root_name
+from bluejay.io.words import check_sentence_size
+
+log = logging.getLogger(__name__)
+
+_NO_SPEECH = ("%ignore%", "%junk%")
+"""What SayMore writes for a stretch that is not to be transcribed."""
+_PARENT = re.compile(rb"""ANNOTATION_REF=["']([^"']*)""")
 
 
 class ElanFile(InterlinearFile):
@@ -32,78 +45,161 @@ class ElanFile(InterlinearFile):
 
     def parse(self, wanted: Wanted) -> Document:
         original = Original.of(self.file.as_xml())
+        _check_sizes(original)
         root = parse_xml(original.file, [original.data])
         if root.tag != "ANNOTATION_DOCUMENT":
             raise self.file.error(line_of(root), "ELAN's <ANNOTATION_DOCUMENT> is missing")
         tiers = read_tiers(root, self.file)
-        named = {tier.name: tier for tier in tiers}
         layouts = choose_layouts(self.file, tiers, wanted) if any(t.values for t in tiers) else []
-        pairs = [pair for layout in layouts for pair in _sentences(layout, named)]
-        pairs.sort(key=lambda pair: pair[0].begin or 0)
+        readings = [
+            _Reading(annotation, layout)
+            for layout in layouts
+            for annotation in layout.sentences.annotations
+            if annotation.value_on(layout.text) not in _NO_SPEECH
+        ]
+        readings.sort(key=lambda reading: reading.sentence.start)
+        for reading in readings:
+            size, line = len(reading.lines.text.tokens), line_of(reading.sentence.element)
+            check_sentence_size(size, line, self.file)
+        line_up([reading.lines for reading in readings])
+        utterances = [reading.utterance() for reading in readings]
         chosen: dict[str, list[str]] = defaultdict(list)
         for layout in layouts:
             chosen["words"].append((layout.words or layout.sentences).name)
             chosen["morphemes"] += [layout.morphemes.name] if layout.morphemes else []
             for role, found in layout.others.items():
                 chosen[role] += (tier.name for tier in found)
+        self._name_orphans([t for t in tiers if any(t.name in own for own in chosen.values())])
         read = {tier for layout in layouts for tier in (layout.sentences, layout.text)}
         unused = [t.name for t in tiers if t.values and t not in read and t.type not in OWN_TYPES]
-        write = partial(with_tags, original, root, [utterance for _, utterance in pairs])
-        return Document([sentence for sentence, _ in pairs], chosen, unused, write)
+        write = partial(with_tags, original, root, utterances)
+        return Document([reading.phrase() for reading in readings], chosen, unused, write)
+
+    def _name_orphans(self, tiers: Sequence[ElanTier]) -> None:
+        """ELAN itself shows no such annotation."""
+        for tier in (tier for tier in tiers if tier.parent):
+            if lost := [a for a in tier.annotations if a.value and not a.parent]:
+                log.warning(
+                    "%s, line %d: %r on the tier %s belongs to no annotation above it (%d in all)",
+                    *(
+                        self.file.name,
+                        line_of(lost[0].element),
+                        lost[0].value,
+                        tier.name,
+                        len(lost),
+                    ),
+                )
 
 
-def _sentences(layout: Layout, named: Mapping[str, ElanTier]) -> Iterator[tuple[Phrase, Utterance]]:
-    tiers = {role: [named[tier.name] for tier in own] for role, own in layout.others.items()}
-    keys = translation_keys(layout.others["translation"])
-    for annotation in layout.sentences.annotations:
-        text = annotation.value_on(layout.text)
-        words, places = _words(annotation, text, layout, named)
-        sentence = Phrase(
-            line_of(annotation.element),
-            words,
-            " ".join(map(annotation.value_on, tiers["ref"])),
-            text,
-            dict(zip(keys, map(annotation.value_on, tiers["translation"]), strict=True)),
-            (layout.words or layout.sentences).speaker,
-            *annotation.times,
+def _check_sizes(original: Original) -> None:
+    """Counting bytes is far quicker than parsing them."""
+    if original.data.count(b"ANNOTATION_REF") > limits.SENTENCE_WORDS:
+        start = 0
+        for tier in original.data.split(b"</TIER>"):
+            size = max(Counter(_PARENT.findall(tier)).values(), default=0)
+            check_sentence_size(size, original.line_at(start + tier.find(b"<TIER")), original.file)
+            start += len(tier) + len(b"</TIER>")
+
+
+class _Reading:
+    """One sentence. What ELAN does not tie to a word or a morpheme waits in `lines`."""
+
+    def __init__(self, sentence: Annotation, layout: Layout) -> None:
+        self.sentence, self.layout = sentence, layout
+        self.text = sentence.value_on(layout.text)
+        self.places: dict[int, Annotation] = {}
+        """By the `id` of each word and morpheme that has an annotation of its own."""
+        is_cut_straight = layout.words is not None and layout.morphemes is layout.words
+        pieces = [] if is_cut_straight else self._pieces(layout.words)
+        words = list(map(self._word, pieces))
+        forms = [word.form for word in words] or self.text.split()
+        self.lines = Lines(Line("", "", forms), words=words, cells_are_words=is_cut_straight)
+        cut: list[Annotation] = []
+        if layout.morphemes and (is_cut_straight or layout.words not in layout.morphemes.lineage):
+            if layout.morphemes.is_divided:
+                cut = self._pieces(layout.morphemes)
+                self.lines.morphemes = list(map(self._morpheme, cut))
+            self.lines.cut = Line("", "", sentence.cells_on(layout.morphemes))
+        self.lines.below = [
+            (role, tier.level, Line("", "", cells))
+            for role in PART_ROLES
+            for tier in layout.others[role]
+            if (own := layout.tiers[tier.name]) in layout.loose
+            if any(cells := sentence.cells_on(own, cut if tier.level == "morpheme" else pieces))
+        ]
+
+    def _pieces(self, tier: ElanTier | None) -> list[Annotation]:
+        found = self.sentence.related(tier)
+        return found if any(piece.value for piece in found) else []
+
+    def _word(self, piece: Annotation) -> AnalysedWord:
+        below = self.layout.morphemes
+        cut = piece.related(below) if below and piece.tier in below.lineage else []
+        word = AnalysedWord(piece.value, morphemes=list(map(self._morpheme, cut)))
+        self._annotate(word, piece, "word")
+        return word
+
+    def _morpheme(self, piece: Annotation) -> Morph:
+        self._annotate(morpheme := Morph(piece.value), piece, "morpheme")
+        return morpheme
+
+    def _annotate(self, item: AnalysedWord | Morph, piece: Annotation, level: str) -> None:
+        self.places[id(item)] = piece
+        for role in PART_ROLES:
+            for tier in self.layout.others[role]:
+                own = self.layout.tiers[tier.name]
+                if tier.level == level and own not in self.layout.loose and hasattr(item, role):
+                    cells = [annotation.value for annotation in piece.related(own)]
+                    setattr(item, role, _joined(cells, "." if level == "morpheme" else "-"))
+
+    def utterance(self) -> Utterance:
+        """Read the tags that we added, and find where more would go."""
+        words, places = self.lines.words, list[Annotation]()
+        for word in words:
+            first = word.morphemes[0] if self.lines.cells_are_words and word.morphemes else word
+            if place := self.places.get(id(first)):
+                read_own_cell(word, _own_cell(place))
+                places.append(place)
+        ours = self._pieces(self.sentence.tier.child_of_type(OWN_WORDS))
+        if len(places) == len(words) and not ours:
+            return Utterance(self.sentence, words, places)
+        forms, cells = [word.form for word in words], list(map(_own_cell, ours))
+        kept = {}
+        for at, old in same_words(forms, [piece.value for piece in ours]):
+            kept[words[at]], cells[old] = cells[old], ""
+            read_own_cell(words[at], kept[words[at]])
+        if given := [cell for cell in cells if letters(cell) and not cell.endswith("?")]:
+            self.lines.unplaced.append(("own", " ".join(given)))
+            return Utterance(self.sentence, (), ())  # nothing is written over these
+        if forms == [piece.value for piece in ours]:
+            return Utterance(self.sentence, words, ours)
+        return Utterance(self.sentence, words, (), ours, kept)
+
+    def phrase(self) -> Phrase:
+        def values(role: str) -> list[str]:
+            return [self.sentence.value_on(tiers[tier.name]) for tier in self.layout.others[role]]
+
+        tiers, keys = self.layout.tiers, translation_keys(self.layout.others["translation"])
+        return Phrase(
+            line_of(self.sentence.element),
+            self.lines.words,
+            " ".join(values("ref")),
+            self.text,
+            list(zip(keys, values("translation"), strict=True)),
+            (self.layout.words or self.layout.sentences).speaker,
+            *self.sentence.times,
+            judgement="".join(values("judgement")),
+            notes=[("note", value) for value in values("note")],
+            unplaced=self.lines.unplaced,
         )
-        yield sentence, Utterance(annotation, words, places)
 
 
-def _words(
-    sentence: Annotation, text: str, layout: Layout, named: Mapping[str, ElanTier]
-) -> tuple[list[AnalysedWord], list[Annotation]]:
-    """The words, and the annotation that each one's tag belongs under if there is any."""
-    places = [piece for piece in sentence.related(layout.words) if piece.value]
-    if not places:
-        places = [p for p in sentence.related(sentence.tier.child_of_type(OWN_WORDS)) if p.value]
-        words = [AnalysedWord(place.value) for place in places] or words_of(text)
-    elif layout.morphemes is not layout.words:
-        words = [_word(p, p.related(layout.morphemes), layout, named) for p in places]
-    else:
-        groups = group_by_hyphens([piece.value for piece in places])
-        parts = [places[group.start : group.stop] for group in groups]
-        words, places = [_word(p[0], p, layout, named) for p in parts], [p[0] for p in parts]
-        forms = text.split()
-        if len(forms) != len(words):
-            forms = [unsegmented("".join(piece.value for piece in part)) for part in parts]
-        for word, form in zip(words, forms, strict=True):
-            word.form = form
-    for word, place in zip(words, places, strict=False):
-        read_own_cell(word, place.value_on(place.tier.child_of_type(OWN_TAGS)))
-    return words, places
+def _own_cell(place: Annotation) -> str:
+    return place.value_on(place.tier.child_of_type(OWN_TAGS))
 
 
-def _word(
-    first: Annotation, cut: Sequence[Annotation], layout: Layout, named: Mapping[str, ElanTier]
-) -> AnalysedWord:
-    word = AnalysedWord(first.value, morphemes=[Morph(piece.value) for piece in cut])
-    for role in "gloss", "tag":
-        for tier in layout.others[role]:
-            if tier.level == "morpheme":
-                for morpheme, piece in zip(word.morphemes, cut, strict=True):
-                    setattr(morpheme, role, piece.value_on(named[tier.name], "."))
-            elif tier.level == "word":
-                cells = (a.value.strip("-") for a in first.related(named[tier.name]) if a.value)
-                setattr(word, role, "-".join(cells).replace("-=", "=").replace("=-", "="))
-    return word
+def _joined(cells: Sequence[str], mark: str) -> str:
+    """With a mark between those that bring none."""
+    cells = list(filter(None, cells))
+    parts = (mark * (at > 0 and not is_joined(cells, at)) + cell for at, cell in enumerate(cells))
+    return re.sub(r"-([-=])|(=)-", r"\1\2", "".join(parts)) if cells[1:] else "".join(cells)

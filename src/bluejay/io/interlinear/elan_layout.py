@@ -1,17 +1,17 @@
 """Which of an ELAN file's tiers hold the sentences, the words and the rest, for each speaker."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from bluejay.data.leipzig import BOUNDARIES
 from bluejay.io.interlinear import roles
-from bluejay.io.interlinear.elan_tiers import ElanTier
-from bluejay.io.interlinear.roles import Level, Tier, Wanted
+from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier
+from bluejay.io.interlinear.roles import PART_ROLES, SENTENCE_ROLES, Level, Tier, Wanted
 from bluejay.io.text_file import TextFile
 
 OWN_TAGS, OWN_WORDS = OWN_TYPES = "bluejay-tags", "bluejay-words"
 """The linguistic types of the tiers that we add."""
-_ABOUT_TEXT = ("other", "ref", "speaker", "tag", "translation", "gloss")
+_ABOUT_TEXT = ("other", *SENTENCE_ROLES, *PART_ROLES)
 
 
 class Layout(NamedTuple):
@@ -24,6 +24,10 @@ class Layout(NamedTuple):
     """The same as `words` where sentences are cut straight into morphemes."""
     others: Mapping[str, Sequence[Tier]]
     """By role."""
+    tiers: Mapping[str, ElanTier]
+    """By name."""
+    loose: Set[ElanTier]
+    """Those that annotate words or morphemes, but hang from the sentence."""
 
 
 def choose_layouts(file: TextFile, tiers: Sequence[ElanTier], wanted: Wanted) -> list[Layout]:
@@ -55,13 +59,17 @@ def _divides(tier: ElanTier) -> bool:
     return is_cut and 4 * sum(" " in value for value in tier.values) <= len(tier.values)
 
 
-def _pairs(upper: ElanTier, lower: ElanTier) -> list[tuple[str, str]]:
-    sample = upper.annotations[:: len(upper.annotations) // 1000 + 1]
-    return [(annotation.value, annotation.value_on(lower)) for annotation in sample]
+def _pairs(
+    upper: ElanTier, lower: ElanTier, common: ElanTier | None = None
+) -> list[tuple[str, str]]:
+    """What two tiers have under the annotations of a `common` one, by default the upper."""
+    annotations = (common or upper).annotations
+    sample = annotations[:: len(annotations) // 1000 + 1]
+    return [(annotation.value_on(upper), annotation.value_on(lower)) for annotation in sample]
 
 
-def _spells(upper: ElanTier, lower: ElanTier) -> bool:
-    return roles.resemblance(_pairs(upper, lower)) > 0.4
+def _spells(upper: ElanTier, lower: ElanTier, common: ElanTier | None = None) -> bool:
+    return roles.resemblance(_pairs(upper, lower, common)) > 0.4
 
 
 def _tiers_of_words(file: TextFile, tiers: Sequence[ElanTier]) -> list[ElanTier]:
@@ -84,6 +92,7 @@ def _tiers_of_words(file: TextFile, tiers: Sequence[ElanTier]) -> list[ElanTier]
         uncut = [t for t in texts if t.lineage[-1] not in cut and (t.common_name, t.type) in kinds]
         return words + uncut
     free = [t for t in tiers if t.role not in _ABOUT_TEXT]
+    free = free or [t for t in tiers if not t.parent and t.role in PART_ROLES]  # as in `tx-gn`
     return _one_kind(file, named or [t for t in texts if t.parent not in texts] or free)
 
 
@@ -112,30 +121,66 @@ def _one_kind(file: TextFile, candidates: Sequence[ElanTier]) -> list[ElanTier]:
 def _layout(top: ElanTier, tiers: Sequence[ElanTier], wanted: Wanted) -> Layout:
     words = top if _divides(top) else None
     sentences = top.parent if words is top and top.parent else top
-    morphemes = _morphemes(words, wanted) if words else None
     root = top.lineage[-1]
-    # A translation may also be a root of its own, with the same times.
-    apart = [t for t in tiers if not t.parent and t is not root and t.role == "translation"]
+    # A translation or a note may also be a root of its own, with the same times.
+    apart = [
+        t for t in tiers if not t.parent and t is not root and t.role in ("translation", "note")
+    ]
     apart = [t for t in apart if t.speaker in ("", top.speaker)]
-    others = []
-    for tier in root, *root.descendants(), *apart:
-        if tier in (words, morphemes) or tier.type in OWN_TYPES or not tier.values:
-            continue
+    own = [t for t in (root, *root.descendants(), *apart) if t.type not in OWN_TYPES and t.values]
+    morphemes = _morphemes(top, words, own, wanted)
+    sample = sentences.annotations[:: len(sentences.annotations) // 1000 + 1]
+    told = {name for role in PART_ROLES for name in wanted.get(role, ())}
+    is_tied = morphemes is not None and (morphemes.is_divided or words in morphemes.lineage)
+    others, loose = [], set()
+    for tier in (tier for tier in own if tier not in (words, morphemes)):
         level: Level = "sentence"
-        upper = sentences
-        if words and words in tier.lineage:
-            level, upper = ("morpheme", morphemes) if morphemes in tier.lineage else ("word", words)
-        pairs = _pairs(upper, tier)
-        if level == "sentence" and words:
-            pairs = [
-                (own, pair[1]) for (_, own), pair in zip(_pairs(upper, words), pairs, strict=True)
-            ]
+        if morphemes and morphemes in tier.lineage and is_tied:
+            level, pairs = "morpheme", _pairs(morphemes, tier)
+        elif words and words in tier.lineage:
+            level, pairs = "word", _pairs(words, tier)
+        elif tier not in top.lineage and (
+            found := _as_line(tier, top, morphemes, sample, tier.name in told)
+        ):
+            level, pairs = found
+            loose.add(tier)
+        else:
+            pairs = [(sentence.value_on(top), sentence.value_on(tier)) for sentence in sample]
         # A tier that is named for morphemes but does not spell them holds their glosses.
         role = "gloss" if tier.role == "morphemes" and level == "word" else tier.role
         others.append(Tier(tier.name, role, level, pairs))
     text = sentences if words is not top else _text(others, tiers)
     others = [tier for tier in others if not text or tier.name != text.name]
-    return Layout(sentences, text, words, morphemes, roles.choose(others, wanted))
+    chosen, named = roles.choose(others, wanted), {tier.name: tier for tier in tiers}
+    return Layout(sentences, text, words, morphemes, chosen, named, loose)
+
+
+def _as_line(
+    tier: ElanTier,
+    words: ElanTier,
+    morphemes: ElanTier | None,
+    sample: Sequence[Annotation],
+    is_told: bool,
+) -> tuple[Level, list[tuple[str, str]]] | None:
+    """The level and the pairs of a tier that runs beside the words or morphemes, cell by cell."""
+    if not (is_told or tier.role in ("", *PART_ROLES)):
+        return None
+    uppers: dict[Level, ElanTier] = {"word": words}
+    if morphemes and (words not in morphemes.lineage[1:] or not words.is_divided):
+        uppers = {"morpheme": morphemes, **uppers}
+    rows = {
+        level: [(s.cells_on(upper), cells) for s in sample if (cells := s.cells_on(tier))]
+        for level, upper in uppers.items()
+    }
+    fits = {level: sum(len(a) == len(b) for a, b in own) for level, own in rows.items()}
+    level = max(fits, key=fits.__getitem__)
+    # A free translation may have as many words by chance, but it is punctuated.
+    is_prose = 2 * sum(value[-1] in ".!?" for value in tier.values) > len(tier.values)
+    is_even = 3 * fits[level] > 2 * len(rows[level]) and not is_prose
+    is_cut = len(tier.annotations) > len(tier.by_parent) > 0
+    if is_told or tier.role == "tag" or bool(tier.role) + is_cut + is_even > 1:
+        return level, [pair for both in rows[level] for pair in zip(*both, strict=False)]
+    return None
 
 
 def _text(others: Sequence[Tier], tiers: Sequence[ElanTier]) -> ElanTier | None:
@@ -146,16 +191,24 @@ def _text(others: Sequence[Tier], tiers: Sequence[ElanTier]) -> ElanTier | None:
     return next((tier for tier in tiers if best and tier.name == best.name), None)
 
 
-def _morphemes(words: ElanTier, wanted: Wanted) -> ElanTier | None:
-    below = [tier for tier in words.descendants() if tier.type not in OWN_TYPES]
+def _morphemes(
+    top: ElanTier, words: ElanTier | None, tiers: Sequence[ElanTier], wanted: Wanted
+) -> ElanTier | None:
+    """Under the words, or else beside them."""
+    below = [tier for tier in tiers if top in tier.lineage[1:]]
+    beside = [tier for tier in tiers if tier not in below and tier not in top.lineage]
     if "morphemes" in wanted:
-        return next((t for t in (*below, words) if t.name in wanted["morphemes"]), None)
+        return next(
+            (t for t in (*below, *beside, words) if t and t.name in wanted["morphemes"]), None
+        )
     possible = [
         t for t in below if t.role == "morphemes" or (t.role not in _ABOUT_TEXT and _divides(t))
     ]
-    for tier in possible:
-        if tier.values and _spells(words, tier):
+    for tier in *possible, *(tier for tier in beside if tier.role == "morphemes"):
+        if _spells(top, tier, top if tier in below else top.lineage[bool(words)]):
             return tier
+    if not words:
+        return None
     affixes = sum(value != value.strip(BOUNDARIES) for value in words.values)
     is_cut = words.role != "words" and 20 * affixes > len(words.values)
     return words if is_cut else None

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
+from bluejay.io.interlinear.phrase import milliseconds
 from bluejay.io.interlinear.roles import role_of
 from bluejay.io.interlinear.xml_tree import line_of
 from bluejay.io.limits import XML_DEPTH
@@ -20,6 +21,8 @@ class Annotation:
     value: str
     begin: int | None
     end: int | None
+    earliest: int = 0
+    """Its begin, or if that is not aligned, the last time before it that is."""
     parent: "Annotation | None" = None
 
     @property
@@ -38,6 +41,11 @@ class Annotation:
         timed = (a for a in self.lineage() if a.begin is not None and a.end is not None)
         return next(((a.begin, a.end) for a in timed), (None, None))
 
+    @property
+    def start(self) -> int:
+        """What puts the turns of several speakers in order."""
+        return max(annotation.earliest for annotation in self.lineage())
+
     def related(self, tier: "ElanTier | None") -> list["Annotation"]:
         """The annotations on a tier that lie under this one, or else under one above it."""
         if tier is None:
@@ -51,8 +59,19 @@ class Annotation:
             found = [child for parent in found for child in step.by_parent.get(parent, ())]
         return found
 
-    def value_on(self, tier: "ElanTier | None", separator: str = " ") -> str:
-        return separator.join(a.value for a in self.related(tier) if a.value)
+    def value_on(self, tier: "ElanTier | None") -> str:
+        return " ".join(a.value for a in self.related(tier) if a.value)
+
+    def cells_on(self, tier: "ElanTier", beside: Sequence["Annotation"] = ()) -> list[str]:
+        """A tier's pieces, or the words of its one line. Times tie pieces to those `beside`."""
+        found = self.related(tier)
+        if not tier.is_divided:
+            return [cell for annotation in found for cell in annotation.value.split()]
+        timed = {a.begin: a.value for a in found if a.begin is not None}
+        begins = [annotation.begin for annotation in beside]
+        if found and len(timed) == len(found) and timed.keys() <= {*begins}:
+            return [timed.get(begin, "") if begin is not None else "" for begin in begins]
+        return [a.value for a in found] if any(a.value for a in found) else []
 
 
 @dataclass(eq=False)
@@ -74,6 +93,14 @@ class ElanTier:
     @cached_property
     def values(self) -> list[str]:
         return [annotation.value for annotation in self.annotations if annotation.value]
+
+    @cached_property
+    def is_divided(self) -> bool:
+        """Whether an annotation above it may have several on it, and not one line of them."""
+        if not self.parent or self.constraint == "Symbolic_Association":
+            return False
+        is_cut = len(self.annotations) > len(self.by_parent)
+        return is_cut or not any(" " in value for value in self.values)
 
     @cached_property
     def by_times(self) -> dict[tuple[int | None, int | None], list[Annotation]]:
@@ -119,8 +146,11 @@ def read_tiers(root: Element, file: TextFile) -> list[ElanTier]:
         tier.parent = named.get(tier.element.get("PARENT_REF"))  # type: ignore[arg-type]
         if tier.parent:
             tier.parent.children.append(tier)
-    slots = ((s.get("TIME_SLOT_ID"), s.get("TIME_VALUE", "")) for s in root.iter("TIME_SLOT"))
-    times = {slot: int(time) for slot, time in slots if re.fullmatch("[0-9]{1,12}", time)}
+    times, earliest = dict[str | None, tuple[int | None, int]](), 0
+    for slot in root.iter("TIME_SLOT"):
+        time = milliseconds(slot.get("TIME_VALUE", ""))
+        earliest = earliest if time is None else time
+        times[slot.get("TIME_SLOT_ID")] = time, earliest
     for tier in sorted(tiers, key=lambda tier: _depth(tier, file)):
         _read_annotations(tier, times)
     return tiers
@@ -135,16 +165,21 @@ def _depth(tier: ElanTier, file: TextFile) -> int:
     raise file.error(line_of(tier.element), f"the tier {tier.name!r} has no root above it")
 
 
-def _read_annotations(tier: ElanTier, times: Mapping[str | None, int]) -> None:
+def _read_annotations(tier: ElanTier, times: Mapping[str | None, tuple[int | None, int]]) -> None:
     for element in tier.element.iterfind("ANNOTATION/*"):
-        begin, end = (times.get(element.get(f"TIME_SLOT_REF{side}")) for side in "12")
+        slots = (times.get(element.get(f"TIME_SLOT_REF{side}"), (None, 0)) for side in "12")
+        (begin, earliest), (end, _) = slots
         value = (element.findtext("ANNOTATION_VALUE") or "").strip()
-        tier.annotations.append(Annotation(element, tier, value, begin, end))
+        tier.annotations.append(Annotation(element, tier, value, begin, end, earliest))
     if not tier.parent:
         return
-    by_id = {parent.id: parent for parent in tier.parent.annotations}
+    by_id = {a.id: a for above in reversed(tier.parent.lineage) for a in above.annotations}
     for annotation in tier.annotations:
-        annotation.parent = by_id.get(annotation.element.get("ANNOTATION_REF"))  # type: ignore[arg-type]
+        parent = by_id.get(annotation.element.get("ANNOTATION_REF"))  # type: ignore[arg-type]
+        if parent and parent.tier is not tier.parent:  # some converters skip a tier
+            between = parent.related(tier.parent)
+            parent = between[0] if len(between) == 1 else None
+        annotation.parent = parent
     _find_parents_in_time([a for a in tier.annotations if "TIME_SLOT_REF1" in a.element.attrib])
     for annotation in tier.annotations:
         if annotation.parent:

@@ -7,10 +7,10 @@ from textwrap import indent
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from bluejay.io.interlinear.document import NewTag
 from bluejay.io.interlinear.elan_layout import OWN_TAGS, OWN_WORDS
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier
 from bluejay.io.interlinear.original import Edit, Original
+from bluejay.io.interlinear.own_tags import NewTag
 from bluejay.io.interlinear.phrase import AnalysedWord
 from bluejay.io.interlinear.xml_tree import following, replacing
 
@@ -24,6 +24,10 @@ class Utterance(NamedTuple):
     words: Sequence[AnalysedWord]
     places: Sequence[Annotation]
     """The annotation of each word. None at all if the utterance is not cut into words."""
+    stale: Sequence[Annotation] = ()
+    """Words that we added before its transcription was changed."""
+    kept: Mapping[AnalysedWord, str] = {}
+    """Their tags, which go with the words that are still there."""
 
 
 def with_tags(
@@ -42,7 +46,8 @@ def with_tags(
 class _Additions:
     def __init__(self, original: Original, root: Element) -> None:
         self.original, self.root = original, root
-        taken = {element.get("ANNOTATION_ID") for element in root.iterfind("TIER/ANNOTATION/*")}
+        self.wrappers = {own: outer for outer in root.iterfind("TIER/ANNOTATION") for own in outer}
+        taken = {element.get("ANNOTATION_ID") for element in self.wrappers}
         self.ids = (new for number in count(1) if (new := f"bluejay{number}") not in taken)
         self.tiers = {tier.get("TIER_ID", ""): tier for tier in root.iterfind("TIER")}
         self.new_tiers: dict[str, dict[str, str]] = {}
@@ -67,11 +72,14 @@ class _Additions:
                 elif word in tags:
                     self._add(self._tier(OWN_TAGS, word_tier.name, above), place.id, tags[word])
             return
+        for old_word in utterance.stale:
+            for gone in old_word, *old_word.related(old_word.tier.child_of_type(OWN_TAGS)):
+                self.changes.append(replacing(self.original, self.wrappers[gone.element], ""))
         words, previous = self._tier(OWN_WORDS, above.name, above), ""
         for word in utterance.words:
             previous = self._add(words, utterance.annotation.id, word.form, previous)
-            if word in tags:
-                self._add(self._tier(OWN_TAGS, words, above), previous, tags[word])
+            if cell := tags.get(word) or utterance.kept.get(word):
+                self._add(self._tier(OWN_TAGS, words, above), previous, cell)
 
     def _tier(self, kind: str, parent: str, sentences: ElanTier) -> str:
         """The name of our tier of this type under a parent, which is added if it is new."""

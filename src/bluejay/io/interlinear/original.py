@@ -39,6 +39,9 @@ class Original(NamedTuple):
             encoding += "-le" if stored.startswith(codecs.BOM_LE) else "-be"
         return cls(file, stored.decode(encoding).encode(), encoding)
 
+    def line_at(self, place: int) -> int:
+        return max(self.data.count(end, 0, place) for end in (b"\n", b"\r")) + 1
+
     def edited(self, edits: Iterable[Edit], errors: str = "strict") -> bytes:
         """Edits at the same place go in their order. `errors` is as for `str.encode`."""
         pieces, done = [], 0

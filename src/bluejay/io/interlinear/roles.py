@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from bluejay.data.leipzig import BOUNDARIES
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError, Message, Option, some_of
-from bluejay.io.interlinear.phrase import is_filled
+from bluejay.io.interlinear.phrase import Role, is_filled
 from bluejay.io.text_file import TextFile
 
 log = logging.getLogger(__name__)
@@ -17,11 +17,18 @@ log = logging.getLogger(__name__)
 Level: TypeAlias = Literal["sentence", "word", "morpheme"]
 Wanted: TypeAlias = Mapping[str, Sequence[str]]
 """The names that the user gave for some roles."""
+PART_ROLES: tuple[Role, ...] = ("tag", "gloss", "lemma", "homograph")
+"""Those of the tiers that annotate words or morphemes."""
+SENTENCE_ROLES = ("translation", "ref", "speaker", "note", "judgement")
 
 # The first role that has a word of the name wins. A single letter must be the whole name.
 _USUAL_NAMES = {
-    "other": "nt not note notes cm com comm comment comments dt date title cf hn type lit lemma "
-    "lem glsappend glsprepend varianttypes ipa ph pho phon phonetic lg lang",
+    "note": "nt not note notes cm com comm comment comments",
+    "judgement": "judgement judgment grammaticality acceptability",
+    "lemma": "cf lemma lemmas lem headword",
+    "homograph": "hn hm homograph",
+    "other": "dt date title type lit glsappend glsprepend varianttypes ipa ph pho phon phonetic "
+    "lg lang language",
     "ref": "ref rf id segnum reference",
     "speaker": "sp spk spkr speaker who elanparticipant eudicop",
     "tag": "p ps pos wps mps msa upos xpos cat category wortart",
@@ -34,6 +41,8 @@ _USUAL_NAMES = {
     "transcripción transkription utterance utterances utt phrase sentence speech spch äußerung",
 }
 _ROLES = {name: role for role, names in reversed(_USUAL_NAMES.items()) for name in names.split()}
+# ELAN names FLEx's items so, as in `A_morph-gls-fr`. The code of a language says nothing of a role.
+_FROM_FLEX = re.compile(r"((?:interlinear-text|paragraph|phrase|word|morph)-[a-zA-Z]{2,})(?:-|$)")
 _ENGLISH = frozenset(["ge", "ft", "fte", "fe", "en", "eng", "english"])
 
 
@@ -50,7 +59,9 @@ class Tier:
 
 
 def role_of(name: str) -> str:
-    words = _words_of(name)
+    words = _words_of(item[1] if (item := _FROM_FLEX.search(name)) else name)
+    if words == ["phrase", "gls"]:
+        return "translation"
     if words[-3:] == ["part", "of", "speech"]:
         return "tag"
     found = {_ROLES.get(word) for word in words if len(word) > 1 or len(words) == 1}
@@ -86,19 +97,22 @@ def listing(names: Iterable[str], most: int = 30) -> str:
 
 
 def choose(tiers: Sequence[Tier], wanted: Wanted) -> dict[str, list[Tier]]:
-    """The tiers of glosses, tags, translations and references.
+    """The tiers of all roles but words, morphemes and speakers.
 
-    Words and morphemes each get at most one tier of glosses and one of tags.
+    Words and morphemes each get at most one tier of a role.
     """
     named = {name for names in wanted.values() for name in names}
     free = [t for t in tiers if t.name not in named and any(is_filled(v) for _, v in t.pairs)]
     chosen: dict[str, list[Tier]] = {}
-    for role, suits in ("tag", _holds_tags), ("gloss", _holds_glosses):
+    role: str
+    for role in PART_ROLES:
         chosen[role] = []
         parts = [tier for tier in free if tier.level != "sentence"]
         found = [tier for tier in parts if tier.role == role]
-        if role == "tag" or not found:  # much else looks like a gloss
-            found += [tier for tier in parts if not tier.role and suits(tier)]
+        if role == "tag":
+            found += [tier for tier in parts if not tier.role and _holds_tags(tier)]
+        elif role == "gloss" and not found:  # much else looks like a gloss
+            found = [t for t in parts if t.role in ("", "translation") and _holds_glosses(t)]
         for level in "word", "morpheme":
             chosen[role] += _best_first([tier for tier in found if tier.level == level])[:1]
         free = [tier for tier in free if tier not in chosen[role]]
@@ -106,7 +120,8 @@ def choose(tiers: Sequence[Tier], wanted: Wanted) -> dict[str, list[Tier]]:
     found = [tier for tier in whole if tier.role in ("translation", "gloss")]
     found = found or [tier for tier in whole if not tier.role and _holds_translations(tier)]
     chosen["translation"] = _best_first(found)
-    chosen["ref"] = [tier for tier in whole if tier.role == "ref"][:1]
+    for role, most in ("ref", 1), ("judgement", 1), ("note", None):
+        chosen[role] = [tier for tier in whole if tier.role == role][:most]
     for role in chosen.keys() & wanted.keys():
         chosen[role] = [tier for name in wanted[role] for tier in tiers if tier.name == name]
     return chosen

@@ -39,9 +39,16 @@ def splitting_punctuation(sentences: Sequence[Phrase], letters: str | None) -> C
     def tokens(word: AnalysedWord) -> Iterator[Token]:
         forms, core = split(word.form)
         for at, form in enumerate(forms):
-            yield Token(form, word if at == core else None, at == len(forms) - 1)
+            yield Token(
+                form, word if at == core else None, word.space_after and at == len(forms) - 1
+            )
 
     return lambda sentence: [token for word in sentence.words for token in tokens(word)]
+
+
+def words_and_marks(text: str) -> list[str]:
+    """For a text that nobody has cut into words."""
+    return [token for form in text.split() for token in _split(form, Letters.chosen(""))[0]]
 
 
 def _split(form: str, letters: Letters) -> tuple[list[str], int]:

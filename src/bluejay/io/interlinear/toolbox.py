@@ -1,19 +1,17 @@
 """The interlinear text of Toolbox and Shoebox: lines that each start with a backslash marker."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import accumulate, chain, groupby
-from typing import NamedTuple
+from itertools import chain
 
-from bluejay.data.leipzig import unsegmented
 from bluejay.io.corpus_file import Opening
-from bluejay.io.interlinear.alignment import WIDTHS, Line, Width, align, align_morphemes, columns_of
-from bluejay.io.interlinear.document import Document, InterlinearFile, NewTag, read_own_cell
-from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, group_by_hyphens
-from bluejay.io.interlinear.roles import Wanted, translation_keys
+from bluejay.io.interlinear.columns import Line
+from bluejay.io.interlinear.document import Document, InterlinearFile
+from bluejay.io.interlinear.lines import Lines, line_up
+from bluejay.io.interlinear.original import Original
+from bluejay.io.interlinear.phrase import Phrase, Role
+from bluejay.io.interlinear.roles import PART_ROLES, Level, Wanted, translation_keys
 from bluejay.io.interlinear.toolbox_markers import (
     OWN_MARKER,
     Bundle,
@@ -21,20 +19,14 @@ from bluejay.io.interlinear.toolbox_markers import (
     bundles_of,
     choose_markers,
 )
+from bluejay.io.interlinear.toolbox_writing import Place, with_tags
 from bluejay.io.text_file import TextFile
+from bluejay.io.words import check_sentence_size
 
-_FIELD = re.compile(r"[ \t]*\\([^\s\\{}]+)(?:\s|$)(.*)", re.DOTALL)
+_FIELD = re.compile(r"[\s\u200b-\u200f\u202a-\u202e]*\\([^\s\\{}]+)(?:\s|$)(.*)", re.DOTALL)
 _TIME = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,2}):)?(\d{1,7}(?:\.\d{1,9})?)", re.ASCII)
 _TITLES = ("id", "name", "title")
 _BEGINS, _ENDS = ("ELANBegin", "begin", "start"), ("ELANEnd", "end")
-_NO_TAG = "_"
-
-
-class _Place(NamedTuple):
-    """Where the tags of some words go."""
-
-    bundle: Bundle
-    words: Sequence[AnalysedWord]
 
 
 class ToolboxFile(InterlinearFile):
@@ -50,27 +42,32 @@ class ToolboxFile(InterlinearFile):
     @classmethod
     def is_corpus(cls, opening: Opening) -> bool:
         text = opening.head or opening.data.decode("ascii", "ignore")
-        return cls.recognizes(Opening(text)) and "\n\\lx " not in f"\n{text}"
+        return cls.recognizes(Opening(text)) and not re.search(r"(?m)^\\lx\s", text)
 
     def parse(self, wanted: Wanted) -> Document:
         original = Original.of(self.file)
         lines = list(fields_of(self.file))
         wanted = {role: [name.lstrip("\\") for name in names] for role, names in wanted.items()}
+        for line in lines:
+            check_sentence_size(len(line.tokens), line.number, self.file)
         markers = choose_markers(self.file, lines, wanted)
-        sentences, places = [], []
-        title = None
-        for record in _records(lines, markers):
-            analyses = [_Analysis(bundle, markers) for bundle in bundles_of(record, markers.words)]
-            places += [_Place(analysis.bundle, analysis.words) for analysis in analyses]
-            if not analyses:
+        records = [(record, _places(record, markers)) for record in _records(lines, markers)]
+        for record, own in records:
+            if size := sum(len(place.lines.text.tokens) for place in own):
+                check_sentence_size(size, record[0].number, self.file)
+        places = [place for _, own in records for place in own]
+        line_up([place.lines for place in places])
+        sentences, title = [], None
+        for record, own in records:
+            if own:
+                sentences.append(_sentence(record, own, markers, title))
+                title = None
+            else:
                 title = _first(record, [m for m in _TITLES if m not in markers.aligned]) or title
-                continue
-            sentences.append(_sentence(record, analyses, markers, title))
-            title = None
         chosen = {role: [tier.name for tier in tiers] for role, tiers in markers.tiers.items()}
         chosen |= {"words": [markers.words], "morphemes": list(filter(None, [markers.morphemes]))}
         unused = sorted(markers.aligned - {""})
-        return Document(sentences, chosen, unused, partial(_with_tags, original, markers, places))
+        return Document(sentences, chosen, unused, partial(with_tags, original, markers, places))
 
 
 def fields_of(file: TextFile) -> Iterator[Line]:
@@ -119,61 +116,44 @@ def _sentences_in(
     yield record[start:]
 
 
-class _Analysis:
-    """The words of a bundle, with what stands under them."""
+def _places(record: Sequence[Line], markers: Markers) -> list[Place]:
+    """A record may have morphemes, and no line of words."""
+    bundles = bundles_of(record, markers.words) or bundles_of(record, markers.morphemes)
+    return [Place(bundle, _lines(bundle, markers)) for bundle in bundles]
 
-    def __init__(self, bundle: Bundle, markers: Markers) -> None:
-        self.bundle, self.is_misaligned = bundle, False
-        upper, cut = bundle[markers.words], bundle.get(markers.morphemes)
-        morphemes = list(map(Morph, cut.tokens)) if cut else []
-        if cut is upper:
-            groups = group_by_hyphens(upper.tokens)
-            forms = [unsegmented("".join(upper.tokens[at] for at in group)) for group in groups]
-            upper = upper._replace(text=" ".join(forms), tokens=forms)
-        else:
-            groups = (align_morphemes(upper, cut) or []) if cut and upper.tokens else []
-            self.is_misaligned = bool(cut) and not groups
-        self.words = list(map(AnalysedWord, upper.tokens))
-        for word, group in zip(self.words, groups, strict=False):
-            word.morphemes = [morphemes[at] for at in group]
-        for role in "gloss", "tag":
-            for tier in markers.tiers[role]:
-                above, items = (cut, morphemes) if tier.level == "morpheme" else (upper, self.words)
-                for item, cell in zip(items, self._cells(above, tier.name), strict=False):
-                    setattr(item, role, cell)
-        for word, cell in zip(self.words, self._cells(upper, OWN_MARKER), strict=False):
-            read_own_cell(word, cell)
 
-    def _cells(self, upper: Line | None, marker: str) -> list[str]:
-        lower = self.bundle.get(marker)
-        if not lower or not upper or not upper.tokens:
-            return []
-        groups = align(upper, lower) or []
-        self.is_misaligned |= not groups
-        cells = (" ".join(lower.tokens[at] for at in group) for group in groups)
-        return [re.sub(r" ?([-=]) ?", r"\1", cell) if " " in cell else cell for cell in cells]
+def _lines(bundle: Bundle, markers: Markers) -> Lines:
+    text = bundle.get(markers.words) if markers.words != markers.morphemes else None
+    roles: list[tuple[Role, Level, str]] = [
+        (role, tier.level, tier.name) for role in PART_ROLES for tier in markers.tiers[role]
+    ]
+    roles.append(("own", "word", OWN_MARKER))
+    below = [(role, level, bundle[marker]) for role, level, marker in roles if marker in bundle]
+    return Lines(text or Line("", "", ()), bundle.get(markers.morphemes), below)
 
 
 def _sentence(
-    record: Sequence[Line], analyses: Sequence[_Analysis], markers: Markers, title: str | None
+    record: Sequence[Line], places: Sequence[Place], markers: Markers, title: str | None
 ) -> Phrase:
     names = {role: [tier.name for tier in tiers] for role, tiers in markers.tiers.items()}
     keys = translation_keys(markers.tiers["translation"])
     if record[0].marker in _TITLES and record[0].marker not in names["ref"]:
         title = record[0].text
     return Phrase(
-        analyses[0].bundle[markers.words].number,
-        [word for analysis in analyses for word in analysis.words],
+        next(iter(places[0].bundle.values())).number,
+        [word for place in places for word in place.lines.words],
         ref=_first(record, names["ref"]),
-        translations={
-            key: " ".join(line.text for line in record if line.marker == name)
+        translations=[
+            (key, " ".join(line.text for line in record if line.marker == name))
             for key, name in zip(keys, names["translation"], strict=True)
-        },
+        ],
         speaker=_first(record, names["speaker"]),
         begin=_milliseconds(_first(record, _BEGINS)),
         end=_milliseconds(_first(record, _ENDS)),
         title=title,
-        is_misaligned=any(analysis.is_misaligned for analysis in analyses),
+        judgement=_first(record, names["judgement"]),
+        notes=[("note", line.text) for line in record if line.marker in names["note"]],
+        unplaced=[cells for place in places for cells in place.lines.unplaced],
     )
 
 
@@ -182,65 +162,7 @@ def _first(record: Sequence[Line], markers: Sequence[str]) -> str:
 
 
 def _milliseconds(time: str) -> int | None:
-    if not (found := _TIME.fullmatch(time)):
+    if not (found := _TIME.fullmatch(time.replace(",", "."))):
         return None
     hours, minutes, seconds = (float(part or 0) for part in found.groups())
     return round(1000 * (3600 * hours + 60 * minutes + seconds))
-
-
-def _with_tags(
-    original: Original,
-    markers: Markers,
-    places: Sequence[_Place],
-    tags: Mapping[AnalysedWord, NewTag],
-) -> bytes:
-    """Each bundle with a new tag gets a line of our own, below its aligned lines."""
-    stored = original.data.splitlines(keepends=True)
-    starts = [0, 0, *accumulate(map(len, stored))]  # by line number
-    newline = re.search(rb"\r\n|\r|\n|\Z", original.data)[0].decode() or "\n"  # type: ignore[index]
-    width = _usual_width(places, markers)
-
-    def end_of(line: Line) -> int:
-        return starts[line.last_number] + len(stored[line.last_number - 1].rstrip(b"\r\n"))
-
-    edits = []
-    for bundle, words in places:
-        if not any(word in tags for word in words):
-            continue
-        old, upper = bundle.get(OWN_MARKER), bundle[markers.words]
-        groups = align(upper._replace(tokens=[w.form for w in words]), old) if old else []
-        if groups is None or (old and len(groups) != len(words)):
-            continue  # the line may hold a person's tags, and we cannot tell of which words
-        cells = [" ".join(old.tokens[at] for at in group) for group in groups] if old else []
-        cells = cells or [""] * len(words)
-        cells = [str(tags.get(word, cell)) for word, cell in zip(words, cells, strict=True)]
-        text = f"\\{OWN_MARKER} " + _in_columns(cells, columns_of(upper, width), width)
-        if old:
-            edits.append(Edit(starts[old.number], end_of(old), text))
-        else:
-            _, block = next(groupby(bundle.values(), lambda line: line.marker in markers.aligned))
-            end = end_of(list(block)[-1])
-            edits.append(Edit(end, end, newline + text))
-    return original.edited(edits)
-
-
-def _usual_width(places: Sequence[_Place], markers: Markers) -> Width:
-    """How this file measures its columns."""
-    votes = Counter(
-        width
-        for bundle, _ in places[:500]
-        for marker, line in bundle.items()
-        if marker in markers.aligned
-        for width in WIDTHS
-        if set(columns_of(bundle[markers.words], width)) <= set(columns_of(line, width))
-    )
-    return max(WIDTHS, key=votes.__getitem__)
-
-
-def _in_columns(cells: Sequence[str], columns: Sequence[int], width: Width) -> str:
-    """A cell that is too long pushes the next ones to the right."""
-    text, used = "", 0
-    for cell, column in zip(cells, columns, strict=False):
-        piece = " " * max(column - used, bool(text)) + ("_".join(cell.split()) or _NO_TAG)
-        text, used = text + piece, used + width(piece)
-    return text

@@ -6,14 +6,14 @@ from typing import NamedTuple, TypeAlias
 
 from bluejay.errors import InputError, Option
 from bluejay.io.interlinear import roles
-from bluejay.io.interlinear.alignment import Line, align
-from bluejay.io.interlinear.roles import Level, Tier, Wanted, role_of
+from bluejay.io.interlinear.columns import Line, fits
+from bluejay.io.interlinear.roles import PART_ROLES, SENTENCE_ROLES, Level, Tier, Wanted, role_of
 from bluejay.io.text_file import TextFile
 
 OWN_MARKER = "bj"
 """The marker of the line of tags that we add."""
 _SAMPLE = 200
-_SENTENCE_ROLES = ("translation", "ref", "speaker", "other")
+_NOT_WORDS = ("other", *SENTENCE_ROLES)
 
 Bundle: TypeAlias = dict[str, Line]
 """A line of words and the lines up to the next one, by marker. A long sentence has several."""
@@ -30,13 +30,23 @@ class Markers(NamedTuple):
 
 
 def bundles_of(lines: Iterable[Line], words: str) -> list[Bundle]:
-    bundles: list[Bundle] = []
+    found: list[dict[str, list[Line]]] = []
     for line in lines:
         if line.marker == words:
-            bundles.append({})
-        if bundles and (line.tokens or line.marker == words):
-            bundles[-1].setdefault(line.marker, line)
-    return bundles
+            found.append({})
+        if found and (line.tokens or line.marker == words):
+            found[-1].setdefault(line.marker, []).append(line)
+    return [{marker: _joined(own) for marker, own in bundle.items()} for bundle in found]
+
+
+def _joined(lines: Sequence[Line]) -> Line:
+    """An analysis may wrap under words that do not."""
+    if len(lines) == 1:
+        return lines[0]
+    tokens = [token for line in lines for token in line.tokens]
+    return lines[0]._replace(
+        text=" ".join(tokens), tokens=tokens, last_number=lines[-1].last_number
+    )
 
 
 def choose_markers(file: TextFile, lines: Sequence[Line], wanted: Wanted) -> Markers:
@@ -48,14 +58,14 @@ def choose_markers(file: TextFile, lines: Sequence[Line], wanted: Wanted) -> Mar
     named = [marker for marker in wanted.get("words", ()) if marker in filled]
     words = named[0] if named else _words_marker(file, lines, filled)
     samples = _samples(bundles_of(lines, words), words)
-    told = {name for role in ("morphemes", "gloss", "tag") for name in wanted.get(role, ())}
+    told = {name for role in ("morphemes", *PART_ROLES) for name in wanted.get(role, ())}
     morphemes = next(iter(wanted.get("morphemes", _morphemes_markers(samples, words))), "")
     tiers = []
     for marker, sample in samples.items():
         is_common = 4 * len(filled[marker]) > len(filled[words])
         is_expected = marker in told or role_of(marker) in ("gloss", "tag", "morphemes")
         level: Level = "sentence"
-        if is_expected or (is_common and role_of(marker) not in ("translation", "ref", "speaker")):
+        if is_expected or (is_common and role_of(marker) not in SENTENCE_ROLES):
             level = _level(sample, marker, words, morphemes, is_expected)
         tiers.append(Tier(marker, role_of(marker), level, _pairs(sample, marker, words, level)))
     if not morphemes and role_of(words) == "morphemes":
@@ -90,7 +100,7 @@ def _words_marker(file: TextFile, lines: Sequence[Line], filled: Mapping[str, li
             *(file.name, Option("lexicon"), Option("tiers", "words=xv")),
         )
     sizes = {marker: sum(len(line.tokens) for line in own) for marker, own in filled.items()}
-    possible = [m for m in filled if role_of(m) not in (*_SENTENCE_ROLES, "gloss", "tag")]
+    possible = [m for m in filled if role_of(m) not in (*_NOT_WORDS, *PART_ROLES)]
     possible = [m for m in possible if 10 * sizes[m] >= max(map(sizes.__getitem__, possible))][:30]
     usual = [marker for marker in possible if role_of(marker) in ("text", "words")]
     commonest = [marker for marker in usual if marker in ("tx", "t")]
@@ -114,11 +124,7 @@ def _heads_columns(marker: str, lines: Sequence[Line], filled: Mapping[str, list
         is_common = role in ("morphemes", "gloss") or 2 * len(sample) > min(
             len(filled[marker]), 100
         )
-        if (
-            is_common
-            and role not in (*_SENTENCE_ROLES, "text")
-            and _fit(sample, marker, other) > 0.6
-        ):
+        if is_common and role not in (*_NOT_WORDS, "text") and _fit(sample, marker, other) > 0.6:
             return True
     return False
 
@@ -136,7 +142,7 @@ def _samples(bundles: Sequence[Bundle], words: str) -> dict[str, list[Bundle]]:
 def _fit(sample: Sequence[Bundle], upper: str, lower: str) -> float:
     """The share of the bundles in which two lines line up. One word lines up with anything."""
     pairs = [(b[upper], b[lower]) for b in sample if upper in b and len(b[upper].tokens) > 1]
-    return sum(bool(align(*pair, gaps=False)) for pair in pairs) / len(pairs) if pairs else 0.0
+    return sum(fits(*pair) for pair in pairs) / len(pairs) if pairs else 0.0
 
 
 def _morphemes_markers(samples: Mapping[str, Sequence[Bundle]], words: str) -> list[str]:

@@ -1,0 +1,149 @@
+"""Which items of one sequence go with which of another. A match that is in doubt is left out."""
+
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from math import inf
+from typing import NamedTuple, TypeAlias
+
+from rapidfuzz.distance import Levenshtein
+
+
+class Match(NamedTuple):
+    """Some items of each sequence. Where one side is empty, the other goes with nothing."""
+
+    upper: range
+    lower: range
+
+
+Cost: TypeAlias = Callable[[range, range], float]
+
+MARGIN = 0.75
+"""A match is in doubt if its items can be matched otherwise for less than this much more."""
+UNLIKE = 0.35
+"""Spellings with a lower `likeness` say nothing of each other."""
+_DRIFT = 4
+_MOST_STEPS = 400_000
+
+
+def sure_matches(
+    sizes: tuple[int, int], cost: Cost, widest: tuple[int, int], margin: float = MARGIN
+) -> list[Match]:
+    """Those of the cheapest way through both sequences, in order, with no empty side.
+
+    One item may go with several, up to `widest` on each side.
+    """
+    steps = [(step, cost(*step)) for step in _steps(*sizes, widest)]
+    before, after = {(0, 0): 0.0}, {sizes: 0.0}
+    for (upper, lower), own in steps:
+        end, total = (upper.stop, lower.stop), before.get((upper.start, lower.start), inf) + own
+        before[end] = min(total, before.get(end, inf))
+    for (upper, lower), own in reversed(steps):
+        start, total = (upper.start, lower.start), after.get((upper.stop, lower.stop), inf) + own
+        after[start] = min(total, after.get(start, inf))
+    choices: list[set[Match]] = [set() for _ in range(sizes[0])]
+    for step, own in steps:
+        upper, lower = step
+        total = before.get((upper.start, lower.start), inf) + own
+        if total + after.get((upper.stop, lower.stop), inf) < before.get(sizes, -inf) + margin:
+            for item in upper:
+                choices[item].add(step)
+    sure = dict.fromkeys(next(iter(own)) for own in choices if len(own) == 1)
+    return [m for m in sure if m.lower and all(len(choices[item]) == 1 for item in m.upper)]
+
+
+def _steps(uppers: int, lowers: int, widest: tuple[int, int]) -> Iterator[Match]:
+    """Those that stay near the diagonal, and none if even they would take too long."""
+    least, most = min(lowers - uppers, 0) - _DRIFT, max(lowers - uppers, 0) + _DRIFT
+    shapes = [(1, 0), (0, 1), *((1, k + 1) for k in range(widest[1]))]
+    shapes += [(k + 1, 1) for k in range(1, widest[0])]
+    if min(uppers, lowers) and uppers * min(most - least, lowers) * len(shapes) <= _MOST_STEPS:
+        for i in range(uppers + 1):
+            for j in range(max(i + least, 0), min(i + most, lowers) + 1):
+                for down, across in shapes:
+                    if i + down <= uppers and j + across <= lowers:
+                        yield Match(range(i, i + down), range(j, j + across))
+
+
+def spelling_cost(upper: Sequence[str], lower: Sequence[str]) -> Cost:
+    """In edits of one letter. Leaving a word out costs less than spelling it into another."""
+    above, below = list(map(letters, upper)), list(map(letters, lower))
+
+    def cost(words: range, others: range) -> float:
+        one, other = above[words.start : words.stop], below[others.start : others.stop]
+        if not one or not other:
+            return sum(0.5 + 0.7 * len(word) for word in (*one, *other) if word)
+        if not any(one) or not any(other):  # marks go with marks
+            return -1.0 if one == other and len(one) == 1 else inf
+        return Levenshtein.distance("".join(one), "".join(other))
+
+    return cost
+
+
+def same_sentences(old: Sequence[Sequence[str]], new: Sequence[Sequence[str]]) -> dict[int, int]:
+    """By its place in one version of a text, each sentence's place in the other.
+
+    One whose spelling has changed is looked for beside its neighbors.
+    """
+    keys = [["".join(map(letters, words)) for words in text] for text in (old, new)]
+    free: dict[str, deque[int]] = defaultdict(deque)
+    for at, key in enumerate(keys[1]):
+        free[key].append(at)
+    found = {at: free[key].popleft() for at, key in enumerate(keys[0]) if free[key]}
+    left = {at for places in free.values() for at in places}
+    for step, order in (1, range(len(old))), (-1, range(len(old))[::-1]):
+        other = -1 if step == 1 else len(new)
+        for at in order:
+            other = found.get(at, other + step)
+            if (
+                other in left
+                and Levenshtein.normalized_similarity(keys[0][at], keys[1][other]) > 0.7
+            ):
+                found[at] = other
+                left.remove(other)
+    return found
+
+
+def same_words(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    """The places of each word in two versions of a sentence, though it may be respelled."""
+    if list(map(letters, old)) == list(map(letters, new)):
+        return [(at, at) for at in range(len(old))]
+    found = sure_matches((len(old), len(new)), spelling_cost(old, new), (1, 1))
+    pairs = ((upper.start, lower.start) for upper, lower in found)
+    return [(one, other) for one, other in pairs if likeness(old[one], new[other]) > 0.5]
+
+
+def pieces_spelled_like(text: str, words: Sequence[str]) -> list[str]:
+    """Cut a text that has no spaces into one piece for each word."""
+    ends, cuts = list(accumulate(map(len, words)))[:-1], [0]
+    blocks = Levenshtein.opcodes("".join(words).lower(), text.lower()).as_list()
+    for end in ends:
+        _, start, _, first, last = next((b for b in blocks if b[1] <= end < b[2]), blocks[-1])
+        cuts.append(min(first + end - start, last))
+    return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
+
+
+@lru_cache(maxsize=1 << 16)
+def letters(text: str) -> str:
+    """Its small letters and digits, without accents, which analyses often add or drop."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", text[:200].casefold())))
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0, for spellings with nothing in common, to 1."""
+    return Levenshtein.normalized_similarity(letters(one), letters(other))
+
+
+def share_a_script(one: str, other: str) -> bool:
+    """Whether two texts can be compared by spelling, as a text and its transliteration cannot."""
+    return not _scripts(one).isdisjoint(_scripts(other))
+
+
+def _scripts(text: str) -> set[str]:
+    """Those of at least a third of its letters."""
+    if text.isascii():
+        return {"LATIN"}
+    names = [unicodedata.name(letter, "").partition(" ")[0] for letter in letters(text)[:60]]
+    return {name for name in set(names) if 3 * names.count(name) >= len(names)} or {"LATIN"}

@@ -1,0 +1,186 @@
+"""Giving words their analysis from lines of cells, where nothing in the file ties the two."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from bluejay.data import leipzig
+from bluejay.data.matching import Match, letters, pieces_spelled_like, share_a_script
+from bluejay.io.interlinear.alignment import Usage, morpheme_matches, one_cell
+from bluejay.io.interlinear.columns import Line, by_hyphens
+from bluejay.io.interlinear.own_tags import read_own_cell
+from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Role, is_filled
+from bluejay.io.interlinear.roles import Level
+
+
+@dataclass(eq=False)
+class Lines:
+    """The words of a sentence, or of as much of it as fits a line, and the lines under them."""
+
+    text: Line
+    """Without cells if the words are known only by their morphemes."""
+    cut: Line | None = None
+    below: Sequence[tuple[Role, Level, Line]] = ()
+    words: list[AnalysedWord] = field(default_factory=list)
+    morphemes: list[Morph] = field(default_factory=list)
+    """One for each cell of the text and of the cut, unless the reader has made them."""
+    cells_are_words: bool = False
+    """Whether the analysis says where words end, and not the spaces of the text."""
+    unplaced: list[tuple[Role, str]] = field(default_factory=list)
+    own_cells: list[str] = field(default_factory=list)
+    """For each word, what stands in the line that we added."""
+
+
+def line_up(sentences: Sequence[Lines]) -> None:
+    """Those of a whole file, since its clear lines help with the others."""
+    pairs: dict[Role, list[tuple[Line, Line]]] = defaultdict(list)
+    for lines in sentences:
+        _make_words(lines)
+        for role, level, line in lines.below:
+            pairs[role].append((_above(lines, level)[0], line))
+        if lines.cut and not _is_comparable(lines):
+            pairs["morphemes"].append((lines.text, lines.cut))
+    if "own" in pairs:
+        pairs["own"] += pairs["tag"]
+    usages = {role: Usage(own) for role, own in pairs.items()}
+    for lines in sentences:
+        matches = None
+        if lines.cut and lines.text.tokens:
+            align = morpheme_matches if _is_comparable(lines) else usages["morphemes"].matches
+            matches = align(lines.text, lines.cut)
+        for role, level, line in lines.below:
+            is_of_words = level == "word" and role != "own" and matches is not None
+            if not (is_of_words and _follow_morphemes(lines, role, line, matches or ())):
+                _annotate(lines, role, level, line, usages[role])
+        if matches is not None:
+            _give_morphemes(lines, matches)
+
+
+def _make_words(lines: Lines) -> None:
+    """Where the text does not show the words, the morphemes spell them."""
+    cells = lines.cut.tokens if lines.cut else ()
+    lines.morphemes = lines.morphemes or list(map(Morph, cells))
+    lines.words = lines.words or list(map(AnalysedWord, lines.text.tokens))
+    if not cells:
+        lines.cut = None
+        return
+    groups = by_hyphens(cells)
+    if not lines.words or (
+        lines.cells_are_words and len(groups) != len(lines.words) and not _is_comparable(lines)
+    ):
+        parts = [lines.morphemes[group.start : group.stop] for group in groups]
+        lines.words = [AnalysedWord(_spelling(own), morphemes=own) for own in parts]
+        lines.text = lines.text._replace(text="", tokens=())
+
+
+def _spelling(morphemes: Sequence[Morph]) -> str:
+    return leipzig.unsegmented("".join(morpheme.form for morpheme in morphemes))
+
+
+def _is_comparable(lines: Lines) -> bool:
+    cells = lines.cut.tokens if lines.cut else ()
+    return share_a_script("".join(lines.text.tokens), "".join(cells))
+
+
+def _above(lines: Lines, level: Level) -> tuple[Line, Sequence[Morph | AnalysedWord]]:
+    if level == "morpheme" and lines.cut:
+        return lines.cut, lines.morphemes
+    text = lines.text if lines.text.tokens else Line("", "", [word.form for word in lines.words])
+    return text, lines.words
+
+
+def _annotate(lines: Lines, role: Role, level: Level, line: Line, usage: Usage) -> None:
+    upper, items = _above(lines, level)
+    matches = usage.matches(upper, line) if items else []
+    cells = [""] * len(items)
+    for above, below in matches:
+        cell = one_cell(line.tokens[below.start : below.stop])
+        forms = upper.tokens[above.start : above.stop]
+        cells[above.start : above.stop] = (
+            usage.apart(forms[0], forms[1], cell) if forms[1:] else [cell]
+        )
+    for item, cell in zip(items, cells, strict=True):
+        if role == "own" and isinstance(item, AnalysedWord):
+            read_own_cell(item, cell)
+        elif cell and hasattr(item, role):
+            setattr(item, role, cell)
+    if role == "own":
+        lines.own_cells = cells
+    for run in _left_over(len(line.tokens), matches):
+        own = [line.tokens[at] for at in run]
+        if any(letters(c) and is_filled(c) and (role != "own" or c[-1] != "?") for c in own):
+            lines.unplaced.append((role, " ".join(own)))
+
+
+def _follow_morphemes(lines: Lines, role: Role, line: Line, matches: Sequence[Match]) -> bool:
+    """Where the text and its morphemes disagree, a line with the morphemes' words goes with them."""
+    groups = by_hyphens([morpheme.form for morpheme in lines.morphemes])
+    if len(line.tokens) != len(groups) or len(matches) == len(lines.words) == len(groups):
+        return False
+    cells = {group.start: cell for group, cell in zip(groups, line.tokens, strict=True)}
+    for above, below in matches:
+        if hasattr(word := lines.words[above.start], role):
+            setattr(word, role, "-".join(cells.pop(at) for at in below if at in cells))
+    if left := [cell for cell in cells.values() if letters(cell) and is_filled(cell)]:
+        lines.unplaced.append((role, " ".join(left)))
+    return True
+
+
+def _give_morphemes(lines: Lines, matches: Sequence[Match]) -> None:
+    for run in _left_over(len(lines.morphemes), matches):
+        lines.unplaced += _cells_of([lines.morphemes[at] for at in run])
+    for above, below in reversed(matches):
+        words, morphemes = (
+            lines.words[above.start : above.stop],
+            lines.morphemes[below.start : below.stop],
+        )
+        words[0].morphemes = morphemes
+        if lines.cells_are_words and (words[1:] or morphemes[1:]):
+            lines.words[above.start : above.stop] = _as_analysed(words, morphemes)
+
+
+def _as_analysed(words: Sequence[AnalysedWord], morphemes: Sequence[Morph]) -> list[AnalysedWord]:
+    """Join the words that share a cell, and cut a word that has the cells of several."""
+    text = " ".join(word.form for word in words)
+    parts = [morphemes[g.start : g.stop] for g in by_hyphens([m.form for m in morphemes])]
+    forms = pieces_spelled_like(text, list(map(_spelling, parts)))
+    if not all(map(letters, forms)) or words[0].gloss or words[0].tag:
+        words[0].form = text
+        return [words[0]]
+    found = [
+        AnalysedWord(form, morphemes=own, space_after=False)
+        for form, own in zip(forms, parts, strict=True)
+    ]
+    found[-1].space_after = True
+    return found
+
+
+def cells_under(word: AnalysedWord) -> list[tuple[Role, str]]:
+    return _cells_of(word.morphemes) + _cells_of(
+        [Morph("", word.gloss, word.tag, lemma=word.lemma)]
+    )
+
+
+def _cells_of(morphemes: Sequence[Morph]) -> list[tuple[Role, str]]:
+    """The lines of some morphemes that have no word. Punctuation needs none."""
+    fields: dict[Role, str] = {
+        "morphemes": "form",
+        "gloss": "gloss",
+        "tag": "tag",
+        "lemma": "lemma",
+    }
+    cells = {role: [getattr(m, name) for m in morphemes] for role, name in fields.items()}
+    return [
+        (role, " ".join(cell or "_" for cell in own))
+        for role, own in cells.items()
+        if any(letters(cell) and is_filled(cell) for cell in own)
+    ]
+
+
+def _left_over(size: int, matches: Sequence[Match]) -> Iterator[list[int]]:
+    """The runs of a lower line's cells that are in no match."""
+    placed = {at for match in matches for at in match.lower}
+    if len(placed) < size:
+        runs = groupby(range(size), placed.__contains__)
+        yield from (list(run) for is_placed, run in runs if not is_placed)
