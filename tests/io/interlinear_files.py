@@ -145,5 +145,9 @@ def cldf(text, tab="\t"):
             tab.join(t or "?" for t, _ in words),
         )
         rows.append([f"r{n}", forms, cut, glosses, tags, f"Free one {n}"])
+    return table(*rows)
+
+
+def table(*rows):
     csv.writer(stream := io.StringIO(), lineterminator="\n").writerows(rows)
     return stream.getvalue()

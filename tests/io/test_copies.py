@@ -143,6 +143,33 @@ def test_sentences_that_the_corpus_lacks_are_named(saved, caplog):
         write(read([["zuzu"]]), path.with_stem("copy"), original=path)
 
 
+@pytest.mark.parametrize("suffix", FILES)
+def test_a_tag_may_end_in_a_question_mark(saved, suffix):
+    path = saved(FILES[suffix], f"in{suffix}")
+    corrected = replace(read(path), xpos=Column.of(["pro", "v?", "n", "_", "x?!"]))
+    write(guessed(corrected, ["adv?"] * 5), copy := path.with_stem("copy"))
+    assert read(copy).xpos.tolist() == ["pro", "v?", "n", "adv?", "x?!"]
+    assert provenance.without_guesses(read(copy)).xpos.tolist() == ["pro", "v?", "n", "_", "x?!"]
+
+
+@pytest.mark.parametrize("suffix", FILES)
+def test_a_respelled_word_does_not_cost_its_sentence_the_tags(saved, suffix):
+    path = saved(FILES[suffix], f"in{suffix}")
+    respelled = replace(read(path), form=read(path).form.map(lambda f: f.replace("sanu", "sano")))
+    write(guessed(respelled, list("abcde")), copy := path.with_stem("copy"))
+    assert read(copy).xpos.tolist() == ["pro", "b", "n", "d", "e"]
+
+
+def test_a_changed_transcription_wins_over_the_words_that_we_added(saved):
+    path = saved(eaf([("Ana", "", "", [timed("a1", 1, 2, "mira tolu")])], range(3)), "in.eaf")
+    write(replace(read(path), xpos=Column.of(["n", "v"])), copy := path.with_stem("copy"))
+    copy.write_text(copy.read_text().replace(">mira tolu<", ">ka mira soba tolu<"))
+    assert read(copy).xpos.tolist() == ["_", "n", "_", "v"]
+    write(guessed(read(copy), ["x"] * 4), again := path.with_stem("again"))
+    assert read(again).xpos.tolist() == ["x", "n", "x", "v"]
+    assert again.read_text().count("<REF_ANNOTATION") == 8
+
+
 @pytest.mark.parametrize("name", ["x.flextext", "x.eaf", "x.xml", "x.usfm", "x.csv", "x.json"])
 def test_a_name_that_cannot_be_honoured_is_refused(saved, tmp_path, name):
     with pytest.raises(UsageError, match=r"\.conllu"):

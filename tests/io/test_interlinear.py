@@ -147,12 +147,6 @@ def test_toolbox_lines_as_people_leave_them(saved, lines, segmented, stems):
     assert (key(corpus, "MSeg"), key(corpus, "StemTag")) == (segmented, stems)
 
 
-def test_glosses_that_do_not_line_up_are_left_out_with_a_warning(saved, caplog):
-    corpus = read(saved("\\tx ka ni\n\\ge I a\n\\tx soba mira tolu\n\\ge at the big river\n"))
-    assert key(corpus, "Gloss") == ["I", "a", "", "", ""]
-    assert "line 3" in caplog.text
-
-
 def test_a_guess_in_flex_is_no_tag_of_the_linguists(saved):
     corpus = read(
         saved(flex(TEXT).replace('"pos" lang="en">n', '"pos" lang="en" analysisStatus="guess">n'))

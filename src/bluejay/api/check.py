@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from bluejay.data import provenance
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.notes import acceptable, unplaced_in
 from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.spelling import compose
 from bluejay.data.word_tags import unlisted_tags
@@ -43,6 +45,16 @@ class Coverage:
     """The commonest words that are not listed."""
 
 
+class Unplaced(NamedTuple):
+    """Analysis that lines up with no word of its sentence."""
+
+    place: str
+    """The file, and the sentence's line or number."""
+    sentence: str
+    tier: str
+    cells: str
+
+
 @dataclass(frozen=True)
 class Findings:
     """What `check` found. Printing it gives the command's report."""
@@ -61,6 +73,9 @@ class Findings:
     coverage: Coverage | None
     labels: tuple[LabelReading, ...]
     """Each label of the glosses, once for each of its readings."""
+    starred: int
+    """Sentences that are marked as unacceptable, and are not learned from."""
+    unplaced: tuple[Unplaced, ...]
     messages: tuple[Message, ...]
 
     def save_gloss_map(self, path: PathLike) -> None:
@@ -85,6 +100,8 @@ class Findings:
             "guessed": f"{self.guessed_tags:,} tags and {self.guessed_heads:,} heads",
             "enough text": "yes" if self.words >= ENOUGH_TEXT else "no",
         }
+        if self.starred:
+            rows["starred"] = f"{self.starred:,} sentences, which are not learned from"
         if covered := self.coverage:
             rows["in the lexicon"] = (
                 f"{covered.words:.1%} of words, {covered.types:.1%} of distinct"
@@ -95,6 +112,10 @@ class Findings:
         if met := [row for row in self.labels if row.words]:
             advice = Message("%s changes their features", Option("gloss_map")).worded(wording)
             lines += [f"{'gloss labels':<16}{advice}", *map(_label_line, met)]
+        if self.unplaced:
+            lines.append(f"{'not lined up':<16}analysis that fits no word; mend it in its file")
+        for (place, sentence), own in groupby(self.unplaced, lambda row: row[:2]):
+            lines += [f"  {place}: {sentence[:80]}", *(f"    {r.tier}: {r.cells}" for r in own)]
         return "\n".join([*lines, *(f"warning: {m.worded(wording)}" for m in self.messages)])
 
 
@@ -112,11 +133,14 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
     found = combined(listed, source.kept_lexicons)
     listed = found if found.has_words or found.everywhere else None
     tally, glosses = _Tally(listed), Counter[tuple[str, str]]()
+    unplaced, starred = list[Unplaced](), 0
     for part in source.split():
         done = 0
         for chunk in part.chunks():
             tally.add(chunk, part.name, done)
-            glosses += tagged_glosses(chunk, found)
+            unplaced += _unplaced(chunk, part, done)
+            glosses += tagged_glosses(kept := acceptable(chunk), found)
+            starred += len(chunk) - len(kept)
             done += len(chunk)
     counts = Counter[str]()
     for form, count in tally.forms.items():
@@ -142,8 +166,19 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
         guessed_heads=tally.heads[GUESSED],
         coverage=_coverage(lettered, listed) if listed else None,
         labels=tuple(labels),
+        starred=starred,
+        unplaced=tuple(unplaced),
         messages=tuple(map(Message, warnings)),
     )
+
+
+def _unplaced(chunk: LayeredText, file: Source, sentences_before: int) -> Iterator[Unplaced]:
+    lines = file.files[0].lines if file.files else ()
+    for at, header in enumerate(chunk.headers, sentences_before):
+        for tier, cells in unplaced_in(header):
+            place = f"line {lines[at]}" if lines else f"sentence {at + 1}"
+            refs = (f" ({note.value})" for note in header.notes if note.key == "ref")
+            yield Unplaced(f"{file.name}, {place}{next(refs, '')}", header.text, tier, cells)
 
 
 class _Tally:

@@ -12,6 +12,7 @@ from bluejay.clustering.brown import brown
 from bluejay.clustering.classes import MAX_CLASSES, Clustering
 from bluejay.clustering.exchange import exchange
 from bluejay.clustering.graph import Pins, classed_words
+from bluejay.data.notes import acceptable
 from bluejay.errors import InputError, UsageError, check_choice, check_seed
 from bluejay.io.classes import ClassedWord, ClassFormat, class_file, escaped
 from bluejay.io.distributing import DaskClient, map_files
@@ -78,7 +79,7 @@ def cluster(
 
 
 def _count(source: Source) -> Bigrams | None:
-    texts = (chunk.text for chunk in source.chunks())
+    texts = (chunk.text for chunk in map(acceptable, source.chunks()) if len(chunk))
     first = next(texts, None)
     return None if first is None else Bigrams.of_chunks(chain([first], texts))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.notes import acceptable
 from bluejay.errors import InputError, check_choice, check_seed
 from bluejay.io.files import PathLike
 from bluejay.io.formats import files_in
@@ -69,12 +70,12 @@ def _by_name(
     treebanks: "PathLike | Iterable[PathLike] | Mapping[str, CorpusLike]",
 ) -> dict[str, LayeredText]:
     if isinstance(treebanks, Mapping):
-        return {name: Source.of(corpus).load() for name, corpus in treebanks.items()}
+        return {name: acceptable(Source.of(corpus).load()) for name, corpus in treebanks.items()}
     several = isinstance(treebanks, Iterable) and not isinstance(treebanks, str)
     corpora: dict[str, LayeredText] = {}
     for path in files_in(list(treebanks) if several else [treebanks]):  # type: ignore[arg-type, list-item]
         name = Path(path).name.partition(".")[0]
         while name in corpora:
             name += "+"
-        corpora[name] = Source.of(path).load()
+        corpora[name] = acceptable(Source.of(path).load())
     return corpora

@@ -10,6 +10,7 @@ import numpy as np
 
 from bluejay.api.load import VotingTagger
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.notes import acceptable
 from bluejay.data.tagset import upos_numbers
 from bluejay.data.universal_tags import LabelColumn
 from bluejay.engine.chain_tagger import ChainTagger
@@ -151,7 +152,7 @@ def train(
             witnesses = list(dict.fromkeys(replace(run, beta=0.0) for run in runs))
 
     source = Source.of(corpus)
-    training, selecting = source.load(), None if held_out is None else Source.of(held_out).load()
+    training, selecting = _text(source), None if held_out is None else _text(held_out)
     selects = chosen.select or chosen.headline or (runs[1:] and not chosen.vote)
     if selecting is None and selects and chosen.select != "agreement":
         training, selecting = _hold_out(training, source.name)
@@ -177,6 +178,13 @@ def train(
     if chosen.task == "parse":
         return Parser((DmvTrees(cast(DmvParser, best)),))
     return Tagger((cast(ChainTagger, best),))
+
+
+def _text(corpus: CorpusLike) -> LayeredText:
+    source = Source.of(corpus)
+    if not len(text := acceptable(source.load())):
+        raise InputError(f"{source.name}: there are no words to learn from; starred ones are not")
+    return text
 
 
 def _settings(values: dict[str, Any]) -> TrainSettings:
@@ -232,7 +240,7 @@ def _tagger_learner(
         settings.dilution,
         getattr(training, settings.labels) if METHODS["tag", settings.method].supervised else None,
         own,
-        None if lm_text is None else Source.of(lm_text).load().text,
+        None if lm_text is None else _text(lm_text).text,
     )
     if task.dictionary is not None and not task.dictionary.tags:
         raise InputError("the dictionary has no tags")
@@ -273,7 +281,7 @@ def _parser_learner(
     return ParserLearner(
         words(training).tags_in(labels),
         own,
-        None if lm_text is None else words(Source.of(lm_text).load()).tags_in(labels).compact(),
+        None if lm_text is None else words(_text(lm_text)).tags_in(labels).compact(),
         None if held_out is None else words(held_out, settings.select == "oracle"),
         labels,
     )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bluejay.data.arrays import Bools
 from bluejay.data.header import Header
 from bluejay.data.layered_text import LayeredText
 
@@ -12,14 +13,19 @@ UNPLACED = "unplaced_"
 _ACCEPTED = ("", "ok", "okay", "✓", "✔", "√", "good", "grammatical", "acceptable", "yes", "_")
 
 
-def is_unacceptable(header: Header) -> bool:
-    return any(n.key == JUDGEMENT and n.value.lower() not in _ACCEPTED for n in header.notes)
+def unacceptable(text: LayeredText) -> Bools:
+    """By sentence: whether it shows what the language does not do."""
+    found = [
+        any(note.key == JUDGEMENT and note.value.lower() not in _ACCEPTED for note in header.notes)
+        for header in text.headers
+    ]
+    return np.array(found, bool)
 
 
 def acceptable(text: LayeredText) -> LayeredText:
-    """The sentences that may be learned from. The others show what the language does not do."""
-    kept = np.flatnonzero([not is_unacceptable(header) for header in text.headers])
-    return text if len(kept) == len(text) else text.take(kept).compact()
+    """The sentences that may be learned from."""
+    starred = unacceptable(text)
+    return text.take(np.flatnonzero(~starred)).compact() if starred.any() else text
 
 
 def unplaced_in(header: Header) -> list[tuple[str, str]]:

@@ -116,7 +116,10 @@ def _csv_records(file: TextFile, delimiter: str) -> Iterator[tuple[int, list[str
                 raise csv.Error
             yield line, cells
             line = reader.line_num + 1
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error) and reader.line_num == line:
+            cause = f"a cell is over {csv.field_size_limit():,} characters long"
+            raise file.error(line, cause) from None
         raise file.error(line, 'a cell opens with " and does not close with it') from None
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats, Ints, first_rows
 from bluejay.data.layered_text import TAGS, LayeredText
+from bluejay.data.notes import acceptable
 from bluejay.errors import InputError, check_seed
 from bluejay.io.distributing import map_on_cluster
 from bluejay.io.source import Source
@@ -47,14 +48,15 @@ def sample(
 ) -> LayeredText:
     """The corpus, or about so many words of it, in their order and with the `ignored` layers blank.
 
-    Sentences with a person's labels are taken first. A cluster draws the same sample, file by file.
+    Sentences with a person's labels are taken first, and starred ones never. A cluster draws the
+    same sample, file by file.
     """
     check_seed(seed)
     files, draw = list(enumerate(source.split())), partial(_draw, most_words, seed, ignored)
     parts = map(draw, files) if client is None else _drawn_by(client, draw, files, most_words)
     drawn = _merged(filter(None, parts), most_words)
     if drawn is None:
-        raise InputError(f"{source.name}: there are no words")
+        raise InputError(f"{source.name}: there are no words to learn from; starred ones are not")
     if drawn.words_seen > (words := len(drawn.corpus.form)):
         log.info(
             "Learning from a sample of %s of the %s words", f"{words:,}", f"{drawn.words_seen:,}"
@@ -95,7 +97,7 @@ def _draw(most_words: int, seed: int, ignored: Collection[str], file: _File) -> 
             keys -= chunk.any_word(provenance.having(own, provenance.GIVEN, layers))
         return _Drawn(chunk, keys, len(chunk.form))
 
-    return _merged(map(with_keys, source.chunks()), most_words)
+    return _merged(map(with_keys, filter(len, map(acceptable, source.chunks()))), most_words)
 
 
 def _merged(parts: Iterable[_Drawn], most_words: int) -> _Drawn | None:

@@ -11,6 +11,7 @@ from bluejay.data.arrays import Floats, Ints, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.notes import unacceptable
 from bluejay.io.sheet import Suggestion
 
 EXAMPLES, CONTEXT = 3, 5
@@ -84,7 +85,7 @@ def suggestions(draft: LayeredText, lexicon: Lexicon, count: int) -> list[Sugges
 def sentence_priorities(draft: LayeredText, seed: int) -> Floats:
     """A sentence's expected mistakes for each word to read. Common and unseen words count most.
 
-    A finished sentence has 0. The seed only breaks ties.
+    A finished or starred sentence has 0. The seed only breaks ties.
     """
     status = {layer: provenance.status(draft, layer) for layer in ("upos", "head")}
     text, size = draft.text, len(draft)
@@ -96,6 +97,7 @@ def sentence_priorities(draft: LayeredText, seed: int) -> Floats:
     doubt *= (np.sqrt(np.log1p(text.counts)) / (1 + seen))[text.words]
     sentence, last = row_of_each(draft.offsets), "head" if draft.head.annotated.any() else "upos"
     unfinished = np.bincount(sentence, status[last] != provenance.GIVEN, size) > 0
+    unfinished &= ~unacceptable(draft)
     ties = 1e-6 * (1 + np.random.default_rng(seed).random(size))
     return (np.bincount(sentence, doubt, size) / (text.lengths + 2) + ties) * unfinished
 

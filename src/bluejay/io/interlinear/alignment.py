@@ -35,15 +35,15 @@ from bluejay.io.interlinear.phrase import is_filled
 # For spelling, in edits of one letter.
 _UNTIED, _TORN, _SAME_COLUMN = 2.0, 1.5, 1.5
 # For glosses and tags, in natural logarithms of the odds against.
-_GAP, _STRAY, _SECOND_WORD, _RUN_TOGETHER, _OTHER_HYPHENS = 3.0, 5.0, 3.0, 4.0, 2.0
+_GAP, _STRAY, _SECOND_WORD, _RUN_TOGETHER, _OTHER_HYPHENS = 3.0, 5.0, 3.0, 4.0, 4.0
 _IN_COLUMN, _MOST_FOR, _MOST_AGAINST, _MARGIN = 2.0, 4.0, 2.5, 1.5
 
 
 def morpheme_matches(words: Line, morphemes: Line) -> list[Match]:
     """A cell with spaces in it may stand under several words."""
     forms, cells = words.tokens, morphemes.tokens
-    for layout in _proposals(words, morphemes):
-        if _is_spelled(forms, ["".join(cells[own.start : own.stop]) for own in layout]):
+    for layout, least in _proposals(words, morphemes):
+        if _is_spelled(forms, ["".join(cells[own.start : own.stop]) for own in layout], least):
             return _matches(layout)
     longest = max(*map(len, by_hyphens(cells)), len(cells) - len(forms)) + 1
     widest = max(len(cell.split()) for cell in cells), min(longest, len(cells))
@@ -96,22 +96,23 @@ def _has_gap(cell: str) -> bool:
     return not all(is_filled(part) for _, part in leipzig.cut(cell))
 
 
-def _proposals(upper: Line, lower: Line) -> Iterator[Layout]:
+def _proposals(upper: Line, lower: Line) -> Iterator[tuple[Layout, float]]:
+    """Each with the least likeness that bears it out. Columns may agree by chance."""
     if len(upper.tokens) == len(lower.tokens):
-        yield _one_each(upper)
+        yield _one_each(upper), 0.5
     elif len(groups := by_hyphens(lower.tokens)) == len(upper.tokens):
-        yield groups
-    yield from by_columns(upper, lower)
+        yield groups, 0.5
+    yield from ((layout, 0.75) for layout in by_columns(upper, lower))
 
 
-def _is_spelled(forms: Sequence[str], analyses: Sequence[str]) -> bool:
+def _is_spelled(forms: Sequence[str], analyses: Sequence[str], least: float) -> bool:
     """Whether each word is like its analysis, and no neighbor's analysis holds a part of it."""
     words, others = list(map(letters, forms)), list(map(letters, analyses))
     for at, (word, other) in enumerate(zip(words, others, strict=True)):
         if word != other and not (word and _has_gap(analyses[at] or "x")):
             own = likeness(word, other)
             wider = ("".join(others[max(at - 1, 0) : at + 1]), "".join(others[at : at + 2]))
-            if own < 0.5 or any(likeness(word, more) > own + 0.15 for more in wider):
+            if own < least or any(likeness(word, more) > own + 0.15 for more in wider):
                 return False
     return True
 
@@ -160,9 +161,9 @@ class Usage:
     def apart(self, first: str, second: str, cell: str) -> list[str]:
         """The two usual cells that make up this one, if one of the forms has its own elsewhere."""
         for at in range(1, min(len(cell), 60)):
-            if self.cells.get(left := _key(cell[:at])) and self.cells.get(right := _key(cell[at:])):
-                if (_key(first), left) in self.pairs or (_key(second), right) in self.pairs:
-                    return [cell[:at], cell[at:]]
+            pairs = (_key(first), _key(cell[:at])), (_key(second), _key(cell[at:]))
+            if all(self.cells.get(own) for _, own in pairs) and any(map(self.pairs.get, pairs)):
+                return [cell[:at], cell[at:]]
         return []
 
     def _is_shifted(self, upper: Line, lower: Line, layout: Layout) -> bool:
@@ -200,7 +201,8 @@ class Usage:
                 (above.stop, below.stop) in columns,
             )
             more = _SECOND_WORD / (1 + 2 * (opens and closes))
-            shape = sum(0.5 if is_joined(cells, at) else more for at in below[1:])
+            is_whole = not is_joined(forms, above.stop)  # a word, whose gloss may be in pieces
+            shape = sum(0.5 if is_whole and is_joined(cells, at) else more for at in below[1:])
             if is_hyphenated and leipzig.edges(form)[::2] != leipzig.edges(cell)[::2]:
                 shape += _OTHER_HYPHENS
             if is_filled(cell) and _is_wordlike(form) != _is_wordlike(cell):
@@ -213,7 +215,7 @@ class Usage:
     def _odds(self, form: str, cell: str) -> float:
         """The logarithm of how much likelier the cell is under this form than under any."""
         form, cell = _key(form), _key(cell)
-        usual = (self.cells[cell] + 1) / (self.total + 10)
+        usual = (self.cells[cell] + 0.5) / (self.total + 30)
         ratio = (self.pairs[form, cell] / usual + 1) / (self.forms[form] + 1)
         return max(-_MOST_AGAINST, min(log(ratio), _MOST_FOR)) if form and cell else 0
 
@@ -231,7 +233,7 @@ def one_cell(tokens: Sequence[str]) -> str:
 
 
 def _proposal(upper: Line, lower: Line) -> Layout:
-    """What the layout says, if anything. Columns may agree by chance."""
+    """What the layout says of glosses or tags, if anything."""
     is_counted = len(upper.tokens) == len(lower.tokens)
     one_each = _one_each(upper) if is_counted else []
     if is_counted and not lower.is_padded:

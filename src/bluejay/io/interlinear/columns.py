@@ -58,6 +58,13 @@ def is_joined(cells: Sequence[str], at: int) -> bool:
     )
 
 
+def hyphenated(cells: Sequence[str], mark: str = "-") -> str:
+    """The cells of one word, with a mark between those that bring none."""
+    cells = list(filter(None, cells))
+    parts = (mark * (at > 0 and not is_joined(cells, at)) + cell for at, cell in enumerate(cells))
+    return re.sub(r"-([-=])|(=)-", r"\1\2", "".join(parts)) if cells[1:] else "".join(cells)
+
+
 def by_hyphens(cells: Sequence[str]) -> Layout:
     """The morphemes of each word, in a line such as `na- bit soba -ni`."""
     starts = [at for at in range(len(cells)) if not is_joined(cells, at)]

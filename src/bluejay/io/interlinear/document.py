@@ -19,7 +19,7 @@ from bluejay.io.interlinear.roles import Wanted, listing
 from bluejay.io.interlinear.tokens import Cutter, already_split, splitting_punctuation
 from bluejay.io.options import TIER_ROLES, ReadOptions, tiers_by_role
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import refuse_unsegmented
+from bluejay.io.structured import segmented
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class InterlinearFile(CorpusFile):
         document, cut = self._parsed()
         corpus = corpus_of(document.sentences, cut, self.file)
         if not self.options.input_format:
-            refuse_unsegmented(self.file, " ".join(corpus.form[:5000]), self.format)
+            (corpus,) = segmented([corpus], self.file, self.format)
         lines = tuple(sentence.line for sentence in document.sentences)
         if faulty := [n for n, own in zip(lines, corpus.headers, strict=True) if unplaced_in(own)]:
             log.warning(

@@ -9,7 +9,7 @@ from functools import partial
 from bluejay.data.matching import letters, same_words
 from bluejay.io import limits
 from bluejay.io.corpus_file import Opening
-from bluejay.io.interlinear.columns import Line, is_joined
+from bluejay.io.interlinear.columns import Line, hyphenated
 from bluejay.io.interlinear.document import Document, InterlinearFile
 from bluejay.io.interlinear.elan_layout import (
     OWN_TAGS,
@@ -69,7 +69,7 @@ class ElanFile(InterlinearFile):
             chosen["morphemes"] += [layout.morphemes.name] if layout.morphemes else []
             for role, found in layout.others.items():
                 chosen[role] += (tier.name for tier in found)
-        self._name_orphans([t for t in tiers if any(t.name in own for own in chosen.values())])
+        self._name_orphans(tiers)
         read = {tier for layout in layouts for tier in (layout.sentences, layout.text)}
         unused = [t.name for t in tiers if t.values and t not in read and t.type not in OWN_TYPES]
         write = partial(with_tags, original, root, utterances)
@@ -150,7 +150,7 @@ class _Reading:
                 own = self.layout.tiers[tier.name]
                 if tier.level == level and own not in self.layout.loose and hasattr(item, role):
                     cells = [annotation.value for annotation in piece.related(own)]
-                    setattr(item, role, _joined(cells, "." if level == "morpheme" else "-"))
+                    setattr(item, role, hyphenated(cells, "." if level == "morpheme" else "-"))
 
     def utterance(self) -> Utterance:
         """Read the tags that we added, and find where more would go."""
@@ -196,10 +196,3 @@ class _Reading:
 
 def _own_cell(place: Annotation) -> str:
     return place.value_on(place.tier.child_of_type(OWN_TAGS))
-
-
-def _joined(cells: Sequence[str], mark: str) -> str:
-    """With a mark between those that bring none."""
-    cells = list(filter(None, cells))
-    parts = (mark * (at > 0 and not is_joined(cells, at)) + cell for at, cell in enumerate(cells))
-    return re.sub(r"-([-=])|(=)-", r"\1\2", "".join(parts)) if cells[1:] else "".join(cells)

@@ -8,7 +8,7 @@ from itertools import groupby
 from bluejay.data import leipzig
 from bluejay.data.matching import Match, letters, pieces_spelled_like, share_a_script
 from bluejay.io.interlinear.alignment import Usage, morpheme_matches, one_cell
-from bluejay.io.interlinear.columns import Line, by_hyphens
+from bluejay.io.interlinear.columns import Line, by_hyphens, hyphenated, shared_columns
 from bluejay.io.interlinear.own_tags import read_own_cell
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Role, is_filled
 from bluejay.io.interlinear.roles import Level
@@ -34,27 +34,33 @@ class Lines:
 
 def line_up(sentences: Sequence[Lines]) -> None:
     """Those of a whole file, since its clear lines help with the others."""
-    pairs: dict[Role, list[tuple[Line, Line]]] = defaultdict(list)
     for lines in sentences:
         _make_words(lines)
+    cut = [(lines, lines.cut) for lines in sentences if lines.cut and lines.text.tokens]
+    transliterated = {lines: (lines.text, own) for lines, own in cut if not _is_comparable(lines)}
+    usage = Usage(transliterated.values())
+    matches = {
+        lines: (usage.matches if lines in transliterated else morpheme_matches)(lines.text, own)
+        for lines, own in cut
+    }
+    for lines, found in matches.items():
+        lines.below = [
+            (role, level, line)
+            for role, level, line in lines.below
+            if level != "word" or role == "own" or not _follow_morphemes(lines, role, line, found)
+        ]
+    pairs: dict[Role, list[tuple[Line, Line]]] = defaultdict(list)
+    for lines in sentences:
         for role, level, line in lines.below:
             pairs[role].append((_above(lines, level)[0], line))
-        if lines.cut and not _is_comparable(lines):
-            pairs["morphemes"].append((lines.text, lines.cut))
     if "own" in pairs:
         pairs["own"] += pairs["tag"]
     usages = {role: Usage(own) for role, own in pairs.items()}
     for lines in sentences:
-        matches = None
-        if lines.cut and lines.text.tokens:
-            align = morpheme_matches if _is_comparable(lines) else usages["morphemes"].matches
-            matches = align(lines.text, lines.cut)
         for role, level, line in lines.below:
-            is_of_words = level == "word" and role != "own" and matches is not None
-            if not (is_of_words and _follow_morphemes(lines, role, line, matches or ())):
-                _annotate(lines, role, level, line, usages[role])
-        if matches is not None:
-            _give_morphemes(lines, matches)
+            _annotate(lines, role, level, line, usages[role])
+    for lines, found in matches.items():
+        _give_morphemes(lines, found)
 
 
 def _make_words(lines: Lines) -> None:
@@ -114,14 +120,21 @@ def _annotate(lines: Lines, role: Role, level: Level, line: Line, usage: Usage) 
 
 
 def _follow_morphemes(lines: Lines, role: Role, line: Line, matches: Sequence[Match]) -> bool:
-    """Where the text and its morphemes disagree, a line with the morphemes' words goes with them."""
+    """Where a text and its morphemes disagree, a line that fits the morphemes goes with them."""
     groups = by_hyphens([morpheme.form for morpheme in lines.morphemes])
-    if len(line.tokens) != len(groups) or len(matches) == len(lines.words) == len(groups):
+    starts = (
+        [g.start for g in groups]
+        if len(groups) == len(line.tokens)
+        else range(len(lines.morphemes))
+    )
+    if len(line.tokens) != len(starts) or len(matches) == len(lines.words) == len(starts):
         return False
-    cells = {group.start: cell for group, cell in zip(groups, line.tokens, strict=True)}
+    if lines.cut and len(shared_columns(lines.text, line)) > len(shared_columns(lines.cut, line)):
+        return False
+    cells = dict(zip(starts, line.tokens, strict=True))
     for above, below in matches:
         if hasattr(word := lines.words[above.start], role):
-            setattr(word, role, "-".join(cells.pop(at) for at in below if at in cells))
+            setattr(word, role, hyphenated([cells.pop(at) for at in below if at in cells]))
     if left := [cell for cell in cells.values() if letters(cell) and is_filled(cell)]:
         lines.unplaced.append((role, " ".join(left)))
     return True

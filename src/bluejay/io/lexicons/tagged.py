@@ -4,6 +4,7 @@ from collections import Counter
 
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.notes import acceptable
 from bluejay.errors import UsageError
 from bluejay.io.formats import corpus_file
 from bluejay.io.lexicons.collector import NO_TAG, Collector
@@ -27,7 +28,7 @@ def read_tagged_corpus(file: TextFile, options: LexiconOptions, found: Collector
     counts: dict[str, Counter[tuple[str, str]]] = {
         name: Counter() for name in ([tag_column] if tag_column else ["upos", "xpos"])
     }
-    for chunk in entry.read(None):
+    for chunk in filter(len, map(acceptable, entry.read(None))):
         for name, pairs in counts.items():
             words = _cells(chunk, word_column)
             pairs.update(zip(words, _tags(chunk, name, entry.format == "tagged"), strict=True))
