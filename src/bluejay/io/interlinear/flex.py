@@ -108,6 +108,7 @@ class _Export:
     ) -> Phrase:
         words = [word for own in phrase.iterfind("words/word") for word in self._words(own)]
         text = self._text(phrase, "txt") or _any_text(phrase, "txt")
+        check_sentence_size(len(text.split()), xml_tree.line_of(phrase), self.original.file)
         translations = [
             ("_".join(item.get("lang", "und").split()), _content(item))
             for item in _items(phrase, "gls")
