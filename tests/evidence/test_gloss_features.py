@@ -238,7 +238,8 @@ def test_an_edited_map_reaches_parse_its_model_and_a_project(run, tmp_path):
     assert first_feats("--model", model, "--gloss-map", table) == "Tense=Past"
 
     project, reading = tmp_path / "in.bluejay", bluejay.io.options.ReadOptions()
-    for lexicon in bluejay.Lexicon({"w0": ("VERB",)}), read_lexicon(gloss_map=table):
+    words = bluejay.Lexicon({"w0": ("VERB",)})
+    for lexicon in words, read_lexicon(gloss_map=table), words:
         open_workbench(project, [text], reading, lexicon).project.close()
     kept = (reader := ProjectReader(project)).given_lexicon()
     reader.close()

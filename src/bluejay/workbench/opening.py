@@ -5,6 +5,7 @@ import threading
 import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +51,10 @@ def open_workbench(
     project = Project(path)
     try:
         if lexicon is not None:
-            if not lexicon.has_words:  # maps alone
-                lexicon = project.given_lexicon().with_maps_of(lexicon)
-            project.set_lexicon(lexicon)
+            kept = project.given_lexicon()
+            if lexicon.has_words:  # a gloss map is about the text, so it outlasts the words
+                kept = replace(lexicon, gloss_map=kept.gloss_map)
+            project.set_lexicon(kept.with_maps_of(lexicon))
         workbench = Workbench(project)
         if resumed:
             source = Source.of(files, reading, workbench.lexicon) if files else None
