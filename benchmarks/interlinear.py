@@ -32,7 +32,7 @@ def look_up(forms: Column, tags: Column, given: Bools) -> tuple[Column, Bools]:
 
 def analysed(gold: Corpus, early: Bools, glossed: bool) -> Corpus:
     """The later words keep nothing but, if they are `glossed`, their glosses."""
-    tags = {name: gold.layer(name).only(early) for name in ("upos", "xpos")}
+    tags = {name: gold.layer(name).only(early) for name in ("lemma", "upos", "xpos")}
     gloss = gold.gloss.only(early | glossed)
     return replace(gold, **tags, gloss=gloss, morphemes=gold.morphemes.only(early, ()))
 
