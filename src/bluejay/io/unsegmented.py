@@ -85,7 +85,7 @@ def _sizes_and_weights(corpus: LayeredText) -> tuple[Floats, Floats]:
 
     One that fills a line, or all the room between two marks, needs less and counts double.
     """
-    sizes = corpus.form.map(_size).array(float)
+    sizes = np.array(list(map(_size, corpus.form.values)))[corpus.form.codes]
     is_pause = corpus.form.test(lambda form: bool(_PAUSE.fullmatch(form)))
     is_edge = np.zeros(len(sizes) + 1, bool)
     is_edge[corpus.offsets] = True
@@ -96,4 +96,6 @@ def _sizes_and_weights(corpus: LayeredText) -> tuple[Floats, Floats]:
 
 
 def _size(form: str) -> float:
+    if not _PERHAPS.search(form):
+        return 0.0
     return sum(len("".join(letters.findall(form))) / most for letters, most in _LETTERS)

@@ -30,6 +30,7 @@ _AMBIGUOUS = ".!?․﹒．…;"
 _OPENERS = r"[\p{Ps}\p{Pi}¿¡]*"
 _SMALL = r"(?:\p{Ll}\p{M}*)"
 RUN_AND_GAP = re.compile(r"\S+\s+")
+_MARK_BEFORE_LETTER = regex.compile(r"[\p{P}|]\p{L}")
 _HAS_ADDRESS = regex.compile(r"://|www\.|@")
 _NOTES = regex.compile(f"{_NOTE}+")
 _CONTINUING = regex.compile(r"[,;:]")
@@ -101,6 +102,8 @@ class Tokenizer:
         )
 
     def _ends_inside(self, chunk: str, tokens: list[str]) -> bool:
+        if not _MARK_BEFORE_LETTER.search(chunk):  # the usual case, made quick
+            return False
         if not self._inner_end.search(chunk) or _HAS_ADDRESS.search(chunk):
             return False
         lexicon = self.conventions.lexicon
