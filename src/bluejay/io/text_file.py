@@ -166,7 +166,8 @@ class TextFile:
             if len(head) >= size // 4:
                 break
         if len(head) > (most := max(4 * size, BLOCK_BYTES // 4)):  # a very long line
-            return head[:most].rpartition(" ")[0] or head[:most]
+            gap = head.rfind(" ", most - limits.WORD_CHARACTERS, most)
+            return head[: most if gap < 0 else gap]
         return head
 
     def pieces(self, size: int = BLOCK_BYTES) -> Iterator[tuple[str, int]]:
