@@ -47,7 +47,7 @@ def clause_in_text(text: str, *, anywhere: bool = True) -> str | None:
     runs = _ENDLESS.findall(start := text[:_SAMPLE])
     if 2 * sum(map(len, runs)) > len(start):
         return runs[0]
-    if not _has_such_script(text):
+    if not has_unspaced_script(text):
         return None
     corpus = LayeredText.from_sentences(filter(None, map(_TOKEN.findall, text.split("\n"))))
     _, weights = _sizes_and_weights(corpus)
@@ -59,7 +59,7 @@ def clause_in_text(text: str, *, anywhere: bool = True) -> str | None:
 
 def clause_among_words(corpus: LayeredText) -> str | None:
     """A clause from a stretch of them. One long name among short words is none."""
-    if not _has_such_script("".join(corpus.form.values)):
+    if not has_unspaced_script("".join(corpus.form.values)):
         return None
     sizes, weights = _sizes_and_weights(corpus)
     words = np.flatnonzero(sizes)  # the text in other scripts says nothing
@@ -76,7 +76,7 @@ def clause_among_words(corpus: LayeredText) -> str | None:
     return corpus.form[int(words[found.argmax()])] if found.any() else None
 
 
-def _has_such_script(text: str) -> bool:
+def has_unspaced_script(text: str) -> bool:
     return bool(_PERHAPS.search(text) and _ANY.search("".join(set(text))))
 
 
