@@ -17,6 +17,7 @@ from bluejay.components.word_types.contrastive import Chain
 from bluejay.components.word_types.guesser import WordGuesser
 from bluejay.components.word_types.known_words import KnownWords
 from bluejay.components.word_types.labels import Labels, with_stem_tags
+from bluejay.components.word_types.own_tags import check_tag_count
 from bluejay.components.word_types.unseen import fit_speller
 from bluejay.data.arrays import Floats, Ints, first_rows, take_rows
 from bluejay.data.record import Training
@@ -48,6 +49,7 @@ class Memory:
 def learn_model(lesson: Lesson) -> JointModel:
     given, sources, memory = lesson.given, lesson.sources, lesson.memory(Memory)
     seed, trees = lesson.settings.seed, "head" in lesson.settings.layers
+    check_tag_count(sources.lexicon)
     with progress.stage("Comparing the words with those of other languages"):
         if memory.statistics is None or not memory.statistics.holds_for(given, sources.lexicon):
             memory.statistics, memory.tuned = CorpusStatistics.of(given, sources, seed), None

@@ -79,12 +79,16 @@ def divide(
     return normalized(guess[:, tagset.columns] * votes / tagset.merge(votes)[:, tagset.columns])
 
 
-def _names(lexicon: Lexicon, own: Column) -> list[str]:
-    if len(listed := lexicon.tags) > MOST_TAGS:
+def check_tag_count(lexicon: Lexicon | None) -> None:
+    if len(listed := (lexicon or NO_LEXICON).tags) > MOST_TAGS:
         raise InputError(
             f"the lexicon has {len(listed):,} different tags and the limit is {MOST_TAGS:,}: "
             "is the right column taken for the tag?"
         )
+
+
+def _names(lexicon: Lexicon, own: Column) -> list[str]:
+    listed = lexicon.tags
     given = sorted(set(own.compact().values) - {BLANK, *map(as_xpos, listed)})
     if len(listed) + len(given) > MOST_TAGS:
         log.warning("XPOS has over %s different tags; they guide nothing", f"{MOST_TAGS:,}")
