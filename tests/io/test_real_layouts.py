@@ -277,3 +277,118 @@ def test_an_overlong_sentence_is_refused_before_it_is_parsed(saved, monkeypatch,
     monkeypatch.delattr(module, "parse_xml")
     with pytest.raises(InputError, match=r"line \d+: a sentence has over"):
         read(saved(saving([TEXT[1] * 2])))
+
+
+def spoken(name, *values, start=1, parent="", constraint=""):
+    times = range(start, start + 2 * len(values), 2)
+    return (
+        name,
+        parent,
+        constraint,
+        [timed(f"{name}{t}", t, t + 1, v) for t, v in zip(times, values, strict=True)],
+    )
+
+
+def shown(corpus):
+    cells = (
+        " ".join("/".join(c for c in (w.form, w.gloss, w.xpos) if c != "_") for w in s)
+        for s in corpus
+    )
+    return list(cells)
+
+
+@pytest.mark.parametrize("names", [("tx-MB", "tx-JK"), ("GE_tx", "JK_tx"), ("PS", "JK")])
+def test_no_speaker_is_lost_for_their_initials_or_for_saying_little(saved, names):
+    content = eaf([spoken(names[0], "ee"), spoken(names[1], "pelu sita", start=3)], range(5))
+    for name in names:
+        who = name.strip("tx-_")
+        content = content.replace(f'TIER_ID="{name}"', f'TIER_ID="{name}" PARTICIPANT="{who}"')
+    assert shown(read(saved(content))) == ["ee", "pelu sita"]
+
+
+def test_a_speaker_without_a_tier_of_words_and_words_that_a_tier_lacks(saved):
+    cut = "words@A", "A_text@A", "Symbolic_Subdivision", under("A_text@A1", ["pelu", "mo"], "w")
+    tiers = [
+        spoken("A_text@A", "pelu sita mo (laughs)"),
+        cut,
+        spoken("tx@B", "<p:>", "ke su", start=3),
+    ]
+    assert shown(read(saved(eaf(tiers, range(8))))) == ["pelu sita mo", "ke su"]
+
+
+def test_tiers_with_no_parents_go_together_by_their_times(saved):
+    tiers = [
+        ("sentence", "", "", [timed("s", 0, 9, "pelu sita")]),
+        ("translation", "", "", [timed("f", 1, 10, "Hens sit.")]),
+        spoken("words", "pelu", "sita"),
+        spoken("gloss", "sit", start=3),
+        spoken("pos", "n", "v"),
+    ]
+    corpus = read(saved(eaf(tiers, range(11))))
+    assert shown(corpus) == ["pelu/n sita/sit/v"]
+    assert corpus[0].translations == {"translation": "Hens sit."}
+
+
+def test_morphemes_need_no_hyphens_under_a_transcription(saved):
+    cut = "morph", "tx", "Symbolic_Subdivision", under("tx1", ["pelu", "m", "sita"], "m")
+    corpus = read(saved(eaf([spoken("tx", "pelum sita"), cut], range(3))))
+    assert corpus.form.tolist() == ["pelum", "sita"]
+    assert "MSeg=pelu-m" in corpus.misc[0]
+
+
+RECORDS = {
+    "morphemes first": (
+        "ref 1|mb pelu -m mo|ge hen -PL not|tx Pelum mo|" * 3,
+        ["Pelum/hen-PL mo/not"] * 3,
+    ),
+    "tabs": ("tx pelu\tsita\tmo|ge old hen\t\tnot", ["pelu/old hen sita mo/not"]),
+    "untranslated": (
+        "tx pelu mo|ft A.||tx sita ke||tx su mo|ft B.",
+        ["pelu mo", "sita ke", "su mo"],
+    ),
+    "failed parse": ("ref 1|mb pelu *zuzu|ge hen ***|ps n *zuzu", ["pelu/hen/n zuzu"]),
+    "corrected": (
+        "tx pelum sitak|mb pelu-m sita-k|ps n-sfx v-sfx|bj adj v?",
+        ["pelum/adj sitak/v"],
+    ),
+    "doubled": ("tx mo-mo ke-ke su-su|mb mo -mo ke -ke su -su", ["mo-mo ke-ke su-su"]),
+    "replaced": (
+        "ref 1|tx pelu mo|mb pelu mo|ge hen not|ref 2|tx ka mo|mb pelu mo|ge hen not|bj adj _",
+        ["pelu/hen mo/not", "ka/adj mo/not"],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", RECORDS)
+def test_toolbox_records_as_people_leave_them(saved, case):
+    lines, sentences = RECORDS[case]
+    path = saved("".join(f"\\{line}\n" if line else "\n" for line in lines.split("|")))
+    assert shown(read(path)) == sentences
+    assert check(path).starred == 0
+
+
+def test_what_leads_a_toolbox_sentence_belongs_to_it(saved):
+    corpus = read(
+        saved("\\ref 1\n\\sp A\n\\ft One.\n\\tx pelu mo\n\\sp B\n\\ft Two.\n\\tx sita ke\n\\ft\n")
+    )
+    assert [(s.speaker, s.translations["translation"]) for s in corpus] == [
+        ("A", "One."),
+        ("B", "Two."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        (["pelum mo", "pelu-m|mo", "hen-PL|not"], "pelum/hen-PL mo/not"),
+        (["pelu we mo", "pelu=we\tmo", "hen=Q\tnot"], "pelu/hen we/Q mo/not"),
+        (["[pelu mo]NP su", "[pelu\tmo]NP\tsu", "[hen\tnot]\tso"], "[ pelu/hen mo/not ] su/so"),
+        (["s<um>ita pelum", "s<um>ita\tpelu-m", "<AV>sit\tx-PL"], "sumita/<AV>sit pelum/x-PL"),
+        (["pelu *(mo)", "pelu\t*(mo)", "hen\tnot"], "pelu/hen ( mo/not )"),
+        (["?ama sa?a", "?ama\tsa?a", "dad\thit"], "?ama/dad sa?a/hit"),
+    ],
+)
+def test_examples_as_linguists_type_them(saved, row, words):
+    path = saved(table(["Primary_Text", "Analyzed_Word", "Gloss"], row))
+    assert shown(read(path)) == [words]
+    assert check(path).starred == 0

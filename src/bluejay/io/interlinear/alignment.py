@@ -67,6 +67,7 @@ def _spelling_cost(words: Line, morphemes: Line) -> Cost:
         joined[at] and not any(lone[i] or infixes[i] or "=" in cells[i] for i in (at - 1, at))
         for at in range(len(cells))
     ]
+    is_dense = joined.count(False) >= 2 * len(forms)  # as in a text with no spaces
     spelling, columns = spelling_cost(forms, spelled), shared_columns(words, morphemes)
 
     def cost(upper: range, lower: range) -> float:
@@ -85,7 +86,11 @@ def _spelling_cost(words: Line, morphemes: Line) -> Cost:
             unexplained = len(word) - len(letters("".join(spelled[first : last + 1])))
             edits += 1 - max(0, min(unexplained, 4))
         opens, closes = (upper.start, first) in columns, (upper.stop, lower.stop) in columns
-        untied = _UNTIED * joined[first + 1 : last + 1].count(False) / (1 + 3 * (opens and closes))
+        untied = (
+            _UNTIED
+            * joined[first + 1 : last + 1].count(False)
+            / (1 + 3 * ((opens and closes) or (is_dense and not edits)))
+        )
         return edits + untied + _TORN * tied[first] - _SAME_COLUMN * opens
 
     return cost

@@ -53,7 +53,8 @@ class CldfFile(InterlinearFile):
         chosen = _columns(header, list(records.values()), wanted)
         if not (chosen["words"] or chosen["morphemes"]):
             raise roles.ambiguous(self.file, "column", header)
-        analyses = [_lines(record, chosen) for record in records.values()]
+        has_bars = _has_bars(list(records.values()), chosen)
+        analyses = [_lines(record, chosen, has_bars) for record in records.values()]
         for line, lines in zip(records, analyses, strict=True):
             check_sentence_size(len(lines.text.tokens), line, self.file)
         line_up(analyses)
@@ -117,9 +118,16 @@ def _tier(name: str, upper: str, records: Sequence[Record]) -> Tier:
     return Tier(name, role, level, texts)
 
 
-def _lines(record: Record, chosen: Wanted) -> Lines:
+def _has_bars(records: Sequence[Record], chosen: Wanted) -> bool:
+    """A data set may choose `|` to part its cells."""
+    lists = "".join(_first(own, chosen, role) for own in records for role in ("morphemes", "gloss"))
+    return not _SEPARATOR.search(lists) and lists.count("|") > lists.count(" ")
+
+
+def _lines(record: Record, chosen: Wanted, has_bars: bool) -> Lines:
     def line(role: str) -> Line:
-        return Line(role, "", _cells(_first(record, chosen, role)))
+        cells = _first(record, chosen, role)
+        return Line(role, "", _cells(cells.replace("|", "\t") if has_bars else cells))
 
     text = Line("words", "", _SEPARATOR.sub(" ", _first(record, chosen, "words")).split())
     below = [(role, "morpheme", own) for role in PART_ROLES if any((own := line(role)).tokens)]

@@ -71,6 +71,14 @@ def by_hyphens(cells: Sequence[str]) -> Layout:
     return list(map(range, starts, [*starts[1:], len(cells)]))
 
 
+def by_tabs(upper: Line, lower: Line) -> Line:
+    """The lower line cut at its tabs, if that gives each of the upper's cells one, even empty."""
+    cells = [cell.strip() for cell in lower.text.rstrip().split("\t")]
+    if cells[1:] and len(cells) == len(upper.tokens) == len(upper.text.strip().split("\t")):
+        return lower._replace(text="", tokens=cells)
+    return lower
+
+
 def by_columns(upper: Line, lower: Line) -> Iterator[Layout]:
     """Each way of counting by which the cells under a word begin in its column."""
     for above, below in _countings(upper, lower):

@@ -4,33 +4,40 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from bluejay.data import leipzig
-from bluejay.data.matching import UNLIKE, letters, likeness
+from bluejay.data.matching import UNLIKE, letters, likeness, share_a_script
 from bluejay.io.interlinear.lines import cells_under
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, is_filled
 
-_STAR = re.compile(r"(\(?)(\?{0,2}\*{1,2}\?{0,2})(?=[^*]*$)")
-_DOUBT = re.compile(r"()(\?{1,3}|[#%])(?=\w)")
+_STAR = re.compile(r"\(?(\?{0,2}\*{1,2}\?{0,2})(?=[^*]*$)")
+_DOUBT = re.compile(r"(\?{1,3}|[#%])(?=\w|$)")
+_NEVER_SPELLED = re.compile(r"\w=\w|[<‹⟨]\w+[>›⟩]\w|[-=][Ø∅](?!\w)|^[Ø∅][-=]")
+_CONSTITUENT = re.compile(r"^\[+(?=[^\]]*$)|(?:\]+_?[A-Z]*)+(?=\W*$)")
 
 
 def take_judgements(phrases: Sequence[Phrase], are_examples: bool) -> None:
     """Move the star of an unacceptable sentence from its words to its judgement.
 
-    Among examples, `?`, `#` and `%` count too, unless they also start words inside a sentence.
+    Among examples, an opening `?`, `#` or `%` counts too, unless it is used as a letter.
     """
     forms = [word.form for phrase in phrases for word in phrase.words]
     if 5 * sum(form.startswith("*") for form in forms) > 4 * len(forms) > 8:
         return  # reconstructed forms
-    inner = {word.form[0] for phrase in phrases for word in phrase.words[1:] if word.form[1:]}
+    inner = (" ".join(word.form for word in own.words).lstrip("?#%") for own in phrases)
+    as_letters = set(re.findall(r"[?#%](?=\w)", "\n".join(inner)))
     for phrase in phrases:
         for at, word in enumerate(phrase.words):
-            may_doubt = are_examples and not at and word.form[0] not in inner
-            if found := _STAR.match(word.form) or (may_doubt and _DOUBT.match(word.form)):
-                rest = word.form[found.end() :]
-                if letters(rest) or (not at and not rest and phrase.words[1:]):
-                    _unmark(word, found[2])
-                    phrase.judgement = phrase.judgement or found[2]
+            found = _STAR.match(word.form)
+            if are_examples and not at and not found:
+                found = None if word.form[0] in as_letters else _DOUBT.match(word.form)
+                found = found or _STAR.match(word.line("form"))
+            rest = found.string[found.end() :] if found else ""
+            if found and (letters(rest) or (not at and not rest and phrase.words[1:])):
+                _unmark(word, found[1])
+                if rest[:1] != "(":  # `*(ka)` is a word that cannot be left out
+                    phrase.judgement = phrase.judgement or found[1]
         phrase.words = [word for word in phrase.words if word.form]
 
 
@@ -40,18 +47,36 @@ def _unmark(word: AnalysedWord, mark: str) -> None:
         morpheme.form = morpheme.form.removeprefix(mark)
 
 
-def take_notation(words: Sequence[AnalysedWord]) -> None:
+def take_notation(phrases: Sequence[Phrase]) -> None:
     """Where words are typed with their breaks as a rule, as in `toba-k`, they lose the marks."""
+    words = [word for phrase in phrases for word in phrase.words]
     sizes = [(word, size) for word in words if (size := _morpheme_count(word)) > 1]
-    broken = [word for word, size in sizes if leipzig.pieces(word.form) == size]
-    # A few words may have hyphens in the spelling too, and a line of morphemes suggests that.
-    fewest = 3 if any(word.morphemes for word in broken) else 1
-    if len({word.form for word in broken}) < fewest or 5 * len(broken) < 4 * len(sizes):
-        return
-    for word in words:
-        bare, size = leipzig.unsegmented(word.form), _morpheme_count(word)
-        if bare != word.form and (size != 1 or leipzig.pieces(word.form) == 1):
-            word.morphemes, word.form = word.morphemes or [Morph(word.form)], bare
+    broken = {word for word, size in sizes if leipzig.pieces(word.form) == size}
+    sure = {word for word in broken if _NEVER_SPELLED.search(word.form)}
+    # Doubled words and a few others may be spelled with hyphens. A line of morphemes suggests so.
+    fewest, share = (3, 0.9) if any(word.morphemes for word in broken) and not sure else (1, 0.8)
+    telling = {w.form for w in broken if len(set(w.form.lower().split("-"))) > 1 or w in sure}
+    is_rule = len(telling) >= fewest and len(broken) >= share * len(sizes)
+    for phrase in phrases:
+        typed = " ".join(word.form for word in phrase.words)
+        for word in phrase.words:
+            _without_brackets(word)
+            if (is_rule or word in sure) and (bare := leipzig.unsegmented(word.form)) != word.form:
+                is_glossed = is_filled(word.gloss or word.line("gloss"))
+                if _morpheme_count(word) != 1 if leipzig.pieces(word.form) > 1 else is_glossed:
+                    word.morphemes, word.form = word.morphemes or [Morph(word.form)], bare
+                    phrase.text = phrase.text or typed
+
+
+def _without_brackets(word: AnalysedWord) -> None:
+    """Those around a phrase, as in `[nuli sena-k]RC`, belong to no one word."""
+
+    def bare(cell: str) -> str:
+        return cell if cell.count("[") == cell.count("]") else _CONSTITUENT.sub("", cell) or cell
+
+    word.form, word.gloss = re.sub(r"(?<=\])_?[A-Z]+(?=\W*$)", "", word.form), bare(word.gloss)
+    for morph in word.morphemes:
+        morph.form, morph.gloss = bare(morph.form), bare(morph.gloss)
 
 
 def _morpheme_count(word: AnalysedWord) -> int:
@@ -97,6 +122,23 @@ def _hand_down(word: AnalysedWord, role: str, pieces: int, cells: int) -> None:
         word.tag = ""
 
 
+def part_clitics(phrases: Sequence[Phrase]) -> None:
+    """Where `kelu na` has the one cell `kelu=na`, each word gets its part."""
+    for phrase in phrases:
+        for left, right in pairwise(phrase.words):
+            if len(both := [*left.morphemes, *right.morphemes]) != 1 or "=" not in both[0].form:
+                continue
+            (cell,), spelled = both, [letters(left.form), letters(right.form)]
+            lines = [text.split("=") for text in (cell.form, cell.gloss, cell.tag)]
+            if list(map(letters, lines[0])) == spelled and all(
+                len(c) == 2 or c == [""] for c in lines
+            ):
+                for side, word in enumerate((left, right)):
+                    form, gloss, tag = (own[side] if own[1:] else "" for own in lines)
+                    word.morphemes = [Morph(form, gloss, tag)]
+                    word.gloss = "" if word.gloss == cell.gloss else word.gloss
+
+
 def set_aside_stale(phrases: Sequence[Phrase]) -> None:
     """Take from a word the analysis of another that stood there before the text was changed.
 
@@ -108,7 +150,9 @@ def set_aside_stale(phrases: Sequence[Phrase]) -> None:
     if 2 * sum(map(counts.__getitem__, alike)) < counts.total():
         return  # the morphemes are in another orthography
     known = {analysis for _, analysis in alike}
-    odd = {p for p, n in counts.items() if n == 1 and p not in alike and min(map(len, p)) > 3}
+    rare = (p for p, count in counts.items() if count == 1 and p not in alike and len(p[1]) > 3)
+    # A short word may be all that is left of a long morpheme.
+    odd = {p for p in rare if share_a_script(*p) and (len(p[0]) > 3 or not likeness(*p))}
     for phrase, row in zip(phrases, rows, strict=True):
         for at, pair in enumerate(row):
             if pair in odd and (pair[1] in known or len(odd & {*row[max(at - 1, 0) : at + 2]}) > 1):

@@ -13,7 +13,7 @@ from bluejay.io.interlinear import conventions
 from bluejay.io.interlinear.copying import new_tags
 from bluejay.io.interlinear.layers import corpus_of
 from bluejay.io.interlinear.lines import cells_under
-from bluejay.io.interlinear.own_tags import NewTag
+from bluejay.io.interlinear.own_tags import NewTag, take_own_tags
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
 from bluejay.io.interlinear.roles import Wanted, listing
 from bluejay.io.interlinear.tokens import Cutter, already_split, splitting_punctuation
@@ -91,8 +91,10 @@ class InterlinearFile(CorpusFile):
             return document, already_split
         words = [word for sentence in sentences for word in sentence.words]
         conventions.set_aside_stale(sentences)
-        conventions.take_notation(words)
+        conventions.take_notation(sentences)
         conventions.hand_down(words)
+        conventions.part_clitics(sentences)
+        take_own_tags(words)
         return document, splitting_punctuation(sentences, self.options.letters)
 
 

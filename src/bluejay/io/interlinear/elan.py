@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from bluejay.data.matching import letters, same_words
+from bluejay.data.matching import letters, same_words, share_a_script
 from bluejay.io import limits
 from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.columns import Line, hyphenated
@@ -22,16 +22,17 @@ from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier, read_tiers
 from bluejay.io.interlinear.elan_writing import Utterance, with_tags
 from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.original import Original
-from bluejay.io.interlinear.own_tags import read_own_cell
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase
 from bluejay.io.interlinear.roles import PART_ROLES, Wanted, translation_keys
 from bluejay.io.interlinear.xml_tree import line_of, parse_xml, root_name
+from bluejay.io.unsegmented import has_unspaced_script
 from bluejay.io.words import check_sentence_size
 
 log = logging.getLogger(__name__)
 
-_NO_SPEECH = ("%ignore%", "%junk%")
-"""What SayMore writes for a stretch that is not to be transcribed."""
+_NO_SPEECH = ("%ignore%", "%junk%", "<p:>")
+"""What SayMore writes for a stretch that is not to be transcribed, and aligners for a pause."""
+_ASIDE = re.compile(r"[(\[{<][^)\]}>]*[)\]}>]+")
 _PARENT = re.compile(rb"""ANNOTATION_REF=["']([^"']*)""")
 
 
@@ -109,17 +110,23 @@ class _Reading:
         self.text = sentence.value_on(layout.text)
         self.places: dict[int, Annotation] = {}
         """By the `id` of each word and morpheme that has an annotation of its own."""
-        is_cut_straight = layout.words is not None and layout.morphemes is layout.words
-        pieces = [] if is_cut_straight else self._pieces(layout.words)
+        self.is_cut_straight = layout.words is not None and layout.morphemes is layout.words
+        pieces = [] if self.is_cut_straight else self._pieces(layout.words)
         words = list(map(self._word, pieces))
+        if words and not layout.loose:
+            words = _with_missing(words, self.text)
         forms = [word.form for word in words] or self.text.split()
-        self.lines = Lines(Line("", "", forms), words=words, cells_are_words=is_cut_straight)
+        self.lines = Lines(Line("", "", forms), words=words)
         cut: list[Annotation] = []
-        if layout.morphemes and (is_cut_straight or layout.words not in layout.morphemes.lineage):
-            if layout.morphemes.is_divided:
-                cut = self._pieces(layout.morphemes)
-                self.lines.morphemes = list(map(self._morpheme, cut))
-            self.lines.cut = Line("", "", sentence.cells_on(layout.morphemes))
+        if (below := layout.morphemes) and layout.words not in below.lineage[1:]:
+            cut = self._pieces(below) if below.is_divided else []
+            self.lines.morphemes = list(map(self._morpheme, cut))
+            cells = [piece.value for piece in cut] or sentence.cells_on(below)
+            self.lines.cut = Line("", "", cells)
+            shows_words = share_a_script(self.text, "".join(cells)) and not has_unspaced_script(
+                self.text
+            )
+            self.lines.cells_are_words = self.is_cut_straight and not shows_words
         self.lines.below = [
             (role, tier.level, Line("", "", cells))
             for role in PART_ROLES
@@ -129,7 +136,7 @@ class _Reading:
         ]
 
     def _pieces(self, tier: ElanTier | None) -> list[Annotation]:
-        found = self.sentence.related(tier)
+        found = [piece for piece in self.sentence.related(tier) if piece.value not in _NO_SPEECH]
         return found if any(piece.value for piece in found) else []
 
     def _word(self, piece: Annotation) -> AnalysedWord:
@@ -156,24 +163,22 @@ class _Reading:
         """Read the tags that we added, and find where more would go."""
         words, places = self.lines.words, list[Annotation]()
         for word in words:
-            first = word.morphemes[0] if self.lines.cells_are_words and word.morphemes else word
+            first = word.morphemes[0] if self.is_cut_straight and word.morphemes else word
             if place := self.places.get(id(first)):
-                read_own_cell(word, _own_cell(place))
+                word.own_cell = _own_cell(place)
                 places.append(place)
         ours = self._pieces(self.sentence.tier.child_of_type(OWN_WORDS))
         if len(places) == len(words) and not ours:
             return Utterance(self.sentence, words, places)
         forms, cells = [word.form for word in words], list(map(_own_cell, ours))
-        kept = {}
         for at, old in same_words(forms, [piece.value for piece in ours]):
-            kept[words[at]], cells[old] = cells[old], ""
-            read_own_cell(words[at], kept[words[at]])
+            words[at].own_cell, cells[old] = cells[old] or words[at].own_cell, ""
         if given := [cell for cell in cells if letters(cell) and not cell.endswith("?")]:
-            self.lines.unplaced.append(("own", " ".join(given)))
+            self.lines.unplaced.append(("own_cell", " ".join(given)))
             return Utterance(self.sentence, (), ())  # nothing is written over these
         if forms == [piece.value for piece in ours]:
             return Utterance(self.sentence, words, ours)
-        return Utterance(self.sentence, words, (), ours, kept)
+        return Utterance(self.sentence, words, (), ours)
 
     def phrase(self) -> Phrase:
         def values(role: str) -> list[str]:
@@ -192,6 +197,21 @@ class _Reading:
             notes=[("note", value) for value in values("note")],
             unplaced=self.lines.unplaced,
         )
+
+
+def _with_missing(words: list[AnalysedWord], text: str) -> list[AnalysedWord]:
+    """Where a tier has only some of the transcription's words, the others come from that."""
+    forms = _ASIDE.sub("", text).split()
+    if len(forms) == len(words):
+        for word, form in zip(words, forms, strict=True):
+            word.form = word.form or form
+    elif sum(map(bool, map(letters, forms))) > len(words):
+        found = dict(same_words(forms, [word.form for word in words]))
+        if len(found) == len(words):
+            return [
+                words[found[at]] if at in found else AnalysedWord(f) for at, f in enumerate(forms)
+            ]
+    return words
 
 
 def _own_cell(place: Annotation) -> str:

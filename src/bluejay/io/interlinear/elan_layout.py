@@ -41,7 +41,9 @@ def choose_layouts(file: TextFile, tiers: Sequence[ElanTier], wanted: Wanted) ->
         tops = [tier for tier in tiers if tier.name in wanted["words"]]
     else:
         tops = _tiers_of_words(file, [tier for tier in tiers if tier.values])
-    return [_layout(top, tiers, wanted) for top in tops]
+        tops += _other_speakers(tops, [tier for tier in tiers if tier.values])
+    speakers = {top.speaker for top in tops}
+    return [_layout(top, tiers, wanted, speakers - {top.speaker, ""}) for top in tops]
 
 
 def _named(name: str, tiers: Sequence[ElanTier]) -> list[ElanTier]:
@@ -96,6 +98,18 @@ def _tiers_of_words(file: TextFile, tiers: Sequence[ElanTier]) -> list[ElanTier]
     return _one_kind(file, named or [t for t in texts if t.parent not in texts] or free)
 
 
+def _other_speakers(tops: Sequence[ElanTier], tiers: Sequence[ElanTier]) -> list[ElanTier]:
+    """The transcription of each speaker who says little, or whose tiers are laid out otherwise."""
+    kinds = {(above.common_name, above.type) for top in tops for above in top.lineage}
+    taken = {"", *(top.speaker for top in tops)}
+    found = {}
+    for tier in sorted(tiers, key=lambda tier: tier.role == "text"):
+        is_alike = not tier.role and (tier.common_name, tier.type) in kinds
+        if tier.speaker not in taken and (tier.role == "text" or is_alike) and not _divides(tier):
+            found[tier.speaker] = tier
+    return list(found.values())
+
+
 def _one_kind(file: TextFile, candidates: Sequence[ElanTier]) -> list[ElanTier]:
     """The best candidate of each tree, if they are the same thing for different speakers."""
 
@@ -118,7 +132,9 @@ def _one_kind(file: TextFile, candidates: Sequence[ElanTier]) -> list[ElanTier]:
     return best
 
 
-def _layout(top: ElanTier, tiers: Sequence[ElanTier], wanted: Wanted) -> Layout:
+def _layout(
+    top: ElanTier, tiers: Sequence[ElanTier], wanted: Wanted, other_speakers: Set[str]
+) -> Layout:
     words = top if _divides(top) else None
     sentences = top.parent if words is top and top.parent else top
     root = top.lineage[-1]
@@ -126,7 +142,7 @@ def _layout(top: ElanTier, tiers: Sequence[ElanTier], wanted: Wanted) -> Layout:
     apart = [
         t for t in tiers if not t.parent and t is not root and t.role in ("translation", "note")
     ]
-    apart = [t for t in apart if t.speaker in ("", top.speaker)]
+    apart = [t for t in apart if t.speaker not in other_speakers]
     own = [t for t in (root, *root.descendants(), *apart) if t.type not in OWN_TYPES and t.values]
     morphemes = _morphemes(top, words, own, wanted)
     sample = sentences.annotations[:: len(sentences.annotations) // 1000 + 1]
@@ -211,4 +227,7 @@ def _morphemes(
         return None
     affixes = sum(value != value.strip(BOUNDARIES) for value in words.values)
     is_cut = words.role != "words" and 20 * affixes > len(words.values)
+    is_cut |= (
+        words.role == "morphemes" and words.parent is not None and _spells(words.parent, words)
+    )
     return words if is_cut else None

@@ -1,14 +1,14 @@
 """An ELAN file as a tree of tiers, and of the annotations on them."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
 from bluejay.io.interlinear.phrase import milliseconds
-from bluejay.io.interlinear.roles import role_of
+from bluejay.io.interlinear.roles import PART_ROLES, role_of
 from bluejay.io.interlinear.xml_tree import line_of
 from bluejay.io.limits import XML_DEPTH
 from bluejay.io.text_file import TextFile
@@ -53,7 +53,7 @@ class Annotation:
         path = tier.lineage
         common = next((a for a in self.lineage() if a.tier in path), None)
         if common is None:
-            return tier.by_times.get(self.times, [])
+            return tier.during(*self.times)
         found = [common]
         for step in reversed(path[: path.index(common.tier)]):
             found = [child for parent in found for child in step.by_parent.get(parent, ())]
@@ -103,13 +103,22 @@ class ElanTier:
         return is_cut or not any(" " in value for value in self.values)
 
     @cached_property
-    def by_times(self) -> dict[tuple[int | None, int | None], list[Annotation]]:
-        return {a.times: [a] for a in self.annotations if None not in a.times}
+    def _middles(self) -> list[tuple[float, int]]:
+        times = enumerate(annotation.times for annotation in self.annotations)
+        return sorted(((a + b) / 2, at) for at, (a, b) in times if a is not None and b is not None)
+
+    def during(self, begin: int | None, end: int | None) -> list[Annotation]:
+        """The annotation with these very times, or else those whose middle lies between them."""
+        if begin is None or end is None:
+            return []
+        first, last = (bisect_left(self._middles, (time, 0)) for time in (begin, end + 0.5))
+        found = [self.annotations[at] for _, at in self._middles[first:last]]
+        return [a for a in found if a.times == (begin, end)] or found
 
     @cached_property
     def role(self) -> str:
         """What its name suggests, or else that of its type."""
-        role = role_of(self.name)
+        role = role_of(self._without_speaker)
         return role if role not in ("", "speaker") else role_of(self.type)
 
     @property
@@ -118,12 +127,15 @@ class ElanTier:
         return next(filter(None, named), self.name.partition("@")[2])
 
     @cached_property
+    def _without_speaker(self) -> str:
+        name, speaker = self.name.partition("@")[0], re.escape(self.speaker)
+        return re.sub(rf"(?<![^\W_]){speaker}(?![^\W_])", "", name) if speaker else name
+
+    @cached_property
     def common_name(self) -> str:
         """Its name without the speaker's, as in `tx@A`, `A_phrase`, `Ana tx` and `Speaker 2`."""
-        name = self.name.partition("@")[0]
-        if self.speaker:
-            name = re.sub(rf"(?<![^\W_]){re.escape(self.speaker)}(?![^\W_])", "", name)
-        return re.sub(r"^[A-Z0-9]{1,4}[-_]|\d+$", "", name).strip(" -_")
+        name = re.sub(r"^[A-Z0-9]{1,4}[-_]|\d+$", "", self._without_speaker)
+        return re.sub(r"(?<=[a-z])[-_ ][A-Z]{1,3}$", "", name).strip(" -_")
 
     def child_of_type(self, name: str) -> "ElanTier | None":
         return next((child for child in self.children if child.type == name), None)
@@ -144,6 +156,8 @@ def read_tiers(root: Element, file: TextFile) -> list[ElanTier]:
     named = {tier.name: tier for tier in tiers}
     for tier in tiers:
         tier.parent = named.get(tier.element.get("PARENT_REF"))  # type: ignore[arg-type]
+    _adopt([tier for tier in tiers if not tier.parent])
+    for tier in tiers:
         if tier.parent:
             tier.parent.children.append(tier)
     times, earliest = dict[str | None, tuple[int | None, int]](), 0
@@ -154,6 +168,18 @@ def read_tiers(root: Element, file: TextFile) -> list[ElanTier]:
     for tier in sorted(tiers, key=lambda tier: _depth(tier, file)):
         _read_annotations(tier, times)
     return tiers
+
+
+def _adopt(roots: Sequence[ElanTier]) -> None:
+    """Tiers from Praat have no parents. Names tell which those would be, and times the rest."""
+    for words in [tier for tier in roots if tier.role == "words"]:
+        own = [tier for tier in roots if tier.speaker == words.speaker and not tier.parent]
+        if len(texts := [tier for tier in own if tier.role == "text"]) == 1:
+            words.parent = texts[0]
+            for tier in (tier for tier in own if tier.role in ("morphemes", *PART_ROLES)):
+                tier.parent = words
+    for tier in roots:
+        vars(tier).pop("lineage", None)  # it was cached while they had none
 
 
 def _depth(tier: ElanTier, file: TextFile) -> int:

@@ -26,8 +26,6 @@ class Utterance(NamedTuple):
     """The annotation of each word. None at all if the utterance is not cut into words."""
     stale: Sequence[Annotation] = ()
     """Words that we added before its transcription was changed."""
-    kept: Mapping[AnalysedWord, str] = {}
-    """Their tags, which go with the words that are still there."""
 
 
 def with_tags(
@@ -78,7 +76,7 @@ class _Additions:
         words, previous = self._tier(OWN_WORDS, above.name, above), ""
         for word in utterance.words:
             previous = self._add(words, utterance.annotation.id, word.form, previous)
-            if cell := tags.get(word) or utterance.kept.get(word):
+            if cell := tags.get(word) or word.own_cell:
                 self._add(self._tier(OWN_TAGS, words, above), previous, cell)
 
     def _tier(self, kind: str, parent: str, sentences: ElanTier) -> str:

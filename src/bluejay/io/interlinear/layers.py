@@ -114,7 +114,7 @@ def _header(phrase: Phrase, tokens: Sequence[Token], analyses: Sequence[Analysis
         ("ref", phrase.ref),
         (JUDGEMENT, phrase.judgement),
         *phrase.notes,
-        *((UNPLACED + {"own": "tag"}.get(role, role), cells) for role, cells in unplaced),
+        *((UNPLACED + {"own_cell": "tag"}.get(role, role), cells) for role, cells in unplaced),
     ]
     notes = [Note("newdoc id" if title else "newdoc", title)] * (phrase.title is not None)
     notes += [Note(key, one_line(value)) for key, value in said if value.strip()]

@@ -9,7 +9,6 @@ from bluejay.data import leipzig
 from bluejay.data.matching import Match, letters, pieces_spelled_like, share_a_script
 from bluejay.io.interlinear.alignment import Usage, morpheme_matches, one_cell
 from bluejay.io.interlinear.columns import Line, by_hyphens, hyphenated, shared_columns
-from bluejay.io.interlinear.own_tags import read_own_cell
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Role, is_filled
 from bluejay.io.interlinear.roles import Level
 
@@ -28,8 +27,6 @@ class Lines:
     cells_are_words: bool = False
     """Whether the analysis says where words end, and not the spaces of the text."""
     unplaced: list[tuple[Role, str]] = field(default_factory=list)
-    own_cells: list[str] = field(default_factory=list)
-    """For each word, what stands in the line that we added."""
 
 
 def line_up(sentences: Sequence[Lines]) -> None:
@@ -47,14 +44,16 @@ def line_up(sentences: Sequence[Lines]) -> None:
         lines.below = [
             (role, level, line)
             for role, level, line in lines.below
-            if level != "word" or role == "own" or not _follow_morphemes(lines, role, line, found)
+            if level != "word"
+            or role == "own_cell"
+            or not _follow_morphemes(lines, role, line, found)
         ]
     pairs: dict[Role, list[tuple[Line, Line]]] = defaultdict(list)
     for lines in sentences:
         for role, level, line in lines.below:
             pairs[role].append((_above(lines, level)[0], line))
-    if "own" in pairs:
-        pairs["own"] += pairs["tag"]
+    if "own_cell" in pairs:
+        pairs["own_cell"] += pairs["tag"]
     usages = {role: Usage(own) for role, own in pairs.items()}
     for lines in sentences:
         for role, level, line in lines.below:
@@ -107,15 +106,11 @@ def _annotate(lines: Lines, role: Role, level: Level, line: Line, usage: Usage) 
             usage.apart(forms[0], forms[1], cell) if forms[1:] else [cell]
         )
     for item, cell in zip(items, cells, strict=True):
-        if role == "own" and isinstance(item, AnalysedWord):
-            read_own_cell(item, cell)
-        elif cell and hasattr(item, role):
+        if cell and hasattr(item, role):
             setattr(item, role, cell)
-    if role == "own":
-        lines.own_cells = cells
     for run in _left_over(len(line.tokens), matches):
         own = [line.tokens[at] for at in run]
-        if any(letters(c) and is_filled(c) and (role != "own" or c[-1] != "?") for c in own):
+        if any(letters(c) and is_filled(c) and (role != "own_cell" or c[-1] != "?") for c in own):
             lines.unplaced.append((role, " ".join(own)))
 
 

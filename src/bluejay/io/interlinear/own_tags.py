@@ -1,6 +1,7 @@
 """The cells of the tier that we add to a file which cannot otherwise mark a guess."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bluejay.io.interlinear.phrase import AnalysedWord, is_filled
@@ -17,12 +18,13 @@ class NewTag(NamedTuple):
         return self.name + "!" * bool(_ENDS_LIKE_A_GUESS.search(self.name)) + "?" * self.is_guess
 
 
-def read_own_cell(word: AnalysedWord, cell: str) -> None:
-    if not is_filled(cell):
-        return
-    name = cell.removesuffix("?")
-    name = name.removesuffix("!") if _ENDS_LIKE_A_GUESS.search(name) else name
-    if cell.endswith("?"):
-        word.guess = name
-    elif not is_filled(word.tag):
-        word.tag = name
+def take_own_tags(words: Iterable[AnalysedWord]) -> None:
+    """Last of all, since only then is it known which words have a tag on the file's own tiers."""
+    for word in words:
+        if is_filled(cell := word.own_cell):
+            name = cell.removesuffix("?")
+            name = name.removesuffix("!") if _ENDS_LIKE_A_GUESS.search(name) else name
+            if cell.endswith("?"):
+                word.guess = name
+            elif not is_filled(word.tag):
+                word.tag = name

@@ -12,7 +12,7 @@ from bluejay.data.leipzig import BOUNDARIES
 from bluejay.data.morphemes import CELLS, Analysis, Cell, Kind, Morpheme
 from bluejay.data.spelling import compose
 
-Role: TypeAlias = Literal["morphemes", "gloss", "tag", "lemma", "homograph", "own"]
+Role: TypeAlias = Literal["morphemes", "gloss", "tag", "lemma", "homograph", "own_cell"]
 """What a cell says of a word or morpheme. The last is for the tags that we added to a copy."""
 
 _PLACEHOLDER = re.compile(r"[-=~]?(\*+|\?+|_|…|\.\.\.|<not sure>)?[-=~]?", re.IGNORECASE)
@@ -53,6 +53,8 @@ class AnalysedWord:
     language: str = ""
     """That of a foreign word."""
     space_after: bool = True
+    own_cell: str = ""
+    """What stands under it in the tier that we added."""
 
     def cells(self) -> Analysis:
         """A morpheme for each of its cells, though a cell such as `na-bit` may hold several."""

@@ -43,6 +43,7 @@ _USUAL_NAMES = {
 _ROLES = {name: role for role, names in reversed(_USUAL_NAMES.items()) for name in names.split()}
 # ELAN names FLEx's items so, as in `A_morph-gls-fr`. The code of a language says nothing of a role.
 _FROM_FLEX = re.compile(r"((?:interlinear-text|paragraph|phrase|word|morph)-[a-zA-Z]{2,})(?:-|$)")
+_INITIALS = re.compile(r"(?<![A-Za-z])[A-Z]{2}(?![A-Za-z])")
 _ENGLISH = frozenset(["ge", "ft", "fte", "fe", "en", "eng", "english"])
 
 
@@ -64,6 +65,12 @@ def role_of(name: str) -> str:
         return "translation"
     if words[-3:] == ["part", "of", "speech"]:
         return "tag"
+    if "text" in map(_ROLES.get, words):  # a speaker's initials, as in `tx-MB`, say nothing
+        words = [
+            word
+            for word in words
+            if _ROLES.get(word) == "text" or word.upper() not in _INITIALS.findall(name)
+        ]
     found = {_ROLES.get(word) for word in words if len(word) > 1 or len(words) == 1}
     return next((role for role in _USUAL_NAMES if role in found), "")
 

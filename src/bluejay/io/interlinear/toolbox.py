@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, takewhile
 
 from bluejay.io.corpus_file import Opening
-from bluejay.io.interlinear.columns import Line
+from bluejay.io.interlinear.columns import Line, by_tabs
 from bluejay.io.interlinear.document import Document, InterlinearFile
 from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.original import Original
-from bluejay.io.interlinear.phrase import Phrase, Role
+from bluejay.io.interlinear.phrase import AnalysedWord, Phrase, Role
 from bluejay.io.interlinear.roles import PART_ROLES, Level, Wanted, translation_keys
 from bluejay.io.interlinear.toolbox_markers import (
     OWN_MARKER,
@@ -87,49 +87,74 @@ def fields_of(file: TextFile) -> Iterator[Line]:
 def _records(lines: Sequence[Line], markers: Markers) -> Iterator[Sequence[Line]]:
     """The lines of each sentence, and between them any that belong to none."""
     refs = [tier.name for tier in markers.tiers["ref"]]
-    translations = {tier.name for tier in markers.tiers["translation"]}
     first = next(line.marker for line in lines if not line.marker.startswith("_"))
     openers = {*refs, first, *_TITLES} - markers.aligned
     start = 0
     for end, line in enumerate([*lines, None]):
         is_header = line is not None and line.marker in _TITLES and lines[end - 1].marker in refs
         if line is None or (line.marker in openers and not is_header):
-            yield from _sentences_in(lines[start:end], markers.words, translations, bool(refs))
+            yield from _sentences_in(lines[start:end], markers, bool(refs))
             start = end
 
 
 def _sentences_in(
-    record: Sequence[Line], words: str, translations: set[str], is_numbered: bool
+    record: Sequence[Line], markers: Markers, is_numbered: bool
 ) -> Iterator[Sequence[Line]]:
     """A record is one sentence, wrapped or not, unless its parts are translated one by one."""
+    translations = {tier.name for tier in markers.tiers["translation"]}
     translated = [at for at, line in enumerate(record) if line.marker in translations]
-    is_one = is_numbered and not translated
+    leading = {line.marker for line in takewhile(lambda f: f.marker != markers.words, record)}
+    leading.discard("_sh")
     start, has_words, is_closed = 0, False, False
     for at, line in enumerate(record):
-        if line.marker == words:
-            goes_on = is_one or (is_numbered and at > translated[-1])
-            if has_words and (is_closed or not translated) and not goes_on:
-                yield record[start:at]
-                start = at
+        if line.marker == markers.words:
+            goes_on = is_numbered and (not translated or at > translated[-1])
+            # Toolbox itself writes records. In a file without any, a blank line parts examples.
+            is_parted = (
+                not (leading or is_numbered) and line.number > record[at - 1].last_number + 1
+            )
+            if has_words and (is_closed or is_parted or not translated) and not goes_on:
+                end = at
+                while record[end - 1].marker in leading:  # such as the next speaker
+                    end -= 1
+                yield record[start:end]
+                start = end
             has_words, is_closed = True, False
         is_closed = is_closed or line.marker in translations
     yield record[start:]
 
 
 def _places(record: Sequence[Line], markers: Markers) -> list[Place]:
-    """A record may have morphemes, and no line of words."""
-    bundles = bundles_of(record, markers.words) or bundles_of(record, markers.morphemes)
+    """The morphemes may come before the line of words, or without it."""
+    opening = (f.marker for f in record if f.marker in (markers.words, markers.morphemes))
+    bundles = bundles_of(record, next(opening, ""))
     return [Place(bundle, _lines(bundle, markers)) for bundle in bundles]
 
 
 def _lines(bundle: Bundle, markers: Markers) -> Lines:
     text = bundle.get(markers.words) if markers.words != markers.morphemes else None
+    text, cut = text or Line("", "", ()), bundle.get(markers.morphemes)
     roles: list[tuple[Role, Level, str]] = [
         (role, tier.level, tier.name) for role in PART_ROLES for tier in markers.tiers[role]
     ]
-    roles.append(("own", "word", OWN_MARKER))
-    below = [(role, level, bundle[marker]) for role, level, marker in roles if marker in bundle]
-    return Lines(text or Line("", "", ()), bundle.get(markers.morphemes), below)
+    roles.append(("own_cell", "word", OWN_MARKER))
+    below = [
+        (role, level, by_tabs(cut if cut and level == "morpheme" else text, bundle[marker]))
+        for role, level, marker in roles
+        if marker in bundle
+    ]
+    return Lines(text, cut, below)
+
+
+def _without_failures(word: AnalysedWord) -> AnalysedWord:
+    """Toolbox stars what it cannot parse, and may copy that to the lines below."""
+    for morph in word.morphemes:
+        if re.match(r"\*\w", morph.form) and (morph.gloss + word.gloss)[:1] in ("", "*"):
+            word.form = word.form.removeprefix("*")
+            morph.form = morph.form[1:] if word.morphemes[1:] else ""
+            for item in morph, word:
+                item.gloss, item.tag = ("" if c[:1] == "*" else c for c in (item.gloss, item.tag))
+    return word
 
 
 def _sentence(
@@ -141,7 +166,7 @@ def _sentence(
         title = record[0].text
     return Phrase(
         next(iter(places[0].bundle.values())).number,
-        [word for place in places for word in place.lines.words],
+        [_without_failures(word) for place in places for word in place.lines.words],
         ref=_first(record, names["ref"]),
         translations=[
             (key, " ".join(line.text for line in record if line.marker == name))

@@ -68,6 +68,11 @@ def choose_markers(file: TextFile, lines: Sequence[Line], wanted: Wanted) -> Mar
         if is_expected or (is_common and role_of(marker) not in SENTENCE_ROLES):
             level = _level(sample, marker, words, morphemes, is_expected)
         tiers.append(Tier(marker, role_of(marker), level, _pairs(sample, marker, words, level)))
+    tiers += [  # these stand before the only line of words
+        Tier(marker, role_of(marker), "sentence", [("", own[0].text)])
+        for marker, own in filled.items()
+        if marker not in samples and role_of(marker) in SENTENCE_ROLES
+    ]
     if not morphemes and role_of(words) == "morphemes":
         morphemes = words
         tiers = [

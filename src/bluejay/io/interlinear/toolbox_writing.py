@@ -43,12 +43,11 @@ def with_tags(
         old, words = bundle.get(OWN_MARKER), lines.words
         if not any(word in tags for word in words):
             continue
-        if any(role == "own" for role, _ in lines.unplaced):
+        if any(role == "own_cell" for role, _ in lines.unplaced):
             continue  # the line holds a person's tags, and we cannot tell of which words
         if old and any(old.number < line.number < old.last_number for line in bundle.values()):
             continue  # it is in several pieces, with other lines between them
-        cells = lines.own_cells or [""] * len(words)
-        cells = [str(tags.get(word, cell)) for word, cell in zip(words, cells, strict=True)]
+        cells = [str(tags.get(word, word.own_cell)) for word in words]
         upper = lines.text if lines.text.tokens else Line("", " ".join(w.form for w in words), ())
         text = f"\\{OWN_MARKER} " + _in_columns(cells, columns_of(upper, width), width)
         if old:
