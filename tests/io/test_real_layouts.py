@@ -392,3 +392,20 @@ def test_examples_as_linguists_type_them(saved, row, words):
     path = saved(table(["Primary_Text", "Analyzed_Word", "Gloss"], row))
     assert shown(read(path)) == [words]
     assert check(path).starred == 0
+
+
+@pytest.mark.parametrize(
+    "saving",
+    [
+        lambda text: table(["ID", "Primary_Text"], ["1", text]),
+        lambda text: f"\\ref 1\n\\tx {text}\n",
+        lambda text: eaf([spoken("tx", text)], range(3)),
+        lambda text: flextext(item("txt", text)),
+    ],
+    ids=["cldf", "toolbox", "elan", "flex"],
+)
+def test_a_script_without_spaces_needs_its_words_parted(saved, saving):
+    parts = ["ꀀꀁꀂ", "ꀃꀄꀅ", "ꀆꀇꀈ", "ꀉꀊꀋ", "ꀌꀍꀎ"]
+    assert read(saved(saving("\u200b".join(parts)))).form.tolist() == parts
+    with pytest.raises(InputError, match="without spaces"):
+        read(saved(saving("".join(parts))))

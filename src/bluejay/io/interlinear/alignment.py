@@ -67,7 +67,7 @@ def _spelling_cost(words: Line, morphemes: Line) -> Cost:
         joined[at] and not any(lone[i] or infixes[i] or "=" in cells[i] for i in (at - 1, at))
         for at in range(len(cells))
     ]
-    is_dense = joined.count(False) >= 2 * len(forms)  # as in a text with no spaces
+    whole = set(map(letters, forms))
     spelling, columns = spelling_cost(forms, spelled), shared_columns(words, morphemes)
 
     def cost(upper: range, lower: range) -> float:
@@ -85,11 +85,12 @@ def _spelling_cost(words: Line, morphemes: Line) -> Cost:
         elif any(infixes[first : last + 1]):
             unexplained = len(word) - len(letters("".join(spelled[first : last + 1])))
             edits += 1 - max(0, min(unexplained, 4))
+        is_exact = not edits and whole.isdisjoint(map(letters, spelled[first : last + 1]))
         opens, closes = (upper.start, first) in columns, (upper.stop, lower.stop) in columns
         untied = (
             _UNTIED
             * joined[first + 1 : last + 1].count(False)
-            / (1 + 3 * ((opens and closes) or (is_dense and not edits)))
+            / (1 + 3 * ((opens and closes) or is_exact))
         )
         return edits + untied + _TORN * tied[first] - _SAME_COLUMN * opens
 
@@ -177,7 +178,7 @@ class Usage:
         for form, own in zip(forms, layout, strict=True):
             start, stop = own.start, own.stop
             if stop - start != 1 or pairs.get((form, cells[start]), 0) <= 1:
-                near = cells[max(start - 2, 0) : stop + 2]
+                near = *cells[max(start - 2, 0) : start], *cells[stop : stop + 2]
                 if any(pairs.get((form, c), 0) > ([c] == cells[start:stop]) for c in near):
                     return True
         return False

@@ -13,6 +13,7 @@ from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.phrase import Phrase
 from bluejay.io.interlinear.roles import PART_ROLES, Level, Tier, Wanted, listing
 from bluejay.io.tables import delimited_rows
+from bluejay.io.unsegmented import with_visible_gaps
 from bluejay.io.words import check_sentence_size
 
 Record: TypeAlias = Mapping[str, str]
@@ -129,7 +130,8 @@ def _lines(record: Record, chosen: Wanted, has_bars: bool) -> Lines:
         cells = _first(record, chosen, role)
         return Line(role, "", _cells(cells.replace("|", "\t") if has_bars else cells))
 
-    text = Line("words", "", _SEPARATOR.sub(" ", _first(record, chosen, "words")).split())
+    typed = _SEPARATOR.sub(" ", _first(record, chosen, "words"))
+    text = Line("words", "", with_visible_gaps(typed).split())
     below = [(role, "morpheme", own) for role in PART_ROLES if any((own := line(role)).tokens)]
     cut = line("morphemes")
     return Lines(text, cut if any(cut.tokens) else None, below, cells_are_words=True)  # type: ignore[arg-type]

@@ -25,7 +25,7 @@ from bluejay.io.interlinear.original import Original
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase
 from bluejay.io.interlinear.roles import PART_ROLES, Wanted, translation_keys
 from bluejay.io.interlinear.xml_tree import line_of, parse_xml, root_name
-from bluejay.io.unsegmented import has_unspaced_script
+from bluejay.io.unsegmented import has_unspaced_script, with_visible_gaps
 from bluejay.io.words import check_sentence_size
 
 log = logging.getLogger(__name__)
@@ -107,7 +107,7 @@ class _Reading:
 
     def __init__(self, sentence: Annotation, layout: Layout) -> None:
         self.sentence, self.layout = sentence, layout
-        self.text = sentence.value_on(layout.text)
+        self.text = with_visible_gaps(sentence.value_on(layout.text))
         self.places: dict[int, Annotation] = {}
         """By the `id` of each word and morpheme that has an annotation of its own."""
         self.is_cut_straight = layout.words is not None and layout.morphemes is layout.words

@@ -48,16 +48,16 @@ def line_up(sentences: Sequence[Lines]) -> None:
             or role == "own_cell"
             or not _follow_morphemes(lines, role, line, found)
         ]
-    pairs: dict[Role, list[tuple[Line, Line]]] = defaultdict(list)
+    pairs: dict[tuple[Role, Level], list[tuple[Line, Line]]] = defaultdict(list)
     for lines in sentences:
         for role, level, line in lines.below:
-            pairs[role].append((_above(lines, level)[0], line))
-    if "own_cell" in pairs:
-        pairs["own_cell"] += pairs["tag"]
-    usages = {role: Usage(own) for role, own in pairs.items()}
+            pairs[role, level].append((_above(lines, level)[0], line))
+    if own_lines := pairs.get(("own_cell", "word")):
+        own_lines += pairs["tag", "word"] + pairs["tag", "morpheme"]
+    usages = {tier: Usage(own) for tier, own in pairs.items()}
     for lines in sentences:
         for role, level, line in lines.below:
-            _annotate(lines, role, level, line, usages[role])
+            _annotate(lines, role, level, line, usages[role, level])
     for lines, found in matches.items():
         _give_morphemes(lines, found)
 

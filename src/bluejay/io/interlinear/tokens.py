@@ -8,6 +8,7 @@ import regex
 
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
 from bluejay.io.raw.letters import Letters, learn_letters
+from bluejay.io.unsegmented import with_visible_gaps
 
 # Not apostrophes, hyphens and symbols, which transcriptions use as letters and boundaries.
 _OPENING = r"""[\p{Ps}"«»“”„‹¿¡…]"""
@@ -48,7 +49,11 @@ def splitting_punctuation(sentences: Sequence[Phrase], letters: str | None) -> C
 
 def words_and_marks(text: str) -> list[str]:
     """For a text that nobody has cut into words."""
-    return [token for form in text.split() for token in _split(form, Letters.chosen(""))[0]]
+    return [
+        token
+        for form in with_visible_gaps(text).split()
+        for token in _split(form, Letters.chosen(""))[0]
+    ]
 
 
 def _split(form: str, letters: Letters) -> tuple[list[str], int]:

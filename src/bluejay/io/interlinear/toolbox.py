@@ -21,6 +21,7 @@ from bluejay.io.interlinear.toolbox_markers import (
 )
 from bluejay.io.interlinear.toolbox_writing import Place, with_tags
 from bluejay.io.text_file import TextFile
+from bluejay.io.unsegmented import with_visible_gaps
 from bluejay.io.words import check_sentence_size
 
 _FIELD = re.compile(r"[\s\u200b-\u200f\u202a-\u202e]*\\([^\s\\{}]+)(?:\s|$)(.*)", re.DOTALL)
@@ -46,7 +47,7 @@ class ToolboxFile(InterlinearFile):
 
     def parse(self, wanted: Wanted) -> Document:
         original = Original.of(self.file)
-        lines = list(fields_of(self.file))
+        lines = list(map(_with_gaps, fields_of(self.file)))
         wanted = {role: [name.lstrip("\\") for name in names] for role, names in wanted.items()}
         for line in lines:
             check_sentence_size(len(line.tokens), line.number, self.file)
@@ -82,6 +83,11 @@ def fields_of(file: TextFile) -> Iterator[Line]:
         elif text.strip():
             texts.append(text)
             last = number
+
+
+def _with_gaps(line: Line) -> Line:
+    text = with_visible_gaps(line.text)
+    return line if text == line.text else line._replace(text=text, tokens=text.split())
 
 
 def _records(lines: Sequence[Line], markers: Markers) -> Iterator[Sequence[Line]]:
