@@ -248,3 +248,8 @@ def test_a_respelled_sentence_is_found_beside_its_neighbors():
     old = [["pelu", "sita"], ["rabo", "gondo", "tiwa"], ["mo", "ke"], ["ayu"]]
     new = [["new"], ["Pelu", "sita", "."], ["rabo", "gonto", "tiwa"], ["wholly", "other"], ["ayu"]]
     assert same_sentences(old, new) == {0: 1, 1: 2, 3: 4}
+
+
+def test_sentences_that_differ_only_in_tone_or_in_their_spaces_keep_apart():
+    old = [["bá", "mo"], ["ke"], ["bà", "mo"], ["su", "ri"], ["ke"], ["suri"]]
+    assert same_sentences(old, [["bà", "mo"], ["suri"]]) == {2: 0, 5: 1}

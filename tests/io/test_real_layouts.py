@@ -409,3 +409,21 @@ def test_a_script_without_spaces_needs_its_words_parted(saved, saving):
     assert read(saved(saving("\u200b".join(parts)))).form.tolist() == parts
     with pytest.raises(InputError, match="without spaces"):
         read(saved(saving("".join(parts))))
+
+
+def test_a_star_in_the_text_stays_a_judgement_where_toolbox_fails_to_parse_it(saved):
+    path = saved("\\ref 1\n\\tx *pelu mo\n\\mb *pelu mo\n\\ge *** not\n")
+    assert shown(read(path)) == ["pelu mo/not"]
+    assert check(path).starred == 1
+
+
+@pytest.mark.parametrize("cut", [["Analyzed_Word"], []])
+def test_a_bar_in_the_gloss_of_a_lone_word_parts_no_cells(saved, cut):
+    path = saved(table(["Primary_Text", *cut, "Gloss"], ["pelu", *["pelu"] * len(cut), "a|b"]))
+    assert shown(read(path)) == ["pelu/a|b"]
+
+
+def test_a_clitic_that_is_written_apart_keeps_its_headword(saved):
+    record = "\\ref 1\n\\tx pelu we mo\n\\mb pelu=we mo\n\\lem pel=wen mo\n\\ge hen=Q not\n"
+    (sentence,) = read(saved(record), tiers="lemma=lem")
+    assert [word.lemma for word in sentence] == ["pel", "wen", "mo"]

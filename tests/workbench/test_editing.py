@@ -152,6 +152,12 @@ def test_sentences_split_and_join_with_their_comments(start):
         bench.edit(1, "join")
 
 
+def test_both_parts_of_a_starred_sentence_stay_starred(start):
+    bench = start(SPANISH.replace("# text_en", "# judgement = *\n# text_en"), "es.conllu")
+    bench.edit(1, "break", 5)
+    assert [sentence.comments["judgement"] for sentence in read(bench.path)] == ["*", "*"]
+
+
 def test_a_long_transcription_can_be_cut_again_and_again(start):
     words = [f"w{n}" for n in range(90)]
     bench = start(" ".join(words) + "\nend\n", "long.tok")

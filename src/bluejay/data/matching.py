@@ -87,12 +87,17 @@ def same_sentences(old: Sequence[Sequence[str]], new: Sequence[Sequence[str]]) -
 
     One whose spelling has changed is looked for beside its neighbors.
     """
+    found, left = dict[int, int](), set(range(len(new)))
     keys = [["".join(map(letters, words)) for words in text] for text in (old, new)]
-    free: dict[str, deque[int]] = defaultdict(deque)
-    for at, key in enumerate(keys[1]):
-        free[key].append(at)
-    found = {at: free[key].popleft() for at, key in enumerate(keys[0]) if free[key]}
-    left = {at for places in free.values() for at in places}
+    # Exact words come first, since tone marks alone may tell two sentences apart.
+    for ours, theirs in [["\t".join(words) for words in text] for text in (old, new)], keys:
+        free: dict[str, deque[int]] = defaultdict(deque)
+        for other in sorted(left):
+            free[theirs[other]].append(other)
+        for at, key in enumerate(ours):
+            if at not in found and free[key]:
+                found[at] = free[key].popleft()
+        left -= set(found.values())
     for step, order in (1, range(len(old))), (-1, range(len(old))[::-1]):
         other = -1 if step == 1 else len(new)
         for at in order:

@@ -120,9 +120,13 @@ def _tier(name: str, upper: str, records: Sequence[Record]) -> Tier:
 
 
 def _has_bars(records: Sequence[Record], chosen: Wanted) -> bool:
-    """A data set may choose `|` to part its cells."""
-    lists = "".join(_first(own, chosen, role) for own in records for role in ("morphemes", "gloss"))
-    return not _SEPARATOR.search(lists) and lists.count("|") > lists.count(" ")
+    """A data set may choose `|` to part its cells, but a gloss may have one of its own."""
+    text, cut, glosses = (
+        "".join(_first(record, chosen, role) for record in records)
+        for role in ("words", "morphemes", "gloss")
+    )
+    bars = cut.count("|") if cut else min(glosses.count("|"), text.count(" "))
+    return not _SEPARATOR.search(cut + glosses) and bars > (cut or glosses).count(" ")
 
 
 def _lines(record: Record, chosen: Wanted, has_bars: bool) -> Lines:

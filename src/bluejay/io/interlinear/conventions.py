@@ -129,13 +129,14 @@ def part_clitics(phrases: Sequence[Phrase]) -> None:
             if len(both := [*left.morphemes, *right.morphemes]) != 1 or "=" not in both[0].form:
                 continue
             (cell,), spelled = both, [letters(left.form), letters(right.form)]
-            lines = [text.split("=") for text in (cell.form, cell.gloss, cell.tag)]
+            texts = cell.form, cell.gloss, cell.tag, cell.lemma, cell.homograph
+            lines = [text.split("=") for text in texts]
             if list(map(letters, lines[0])) == spelled and all(
                 len(c) == 2 or c == [""] for c in lines
             ):
                 for side, word in enumerate((left, right)):
-                    form, gloss, tag = (own[side] if own[1:] else "" for own in lines)
-                    word.morphemes = [Morph(form, gloss, tag)]
+                    form, gloss, tag, *entry = (own[side] if own[1:] else "" for own in lines)
+                    word.morphemes = [Morph(form, gloss, tag, None, *entry)]
                     word.gloss = "" if word.gloss == cell.gloss else word.gloss
 
 

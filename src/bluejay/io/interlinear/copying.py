@@ -47,7 +47,8 @@ def _matched(
     tags, guessed = provenance.shown_tags(tagged)
     rows, starts = list(map(cut, sentences)), tagged.offsets.tolist()
     ours = [[one_line(token.form) for token in row] for row in rows]
-    theirs = [tagged.form[start:end] for start, end in pairwise(starts)]
+    forms = tagged.form.map(one_line).tolist()
+    theirs = [forms[start:end] for start, end in pairwise(starts)]
     found = same_sentences(ours, theirs)
     for sentence, other in found.items():
         for at, place in same_words(ours[sentence], theirs[other]):

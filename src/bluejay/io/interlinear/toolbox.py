@@ -152,11 +152,11 @@ def _lines(bundle: Bundle, markers: Markers) -> Lines:
     return Lines(text, cut, below)
 
 
-def _without_failures(word: AnalysedWord) -> AnalysedWord:
-    """Toolbox stars what it cannot parse, and may copy that to the lines below."""
+def _without_failures(word: AnalysedWord, is_typed: bool) -> AnalysedWord:
+    """Toolbox stars what it cannot parse. A star on a word that a person typed is a judgement."""
     for morph in word.morphemes:
         if re.match(r"\*\w", morph.form) and (morph.gloss + word.gloss)[:1] in ("", "*"):
-            word.form = word.form.removeprefix("*")
+            word.form = word.form if is_typed else word.form.removeprefix("*")
             morph.form = morph.form[1:] if word.morphemes[1:] else ""
             for item in morph, word:
                 item.gloss, item.tag = ("" if c[:1] == "*" else c for c in (item.gloss, item.tag))
@@ -172,7 +172,11 @@ def _sentence(
         title = record[0].text
     return Phrase(
         next(iter(places[0].bundle.values())).number,
-        [_without_failures(word) for place in places for word in place.lines.words],
+        [
+            _without_failures(word, bool(place.lines.text.tokens))
+            for place in places
+            for word in place.lines.words
+        ],
         ref=_first(record, names["ref"]),
         translations=[
             (key, " ".join(line.text for line in record if line.marker == name))

@@ -6,6 +6,7 @@ from itertools import chain, count
 from bluejay.data.column import BLANK
 from bluejay.data.header import EmptyNode, Header, set_off
 from bluejay.data.morphemes import Morpheme
+from bluejay.data.notes import JUDGEMENT
 from bluejay.io import limits
 from bluejay.pipeline.editing.labelling import typed
 from bluejay.pipeline.editing.sentence import ROOT, EditedSentence, EditedWord, Refusal
@@ -120,7 +121,9 @@ def split_sentence(
         raise Refusal("A sentence cannot end inside a multiword token.")
     names = (f"{sentence.header.id or 's'}.{number}" for number in count(2))
     header = Header(next(n for n in names if n not in taken_ids), speaker=sentence.header.speaker)
-    rest = EditedSentence(header._replace(after=sentence.header.after), sentence.words[at:])
+    judgements = tuple(note for note in sentence.header.notes if note.key == JUDGEMENT)
+    header = header._replace(notes=judgements, after=sentence.header.after)
+    rest = EditedSentence(header, sentence.words[at:])
     sentence.update(after="")
     depths = {other: len(sentence.ancestors(other)) for other in sentence.words}
     del sentence.words[at:]
