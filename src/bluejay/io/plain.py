@@ -43,7 +43,7 @@ class TokenizedFile(CorpusFile):
     def settled(self, opening: Opening) -> Self:
         if not self.options.input_format:
             refuse_structured(self.file, opening)
-            refuse_unsegmented(self.file, opening.head, anywhere=False)
+            refuse_unsegmented(self.file, opening.head)
         if opening.has_long_line:
             next(self.read(None), None)
         return self

@@ -40,7 +40,7 @@ class RawFile(CorpusFile):
     def settled(self, opening: Opening) -> Self:
         if not self.options.input_format:
             refuse_structured(self.file, opening)
-        refuse_unsegmented(self.file, opening.head, anywhere=False)
+        refuse_unsegmented(self.file, opening.head)
         line_breaks = self.options.line_breaks or guess_line_breaks(opening.head)
         if opening.has_long_line:
             conventions = learn_conventions(opening.head[: 1 << 14], None, self.options.letters)

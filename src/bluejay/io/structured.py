@@ -76,11 +76,9 @@ def _is_delimited(lines: list[str], mark: str, suffix: str) -> bool:
     return width > 1 and count >= max(3, 0.8 * len(rows)) and tight > 0.8 * len(cells)
 
 
-def refuse_unsegmented(
-    file: TextFile, text: str, format: str = "tokenized", *, anywhere: bool = True
-) -> None:
-    """Raise an error if the text has runs of several words with no space between."""
-    if clause := clause_in_text(text, anywhere=anywhere):
+def refuse_unsegmented(file: TextFile, text: str, format: str = "tokenized") -> None:
+    """Raise an error if most of the text is in runs of several words with no space between."""
+    if clause := clause_in_text(text, anywhere=False):
         raise _unsegmented(file, clause, format)
 
 

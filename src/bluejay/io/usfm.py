@@ -39,7 +39,7 @@ class UsfmFile(CorpusFile):
 
     def settled(self, opening: Opening) -> Self:
         if not self.options.input_format:
-            refuse_unsegmented(self.file, self.running_text(1 << 14), self.format, anywhere=False)
+            refuse_unsegmented(self.file, self.running_text(1 << 14), self.format)
         return self
 
     def running_text(self, size: int) -> str:

@@ -98,7 +98,7 @@ def _check_sizes(original: Original) -> None:
         start = 0
         for tier in original.data.split(b"</TIER>"):
             size = max(Counter(_PARENT.findall(tier)).values(), default=0)
-            check_sentence_size(size, original.line_at(start + tier.find(b"<TIER")), original.file)
+            original.check_sentence_size(size, start + tier.find(b"<TIER"))
             start += len(tier) + len(b"</TIER>")
 
 

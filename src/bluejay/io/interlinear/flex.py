@@ -55,8 +55,7 @@ def _check_sizes(original: Original) -> None:
     if original.data.count(b"</word>") > limits.SENTENCE_WORDS:
         for start in (found.start() for found in _WORDS.finditer(original.data)):
             size = original.data.count(b"</word>", start, original.data.find(b"</words", start) + 1)
-            if size > limits.SENTENCE_WORDS:
-                check_sentence_size(size, original.line_at(start), original.file)
+            original.check_sentence_size(size, start)
 
 
 class _Export:

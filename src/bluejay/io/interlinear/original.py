@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bluejay.errors import InputError
+from bluejay.io import limits
 from bluejay.io.text_file import TextFile
 
 MOST_CHARACTERS = 200_000_000
@@ -39,8 +40,11 @@ class Original(NamedTuple):
             encoding += "-le" if stored.startswith(codecs.BOM_LE) else "-be"
         return cls(file, stored.decode(encoding).encode(), encoding)
 
-    def line_at(self, place: int) -> int:
-        return max(self.data.count(end, 0, place) for end in (b"\n", b"\r")) + 1
+    def check_sentence_size(self, words: int, place: int) -> None:
+        """For words that were counted in the bytes from this place on, before any parsing."""
+        if words > limits.SENTENCE_WORDS:
+            line = max(self.data.count(end, 0, place) for end in (b"\n", b"\r")) + 1
+            raise self.file.error(line, limits.SENTENCE_TOO_LONG)
 
     def edited(self, edits: Iterable[Edit], errors: str = "strict") -> bytes:
         """Edits at the same place go in their order. `errors` is as for `str.encode`."""
