@@ -47,12 +47,12 @@ def under(parent, values, name):
 
 
 def test_headwords_become_lemmas_and_the_rest_is_carried_along(saved, tmp_path):
-    verb = ("prefix", "na-", "na-", "2"), ("bound root", "*bit", "*hiten", "1")
+    verb = ("prefix", "wo-", "wo-", "2"), ("bound root", "*sit", "*sitam", "1")
     compound = ("stem", "pel", "pelu", ""), ("stem", "gondo", "gondo", "")
     phrase = words(
-        analysed("nabit", *verb),
+        analysed("wosit", *verb),
         analysed("pelgondo", *compound),
-        analysed("nabit", *verb, status='analysisStatus="guess"'),
+        analysed("wosit", *verb, status='analysisStatus="guess"'),
         analysed("we", ("enclitic", "=we", "=we", "")),
     )
     notes = (
@@ -61,10 +61,10 @@ def test_headwords_become_lemmas_and_the_rest_is_carried_along(saved, tmp_path):
     corpus = read(saved(flextext(phrase + notes, about=item("source", "Book 2", "en"))))
     write(corpus, draft := tmp_path / "draft.conllu")
     for (sentence,) in corpus, read(draft):
-        assert [word.lemma for word in sentence] == ["hiten", "pelugondo", "hiten", "we"]
+        assert [word.lemma for word in sentence] == ["sitam", "pelugondo", "sitam", "we"]
         assert [w.status["lemma"] for w in sentence] == ["given", "given", "guessed", "given"]
         entries = [(m.headword, m.homograph) for m in sentence[0].morphemes]
-        assert entries == [("na", "2"), ("hiten", "1")]
+        assert entries == [("wo", "2"), ("sitam", "1")]
         assert [(m.boundary, m.form, m.kind) for m in sentence[3].morphemes] == [
             ("=", "we", "clitic")
         ]
