@@ -42,6 +42,19 @@ class Morpheme(NamedTuple):
 Analysis: TypeAlias = tuple[Morpheme, ...]
 
 
+class Alternative(NamedTuple):
+    """One way to analyse a word where it stands."""
+
+    morphemes: Analysis
+    gloss: str
+    """Of the word as a whole."""
+    probability: float
+
+
+SURE_OF = ("morphemes", "morpheme_glosses", "morpheme_tags", "gloss", "lemma")
+"""What a guessed analysis has a confidence for: each whole line of the word, the breaks first."""
+
+
 def line(analysis: Analysis, cell: Field) -> str:
     """One line of interlinear text, such as `ka-lota` or `PST-?`. Blank if all its cells are."""
     cells = [(morpheme.boundary, getattr(morpheme, cell)) for morpheme in analysis]

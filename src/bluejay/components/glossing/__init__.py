@@ -1,0 +1,1 @@
+"""Breaking words into morphemes, and glossing them."""
