@@ -1,4 +1,4 @@
-"""`tag`, `parse`, `suggest` and `demo`: they use a saved model, or learn one from the corpus."""
+"""`tag`, `parse` and `suggest`: they use a saved model, or learn one from the corpus."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ import numpy as np
 from bluejay.api.annotated import Annotated
 from bluejay.api.load import model_of
 from bluejay.data import provenance
-from bluejay.data.layered_text import ARCS, TAGS, LayeredText
+from bluejay.data.layered_text import ARCS, TAGS
 from bluejay.data.lexicon import Lexicon
 from bluejay.errors import InputError, Option, UsageError, check_choice
 from bluejay.io.distributing import DaskClient, map_files
@@ -19,7 +19,6 @@ from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.model_file import PriorLike
 from bluejay.io.options import IgnoredLabels
-from bluejay.io.python_reference import reference_sentences
 from bluejay.io.sheet import Suggestion, word_rows, write_table
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline import lexicons, sampling
@@ -231,11 +230,6 @@ def suggest(
     drafter = replace(learner.drafter, ignored=ignored)
     draft = Annotated(drafter.model, source.with_comments(), drafter, threads).corpus
     return Sheet(sentences_to_correct(draft, sentence_priorities(draft, seed), count))
-
-
-def demo(*, seed: int = 0, threads: int | None = None) -> Annotated[Tagger]:
-    """Tag the prose of Python's language reference, with no labels and no lexicon."""
-    return tag(LayeredText.from_sentences(reference_sentences()), seed=seed, threads=threads)
 
 
 def _ignored_layers(ignore_labels: IgnoredLabels | None) -> tuple[str, ...]:

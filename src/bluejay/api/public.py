@@ -2,13 +2,13 @@
 
 from bluejay.api.annotated import Annotated as Annotated
 from bluejay.api.annotator import Sheet as Sheet
-from bluejay.api.annotator import demo as demo
 from bluejay.api.annotator import parse as parse
 from bluejay.api.annotator import suggest as suggest
 from bluejay.api.annotator import tag as tag
 from bluejay.api.check import Findings as Findings
 from bluejay.api.check import check as check
 from bluejay.api.cluster import cluster as cluster
+from bluejay.api.demo import demo as demo
 from bluejay.api.load import VotingTagger as VotingTagger
 from bluejay.api.load import load as load
 from bluejay.api.prior import prior as prior

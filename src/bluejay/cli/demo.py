@@ -45,7 +45,7 @@ def demo(
     annotate
         Open the text in the workbench instead, as the project `demo.bluejay`.
     """
-    from bluejay.api import annotator
+    from bluejay.api import demo as texts
     from bluejay.io.files import output_stream
 
     if annotate:
@@ -53,7 +53,7 @@ def demo(
             raise UsageError("--annotate writes no --output or --report; export from its page")
         return _annotate(port, no_browser, options.LearningFlags(seed=seed, threads=threads))
     check_outputs(output, report)
-    result = annotator.demo(seed=seed, threads=threads)
+    result = texts.demo(seed=seed, threads=threads)
     corpus = result.corpus
     opening = (
         f"bluejay read {len(corpus.form):,} words of Python's language reference. It has never\n"
