@@ -6,7 +6,7 @@ anew, so a file comes back byte for byte.
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -72,6 +72,12 @@ def misc_of(text: LayeredText) -> Column:
     _, firsts, codes = np.unique(rows, return_index=True, return_inverse=True)
     cells = zip(*(part.take(firsts).tolist() for part in parts), strict=True)
     return Column.coded(codes, ["".join(items)[1:] or BLANK for items in cells])
+
+
+def lines_of(text: LayeredText) -> dict[morphemes.Cell, Column]:
+    """Each word's lines of morphemes as they are written, even one that fits no other."""
+    notes = text.notes.combine(text.morphemes, _with_analysis)
+    return {c: notes.map(partial(_value, key=key)).map(unescaped) for c, key in LINES.items()}
 
 
 def notes_of(cell: str) -> Notes:
