@@ -18,6 +18,8 @@ from bluejay.data.text import Text
 TAGS, ARCS = ("upos", "xpos"), ("head", "deprel")
 LABELS = ("lemma", *TAGS, "feats", *ARCS)
 """The layers of a treebank, which checking a sentence accepts."""
+ANALYSES = ("morphemes", "gloss")
+"""The layers of interlinear text. Checking a sentence does not accept them."""
 BLANKS: dict[str, Any] = dict.fromkeys(("form", *LABELS, "deps", "gloss", "rejected"), BLANK) | {
     "morphemes": (),
     "spacing": " ",

@@ -1,14 +1,17 @@
 """A word's analysis: its morphemes in order, each with its gloss and tag."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Set
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from bluejay.data import leipzig
 from bluejay.data.column import BLANK
 
 Kind: TypeAlias = Literal["stem", "prefix", "suffix", "infix", "clitic", "zero"]
 Cell: TypeAlias = Literal["form", "gloss", "tag"]
-Field: TypeAlias = Cell | Literal["headword", "homograph"]
+Guessable: TypeAlias = Cell | Literal["headword"]
+Field: TypeAlias = Guessable | Literal["homograph"]
 CELLS: tuple[Cell, ...] = ("form", "gloss", "tag")
+GUESSABLE: tuple[Guessable, ...] = (*CELLS, "headword")
 GAP = "?"
 """What a line of morphemes has for a blank cell."""
 
@@ -24,8 +27,10 @@ class Morpheme(NamedTuple):
     """None where it cannot be told."""
     boundary: str = ""
     """What joins it to the morpheme before. The first has one if it is bound, as `-ni` is."""
-    guessed: frozenset[Cell] = frozenset()
-    """The cells that are no person's. A guessed form is a guessed break."""
+    guessed: frozenset[Guessable] = frozenset()
+    """The cells that are no person's. A guessed form is a guessed break, and a guessed headword
+    has a guessed homograph.
+    """
     headword: str = BLANK
     homograph: str = BLANK
     """Its entry in the linguist's lexicon, and that entry's number among those spelled alike."""
@@ -37,6 +42,17 @@ class Morpheme(NamedTuple):
         """For its form, gloss and tag: ``"unknown"``, ``"guessed"`` or ``"given"``."""
         whose = {cell: "guessed" if cell in self.guessed else "given" for cell in CELLS}
         return {cell: "unknown" if getattr(self, cell) == BLANK else whose[cell] for cell in CELLS}
+
+    @property
+    def filled(self) -> frozenset[Guessable]:
+        return frozenset(cell for cell in GUESSABLE if getattr(self, cell) != BLANK)
+
+    def only(self, cells: Set[Guessable], rest: "Morpheme | None" = None) -> "Morpheme":
+        """With these cells of its own. The others are blank, or those of another morpheme."""
+        others = {*GUESSABLE} - cells
+        fields = {*others, *["homograph"] * ("headword" in others)}
+        taken: dict[str, Any] = {name: getattr(rest, name, BLANK) for name in fields}
+        return self._replace(**taken, guessed=self.guessed - others)
 
 
 Analysis: TypeAlias = tuple[Morpheme, ...]
@@ -53,6 +69,31 @@ class Alternative(NamedTuple):
 
 SURE_OF = ("morphemes", "morpheme_glosses", "morpheme_tags", "gloss", "lemma")
 """What a guessed analysis has a confidence for: each whole line of the word, the breaks first."""
+LINES: dict[str, Cell] = dict(zip(SURE_OF, CELLS, strict=False))
+"""Those of them that are made of the morphemes' cells."""
+
+
+def given_part(analysis: Analysis) -> Analysis:
+    """Without its guesses. Empty if a person gave it nothing."""
+    if not any(m.filled - m.guessed for m in analysis):
+        return ()
+    return tuple(m.only({*GUESSABLE} - m.guessed) if m.guessed else m for m in analysis)
+
+
+def with_guess(analysis: Analysis, guess: Analysis) -> Analysis:
+    """A person's cells, and in the others a guess, unless that has more or fewer morphemes."""
+    if not (given := given_part(analysis)):
+        return tuple(m._replace(guessed=m.filled) for m in guess)
+    if len(given) != len(guess):
+        return given
+    return tuple(
+        own.only(own.filled, new)._replace(kind=new.kind, guessed=new.filled - own.filled)
+        for own, new in zip(given, guess, strict=True)
+    )
+
+
+def accepted(analysis: Analysis, cells: Set[Guessable] = frozenset(GUESSABLE)) -> Analysis:
+    return tuple(m._replace(guessed=m.guessed - cells) for m in analysis)
 
 
 def line(analysis: Analysis, cell: Field) -> str:
@@ -60,10 +101,17 @@ def line(analysis: Analysis, cell: Field) -> str:
     cells = [(morpheme.boundary, getattr(morpheme, cell)) for morpheme in analysis]
     if all(text == BLANK for _, text in cells):
         return BLANK
-    if cell != "form":
-        cells[0] = "", cells[0][1]
-    found = leipzig.joined((boundary, GAP if text == BLANK else text) for boundary, text in cells)
-    return found + analysis[-1].closing * (cell == "form")
+    cells = [(boundary, GAP if text == BLANK else text) for boundary, text in cells]
+    opening, closing = (cells[0][0], analysis[-1].closing) if cell == "form" else ("", "")
+    cells[0] = "", cells[0][1]
+    found = "".join(map("".join, cells))
+    # Marks are escaped only where they would be misread, so `-` and `go-` stay as they were typed.
+    edged = cell == "form" and leipzig.edges(opening + found + closing)[1] != found
+    return (
+        opening
+        + (leipzig.joined(cells) if edged or leipzig.cut(found) != cells else found)
+        + closing
+    )
 
 
 def bound_kind(before: str, after: str) -> Kind | None:

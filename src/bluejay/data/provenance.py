@@ -1,18 +1,21 @@
 """Whose each cell is: nobody's yet, our guess, or a person's.
 
-Every guess enters a text through `with_guesses`, which fills only the cells that are nobody's.
+Every guess enters a text through `with_guesses` or `with_guessed_analyses`, which fill only the
+cells that are no person's.
 """
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
+from bluejay.data import morphemes
 from bluejay.data.arrays import Bools, Floats, Ints, row_of_each
 from bluejay.data.column import BLANK, Column
-from bluejay.data.layered_text import ARCS, LABELS, TAGS, LayeredText
-from bluejay.data.morphemes import Analysis, stem_tag
+from bluejay.data.layered_text import ANALYSES, ARCS, BLANKS, LABELS, TAGS, LayeredText
+from bluejay.data.morphemes import LINES, SURE_OF, Analysis, Cell, given_part, lemma_of, stem_tag
 from bluejay.data.universal_tags import as_xpos
 
 Layered = TypeVar("Layered", bound=LayeredText)
@@ -27,9 +30,12 @@ _HUNDREDTHS = (*(hundredths / 100 for hundredths in range(101)), None)
 
 
 def status(text: LayeredText, layer: str) -> Ints:
-    """Each word's `UNKNOWN`, `GUESSED` or `GIVEN`. That of its morphemes is of their breaks."""
-    if layer == "morphemes":
-        return text.morphemes.map(_status_of_breaks).array(np.int8)
+    """Each word's `UNKNOWN`, `GUESSED` or `GIVEN`. That of its morphemes is of their breaks.
+
+    The layer may be any of `LINES`. A line is guessed if one of its cells is.
+    """
+    if layer in LINES:
+        return text.morphemes.map(partial(_status_of_line, LINES[layer])).array(np.int8)
     cells = text.layer(layer)
     filled = cells.annotated
     if layer == "head":
@@ -50,10 +56,19 @@ def having(text: LayeredText, wanted: int, layers: Iterable[str]) -> Bools:
 
 
 def confidence(text: LayeredText, layer: str) -> Floats:
-    """The probability that the last run gave each word's "upos" or "head", or NaN."""
-    return np.where(
-        _accepted_since(text, layer), np.nan, text.record("confidences", layer).array(float)
-    )
+    """The probability that the last run gave each word's "upos", "head" or one of `SURE_OF`.
+
+    NaN if it gave none, or a person has decided since.
+    """
+    if layer not in text.confidences:
+        return np.full(len(text.form), np.nan)
+    decided = status(text, layer) != GUESSED if layer in SURE_OF else _accepted_since(text, layer)
+    return np.where(decided, np.nan, text.confidences[layer].array(float))
+
+
+def analysis_confidence(text: LayeredText) -> Floats:
+    """For each word, that of the least sure line that was guessed for it, or NaN."""
+    return np.fmin.reduce([confidence(text, name) for name in SURE_OF])
 
 
 def source(text: LayeredText, layer: str) -> Column:
@@ -75,11 +90,38 @@ def with_guesses(
         # Beside a person's cell it is a second opinion, as on a tag that is not universal.
         guesses[layer] = guess.only(free | ~guess.equals(old))
     rounded = {layer: _rounded(values) for layer, values in (confidences or {}).items()}
+    for layer in {*cells} & {*SURE_OF} & {*text.confidences} - {*rounded}:  # of another guess
+        rounded[layer] = text.confidences[layer].only(layers[layer].equals(text.layer(layer)), None)
     records = {
         "confidences": {**text.confidences, **rounded},
         "sources": {**text.sources, **(sources or {})},
     }
     return text.with_layers(layers | records | {"guesses": guesses})
+
+
+def with_guessed_analyses(
+    text: Layered, analyses: Column[Analysis], glosses: Column, confidences: Mapping[str, Floats]
+) -> Layered:
+    """Put guessed morphemes and word glosses in the place of earlier ones, around a person's cells.
+
+    A word whose stem has a headword gets that as its guessed lemma. `confidences` has `SURE_OF`.
+    """
+    text = without_guesses(text, ANALYSES)
+    text = replace(text, morphemes=text.morphemes.combine(analyses, morphemes.with_guess))
+    cells, sure = {"gloss": glosses.only(status(text, "gloss") != GIVEN)}, dict(confidences)
+    headwords = text.morphemes.map(lemma_of)
+    listed = headwords.annotated & analyses.test(bool)
+    sure["lemma"] = np.where(listed, sure["lemma"], np.nan)
+    if listed.any():
+        cells["lemma"] = headwords.where(listed, text.lemma).only(status(text, "lemma") != GIVEN)
+    return with_guesses(text, cells, sure)
+
+
+def with_accepted_analyses(text: Layered, words: Bools) -> Layered:
+    """The morphemes and glosses of these words become a person's, as do their stems' lemmas."""
+    text = _without_records(text, ["lemma"], words & _has_lemma_of_morphemes(text))
+    analyses = text.morphemes.map(morphemes.accepted).where(words, text.morphemes)
+    return _without_records(replace(text, morphemes=analyses), ANALYSES, words)
 
 
 def with_given(text: Layered, layer: str, words: Bools, cells: Column) -> Layered:
@@ -119,14 +161,20 @@ def without_guesses(text: Layered, layers: Collection[str] = LABELS) -> Layered:
 
     Its heads may still clash; see `given_arcs`.
     """
-    cells = {layer: text.layer(layer).only(status(text, layer) == GIVEN) for layer in layers}
+    cells: dict[str, Column[Any]] = {
+        layer: text.layer(layer).only(status(text, layer) == GIVEN)
+        for layer in {*layers} - {"morphemes"}
+    }
+    if "morphemes" in layers:
+        text = blanked(text, ["lemma"], _has_lemma_of_morphemes(text))
+        cells["morphemes"] = text.morphemes.map(given_part)
     if "head" in layers:
         cells["head"] = cells["head"].only(~_unparsed(text))
     return _without_records(with_final_checks(text).with_layers(cells), layers)
 
 
 def blanked(text: Layered, layers: Collection[str], words: Bools) -> Layered:
-    cells = {layer: text.layer(layer).only(~words) for layer in layers}
+    cells = {layer: text.layer(layer).only(~words, BLANKS[layer]) for layer in layers}
     return _without_records(text.with_layers(cells), layers, words)
 
 
@@ -146,14 +194,15 @@ def without_labels(text: Layered, layers: Collection[str]) -> Layered:
     if "xpos" in layers:  # the morphemes' tags would give the answer away
         untagged = text.morphemes.map(lambda ms: tuple(m._replace(tag=BLANK) for m in ms))
         text = replace(without_word_tags(text), morphemes=untagged)
+    if "morphemes" in layers:
+        text = without_guesses(text, ["morphemes"])
     return blanked(text, layers, np.ones(len(text.form), bool))
 
 
 def accepted(text: Layered) -> Layered:
     """The text with all its labels as a person's, and with no record of how they came about."""
-    morphemes = text.morphemes.map(lambda ms: tuple(m._replace(guessed=frozenset()) for m in ms))
-    unset = Column.filled(len(text.form), False)
-    text = replace(text, morphemes=morphemes, featureless=unset, everywhere=unset)
+    analyses, unset = text.morphemes.map(morphemes.accepted), Column.filled(len(text.form), False)
+    text = replace(text, morphemes=analyses, featureless=unset, everywhere=unset)
     return replace(text, guesses={}, confidences={}, sources={})
 
 
@@ -183,7 +232,11 @@ def not_predicted(text: LayeredText, layer: str) -> Bools:
     """The cells that a score must leave out: given to us, steered by a given tag, or corrected.
 
     A sentence in which we have recorded nothing is another tool's, and all of it is predicted.
+    For glosses and `LINES` that holds of a whole text, since analysed sentences get no record.
     """
+    if layer in (*LINES, "gloss"):
+        own = without_guesses(text, ANALYSES)
+        return (status(own, layer) == GIVEN) & having(text, GUESSED, (*LINES, "gloss")).any()
     marked = np.zeros(len(text.form), bool)
     for column in *text.guesses.values(), *text.sources.values():
         marked |= column.annotated
@@ -200,6 +253,7 @@ def _without_records(text: Layered, layers: Collection[str], words: Bools | None
     """Forget the last run, so that what stands in these cells is a person's."""
     kept = np.zeros(len(text.form), bool) if words is None else ~words
     decided = {*layers, *["upos"] * ("xpos" in layers)}  # one source stands for both tags
+    decided |= {*LINES} if "morphemes" in layers else set()
     return replace(
         text,
         guesses={n: c.only(kept) if n in layers else c for n, c in text.guesses.items()},
@@ -218,9 +272,14 @@ def _accepted_since(text: LayeredText, layer: str) -> Bools:
     return guessed & accepted
 
 
-def _status_of_breaks(analysis: Analysis) -> int:
-    guessed = any("form" in morpheme.guessed for morpheme in analysis)
-    return GUESSED if guessed else GIVEN if analysis else UNKNOWN
+def _status_of_line(cell: Cell, analysis: Analysis) -> int:
+    found = {morpheme.status[cell] for morpheme in analysis}
+    return GUESSED if "guessed" in found else GIVEN if "given" in found else UNKNOWN
+
+
+def _has_lemma_of_morphemes(text: LayeredText) -> Bools:
+    """Where a guessed lemma is the headword of the word's stem."""
+    return (status(text, "lemma") == GUESSED) & text.lemma.equals(text.morphemes.map(lemma_of))
 
 
 def _unparsed(text: LayeredText) -> Bools:

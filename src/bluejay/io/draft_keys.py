@@ -16,16 +16,22 @@ from bluejay.data import leipzig, morphemes, provenance
 from bluejay.data.arrays import Bools, Ints, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ARCS, LABELS, TAGS, LayeredText
-from bluejay.data.morphemes import Analysis, Cell
+from bluejay.data.morphemes import GAP, GUESSABLE, SURE_OF, Analysis, Cell, Field
 from bluejay.data.provenance import GUESSED
 from bluejay.data.trees import NONE, parents_of
+from bluejay.data.universal_tags import as_xpos
 from bluejay.io import old_drafts
 
-LINES: dict[Cell, str] = {"form": "MSeg", "gloss": "MGloss", "tag": "MPos"}
+LINES: dict[Field, str] = {
+    "form": "MSeg", "gloss": "MGloss", "tag": "MPos",
+    "headword": "MHeadword", "homograph": "MHomograph",
+}  # fmt: skip
+_SURE = dict(zip(SURE_OF, ("MSeg", "MGloss", "MPos", "Gloss", "Lemma"), strict=True))
 KEYS = dict.fromkeys([
     "TagConfidence", "TagGuess", "TagSource", "TagEverywhere",
     "HeadConfidence", "HeadGuess", "HeadRejected", "HeadSource",
     "DraftId", "LemmaGuess", "FeatsGuess", "GlossGuess", *(f"{key}Guess" for key in LINES.values()),
+    "StemTagGuess", "MSegSource", *(f"{name}Confidence" for name in _SURE.values()),
 ])  # fmt: skip
 """In the order in which they are written."""
 _DECIDED = {"upos": "Tag", "head": "Head"}
@@ -49,12 +55,15 @@ def keys_of(text: LayeredText) -> dict[str, Column]:
         "FeatsGuess": cells["feats"].where(~emptied, Column.filled(len(ids), "none")),
         "GlossGuess": cells["gloss"],
     }
-    for layer, name in _DECIDED.items():
+    for layer, name in (_DECIDED | _SURE).items():
         sure = text.record("confidences", layer).map(lambda p: BLANK if p is None else f"{p:.2f}")
         keys[f"{name}Confidence"] = sure.only(~np.isnan(provenance.confidence(text, layer)))
+    for layer, name in _DECIDED.items():
         keys[f"{name}Source"] = provenance.source(text, layer)
     for cell, key in LINES.items():
         keys[f"{key}Guess"] = text.morphemes.map(partial(_guessed_line, cell))
+    keys["StemTagGuess"] = text.morphemes.map(_guessed_stem_tag)
+    keys["MSegSource"] = text.morphemes.map(_source_of_breaks)
     return {key: keys[key] for key in KEYS}
 
 
@@ -75,19 +84,20 @@ def with_keys(text: LayeredText, found: Mapping[str, Column], misc: Column) -> L
     same["xpos"] &= ~everywhere
     guesses = {layer: text.layer(layer).only(words) for layer, words in same.items()}
     retagged = ~same["xpos"] & recorded["xpos"].annotated & ~everywhere | by_word & ~everywhere
-    confidences = {layer: keys[f"{n}Confidence"].map(_probability) for layer, n in _DECIDED.items()}
+    named = _DECIDED | {layer: n for layer, n in _SURE.items() if f"{n}Confidence" in found}
+    confidences = {layer: keys[f"{n}Confidence"].map(_probability) for layer, n in named.items()}
     sources = {layer: keys[f"{name}Source"] for layer, name in _DECIDED.items()}
     confidences["upos"] = confidences["upos"].only(~retagged, None)
     sources["upos"] = sources["upos"].only(~retagged)
-    analyses = text.morphemes
-    for cell, key in LINES.items():
-        analyses = analyses.combine(keys[f"{key}Guess"], partial(_with_guessed_line, cell))
+    analyses, intact = _guessed_analyses(text.morphemes, keys)
+    for layer in confidences.keys() & morphemes.LINES:
+        confidences[layer] = confidences[layer].only(intact[morphemes.LINES[layer]], None)
     return replace(
         text,
         guesses=guesses,
         confidences=confidences,
         sources=sources,
-        morphemes=analyses.map(_with_accepted_breaks),
+        morphemes=analyses,
         rejected=keys["HeadRejected"].map(lambda arc: arc.replace("%7C", "|")),
         featureless=Column.flags(keys["FeatsGuess"].annotated & ~text.feats.annotated),
         everywhere=Column.flags(everywhere),
@@ -149,29 +159,66 @@ def _heads_unchanged(text: LayeredText, guessed: Ints, ids: Ints) -> tuple[Bools
     return unchanged & ((parents == NONE) | (~copies[parents] & (part[parents] == part))), copies
 
 
-def _guessed_line(cell: Cell, analysis: Analysis) -> str:
+def _guessed_line(cell: Field, analysis: Analysis) -> str:
     """A line of the morphemes, with a gap for each cell that is a person's."""
-    ours = (m if cell in m.guessed else m._replace(**{cell: BLANK}) for m in analysis)  # type: ignore[arg-type]
-    return escaped(morphemes.line(tuple(ours), cell))
+    return escaped(morphemes.line(tuple(m.only(m.guessed) for m in analysis), cell))
 
 
-def _with_guessed_line(cell: Cell, analysis: Analysis, recorded: str) -> Analysis:
+def _guessed_stem_tag(analysis: Analysis) -> str:
+    """It only shows which morpheme is the stem, as `StemTag` does for a person's tags."""
+    stem = morphemes.stem_of(analysis) if analysis[1:] else None
+    return escaped(as_xpos(stem.tag)) if stem and "tag" in stem.guessed else BLANK
+
+
+def _source_of_breaks(analysis: Analysis) -> str:
+    """Breaks that were guessed to fit a person's cells are not accepted by those cells."""
+    guessed = any("form" in m.guessed & m.filled for m in analysis)
+    return provenance.FROM_PERSON if guessed and morphemes.given_part(analysis) else BLANK
+
+
+def _guessed_analyses(
+    analyses: Column[Analysis], keys: Mapping[str, Column]
+) -> tuple[Column[Analysis], dict[Cell, Bools]]:
+    """With their guesses marked; and for each line, where those are all still there."""
+    records = {cell: keys[f"{key}Guess"] for cell, key in LINES.items()}
+    for cell, recorded in records.items():
+        analyses = analyses.combine(recorded, partial(_with_guessed_line, cell))
+    analyses = analyses.combine(keys["StemTagGuess"], _with_stem)
+    intact = {
+        cell: analyses.map(partial(_guessed_line, cell)).equals(records[cell])
+        for cell in morphemes.CELLS
+    }
+    # Whoever corrects a morpheme has accepted where the word is cut.
+    corrected = analyses.test(morphemes.given_part) & ~keys["MSegSource"].annotated
+    cut = analyses.map(partial(morphemes.accepted, cells={"form"}))
+    return cut.where(corrected | ~intact["form"], analyses), intact
+
+
+def _with_guessed_line(cell: Field, analysis: Analysis, recorded: str) -> Analysis:
     line = leipzig.edges(unescaped(recorded))[1] if cell == "form" else unescaped(recorded)
-    if recorded == BLANK or len(cells := leipzig.cut(line)) != len(analysis):
+    cells = [GAP] * len(analysis) if recorded == BLANK else [text for _, text in leipzig.cut(line)]
+    if len(cells) != len(analysis) or (recorded == BLANK and cell in GUESSABLE):
         return analysis
+    pairs = zip(analysis, cells, strict=True)
+    if cell == "homograph":  # another number is another entry
+        return tuple(
+            m
+            if m.homograph == guess.replace(GAP, BLANK)
+            else morphemes.accepted((m,), {"headword"})[0]
+            for m, guess in pairs
+        )
     return tuple(
         m._replace(guessed=m.guessed | {cell}) if getattr(m, cell) == guess else m
-        for m, (_, guess) in zip(analysis, cells, strict=True)
+        for m, guess in pairs
     )
 
 
-def _with_accepted_breaks(analysis: Analysis) -> Analysis:
-    """Whoever corrects a morpheme has accepted where the word is cut."""
-    if any("given" in morpheme.status.values() for morpheme in analysis):
-        return tuple(
-            morpheme._replace(guessed=morpheme.guessed - {"form"}) for morpheme in analysis
-        )
-    return analysis
+def _with_stem(analysis: Analysis, tag: str) -> Analysis:
+    stems = [as_xpos(m.tag) == unescaped(tag) for m in analysis]
+    if tag == BLANK or not any(stems):
+        return analysis
+    pairs = zip(analysis, stems, strict=True)
+    return morphemes.with_kinds(tuple(m._replace(kind="stem" if s else None) for m, s in pairs))
 
 
 def _spelled(text: LayeredText, layer: str, words: Bools) -> Column:

@@ -12,20 +12,15 @@ from typing import TypeAlias
 import numpy as np
 
 from bluejay.data import leipzig, morphemes
+from bluejay.data.arrays import Bools
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.morphemes import GAP, Analysis, Field, Morpheme
+from bluejay.data.morphemes import GAP, Analysis, Morpheme
 from bluejay.data.universal_tags import as_xpos
 from bluejay.io import draft_keys
 from bluejay.io.draft_keys import LINES, escaped, unescaped
 
 Notes: TypeAlias = tuple[str, ...]
-
-_LINES: dict[Field, str] = {
-    **dict(LINES.items()),
-    "headword": "MHeadword",
-    "homograph": "MHomograph",
-}
 
 
 def with_misc(text: LayeredText, misc: Column) -> LayeredText:
@@ -43,12 +38,17 @@ def with_misc(text: LayeredText, misc: Column) -> LayeredText:
                 found[key] = [BLANK] * len(misc.values)
             found[key][row] = value or BLANK
         others.append(tuple(reversed(kept)))
+    if records := {key: found[f"{key}Guess"] for key in LINES.values() if f"{key}Guess" in found}:
+        others = [
+            _without_stale_lines(own, {key: values[row] for key, values in records.items()})
+            for row, own in enumerate(others)
+        ]
     notes = Column.coded(misc.codes, others)
     text = replace(
         text,
         notes=notes,
         gloss=notes.map(_gloss),
-        morphemes=notes.map(_analysis),
+        morphemes=notes.combine(_question_marks(text.form, notes), _analysis),
         spacing=notes.map(spacing_in),
     )
     keys = {key: Column.coded(misc.codes, values) for key, values in found.items()}
@@ -56,15 +56,14 @@ def with_misc(text: LayeredText, misc: Column) -> LayeredText:
 
 
 def misc_of(text: LayeredText) -> Column:
-    notes = text.notes.combine(text.gloss, _with_gloss).combine(text.morphemes, _with_analysis)
-    parts = [notes.combine(text.spacing, with_spacing).map(lambda n: "".join(f"|{i}" for i in n))]
+    parts = [current_notes(text).map(lambda notes: "".join(f"|{item}" for item in notes))]
     for key, column in draft_keys.keys_of(text).items():
         if column.values != (BLANK,):
             items = tuple("" if value == BLANK else f"|{key}={value}" for value in column.values)
             parts.append(Column(column.codes, items))
 
     # Number the distinct rows first, so that each one is joined only once.
-    rows, size = np.zeros(len(notes), np.int64), 1
+    rows, size = np.zeros(len(text.form), np.int64), 1
     for part in parts:
         if size * len(part.values) >= 2**62:
             rows, size = np.unique(rows, return_inverse=True)[1], len(rows)
@@ -76,8 +75,21 @@ def misc_of(text: LayeredText) -> Column:
 
 def lines_of(text: LayeredText) -> dict[morphemes.Cell, Column]:
     """Each word's lines of morphemes as they are written, even one that fits no other."""
-    notes = text.notes.combine(text.morphemes, _with_analysis)
-    return {c: notes.map(partial(_value, key=key)).map(unescaped) for c, key in LINES.items()}
+    notes = current_notes(text)
+    return {c: notes.map(partial(_value, key=LINES[c])).map(unescaped) for c in morphemes.CELLS}
+
+
+def current_notes(text: LayeredText) -> Column[Notes]:
+    """With the items of each layer as that stands now."""
+    analyses = text.morphemes.combine(_question_marks(text.form, text.notes), lambda *pair: pair)
+    notes = text.notes.combine(text.gloss, _with_gloss)
+    notes = notes.combine(analyses, lambda own, pair: _with_analysis(own, *pair))
+    return notes.combine(text.spacing, with_spacing)
+
+
+def unaligned(text: LayeredText) -> Bools:
+    """The words whose lines differ in their number of morphemes. A guess would replace one."""
+    return text.notes.test(lambda notes: len({*_sizes(notes).values()}) > 1)
 
 
 def notes_of(cell: str) -> Notes:
@@ -125,13 +137,38 @@ def _with_gloss(notes: Notes, gloss: str) -> Notes:
     return _updated(notes, {"Gloss": escaped(_gloss(notes))}, {"Gloss": escaped(gloss)})
 
 
-def _analysis(notes: Notes) -> Analysis:
-    keys = "StemTag", *_LINES.values()
-    return _analysis_of(*(_value(notes, key) for key in keys)) if notes else ()
+def _sizes(notes: Notes) -> dict[str, int]:
+    """The number of morphemes in each line that the word has."""
+    lines = {key: unescaped(v) for key in LINES.values() if (v := _value(notes, key)) != BLANK}
+    if "MSeg" in lines:
+        lines["MSeg"] = leipzig.edges(lines["MSeg"])[1]
+    return {key: len(leipzig.cut(line)) for key, line in lines.items()}
+
+
+def _without_stale_lines(notes: Notes, guesses: Mapping[str, str]) -> Notes:
+    """Once a person has cut a word into more or fewer morphemes, the guessed lines are void."""
+    if {*guesses.values()} == {BLANK}:
+        return notes
+    sizes = _sizes(notes)
+    own = [size for key, size in sizes.items() if guesses.get(key) != _value(notes, key)]
+    stale = {f"{key}={guesses[key]}" for key in guesses if own and sizes.get(key) != own[0]}
+    return tuple(item for item in notes if item not in stale)
+
+
+def _question_marks(forms: Column, notes: Column[Notes]) -> Column[bool]:
+    """The words whose lines have `?` for the word itself, and not for a gap."""
+    if not any(f"MSeg={GAP}" in own for own in notes.values):
+        return Column.filled(len(forms), False)
+    return forms.map(GAP.__eq__)
+
+
+def _analysis(notes: Notes, is_mark: bool) -> Analysis:
+    keys = "StemTag", *LINES.values()
+    return _analysis_of(is_mark, *(_value(notes, key) for key in keys)) if notes else ()
 
 
 @lru_cache(maxsize=1 << 16)
-def _analysis_of(stem_tag: str, forms: str, *others: str) -> Analysis:
+def _analysis_of(is_mark: bool, stem_tag: str, forms: str, *others: str) -> Analysis:
     """A line with another number of morphemes than the first stays a note."""
     opening, forms, closing = leipzig.edges(unescaped(forms))
     lines = [
@@ -139,7 +176,7 @@ def _analysis_of(stem_tag: str, forms: str, *others: str) -> Analysis:
     ]
     first = next(filter(None, lines), [])
     cells = (
-        [BLANK if cell == GAP else cell for _, cell in line]
+        [BLANK if cell == GAP and not is_mark else cell for _, cell in line]
         if len(line) == len(first)
         else [BLANK] * len(first)
         for line in lines
@@ -155,12 +192,13 @@ def _analysis_of(stem_tag: str, forms: str, *others: str) -> Analysis:
     return morphemes.with_stem_tag(morphemes.with_kinds(tuple(found)), stem_tag)
 
 
-def _with_analysis(notes: Notes, analysis: Analysis) -> Notes:
-    def items(of: Analysis) -> dict[str, str]:
-        stem = morphemes.stem_of(of) if of[1:] else None
-        lines = {key: morphemes.line(of, cell) for cell, key in _LINES.items()}
-        lines["StemTag"] = as_xpos(stem.tag) if stem else BLANK
-        return {key: escaped(lines[key]) for key in sorted(lines)}
+def _with_analysis(notes: Notes, analysis: Analysis, is_mark: bool) -> Notes:
+    old = _analysis(notes, is_mark)
+    return notes if old == analysis else _updated(notes, _items(old), _items(analysis))
 
-    old = _analysis(notes)
-    return notes if old == analysis else _updated(notes, items(old), items(analysis))
+
+@lru_cache(maxsize=1 << 16)
+def _items(analysis: Analysis) -> dict[str, str]:
+    lines = {key: morphemes.line(analysis, cell) for cell, key in LINES.items()}
+    lines["StemTag"] = as_xpos(morphemes.stem_tag(analysis)) if analysis[1:] else BLANK
+    return {key: escaped(lines[key]) for key in sorted(lines)}

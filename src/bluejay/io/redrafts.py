@@ -5,13 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
+from bluejay.data.column import Column
 from bluejay.data.header import Header
-from bluejay.data.layered_text import BLANKS, LABELS, LayeredText
-from bluejay.data.provenance import GIVEN, GUESSED, UNKNOWN, status
+from bluejay.data.layered_text import ANALYSES, BLANKS, LABELS, LayeredText
+from bluejay.data.provenance import GIVEN, GUESSED, UNKNOWN, status, without_guesses
 from bluejay.io.comments import lines_of
+from bluejay.io.misc import current_notes
 from bluejay.io.text_file import TextFile
 
-_NEVER_GUESSED = BLANKS.keys() - {*LABELS, "featureless", "everywhere"}
+_NEVER_GUESSED = BLANKS.keys() - {*LABELS, *ANALYSES, "notes", "featureless", "everywhere"}
 
 
 def is_redraft(old_file: Path, new_file: Path) -> bool:
@@ -41,10 +43,17 @@ def _same_but_for_guesses(old: LayeredText, new: LayeredText) -> bool:
     return bool(
         np.array_equal(old.offsets, new.offsets)
         and all(old.layer(name).equals(new.layer(name)).all() for name in _NEVER_GUESSED)
+        and _own_notes(old).equals(_own_notes(new)).all()
+        and (GUESSED in status(new, "morphemes") or GUESSED not in status(old, "morphemes"))
         and all(map(_same_header, old.headers, new.headers))
-        and all(_same_labels(old, new, layer) for layer in (*LABELS, "gloss"))
+        and all(_same_labels(old, new, layer) for layer in LABELS)
         and (old.everywhere.equals(new.everywhere) | (status(old, "upos") == GUESSED)).all()
     )
+
+
+def _own_notes(text: LayeredText) -> Column[tuple[str, ...]]:
+    """They hold a person's glosses and morphemes too."""
+    return current_notes(without_guesses(text, ANALYSES))
 
 
 def _same_header(old: Header, new: Header) -> bool:

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from bluejay.data import leipzig, morphemes
 from bluejay.data.column import BLANK
 from bluejay.data.leipzig import BOUNDARIES
-from bluejay.data.morphemes import CELLS, Analysis, Cell, Kind, Morpheme
+from bluejay.data.morphemes import GUESSABLE, Analysis, Cell, Kind, Morpheme
 from bluejay.data.spelling import compose
 
 Role: TypeAlias = Literal["morphemes", "gloss", "tag", "lemma", "homograph", "own_cell"]
@@ -59,7 +59,7 @@ class AnalysedWord:
     def cells(self) -> Analysis:
         """A morpheme for each of its cells, though a cell such as `na-bit` may hold several."""
         found, boundary = list[Morpheme](), ""
-        guessed = frozenset(CELLS if self.morphemes_are_guesses else ())
+        guessed = frozenset(GUESSABLE if self.morphemes_are_guesses else ())
         marks_affixes = any(m.marked_kind for m in self.morphemes if m.form.strip(BOUNDARIES))
         for morph in self.morphemes:
             if morph.form and not morph.form.strip(BOUNDARIES):  # a hyphen in a cell of its own
