@@ -14,7 +14,9 @@ from bluejay.data.universal_tags import to_twelve
 from bluejay.errors import InputError, Option
 from bluejay.evaluation import metrics
 from bluejay.evaluation.alignment import Alignment, main_column
+from bluejay.evaluation.glossing import GlossCounts, Interlinear, is_glossed_by_us
 from bluejay.evaluation.shared_task import label_scores, segmentation_scores
+from bluejay.io.misc import lines_of
 from bluejay.io.source import CorpusLike, Source
 
 CLASS_MEASURES = {
@@ -31,8 +33,8 @@ def score(
     """Percentages for each column, as `bluejay score --json` prints them.
 
     The two corpora must have the same text, but may differ in tokens, words and sentences.
-    Only cells that the gold corpus fills are scored. Words whose label was given to the tagger or
-    parser are left out, and counted.
+    Only cells that the gold corpus fills are scored. Words whose label was given to bluejay are
+    left out, and counted.
 
     Parameters
     ----------
@@ -49,7 +51,11 @@ def score(
     }
     tags = _tag_scores(alignment, by_gold_word)
     trees = _tree_scores(alignment, by_gold_word["head"], lengths)
-    rows = [*tags.values(), *labels.values()]
+    glosses = GlossCounts()
+    wanted, found = (Interlinear.of(text, lines_of(text)) for text in (truth, guess))
+    glosses.add(wanted, np.arange(len(truth.form)), found, alignment.partners)
+    analyses = {"glossing": glosses.by_word(), "morphemes": glosses.by_morpheme()}
+    rows = [*tags.values(), *labels.values(), *analyses["glossing"].values()]
     segmented_alike = all(row["f1"] == 100 for row in segments.values())
     if segmented_alike and not any(row["scored"] for row in rows):
         if any(row["given"] for row in rows):
@@ -58,12 +64,23 @@ def score(
                 "run it on the text without its labels, or with %s",
                 *(sources[1].name, Option("ignore_labels", "all")),
             )
+        if glosses.given:
+            raise InputError(
+                f"{sources[1].name}: every gold break and gloss was given to bluejay, so none can "
+                "be scored; run it on a text in which some words have none"
+            )
         raise InputError(f"{sources[0].name} and {sources[1].name} have no kind of label in common")
-    return {"words": len(truth.form), "tags": tags, "trees": trees, "ud": segments | labels}
+    scores = {"words": len(truth.form), "tags": tags, "trees": trees, "ud": segments | labels}
+    return scores | analyses
 
 
 def _given_cells(predicted: LayeredText) -> dict[str, Bools]:
     given = {field: provenance.not_predicted(predicted, field) for field in LABELS}
+    if is_glossed_by_us(predicted):  # it records nothing in a sentence that was given whole
+        given = {
+            field: cells | (provenance.status(predicted, field) == provenance.GIVEN)
+            for field, cells in given.items()
+        }
     # Beside given features, a blank was given too: it was learned from.
     begun = predicted.by_word(predicted.any_word(given["feats"]))
     return given | {"feats": given["feats"] | (begun & ~predicted.feats.annotated)}

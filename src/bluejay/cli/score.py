@@ -21,6 +21,7 @@ _HEADINGS = {
     "v_measure": "V-measure",
     "attach_left": "attach left",
     "attach_right": "attach right",
+    "sure_accuracy": "right if sure",
 }
 
 
@@ -33,7 +34,7 @@ def score(
     lengths: Annotated[tuple[int, ...], Parameter(consume_multiple=True)] = (10, 40),
     reading: options.Reading = None,
 ) -> None:
-    """Compare words, tags, lemmas, features and trees with gold ones.
+    """Compare words, morphemes, glosses, tags, lemmas, features and trees with gold ones.
 
     Labels that were given are left out.
 
@@ -63,6 +64,8 @@ def _tables(scores: dict[str, Any]) -> str:
     for group, rows in scores["trees"].items():
         labelled = {name if name == "all" else f"up to {name}": row for name, row in rows.items()}
         tables[f"trees {group.replace('_', ' ')}"] = labelled
+    for title in "glossing", "morphemes":
+        tables[title] = {name.replace("_", " "): row for name, row in scores[title].items()}
     tables["CoNLL 2018"] = {_MEASURES.get(n, n.upper()): row for n, row in scores["ud"].items()}
     return "\n\n".join(_table(title, rows) for title, rows in tables.items() if rows)
 

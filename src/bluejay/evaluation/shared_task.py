@@ -54,13 +54,13 @@ def segmentation_scores(alignment: Alignment) -> dict[str, dict[str, Any]]:
     gold, predicted = alignment.gold, alignment.predicted
 
     def spans(first: Ints, second: Ints) -> dict[str, Any]:
-        return _row(len(equal_spans(first, second)[0]), len(first) - 1, len(second) - 1)
+        return f1_row(len(equal_spans(first, second)[0]), len(first) - 1, len(second) - 1)
 
     words = len(gold.corpus.form), len(predicted.corpus.form)
     return {
         "tokens": spans(gold.token_bounds, predicted.token_bounds),
         "sentences": spans(gold.sentence_bounds, predicted.sentence_bounds),
-        "words": _row(len(alignment.pairs()[0]), *words),
+        "words": f1_row(len(alignment.pairs()[0]), *words),
     }
 
 
@@ -90,7 +90,7 @@ def label_scores(alignment: Alignment, given: Mapping[str, Bools]) -> dict[str, 
             guessed &= _has_relation(predicted, CONTENT_RELATIONS)
         right = np.all([scored[ours], *(agree[key] for key in agreeing)], axis=0)
         totals = (int(words.sum()) for words in (right, scored, guessed))
-        rows[name] = _row(*totals) | {"given": int((known & ~scored).sum())}
+        rows[name] = f1_row(*totals) | {"given": int((known & ~scored).sum())}
         if aligned := int(scored[ours].sum()):
             rows[name]["aligned_accuracy"] = 100 * int(right.sum()) / aligned
     return rows
@@ -99,7 +99,7 @@ def label_scores(alignment: Alignment, given: Mapping[str, Bools]) -> dict[str, 
 _NEVER_BLANK = ("upos", "head", "deprel")
 
 
-def _row(right: int, gold: int, predicted: int) -> dict[str, Any]:
+def f1_row(right: int, gold: int, predicted: int) -> dict[str, Any]:
     row: dict[str, Any] = {"scored": gold, "given": 0}
     if gold:
         row["precision"] = 100 * right / max(predicted, 1)
