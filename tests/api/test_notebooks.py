@@ -8,6 +8,7 @@ import pytest
 
 import bluejay
 from bluejay.data.column import Column
+from tests.glossed import glossed
 from tests.language import corpus_of
 
 pytestmark = pytest.mark.quick
@@ -69,3 +70,16 @@ def test_a_result_does_not_follow_an_overwritten_input(tmp_path):
     with pytest.raises(bluejay.InputError, match=r"a\.conllu has changed"):
         result.write(tmp_path / "b.conllu")
     assert not (tmp_path / "b.conllu").exists()
+
+
+def test_a_sentence_with_an_analysis_is_interlinear_text_under_its_tree():
+    corpus = glossed("kalota ka-lota PST-sleep", "zo")
+    assert "sleep" in corpus[0]._repr_html_() and "<svg" not in corpus[0]._repr_html_()
+    assert "<svg" in replace(corpus, head=Column.filled(2, "0"))[0]._repr_html_()
+    assert corpus[1]._repr_html_() is corpus[1:]._repr_html_() is None
+
+
+def test_a_long_corpus_shows_its_first_guesses():
+    shown = glossed(*["ka ka go"] * 20, *["ni ni come 0.5"] * 20)._repr_html_()
+    assert (shown.count(">go<"), shown.count(">come<")) == (0, 10)
+    assert "10 of 40 sentences" in shown

@@ -5,13 +5,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, overload
 
+import numpy as np
+
 from bluejay.data.column import Column
+from bluejay.data.glossed_words import analysed, glossed_words
 from bluejay.data.layered_text import LayeredText
+from bluejay.io.glossed_html import for_notebook, sentence_html
 from bluejay.io.in_memory import TextInMemory
 from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.options import CorpusFormat, LineBreaks, ReadOptions
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.views import Sentence, WordTable
+
+SHOWN_SENTENCES = 10
 
 
 class Corpus(LayeredText):
@@ -44,8 +50,24 @@ class Corpus(LayeredText):
         if isinstance(position, slice):
             return self.take(range(len(self))[position])
         position = counted(position, len(self), "sentence")
-        words = self._table.words(*self.offsets[position : position + 2].tolist())
-        return Sentence(words, self.headers[position])
+        start, end = self.offsets[position : position + 2].tolist()
+        glossed = self._table.glossed[start:end] if self._table.glossed else []
+        return Sentence(self._table.words(start, end), self.headers[position], glossed)
+
+    def _repr_html_(self) -> str | None:
+        """Interlinear text. Of a long one, the first sentences with a guess, if there is any."""
+        if not (wanted := analysed(self)).any():
+            return None
+        words, chosen, note = glossed_words(self), list(range(len(self))), ""
+        if len(self) > SHOWN_SENTENCES:
+            guessed = words.test(lambda word: word.is_guess)
+            first = np.flatnonzero(self.any_word(guessed if guessed.any() else wanted))
+            chosen = first[:SHOWN_SENTENCES].tolist()
+            note = f"{len(chosen)} of {len(self):,} sentences, numbered from 0."
+        spans = ((at, slice(*self.offsets[at : at + 2])) for at in chosen)
+        return for_notebook(
+            (sentence_html(words[s], self.headers[at], at) for at, s in spans), note
+        )
 
     @property
     def misc(self) -> Column:

@@ -13,11 +13,13 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import row_of_each
 from bluejay.data.column import BLANK
+from bluejay.data.glossed_words import GlossedWord, analysed, glossed_words
 from bluejay.data.header import Header
 from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.morphemes import Analysis
 from bluejay.data.spelling import is_right_to_left
 from bluejay.io.comments import comments_of
+from bluejay.io.glossed_html import for_notebook, sentence_html
 from bluejay.io.misc import misc_of
 from bluejay.io.options import COLUMNS
 
@@ -58,10 +60,10 @@ class Word:
 
 
 class Sentence(Sequence[Word]):
-    """The words of one sentence. In Jupyter it draws its tree."""
+    """The words of one sentence. In Jupyter it draws its tree and its interlinear lines."""
 
-    def __init__(self, words: list[Word], header: Header) -> None:
-        self._words, self._header = words, header
+    def __init__(self, words: list[Word], header: Header, glossed: Sequence[GlossedWord]) -> None:
+        self._words, self._header, self._glossed = words, header, glossed
         self.checked = header.checked
         """Whether a person has accepted all its labels."""
         self.text = header.text or " ".join(word.form for word in words)
@@ -93,6 +95,13 @@ class Sentence(Sequence[Word]):
     def _repr_svg_(self) -> str:
         return _tree_svg(self)
 
+    def _repr_html_(self) -> str | None:
+        """A notebook that gets None shows the SVG."""
+        if not any(word.is_analysed for word in self._glossed):
+            return None
+        tree = _tree_svg(self) if any(word.head is not None for word in self) else ""
+        return for_notebook([tree, sentence_html(self._glossed, self._header)])
+
 
 class WordTable:
     """All that `Word` shows, for a whole corpus, as columns."""
@@ -108,6 +117,7 @@ class WordTable:
         names = (name for name in (*COLUMNS, "gloss", "morphemes") if name not in ("head", "misc"))
         self.cells = {name: corpus.layer(name) for name in names} | {"misc": misc_of(corpus)}
         self.status = {layer: provenance.status(corpus, layer) for layer in _LAYERS}
+        self.glossed = glossed_words(corpus) if analysed(corpus).any() else None
 
     def words(self, start: int, end: int) -> list[Word]:
         cells: dict[str, list[Any]] = {name: c[start:end] for name, c in self.cells.items()}

@@ -1,1 +1,1 @@
-"""The HTML report on a tagged or parsed corpus."""
+"""The HTML report on a tagged, parsed or glossed corpus."""

@@ -8,6 +8,8 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import take_rows
 from bluejay.data.layered_text import LayeredText
+from bluejay.evaluation.glossing import GlossCounts, Interlinear
+from bluejay.io.misc import lines_of
 from bluejay.io.source import Source
 from bluejay.report.tally import Pair, ShownLabels, shown
 
@@ -22,6 +24,7 @@ class Comparison:
         self.agreeing = set[Pair]()
         """The gold tags and shown tags that mean the same."""
         self.right_tags = self.given_tags = self.heads = self.right_heads = 0
+        self.glosses, self._lines = GlossCounts(), Interlinear.of(self._gold, lines_of(self._gold))
         column = self._gold.upos if self._gold.upos.annotated.any() else self._gold.xpos
         self._tags = column.map(shown)
         self._waiting: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
@@ -40,6 +43,9 @@ class Comparison:
         sentences, gold_sentences = np.array(found).T
         ours = take_rows(corpus.offsets, sentences)[0]
         theirs = take_rows(self._gold.offsets, gold_sentences)[0]
+        # A chunk that was given whole has no record of ours.
+        lines = Interlinear.of(corpus, lines_of(corpus))._replace(is_ours=True)
+        self.glosses.add(self._lines, theirs, lines, ours)
 
         labelled = self._tags.take(theirs).annotated
         given = labels.source.take(ours).test(provenance.FROM_PERSON.__eq__)

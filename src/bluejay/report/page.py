@@ -12,11 +12,16 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bluejay import progress
+from bluejay.data.glossed_words import analysed, glossed_words
 from bluejay.data.layered_text import LayeredText
+from bluejay.evaluation.glossing import SURE
+from bluejay.io import glossed_html
 from bluejay.io.files import PathLike, output_stream
 from bluejay.io.source import Source
 from bluejay.report import lists, pictures
+from bluejay.report.analyses import LISTED_MORPHEMES, Analyses
 from bluejay.report.gold import Comparison
+from bluejay.report.interlinear import InterlinearText
 from bluejay.report.sample import SAMPLE_WORDS, Sample
 from bluejay.report.tally import ShownLabels, Tally
 from bluejay.version import __version__
@@ -24,9 +29,11 @@ from bluejay.version import __version__
 log = logging.getLogger(__name__)
 
 MOST_BYTES = 4_500_000
-STYLES = ("drawing/theme.css", "report/assets/page.css")
-SCRIPTS = (
-    *("drawing/elements.js", "drawing/tree.js"),
+INTERLINEAR_SHARES = {False: 0.85, True: 0.3}
+"""Of those bytes, by whether the page also has tags and their concordance."""
+STYLES = ("drawing/theme.css", "drawing/interlinear.css", "report/assets/page.css")
+TAG_SCRIPTS = (
+    "drawing/tree.js",
     *("report/assets/words.js", "report/assets/trees.js", "report/assets/search.js"),
 )
 """Modules, each after those that it imports. The page holds them as one, without the imports."""
@@ -40,15 +47,23 @@ def write_report(
     curves: Mapping[str, Sequence[float]],
     name: str,
     gold: Source | None = None,
+    *,
+    with_tags: bool = True,
 ) -> None:
-    """Write the page for an annotated corpus, whole or not at all."""
-    tally, sample = Tally(), Sample()
+    """Write the page for an annotated corpus, whole or not at all.
+
+    Without tags, it is about morphemes and glosses alone.
+    """
+    tally, sample, analyses = Tally(), Sample(), Analyses()
     comparison = None if gold is None else Comparison(gold)
     with progress.stage("Making the report") as advance:
         for chunk in chunks:
             labels = ShownLabels.of(chunk, own_tags)
             tally.add(labels, chunk.offsets)
-            sample.add(chunk, labels)
+            glossed = glossed_words(chunk) if analysed(chunk).any() or not with_tags else None
+            sample.add(chunk, labels, glossed)
+            if glossed:
+                analyses.add(glossed)
             if comparison:
                 comparison.add(chunk, labels)
             advance(len(chunk.form))
@@ -58,7 +73,9 @@ def write_report(
             *(comparison.name, comparison.found_sentences, comparison.gold_sentences, name),
         )
     drawn = [curve for title in curves if (curve := pictures.curve(title, curves[title]))]
-    fields = {"name": name, "curves": drawn, "gold": comparison}
+    fields = {"name": name, "curves": drawn, "gold": comparison, "with_tags": with_tags}
+    fields |= {"analyses": analyses, "morphemes": analyses.morphemes()}
+    fields |= {"unsure_analyses": analyses.unsure(), "listed_morphemes": LISTED_MORPHEMES}
     words = SAMPLE_WORDS
     while len(page := _render(tally, sample, words, fields)) > MOST_BYTES and words:
         words = int(0.9 * words * MOST_BYTES / len(page))
@@ -70,7 +87,11 @@ def _render(tally: Tally, sample: Sample, words: int, fields: dict[str, Any]) ->
     """The page with about so many words in context."""
     passages, rows, gold = sample.within(words), lists.tag_rows(tally), fields["gold"]
     order = [row.tag for row in rows]
-    script = _IMPORT.sub("", _joined(SCRIPTS))
+    room = INTERLINEAR_SHARES[fields["with_tags"]] * MOST_BYTES * words / SAMPLE_WORDS
+    interlinear = InterlinearText.of(passages, room)
+    scripts = ["drawing/elements.js", *TAG_SCRIPTS * fields["with_tags"]]
+    scripts += ["report/assets/interlinear.js"] * bool(interlinear.sentences)
+    script = _IMPORT.sub("", _joined(scripts))
     page = _environment().get_template("page.html")
     return page.render(
         **fields,
@@ -79,6 +100,7 @@ def _render(tally: Tally, sample: Sample, words: int, fields: dict[str, Any]) ->
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         tally=tally,
+        interlinear=interlinear,
         types=len({word for word, _ in tally.entries}),
         words_in_context=sum(len(passage.words) for passage in passages),
         direction="rtl" if 2 * sum(p.right_to_left for p in passages) > len(passages) else "ltr",
@@ -103,6 +125,9 @@ def _environment() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters.update(number="{:,}".format, percent="{:.0%}".format, files=_file_names)
+    environment.globals.update(
+        gloss_html=glossed_html.gloss_html, legend=glossed_html.LEGEND, sure=SURE
+    )
     return environment
 
 

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bluejay.data.column import Column
+from bluejay.data.glossed_words import GlossedWord, analysed
+from bluejay.data.header import Header
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.spelling import is_right_to_left
 from bluejay.report.tally import ShownLabels, shown
@@ -26,6 +29,9 @@ class Passage(NamedTuple):
     heads: list[int]
     """Counted from 1 in the passage. 0 is the root, and -1 unknown or outside the passage."""
     relations: list[str]
+    header: Header
+    glossed: list[GlossedWord]
+    """Empty if none of its words has an analysis."""
 
     @property
     def right_to_left(self) -> bool:
@@ -39,13 +45,15 @@ class Sample:
         self._sentences = 0
         self._highest_lot = 1.0
 
-    def add(self, corpus: LayeredText, labels: ShownLabels) -> None:
+    def add(
+        self, corpus: LayeredText, labels: ShownLabels, glossed: Column[GlossedWord] | None
+    ) -> None:
         percents = np.rint(100 * labels.confidence).astype(int)
         arrays = [
             np.array(column.values, object)[column.codes]
             for column in (labels.word, labels.tag, labels.source, corpus.deprel.map(shown))
         ]
-        offsets = corpus.offsets.tolist()
+        offsets, has_analysis = corpus.offsets.tolist(), analysed(corpus)
         for sentence in range(len(corpus)):
             first, end = offsets[sentence : sentence + 2]
             for start in range(first, end, LONGEST_PASSAGE):
@@ -55,9 +63,9 @@ class Sample:
                 words, tags, sources, relations = (array[span].tolist() for array in arrays)
                 heads = _heads_within(corpus.heads[span].tolist(), start - first)
                 place = lot, self._sentences + sentence + 1, start - first
-                self._passages.append(
-                    Passage(*place, words, tags, sources, percents[span].tolist(), heads, relations)
-                )
+                cells = words, tags, sources, percents[span].tolist(), heads, relations
+                lines = glossed[span] if glossed and has_analysis[span].any() else []
+                self._passages.append(Passage(*place, *cells, corpus.headers[sentence], lines))
         self._sentences += len(corpus)
         kept = self.within(SAMPLE_WORDS)
         if len(kept) < len(self._passages):
