@@ -19,7 +19,7 @@ class InterlinearText(NamedTuple):
     def of(cls, passages: Iterable[Passage], most_bytes: float) -> "InterlinearText":
         """As many of the passages with an analysis as fit, drawn by their lots."""
         drawn = sorted((p for p in passages if p.glossed), key=lambda passage: passage.lot)
-        words, kept, size = dict[str, int](), [], 0
+        words, kept, size = dict[str, int](), list[tuple[int, int, str, list[int]]](), 0
         for passage in drawn:
             if kept and size > most_bytes:
                 break

@@ -73,9 +73,10 @@ def write_report(
             *(comparison.name, comparison.found_sentences, comparison.gold_sentences, name),
         )
     drawn = [curve for title in curves if (curve := pictures.curve(title, curves[title]))]
-    fields = {"name": name, "curves": drawn, "gold": comparison, "with_tags": with_tags}
-    fields |= {"analyses": analyses, "morphemes": analyses.morphemes()}
-    fields |= {"unsure_analyses": analyses.unsure(), "listed_morphemes": LISTED_MORPHEMES}
+    fields = {
+        **{"name": name, "curves": drawn, "gold": comparison, "with_tags": with_tags},
+        **{"analyses": analyses, "morphemes": analyses.morphemes(), "doubtful": analyses.unsure()},
+    }
     words = SAMPLE_WORDS
     while len(page := _render(tally, sample, words, fields)) > MOST_BYTES and words:
         words = int(0.9 * words * MOST_BYTES / len(page))
@@ -126,7 +127,10 @@ def _environment() -> Environment:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters.update(number="{:,}".format, percent="{:.0%}".format, files=_file_names)
     environment.globals.update(
-        gloss_html=glossed_html.gloss_html, legend=glossed_html.LEGEND, sure=SURE
+        gloss_html=glossed_html.gloss_html,
+        legend=glossed_html.LEGEND,
+        sure=SURE,
+        listed_morphemes=LISTED_MORPHEMES,
     )
     return environment
 

@@ -63,9 +63,11 @@ class Sample:
                 words, tags, sources, relations = (array[span].tolist() for array in arrays)
                 heads = _heads_within(corpus.heads[span].tolist(), start - first)
                 place = lot, self._sentences + sentence + 1, start - first
-                cells = words, tags, sources, percents[span].tolist(), heads, relations
+                sure, header = percents[span].tolist(), corpus.headers[sentence]
                 lines = glossed[span] if glossed and has_analysis[span].any() else []
-                self._passages.append(Passage(*place, *cells, corpus.headers[sentence], lines))
+                self._passages.append(
+                    Passage(*place, words, tags, sources, sure, heads, relations, header, lines)
+                )
         self._sentences += len(corpus)
         kept = self.within(SAMPLE_WORDS)
         if len(kept) < len(self._passages):
