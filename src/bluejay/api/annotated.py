@@ -114,7 +114,8 @@ class Annotated(Generic[AnyModel]):
 
         reference = None if gold is None else Source.of(gold)
         own_tags = tagger.tagging.tagset.xpos if (tagger := self.model.tagger) else ()
-        write_report(path, self.chunks(), own_tags, self.model.curves, self._source.name, reference)
+        curves, name, tags = self.model.curves, self._source.name, self.model.task != "gloss"
+        write_report(path, self.chunks(), own_tags, curves, name, reference, with_tags=tags)
 
     def _pieces(self, format: CorpusFormat) -> Generator[bytes, None, None]:
         to_bytes = partial(_serialized, self._annotate, serializer(format, self.origin))
