@@ -1,4 +1,4 @@
-"""Part-of-speech tags, word classes and dependency trees from text that nobody has labelled.
+"""Glosses, tags, word classes and dependency trees from text that has few labels or none.
 
 The names in ``__all__`` are the public API. Everything else is internal.
 """
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 from bluejay.version import __version__ as __version__
 
 __all__ = [
-    "Annotated", "Clustering", "Corpus", "Findings", "InputError", "Lattice", "Learner", "Lexicon",
-    "Morpheme", "Parser", "Prior", "Sentence", "Sheet", "Tagger", "UsageError", "VotingTagger",
-    "Word", "check", "cluster", "demo", "load", "parse", "prior", "read", "read_lexicon", "score",
-    "suggest", "tag", "train", "vote", "write",
+    "Alternative", "Annotated", "Clustering", "Corpus", "Findings", "Glossed", "Glosser",
+    "InputError", "Lattice", "Learner", "Lexicon", "Morpheme", "Parser", "Prior", "Sentence",
+    "Sheet", "Tagger", "UsageError", "VotingTagger", "Word", "check", "cluster", "demo", "gloss",
+    "load", "parse", "prior", "read", "read_lexicon", "score", "suggest", "tag", "train", "vote",
+    "write",
 ]  # fmt: skip
 
 if TYPE_CHECKING:

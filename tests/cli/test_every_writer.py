@@ -31,7 +31,7 @@ FILES = {
     "a.tagged": "ka/DET mira/NOUN\n",
     "b.tagged": "ka/DET mira/VERB\n",
     "words.tsv": "ka\tdet\nmira\tn\n",
-    "a.sfm": "\\ref 1\n\\tx ka mira\n\\ge DEF river\n\\ft The river.\n",
+    "a.sfm": "\\ref 1\n\\tx ka mira\n\\mb ka mira\n\\ge DEF river\n\\ft The river.\n",
     "a.flextext": """<?xml version="1.0" encoding="utf-8"?>
 <document><interlinear-text><paragraphs><paragraph><phrases><phrase><words>
 <word><item type="txt" lang="qaa">ka</item></word>
@@ -59,6 +59,8 @@ LINES = [
         for command in ("tag", "parse")
         for flags in ("--save", "--report", "--clean --output")
     ),
+    *(f"gloss a.sfm {flags} {OUT}" for flags in ("--save", "--report", "--output", "--clean -o")),
+    f"suggest a.sfm --glosses --output {OUT}",
     *(f"tag a.tok --model m --output {OUT}{ending}" for ending in COMPRESSIONS),
     *(f"vote a.tagged b.tagged --output-format {format} --output {OUT}" for format in TEXTS),
     *(
@@ -92,6 +94,9 @@ CALLS = {
     "Annotated.report": lambda path: bluejay.tag("a.tok", model="m").report(path),
     "Sheet.write": lambda path: bluejay.Sheet([Suggestion("ka", 1, "X", 0.5, ())]).write(path),
     "Findings.save_gloss_map": lambda path: bluejay.check("a.sfm").save_gloss_map(path),
+    "Glossed.write": lambda path: bluejay.gloss("a.sfm").write(path),
+    "Glossed.report": lambda path: bluejay.gloss("a.sfm").report(path),
+    "Glosser.save": lambda path: bluejay.gloss("a.sfm").model.save(path),
     "Parser.save": lambda path: bluejay.load("m").save(path),
     "Tagger.save": lambda path: bluejay.load("m").tagger.save(path),
     "VotingTagger.save": lambda path: bluejay.train(
@@ -99,7 +104,7 @@ CALLS = {
     ).save(path),
     "Prior.save": lambda path: bluejay.Prior({}, ()).save(path),
 }
-READERS = {"load", "read_lexicon", "tag", "parse", "prior", "score", "train", "vote"}
+READERS = {"gloss", "load", "read_lexicon", "tag", "parse", "prior", "score", "train", "vote"}
 
 
 @pytest.fixture(autouse=True)
@@ -108,7 +113,7 @@ def _among_some_files(tmp_path, monkeypatch, parser_file):
     shutil.copy(parser_file, "m")
     for name, content in FILES.items():
         Path(name).write_text(content, encoding="utf-8")
-    monkeypatch.setattr("bluejay.api.annotator.reference_sentences", lambda: [["Ka", "mira"]])
+    monkeypatch.setattr("bluejay.api.demo.reference_sentences", lambda: [["Ka", "mira"]])
     monkeypatch.setattr("bluejay.api.prior.prior", lambda *_, **__: bluejay.Prior({}, ()))
 
 

@@ -22,6 +22,7 @@ from bluejay.io.options import IgnoredLabels
 from bluejay.io.sheet import Suggestion, word_rows, write_table
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline import lexicons, sampling
+from bluejay.pipeline.analysis_suggestions import AnalysisSuggestion
 from bluejay.pipeline.drafting import Drafter, TagState
 from bluejay.pipeline.learner import Learner
 from bluejay.pipeline.model import Model, Parser, Tagger
@@ -81,17 +82,17 @@ def tag(
     ignored = _ignored_layers(ignore_labels)
     if model is None:
         source = Source.of(corpus, lexicon=(listed := opened(lexicon)))
-        drafter = _learner_of(
+        drafter = learner_of(
             *(source, listed, ignored, client),
             retag=retag, trees=False, prior=prior, strict=strict, encoder=encoder,
             split=not fast, fast=fast, seed=seed, threads=threads,
         ).drafter  # fmt: skip
     else:
-        _refuse_with_model(
+        refuse_with_model(
             lexicon=lexicon is not None, prior=prior, encoder=encoder, fast=fast, strict=strict
         )
-        if (tagger := model_of(model).tagger) is None:
-            raise InputError(f"{model}: this is a parser, not a tagger, and it holds none")
+        if (tagger := (saved := model_of(model)).tagger) is None:
+            raise InputError(f"{model}: this is a {saved.name}, not a tagger, and it holds none")
         source, drafter = Source.of(corpus, lexicon=tagger.lexicon), Drafter(tagger, tagger.layers)
     # Trees are only hidden from learning, since nothing here would guess them again.
     drafter = replace(drafter, ignored=[layer for layer in ignored if layer in TAGS], clean=clean)
@@ -132,9 +133,11 @@ def parse(
     ignored, listed = _ignored_layers(ignore_labels), opened(lexicon)
     parser = None if model is None else model_of(model)
     if parser is not None:
-        _refuse_with_model(prior=prior, encoder=encoder)
+        refuse_with_model(prior=prior, encoder=encoder)
         if not isinstance(parser, Parser):
-            raise InputError(f"{model}: this is a tagger, not a parser; use it with `tag`")
+            raise InputError(
+                f"{model}: this is a {parser.name}, not a parser; use it with `{parser.task}`"
+            )
         if listed is not None and listed.gloss_map:
             parser = parser.with_gloss_map(listed.gloss_map)
     # A gloss map alone says nothing about tags.
@@ -145,7 +148,7 @@ def parse(
     if for_tags and not tags and not (listed and listed.glosses):
         log.warning("Every word has a UPOS tag, so the lexicon is not used")
     learner = partial(
-        _learner_of, source, listed, ignored, client,
+        learner_of, source, listed, ignored, client,
         retag=retag, prior=prior, encoder=encoder, strict=strict, seed=seed, threads=threads,
     )  # fmt: skip
 
@@ -160,7 +163,7 @@ def parse(
         parser = parser.with_tagger(cast(Tagger, drafter.model))
         drafter = replace(drafter, model=parser, layers=parser.layers)
     else:
-        _refuse_with_model(strict=strict and not for_tags)
+        refuse_with_model(strict=strict and not for_tags)
         drafter = Drafter(parser, parser.layers if tags else parser.layers - Tagger.layers)
     drafter = replace(drafter, ignored=ignored, clean=clean)
     return Annotated(cast(Parser, drafter.model), source, drafter, threads, client)
@@ -183,21 +186,21 @@ def _tag_state(source: Source) -> list[bool]:
 
 @dataclass(frozen=True)
 class Sheet:
-    """Words to tag, or sentences to correct, the most useful first."""
+    """Words to tag or to analyse, or sentences to correct, the most useful first."""
 
-    rows: Sequence[Suggestion] | Sequence[SentenceSuggestion]
+    rows: Sequence[Suggestion] | Sequence[AnalysisSuggestion] | Sequence[SentenceSuggestion]
 
-    def __iter__(self) -> Iterator[Suggestion | SentenceSuggestion]:
+    def __iter__(self) -> Iterator[Suggestion | AnalysisSuggestion | SentenceSuggestion]:
         return iter(self.rows)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def write(self, path: PathLike | None = None) -> None:
-        """Write TSV, or CSV or xlsx if the name ends so. Words get an empty `tag` column."""
+        """Write TSV, or CSV or xlsx if the name ends so. Words to tag get an empty `tag` column."""
         words = [row for row in self.rows if isinstance(row, Suggestion)]
-        others = [row for row in self.rows if isinstance(row, SentenceSuggestion)]
-        write_table([SentenceSuggestion._fields, *others] if others else word_rows(words), path)
+        others = [row for row in self.rows if not isinstance(row, Suggestion)]
+        write_table([others[0]._fields, *others] if others else word_rows(words), path)
 
 
 def suggest(
@@ -206,6 +209,7 @@ def suggest(
     lexicon: "LexiconLike | None" = None,
     count: int = 100,
     sentences: bool = False,
+    glosses: bool = False,
     prior: "PriorLike | None" = None,
     encoder: str | None = None,
     retag: bool = False,
@@ -216,15 +220,20 @@ def suggest(
     """Tag a corpus, and list the `count` unlisted words with the most expected mistakes.
 
     With `sentences`, parse it and list the sentences that are most worth correcting.
+    With `glosses`, gloss it and list the words that are most worth analysing.
     """
     if count < 1:
         raise UsageError(f"the number of suggestions must be at least 1, not {count}")
     listed, ignored = opened(lexicon), _ignored_layers(ignore_labels)
+    if sentences and glosses:
+        raise UsageError("choose %s or %s", Option("sentences"), Option("glosses"))
     source = Source.of(corpus, lexicon=listed)
-    learner = _learner_of(
-        source, listed, ignored,
-        retag=retag, trees=sentences, prior=prior, encoder=encoder, seed=seed, threads=threads,
+    learner = learner_of(
+        source, listed, ignored, tags=not glosses, trees=sentences, glosses=glosses,
+        retag=retag, prior=prior, encoder=encoder, seed=seed, threads=threads,
     )  # fmt: skip
+    if glosses:
+        return Sheet(learner.suggest_analyses(count))
     if not sentences:
         return Sheet(learner.suggest(count))
     drafter = replace(learner.drafter, ignored=ignored)
@@ -237,7 +246,7 @@ def _ignored_layers(ignore_labels: IgnoredLabels | None) -> tuple[str, ...]:
     return {None: (), "tags": TAGS, "trees": ARCS, "all": (*TAGS, *ARCS)}[ignore_labels]
 
 
-def _refuse_with_model(**options: object) -> None:
+def refuse_with_model(**options: object) -> None:
     for name, value in options.items():
         if value not in (None, False):
             raise UsageError(
@@ -245,15 +254,16 @@ def _refuse_with_model(**options: object) -> None:
             )
 
 
-def _learner_of(
+def learner_of(
     source: Source,
     lexicon: Lexicon | None,
     ignored: tuple[str, ...],
     client: DaskClient = None,
     *,
-    retag: bool,
+    retag: bool = False,
     seed: int,
     strict: bool = False,
+    glosses: bool = False,
     **settings: Any,
 ) -> Learner:
     """It holds a sample of a large corpus. The other settings are the `Learner`'s."""
@@ -261,11 +271,10 @@ def _learner_of(
     if strict and not listed.tags:
         needs = "%s needs %s" + " to have tags" * (lexicon is not None)
         raise UsageError(needs, Option("strict"), Option("lexicon"))
-    drawn = replace(
-        sampling.sample(source, sampling.MOST_WORDS, seed, client, ignored), origin=None
-    )
+    drawn = sampling.sample(source, sampling.MOST_WORDS, seed, client, ignored, glosses)
+    drawn = replace(drawn, origin=None)
     if retag:  # and with them the lexicon words that a draft remembers
         drawn = provenance.without_guesses(drawn, TAGS)
     if "upos" in ignored:
         listed = replace(listed, everywhere={})
-    return Learner(drawn, lexicon=listed, strict=strict, seed=seed, **settings)
+    return Learner(drawn, lexicon=listed, glosses=glosses, strict=strict, seed=seed, **settings)

@@ -13,7 +13,7 @@ from bluejay.errors import InputError, UsageError
 from bluejay.io.files import PathLike
 from bluejay.io.model_file import read_record
 from bluejay.pipeline.component import COMPONENTS, Component
-from bluejay.pipeline.model import Model, Parser, Tagger
+from bluejay.pipeline.model import Glosser, Model, Parser, Tagger
 from bluejay.published.parsing.annotating import DmvTrees
 from bluejay.published.tagging.voting import Vote
 
@@ -53,7 +53,7 @@ def load(path: PathLike, *, features: FeatureFunction | None = None) -> Model:
         record = upgraded(record)
         parts = record.parts.values()
         tagger = VotingTagger if any(part.kind == Vote.kind for part in parts) else Tagger
-        task = {"tag": tagger, "parse": Parser}[record.fields["task"]]
+        task = {"tag": tagger, "parse": Parser, "gloss": Glosser}[record.fields["task"]]
         model = task(tuple(kinds[part.kind](part) for part in parts))
         if model.writer(model.main_layer) is None:
             raise ValueError("its parts do not fit together")
@@ -66,7 +66,9 @@ def model_of(model: Model | PathLike) -> Model:
     if isinstance(model, str | os.PathLike):
         return load(model)
     if not isinstance(model, Model):
-        raise UsageError(f"{model!r} is no model; of a result of `tag` or `parse`, pass .model")
+        raise UsageError(
+            f"{model!r} is no model; of a result of `tag`, `parse` or `gloss`, pass .model"
+        )
     return model
 
 

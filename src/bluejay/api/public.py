@@ -9,6 +9,8 @@ from bluejay.api.check import Findings as Findings
 from bluejay.api.check import check as check
 from bluejay.api.cluster import cluster as cluster
 from bluejay.api.demo import demo as demo
+from bluejay.api.glossing import Glossed as Glossed
+from bluejay.api.glossing import gloss as gloss
 from bluejay.api.load import VotingTagger as VotingTagger
 from bluejay.api.load import load as load
 from bluejay.api.prior import prior as prior
@@ -17,6 +19,7 @@ from bluejay.api.train import train as train
 from bluejay.api.vote import vote as vote
 from bluejay.clustering.classes import Clustering as Clustering
 from bluejay.data.lexicon import Lexicon as Lexicon
+from bluejay.data.morphemes import Alternative as Alternative
 from bluejay.data.morphemes import Morpheme as Morpheme
 from bluejay.engine.lattices.custom import Lattice as Lattice
 from bluejay.errors import InputError as InputError
@@ -29,5 +32,6 @@ from bluejay.io.views import Sentence as Sentence
 from bluejay.io.views import Word as Word
 from bluejay.io.writing import write as write
 from bluejay.pipeline.learner import Learner as Learner
+from bluejay.pipeline.model import Glosser as Glosser
 from bluejay.pipeline.model import Parser as Parser
 from bluejay.pipeline.model import Tagger as Tagger

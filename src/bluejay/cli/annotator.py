@@ -1,8 +1,8 @@
-"""`bluejay tag`, `bluejay parse` and `bluejay suggest`."""
+"""`bluejay gloss`, `bluejay tag`, `bluejay parse` and `bluejay suggest`."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -14,13 +14,13 @@ from bluejay.io.options import ReadOptions
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Flags(options.LearningFlags):
-    """Those that `tag` and `parse` both take.
+class ResultFlags(options.CorpusFlags):
+    """Those that `gloss`, `tag` and `parse` all take.
 
     Parameters
     ----------
     clean
-        Write the final treebank, without the MISC keys that tell guesses from corrections.
+        Accept all guesses: leave out the marks that tell them from corrections.
     save
         Keep the model in this file.
     report
@@ -28,13 +28,10 @@ class Flags(options.LearningFlags):
     gold
         The same text with gold labels, for the report to compare with.
     original
-        The FLEx, ELAN or Toolbox file that the output is a tagged copy of. By default, the corpus.
+        The FLEx, ELAN or Toolbox file that the output is a copy of. By default, the corpus.
     """
 
     output: options.Output = None
-    strict: options.Strict = False
-    retag: options.Retag = False
-    ignore_labels: options.IgnoreLabels = None
     clean: options.Flag = False
     save: Path | None = None
     report: Path | None = None
@@ -42,6 +39,40 @@ class Flags(options.LearningFlags):
     output_format: options.OutputFormat = None
     original: Path | None = None
     scheduler: options.Scheduler = None
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Flags(ResultFlags, options.LearningFlags):
+    """Those that `tag` and `parse` both take."""
+
+    strict: options.Strict = False
+    retag: options.Retag = False
+    ignore_labels: options.IgnoreLabels = None
+
+    def keywords(self, lone_tag_map: bool = True) -> dict[str, Any]:
+        own = {"strict": self.strict, "retag": self.retag, "ignore_labels": self.ignore_labels}
+        return super().keywords(lone_tag_map) | own
+
+
+def gloss(
+    corpus: options.CorpusPaths,
+    /,
+    *,
+    flags: ResultFlags | None = None,
+    model: Path | None = None,
+    accept_above: float | None = None,
+) -> None:
+    """Break words into morphemes and gloss them, learning from those that you have analysed.
+
+    Parameters
+    ----------
+    model
+        Gloss with this saved model, and learn nothing.
+    accept_above
+        Accept as your own each word whose confidence is above this, such as 0.95.
+    """
+    _run("gloss", corpus, flags or ResultFlags(), model, accept_above=accept_above)
 
 
 def tag(
@@ -91,6 +122,7 @@ def suggest(
     output: options.Output = None,
     count: Annotated[int, Parameter(name=["--count", "-n"])] = 100,
     sentences: options.Flag = False,
+    glosses: options.Flag = False,
     retag: options.Retag = False,
     ignore_labels: options.IgnoreLabels = None,
     flags: options.LearningFlags | None = None,
@@ -103,6 +135,8 @@ def suggest(
         How many words or sentences to list.
     sentences
         List the sentences most worth correcting instead.
+    glosses
+        List the words most worth breaking into morphemes and glossing instead.
     """
     flags = flags or options.LearningFlags()
     inputs = *flags.lexicon, flags.lexicon_reading, flags.prior
@@ -114,6 +148,7 @@ def suggest(
         source,
         count=count,
         sentences=sentences,
+        glosses=glosses,
         retag=retag,
         ignore_labels=ignore_labels,
         **keywords,
@@ -121,31 +156,22 @@ def suggest(
 
 
 def _run(
-    command: Literal["tag", "parse"],
+    command: Literal["gloss", "tag", "parse"],
     corpus: list[Path],
-    flags: Flags,
+    flags: ResultFlags,
     model: Path | None,
-    **own: bool,
+    **own: float | None,
 ) -> None:
     from bluejay.io.distributing import connected
     from bluejay.io.source import Source
 
     _check(corpus, flags, model)
     source, keywords = Source.of(corpus, flags.reading), flags.keywords(lone_tag_map=not model)
-    from bluejay.api import annotator  # after the refusals, since numba loads slowly
+    from bluejay.api import annotator, glossing  # after the refusals, since numba loads slowly
 
     with connected(flags.scheduler) as client:
-        result = getattr(annotator, command)(
-            source,
-            model=model,
-            strict=flags.strict,
-            retag=flags.retag,
-            ignore_labels=flags.ignore_labels,
-            clean=flags.clean,
-            client=client,
-            **keywords,
-            **own,
-        )
+        run = getattr(glossing if command == "gloss" else annotator, command)
+        result = run(source, model=model, clean=flags.clean, client=client, **keywords, **own)
         if flags.save:
             result.model.save(flags.save)
         if flags.report:  # first, since the output may replace the corpus
@@ -155,7 +181,7 @@ def _run(
         result.write(flags.output, format=flags.output_format, original=original)
 
 
-def _check(corpus: list[Path], flags: Flags, model: Path | None) -> None:
+def _check(corpus: list[Path], flags: ResultFlags, model: Path | None) -> None:
     from bluejay.io.writing import check_original, is_copy, output_format
 
     format = output_format(flags.output, flags.output_format)
@@ -163,7 +189,8 @@ def _check(corpus: list[Path], flags: Flags, model: Path | None) -> None:
         raise UsageError("--gold needs --report")
     if flags.original and not is_copy(format):
         raise UsageError("--original is for an output that is a FLEx, ELAN or Toolbox file")
-    inputs = *flags.lexicon, flags.lexicon_reading, model, flags.prior, flags.gold, flags.original
+    prior = flags.prior if isinstance(flags, Flags) else None
+    inputs = *flags.lexicon, flags.lexicon_reading, model, prior, flags.gold, flags.original
     draft = flags.output if format in ("conllu", "conllx") else None
     check_outputs(flags.output, flags.save, flags.report, corpus=corpus, inputs=inputs, draft=draft)
     check_original(format, [flags.original] if flags.original else corpus)

@@ -16,7 +16,7 @@ from bluejay.io.patterns import note_left_out
 from bluejay.version import __version__
 
 COMMANDS: tuple[Callable[..., None], ...] = (
-    demo.demo, check.check, annotate.annotate, annotator.tag, annotator.suggest,
+    demo.demo, check.check, annotate.annotate, annotator.gloss, annotator.tag, annotator.suggest,
     annotator.parse, cluster.cluster, train.train, vote.vote, score.score, prior.prior,
 )  # fmt: skip
 _ONE_INPUT = (
@@ -28,7 +28,7 @@ _ONE_INPUT = (
 def build_app(commands: Sequence[Callable[..., None]] = COMMANDS) -> App:
     app = App(
         name="bluejay",
-        help="Learn part-of-speech tags, word classes and dependency trees from unlabelled text.",
+        help="Learn glosses, tags, word classes and dependency trees from few labels or none.",
         version=__version__,
         default_parameter=Parameter(negative_iterable=(), negative_none=()),
     )

@@ -55,8 +55,8 @@ Threads = Annotated[int | None, Parameter(help="How many cores to use. All by de
 LexiconPaths = Annotated[
     tuple[Path, ...],
     Parameter(
-        help="Words and their tags: TSV, CSV, xlsx, LIFT, Toolbox, UniMorph or kaikki. "
-        "May be repeated.",
+        help="Words and their tags or glosses: TSV, CSV, xlsx, LIFT, Toolbox, UniMorph or "
+        "kaikki. May be repeated.",
         show_default=False,
     ),
 ]
@@ -77,18 +77,10 @@ Encoder = Annotated[
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class LearningFlags:
-    """The flags of every command that learns as `tag` does.
-
-    Parameters
-    ----------
-    prior
-        A file made by `bluejay prior`, instead of the one that ships.
-    """
+class CorpusFlags:
+    """The flags of every command that learns from a corpus and a lexicon."""
 
     lexicon: LexiconPaths = ()
-    prior: Path | None = None
-    encoder: Encoder = None
     seed: Seed = 0
     threads: Threads = None
     reading: Reading = None
@@ -100,8 +92,25 @@ class LearningFlags:
         if options and not self.lexicon and not lone_tag_map:
             options = replace(options, tag_map=None)
         lexicon = open_lexicon(self.lexicon, options, maps_alone=True)
-        names = "prior", "encoder", "seed", "threads"
-        return {"lexicon": lexicon} | {name: getattr(self, name) for name in names}
+        return {"lexicon": lexicon, "seed": self.seed, "threads": self.threads}
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class LearningFlags(CorpusFlags):
+    """The flags of every command that learns as `tag` does.
+
+    Parameters
+    ----------
+    prior
+        A file made by `bluejay prior`, instead of the one that ships.
+    """
+
+    prior: Path | None = None
+    encoder: Encoder = None
+
+    def keywords(self, lone_tag_map: bool = True) -> dict[str, Any]:
+        return super().keywords(lone_tag_map) | {"prior": self.prior, "encoder": self.encoder}
 
 
 def open_corpus(paths: list[Path], options: ReadOptions | None) -> "Source":

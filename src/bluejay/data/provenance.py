@@ -67,8 +67,13 @@ def confidence(text: LayeredText, layer: str) -> Floats:
 
 
 def analysis_confidence(text: LayeredText) -> Floats:
-    """For each word, that of the least sure line that was guessed for it, or NaN."""
-    return np.fmin.reduce([confidence(text, name) for name in SURE_OF])
+    """For each word, that of the least sure line that was guessed for it, or NaN.
+
+    It is 0 for a word with a morpheme that has no gloss, unless the text has only breaks.
+    """
+    least = np.fmin.reduce([confidence(text, name) for name in SURE_OF])
+    gaps = text.morphemes.test(lambda analysis: any(m.gloss == BLANK for m in analysis))
+    return least * ~(gaps & (status(text, "morpheme_glosses") != UNKNOWN).any())
 
 
 def source(text: LayeredText, layer: str) -> Column:
@@ -124,7 +129,7 @@ def with_accepted_analyses(text: Layered, words: Bools) -> Layered:
     return _without_records(replace(text, morphemes=analyses), ANALYSES, words)
 
 
-def with_given(text: Layered, layer: str, words: Bools, cells: Column) -> Layered:
+def with_given(text: Layered, layer: str, words: Bools, cells: Column[Any]) -> Layered:
     """Give the chosen words a person's labels, even those that equal our guess.
 
     A blank hands the cell back to be guessed, except in `feats`, where it means no features.
@@ -139,6 +144,13 @@ def with_given(text: Layered, layer: str, words: Bools, cells: Column) -> Layere
         text = _without_records(text, ["head"], words & cells.annotated)
     text = _without_records(text, [layer], words)
     return text.with_layers({layer: cells.where(words, text.layer(layer))})
+
+
+def with_given_analyses(text: Layered, words: Bools, analyses: Column[Analysis]) -> Layered:
+    """Give the chosen words these morphemes. The gloss and lemma that were guessed for them go."""
+    text = blanked(text, ["lemma"], words & _has_lemma_of_morphemes(text))
+    text = blanked(text, ["gloss"], words & (status(text, "gloss") == GUESSED))
+    return with_given(text, "morphemes", words, analyses)
 
 
 def with_checked(text: Layered, sentences: Iterable[int], value: bool = True) -> Layered:

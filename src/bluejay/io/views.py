@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from itertools import accumulate
 from typing import Any, overload
@@ -16,7 +16,7 @@ from bluejay.data.column import BLANK
 from bluejay.data.glossed_words import GlossedWord, analysed, glossed_words
 from bluejay.data.header import Header
 from bluejay.data.layered_text import LABELS, LayeredText
-from bluejay.data.morphemes import Analysis
+from bluejay.data.morphemes import SURE_OF, Analysis
 from bluejay.data.spelling import is_right_to_left
 from bluejay.io.comments import comments_of
 from bluejay.io.glossed_html import for_notebook, sentence_html
@@ -53,6 +53,10 @@ class Word:
     morphemes: Analysis
     status: Mapping[str, str]
     """For each label, such as ``"upos"``: ``"unknown"``, ``"guessed"`` or ``"given"``."""
+    confidences: Mapping[str, float] = field(default_factory=dict)
+    """The probability of each guessed line of its analysis: ``"morphemes"``,
+    ``"morpheme_glosses"``, ``"morpheme_tags"``, ``"gloss"`` and ``"lemma"``.
+    """
 
     def __repr__(self) -> str:
         arc = "" if self.head is None else f", {self.deprel} of {self.head}"
@@ -117,6 +121,8 @@ class WordTable:
         names = (name for name in (*COLUMNS, "gloss", "morphemes") if name not in ("head", "misc"))
         self.cells = {name: corpus.layer(name) for name in names} | {"misc": misc_of(corpus)}
         self.status = {layer: provenance.status(corpus, layer) for layer in _LAYERS}
+        self.confidences = {name: provenance.confidence(corpus, name) for name in SURE_OF}
+        self.analysis_confidence = provenance.analysis_confidence(corpus)
         self.glossed = glossed_words(corpus) if analysed(corpus).any() else None
 
     def words(self, start: int, end: int) -> list[Word]:
@@ -125,8 +131,12 @@ class WordTable:
             kind = float if "confidence" in name else int
             cells[name] = [None if n != n else kind(n) for n in numbers[start:end].tolist()]
         cells["status"] = [
-            {field: provenance.STATUS_NAMES[codes[word]] for field, codes in self.status.items()}
+            {name: provenance.STATUS_NAMES[codes[word]] for name, codes in self.status.items()}
             for word in range(start, end)
+        ]
+        sure = zip(*(each[start:end].tolist() for each in self.confidences.values()), strict=True)
+        cells["confidences"] = [
+            {name: p for name, p in zip(SURE_OF, word, strict=True) if p == p} for word in sure
         ]
         rows = zip(*cells.values(), strict=True)
         return [Word(**dict(zip(cells, row, strict=True))) for row in rows]
@@ -137,6 +147,7 @@ class WordTable:
         columns = self.numbers | {name: column.tolist() for name, column in self.cells.items()}
         order = "id", *COLUMNS, "confidence", "head_confidence", "gloss", "morphemes"
         frame = pandas.DataFrame({"sentence": self.sentence} | {n: columns[n] for n in order})
+        frame["analysis_confidence"] = self.analysis_confidence
         return frame.astype({"head": "Int64"})
 
 

@@ -4,6 +4,7 @@ from collections.abc import Set
 from typing import ClassVar, Protocol
 
 from bluejay.components.features.component import FeatureGuesser
+from bluejay.components.glossing.component import Glossing
 from bluejay.components.lemmas.lemmatizer import Lemmatizer
 from bluejay.components.lesson import Lesson
 from bluejay.components.multiword.splitter import Splitter
@@ -19,7 +20,7 @@ class Component(Protocol):
     kind: ClassVar[str]
     """That of its record."""
     reads: ClassVar[frozenset[str]]
-    """Layers, and "lexicon". A component also learns from a person's cells in those it writes."""
+    """Layers, "lexicon" and "translations". It also learns from a person's cells in `writes`."""
     writes: ClassVar[frozenset[str]]
 
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
@@ -41,7 +42,7 @@ class Learnable(Component, Protocol):
 
 
 class Trained(Component, Protocol):
-    """One that writes tags or heads."""
+    """One that writes tags, heads or morphemes."""
 
     @property
     def training(self) -> Training: ...
@@ -60,5 +61,7 @@ class Tagging(Trained, Protocol):
         """[word, tag], up to a factor for each word."""
 
 
-COMPONENTS: tuple[type[Learnable], ...] = (Splitter, TagsAndTrees, Lemmatizer, FeatureGuesser)
+COMPONENTS: tuple[type[Learnable], ...] = (
+    Splitter, Glossing, TagsAndTrees, Lemmatizer, FeatureGuesser,
+)  # fmt: skip
 """What a `Learner` learns, in the order in which it runs."""

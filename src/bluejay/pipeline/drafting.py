@@ -10,7 +10,7 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats
 from bluejay.data.given_arcs import warn_of, with_faults_set_aside
-from bluejay.data.layered_text import TAGS, LayeredText
+from bluejay.data.layered_text import ANALYSES, TAGS, LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.universal_tags import UPOS, as_upos
@@ -22,6 +22,7 @@ from bluejay.pipeline.model import Model, annotate
 log = logging.getLogger(__name__)
 
 MOST_NAMED = 10
+SURE = 0.95
 
 
 class TagPosteriors(NamedTuple):
@@ -43,6 +44,8 @@ class Drafter:
     ignored: Collection[str] = ()
     """For measuring: the layers whose cells are guessed again, whoever filled them."""
     clean: bool = False
+    accept_above: float | None = None
+    """Analyses with a higher confidence become a person's."""
 
     def __call__(self, text: LayeredText) -> LayeredText:
         text = self._opened(text, self.layers)
@@ -56,18 +59,28 @@ class Drafter:
         draft = annotate(self.model.components, text, self.layers - {"form"})
         if "upos" in self.layers and (tagger := self.model.tagger) and tagger.lexicon:
             _report_overruled(draft, tagger.lexicon)
+        if "morphemes" in self.layers:
+            _report_analyses(draft, self.accept_above)
+        if self.accept_above is not None:
+            sure = provenance.analysis_confidence(draft) > self.accept_above
+            draft = provenance.with_accepted_analyses(draft, sure)
         return provenance.accepted(draft) if self.clean else draft
 
     def posteriors(self, text: LayeredText) -> TagPosteriors:
         if (tagger := self.model.tagger) is None:
-            raise InputError("the model: this is a parser, not a tagger, and it holds none")
+            name = self.model.name
+            raise InputError(f"the model: this is a {name}, not a tagger, and it holds none")
         text = self._opened(text, {*self.layers, *TAGS})
         shares = tagger.tagging.tag_posteriors(text).astype(float)
         return TagPosteriors(tagger.tags, shares / shares.sum(axis=1, keepdims=True))
 
     def _opened(self, text: LayeredText, layers: Set[str]) -> LayeredText:
         """In its final words, with all that a person has said and no guess in these layers."""
+        if layers == {*ANALYSES}:  # glossing writes no tag
+            return provenance.without_guesses(text, layers)
         text = provenance.with_morpheme_tags(provenance.without_labels(text, self.ignored))
+        if "lemma" in text.confidences and not self.model.writer("lemma"):
+            layers = layers - {"lemma"}  # nothing would replace the headwords from `gloss`
         text = annotate(self.model.components, text, layers & {"form"})
         return with_word_tags(provenance.without_guesses(text, layers - {"form"}), self.lexicon)
 
@@ -96,6 +109,20 @@ class TagState(NamedTuple):
     def needs_tagging(self, has_lexicon: bool) -> bool:
         """A parser keeps a tagger's tags, unless it knows more than that tagger did."""
         return self.untagged or (self.guessed and (self.corrected or self.parsed or has_lexicon))
+
+
+def _report_analyses(draft: LayeredText, accept_above: float | None) -> None:
+    sure = provenance.analysis_confidence(draft)
+    filled, least = ~np.isnan(sure), SURE if accept_above is None else accept_above
+    if not filled.any():
+        log.info("Filled in no word: each is analysed already, or has no guess")
+        return
+    above = np.count_nonzero(sure > least)
+    log.info(
+        "Filled in %s of %s words. %s of them (%.0f%%) have a confidence above %g%s",
+        *(f"{filled.sum():,}", f"{len(filled):,}", f"{above:,}", 100 * above / filled.sum(), least),
+        "" if accept_above is None else ", and are accepted as yours",
+    )
 
 
 def _report_overruled(draft: LayeredText, lexicon: Lexicon) -> None:

@@ -12,8 +12,9 @@ from bluejay.components.lesson import Settings
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats
 from bluejay.data.column import BLANK, Column
-from bluejay.data.layered_text import LABELS, TAGS, LayeredText
+from bluejay.data.layered_text import ANALYSES, LABELS, TAGS, LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
+from bluejay.data.morphemes import CELLS, Alternative
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
 from bluejay.errors import InputError, Option, UsageError, check_seed
@@ -24,10 +25,12 @@ from bluejay.io.model_file import PriorLike, prior_of
 from bluejay.io.sheet import Suggestion
 from bluejay.io.source import CorpusLike, Source, chunks_of
 from bluejay.pipeline import lexicons, sampling
+from bluejay.pipeline.analysis_suggestions import AnalysisSuggestion, words_to_analyse
 from bluejay.pipeline.drafting import Drafter, TagPosteriors
-from bluejay.pipeline.model import Model, Parser, Tagger
+from bluejay.pipeline.editing.analysing import check_cell, with_lines
+from bluejay.pipeline.model import Glosser, Model, Parser, Tagger
 from bluejay.pipeline.suggestions import sentence_priorities, suggestions
-from bluejay.pipeline.teaching import Teacher, affected
+from bluejay.pipeline.teaching import Teacher
 from bluejay.threads import map_threads, serial_blas, using_threads
 
 log = logging.getLogger(__name__)
@@ -50,6 +53,8 @@ class Learner:
         False takes the corpus's tags as they are, and learns only trees.
     trees
         False learns only tags.
+    glosses
+        Also learn morphemes and glosses. With no tags and no trees, learn only those.
     split
         Also learn to split tokens into multiword tokens, so that `learn` may change the words.
     """
@@ -61,6 +66,7 @@ class Learner:
         lexicon: "LexiconLike | None" = None,
         tags: bool = True,
         trees: bool = True,
+        glosses: bool = False,
         prior: "PriorLike | None" = None,
         strict: bool = False,
         encoder: str | None = None,
@@ -70,13 +76,14 @@ class Learner:
         threads: int | None = None,
     ) -> None:
         check_seed(seed)
-        if not (tags or trees):
-            raise UsageError("a Learner must learn tags, trees or both")
+        if not (tags or trees or glosses):
+            raise UsageError("a Learner must learn tags, trees or glosses")
         if fast and trees:
             raise UsageError("%s is for a model without trees", Option("fast"))
-        self._task = Parser if trees else Tagger
+        self._task = Parser if trees else Tagger if tags else Glosser
+        self._layers = self._task.layers | {*ANALYSES * glosses}
         left_out = {*["form"] * (not (split and tags)), *(() if tags else TAGS)}
-        self._teacher = Teacher(Settings(self._task.layers - left_out, strict, fast, seed))
+        self._teacher = Teacher(Settings(self._layers - left_out, strict, fast, seed))
         self._sources = Sources(None, encoder, None if prior is None else prior_of(prior))
         self._threads = threads
         self._model: Model | None = None
@@ -90,7 +97,7 @@ class Learner:
         # Edits are merged into the text only when it is asked for.
         self._edited: dict[int, LayeredText] = {}
         self._retagged: set[str] | None = set()
-        self._stale = set(self._task.layers)
+        self._stale = set(self._layers)
 
     def __repr__(self) -> str:
         return f"<Learner of {self.corpus!r}>"
@@ -126,6 +133,21 @@ class Learner:
         return self._model or self._learned()
 
     @property
+    def glosser(self) -> Glosser:
+        """The part of `model` that gives morphemes and glosses."""
+        if "morphemes" not in self._layers:
+            raise UsageError("this Learner learns no glosses; make it with glosses=True")
+        if (glosser := self.model.glosser) is None:
+            raise InputError(
+                "there is nothing to learn glosses from. Analyse a few sentences first, in FLEx, "
+                "ELAN or Toolbox, or in CoNLL-U as MSeg=ka-lota|MGloss=PST-go; or give a "
+                "dictionary with glosses by %s. If the text is analysed, `bluejay check` shows "
+                "how it was read",
+                Option("lexicon"),
+            )
+        return glosser
+
+    @property
     def drafter(self) -> Drafter:
         """What annotates more text as `learn` annotates this."""
         return Drafter(self.model, self._teacher.settings.layers, self._lexicon)
@@ -134,7 +156,7 @@ class Learner:
         """Learn from all corrections so far, and guess again whatever they bear on."""
         self._learned()
         drafter, corpus = self.drafter, self.corpus
-        drafter = replace(drafter, layers=drafter.layers & affected(self._stale))
+        drafter = replace(drafter, layers=drafter.layers & self._teacher.affected(self._stale))
         with using_threads(self._threads), serial_blas():
             drafts = map_threads(drafter, list(chunks_of(corpus)))
         self._hold(Corpus.join(drafts).with_empty_of(corpus))
@@ -192,8 +214,63 @@ class Learner:
                 self._stale.add(field)
         self._edited[sentence] = with_word_tags(edited, self._lexicon)
 
+    def correct_analysis(
+        self,
+        sentence: int,
+        word: int,
+        morphemes: str | None = None,
+        glosses: str | None = None,
+        tags: str | None = None,
+        *,
+        gloss: str | None = None,
+    ) -> None:
+        """Set some lines of a word, as in ``"ka-lota", "PST-go", "pfx-v"``, or its own `gloss`.
+
+        Any of the three lines accepts the breaks, and new breaks clear the other lines.
+        ``"?"`` hands one morpheme's cell back to be guessed, and ``"_"`` a whole line.
+        """
+        sentence, edited = self._sentence(sentence)
+        size = len(edited.form)
+        chosen = np.arange(size) == (word := counted(word, size, "word"))
+        typed = zip(CELLS, (morphemes, glosses, tags), strict=True)
+        if lines := {cell: line for cell, line in typed if line is not None}:
+            analysis = Column.of([with_lines(edited.morphemes[word], lines)] * size)
+            edited = provenance.with_given_analyses(edited, chosen, analysis)
+        if gloss is not None:
+            check_cell(gloss)
+            edited = provenance.with_given(edited, "gloss", chosen, Column.filled(size, gloss))
+        self._edited[sentence], self._stale = edited, self._stale | {*ANALYSES}
+
+    def accept_analysis(
+        self, sentence: int, word: int | None = None, alternative: Alternative | None = None
+    ) -> None:
+        """Accept the morphemes and glosses of a word, or of all the words of a sentence.
+
+        With one of the word's `alternatives`, accept that in place of the guess.
+        """
+        sentence, edited = self._sentence(sentence)
+        size = len(edited.form)
+        chosen = np.full(size, word is None)
+        if word is not None:
+            chosen[counted(word, size, "word")] = True
+        if alternative is not None:
+            if word is None:
+                raise UsageError("an alternative is for one word, so name that word")
+            analysis = Column.of([alternative.morphemes] * size)
+            gloss = Column.filled(size, alternative.gloss)
+            edited = provenance.with_given_analyses(edited, chosen, analysis)
+            edited = provenance.with_given(edited, "gloss", chosen, gloss)
+        self._edited[sentence] = provenance.with_accepted_analyses(edited, chosen)
+        self._stale |= {*ANALYSES}
+
+    def alternatives(self, sentence: int, word: int) -> tuple[Alternative, ...]:
+        """Up to ten ways to analyse a word, the likeliest first, by the last `learn`."""
+        text = self._sentence(sentence)[1]
+        word = counted(word, len(text.form), "word")
+        return self.glosser.alternatives(text)[word]
+
     def check(self, sentence: int) -> None:
-        """Accept every label of a sentence as it stands, blank ones too."""
+        """Accept every label of a sentence as it stands, blank ones too, but no gloss."""
         sentence, edited = self._sentence(sentence)
         self._edited[sentence] = provenance.with_checked(edited, [0])
 
@@ -226,10 +303,17 @@ class Learner:
 
     def suggest(self, count: int = 100) -> list[Suggestion]:
         """The unlisted words with the most expected mistakes, which are the best to `tag_word`."""
-        if count < 1:
-            raise UsageError(f"the number of words to suggest must be at least 1, not {count}")
+        _check_count(count)
         tagged = replace(self.drafter, layers=set(TAGS))(self.corpus.without_empty())
         return suggestions(tagged, self._lexicon, count)
+
+    def suggest_analyses(self, count: int = 100) -> list[AnalysisSuggestion]:
+        """The words whose morphemes and glosses have the most expected mistakes."""
+        _check_count(count)
+        glosser = self.glosser
+        with using_threads(self._threads), serial_blas():
+            draft = Drafter(glosser, glosser.layers)(self.corpus.without_empty())
+            return words_to_analyse(draft, draft.form.map(self._lexicon.key), glosser, count)
 
     def priorities(self) -> Floats:
         """For each sentence, how useful it would be to check next. A finished one has 0."""
@@ -237,9 +321,10 @@ class Learner:
 
     def _learned(self) -> Model:
         settings, lexicon = self._teacher.settings, self.lexicon
-        drawn = sampling.sample(Source.of(self.corpus), sampling.MOST_WORDS, settings.seed)
+        analyses, source = settings.layers & {*ANALYSES}, Source.of(self.corpus)
+        drawn = sampling.sample(source, sampling.MOST_WORDS, settings.seed, glosses=bool(analyses))
         taken = set(TAGS) - settings.layers  # as they are, whoever gave them
-        given = provenance.without_guesses(drawn, set(LABELS) - taken)
+        given = provenance.without_guesses(drawn, {*LABELS, *analyses} - taken)
         if not taken and (words := len(given.form)) < FEWEST_WORDS:
             log.warning("%d words are too few to learn tags from; expect many mistakes", words)
         with using_threads(self._threads), serial_blas():
@@ -273,7 +358,7 @@ class Learner:
     def _take(self, text: Corpus) -> None:
         """Hold a text with other sentences, whose guesses are none of the model's."""
         self._hold(text)
-        self._retagged, self._stale = self._retagged or set(), set(self._task.layers)
+        self._retagged, self._stale = self._retagged or set(), set(self._layers)
 
     def _hold(self, text: Corpus) -> None:
         self._text, self._edited = replace(text.compact(), origin=self._text.origin), {}
@@ -283,6 +368,11 @@ class Learner:
         if sentence in self._edited:
             return sentence, self._edited[sentence]
         return sentence, self._with_word_tags(self._text.take([sentence]).compact())
+
+
+def _check_count(count: int) -> None:
+    if count < 1:
+        raise UsageError(f"the number of words to suggest must be at least 1, not {count}")
 
 
 def _loaded(source: Source) -> Corpus:

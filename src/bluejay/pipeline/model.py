@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import ClassVar, cast
 
 from bluejay.components.features.component import FeatureGuesser
-from bluejay.data.layered_text import LABELS, TAGS, LayeredText
+from bluejay.components.glossing.component import Glossing
+from bluejay.data.layered_text import ANALYSES, LABELS, TAGS, LayeredText
 from bluejay.data.lexicon import GlossMap, Lexicon
+from bluejay.data.morphemes import Alternative
 from bluejay.data.record import Record, Training
 from bluejay.io.model_file import Saveable
 from bluejay.pipeline.component import Component, Tagging, Trained
@@ -29,6 +31,7 @@ def annotate(components: Sequence[Component], text: LayeredText, layers: Set[str
 class Model(Saveable):
     components: tuple[Component, ...]
 
+    name: ClassVar[str]
     task: ClassVar[str]
     layers: ClassVar[frozenset[str]]
     """Those that its task fills. With "form", it may split tokens into words."""
@@ -56,15 +59,36 @@ class Model(Saveable):
         writers = dict.fromkeys(filter(None, map(self.writer, ("form", "upos"))))
         return Tagger(tuple(writers)) if self.writer("upos") else None
 
+    @property
+    def glosser(self) -> "Glosser | None":
+        """The component that gives morphemes and glosses, if it has one."""
+        return Glosser((part,)) if (part := self.writer("morphemes")) else None
+
     def record(self) -> Record:
         parts = {str(number): part.record() for number, part in enumerate(self.components)}
         return Record("model", {"task": self.task}, parts=parts)
 
 
+class Glosser(Model):
+    """A trained glosser. Pass it to `gloss` as the model, or `save` it."""
+
+    name, task, layers, main_layer = "glosser", "gloss", frozenset(ANALYSES), "morphemes"
+
+    def __repr__(self) -> str:
+        return "<Glosser>"
+
+    def alternatives(self, corpus: LayeredText, most: int = 10) -> list[tuple[Alternative, ...]]:
+        """For each word of a `Corpus`, the ways to analyse it, the likeliest first.
+
+        All agree with what a person gave the word. One with nothing to guess has none.
+        """
+        return cast(Glossing, self.writer("morphemes")).alternatives(corpus.without_empty(), most)
+
+
 class Tagger(Model):
     """A trained tagger of any kind. Pass it to `tag` as the model, or `save` it."""
 
-    task, layers, main_layer = "tag", frozenset(["form", *TAGS]), "upos"
+    name, task, layers, main_layer = "tagger", "tag", frozenset(["form", *TAGS]), "upos"
 
     def __repr__(self) -> str:
         return f"<Tagger with {len(self.tags)} tags>"
@@ -94,7 +118,7 @@ class Tagger(Model):
 class Parser(Model):
     """A trained parser of any kind. Pass it to `parse` as the model, or `save` it."""
 
-    task, layers, main_layer = "parse", frozenset(["form", *LABELS]), "head"
+    name, task, layers, main_layer = "parser", "parse", frozenset(["form", *LABELS]), "head"
 
     def __repr__(self) -> str:
         return f"<Parser{' with a tagger' if self.tagger else ''}>"

@@ -10,6 +10,7 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats, Ints, first_rows
 from bluejay.data.layered_text import TAGS, LayeredText
+from bluejay.data.morphemes import LINES
 from bluejay.data.notes import acceptable
 from bluejay.errors import InputError, check_seed
 from bluejay.io.distributing import map_on_cluster
@@ -45,14 +46,18 @@ def sample(
     seed: int,
     client: "Client | None" = None,
     ignored: Collection[str] = (),
+    glosses: bool = False,
 ) -> LayeredText:
     """The corpus, or about so many words of it, in their order and with the `ignored` layers blank.
 
-    Sentences with a person's labels are taken first, and starred ones never. A cluster draws the
-    same sample, file by file.
+    Sentences with a person's labels are taken first, and starred ones never. For `glosses`,
+    analysed ones come before all others. A cluster draws the same sample, file by file.
     """
     check_seed(seed)
-    files, draw = list(enumerate(source.split())), partial(_draw, most_words, seed, ignored)
+    files, draw = (
+        list(enumerate(source.split())),
+        partial(_draw, most_words, seed, ignored, glosses),
+    )
     parts = map(draw, files) if client is None else _drawn_by(client, draw, files, most_words)
     drawn = _merged(filter(None, parts), most_words)
     if drawn is None:
@@ -86,7 +91,9 @@ def _drawn_up_to(job: tuple[_Draw, float], file: _File) -> _Drawn | None:
     return drawn and drawn.take(np.flatnonzero(drawn.keys <= highest))
 
 
-def _draw(most_words: int, seed: int, ignored: Collection[str], file: _File) -> _Drawn | None:
+def _draw(
+    most_words: int, seed: int, ignored: Collection[str], glosses: bool, file: _File
+) -> _Drawn | None:
     number, source = file
     random = np.random.default_rng([seed, number])
 
@@ -95,6 +102,8 @@ def _draw(most_words: int, seed: int, ignored: Collection[str], file: _File) -> 
         keys, own = random.random(len(chunk)), provenance.without_word_tags(chunk)
         for layers in (*TAGS, "morphemes"), ["head"]:
             keys -= chunk.any_word(provenance.having(own, provenance.GIVEN, layers))
+        if glosses:
+            keys -= 3 * chunk.any_word(provenance.having(own, provenance.GIVEN, (*LINES, "gloss")))
         return _Drawn(chunk, keys, len(chunk.form))
 
     return _merged(map(with_keys, filter(len, map(acceptable, source.chunks()))), most_words)

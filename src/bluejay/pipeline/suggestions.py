@@ -64,22 +64,24 @@ def word_types(draft: LayeredText, keys: Column, wanted: Sequence[str]) -> list[
 
 def suggestions(draft: LayeredText, lexicon: Lexicon, count: int) -> list[Suggestion]:
     """`words_to_tag` as the rows of a sheet, with examples."""
-    sentence = row_of_each(draft.offsets)
-
-    def example(token: int) -> str:
-        first, end = draft.offsets[sentence[token] : sentence[token] + 2]
-        start = max(token - CONTEXT, first)
-        words = draft.form[start : min(token + CONTEXT + 1, end)]
-        words[token - start] = f"[{words[token - start]}]"
-        return " ".join(words)
 
     def row(word: WordType) -> Suggestion:
         spread = word.tokens[np.linspace(0, len(word.tokens) - 1, EXAMPLES).astype(int)]
-        examples = tuple(dict.fromkeys(map(example, spread.tolist())))
+        examples = tuple(dict.fromkeys(example(draft, token) for token in spread.tolist()))
         guess = word.upos if word.xpos == BLANK else word.xpos
         return Suggestion(word.form, len(word.tokens), guess, float(word.confidence), examples)
 
     return list(map(row, words_to_tag(draft, draft.form.map(lexicon.key), lexicon, count)))
+
+
+def example(draft: LayeredText, token: int) -> str:
+    """The word in brackets, among its neighbors."""
+    after = np.searchsorted(draft.offsets, token, "right")
+    first, end = draft.offsets[after - 1 : after + 1]
+    start = max(token - CONTEXT, first)
+    words = draft.form[start : min(token + CONTEXT + 1, end)]
+    words[token - start] = f"[{words[token - start]}]"
+    return " ".join(words)
 
 
 def sentence_priorities(draft: LayeredText, seed: int) -> Floats:

@@ -9,9 +9,9 @@ import numpy as np
 
 from bluejay.components.lesson import Lesson, Settings
 from bluejay.data import provenance
-from bluejay.data.layered_text import LayeredText
+from bluejay.data.layered_text import ANALYSES, LayeredText
 from bluejay.evidence.block import Sources
-from bluejay.pipeline.component import COMPONENTS, Component
+from bluejay.pipeline.component import COMPONENTS, Component, Learnable
 from bluejay.pipeline.model import annotate
 
 
@@ -24,9 +24,7 @@ class Teacher:
     def teach(self, given: LayeredText, sources: Sources) -> tuple[list[Component], set[str]]:
         """The components, and the layers whose guesses may have changed since the last call."""
         components, stale = list[Component](), set[str]()
-        for kind in COMPONENTS:
-            if kind.writes.isdisjoint(self.settings.layers):
-                continue
+        for kind in self._kinds:
             before = partial(annotate, tuple(components))
             lesson = Lesson(given, sources, self.settings, before, self._memories)
             last, old = self._learned.get(kind.kind, (None, None))
@@ -43,16 +41,23 @@ class Teacher:
             if component is not None:
                 components.append(component)
                 given = annotate([component], given, {"form"})
+                if (
+                    kind is not self._kinds[-1]
+                ):  # tags and features are learned from guessed glosses
+                    given = annotate([component], given, {*ANALYSES})
         return components, stale
 
+    @property
+    def _kinds(self) -> list[type[Learnable]]:
+        return [kind for kind in COMPONENTS if kind.writes & self.settings.layers]
 
-def affected(layers: Set[str]) -> set[str]:
-    """These layers, those that are guessed with them, and those that are guessed from them."""
-    found = set(layers)
-    for kind in COMPONENTS:
-        if (kind.reads | kind.writes) & found:
-            found |= kind.writes
-    return found
+    def affected(self, layers: Set[str]) -> set[str]:
+        """These layers, those that are guessed with them, and those that are guessed from them."""
+        found = set(layers)
+        for kind in self._kinds:
+            if (kind.reads | kind.writes) & found:
+                found |= kind.writes
+        return found
 
 
 def _differ(old: Lesson, new: Lesson, inputs: Set[str]) -> bool:
@@ -63,8 +68,13 @@ def _differ(old: Lesson, new: Lesson, inputs: Set[str]) -> bool:
         return True
     if "form" in inputs and [h.tokens for h in a.headers] != [h.tokens for h in b.headers]:
         return True
+    if "translations" in inputs and any(
+        one.translations != other.translations
+        for one, other in zip(a.headers, b.headers, strict=True)
+    ):
+        return True
     return not all(
         a.layer(name).equals(b.layer(name)).all()
         and np.array_equal(provenance.status(a, name), provenance.status(b, name))
-        for name in inputs - {"lexicon"}
+        for name in inputs - {"lexicon", "translations"}
     )

@@ -1,0 +1,77 @@
+"""`gloss`: it uses a saved model, or learns one from the corpus."""
+
+from functools import cached_property
+from itertools import chain
+
+from bluejay.api.annotated import Annotated
+from bluejay.api.annotator import learner_of, refuse_with_model
+from bluejay.api.load import model_of
+from bluejay.data.morphemes import Alternative
+from bluejay.errors import InputError, Option, UsageError
+from bluejay.io.corpus import counted
+from bluejay.io.distributing import DaskClient
+from bluejay.io.files import PathLike
+from bluejay.io.lexicons import LexiconLike, opened
+from bluejay.io.source import CorpusLike, Source
+from bluejay.pipeline.drafting import Drafter
+from bluejay.pipeline.model import Glosser, Model
+
+
+class Glossed(Annotated[Glosser]):
+    """What `gloss` returns."""
+
+    def alternatives(self, sentence: int, word: int) -> tuple[Alternative, ...]:
+        """Up to ten ways to analyse a word, the likeliest first. None if nothing of it is open.
+
+        Sentences and words are counted from 0. The first call ranks them for the whole corpus.
+        """
+        sentence = counted(sentence, len(self.corpus), "sentence")
+        start, end = self.corpus.offsets[sentence : sentence + 2].tolist()
+        return self._ranked[start + counted(word, end - start, "word")]
+
+    @cached_property
+    def _ranked(self) -> list[tuple[Alternative, ...]]:
+        return list(chain.from_iterable(self._map(self.model.alternatives)))
+
+
+def gloss(
+    corpus: CorpusLike,
+    *,
+    lexicon: "LexiconLike | None" = None,
+    model: "Model | PathLike | None" = None,
+    accept_above: float | None = None,
+    clean: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+    client: DaskClient = None,
+) -> Glossed:
+    """Break words into morphemes and gloss them. Without a model, learn one from the corpus.
+
+    A person's analyses are kept, whole or in part, and guide the rest. Guesses are made again.
+    The arguments that are not described here are as for `tag`.
+
+    Parameters
+    ----------
+    lexicon
+        Morphemes or words with their glosses, such as a LIFT or Toolbox dictionary.
+    model
+        A glosser, a model that holds one, or the file of either.
+    accept_above
+        Accept as your own each word whose guessed lines all have a higher confidence.
+    """
+    if accept_above is not None and not 0 <= accept_above <= 1:
+        raise UsageError("%s must be from 0 to 1, not %s", Option("accept_above"), accept_above)
+    source = Source.of(corpus, lexicon=(listed := opened(lexicon)))
+    if model is None:
+        learner = learner_of(
+            source, listed, (), client,
+            tags=False, trees=False, glosses=True, seed=seed, threads=threads,
+        )  # fmt: skip
+        glosser = learner.glosser
+    else:
+        refuse_with_model(lexicon=lexicon is not None)
+        if (held := (saved := model_of(model)).glosser) is None:
+            raise InputError(f"{model}: this is a {saved.name}, not a glosser, and it holds none")
+        glosser = held
+    drafter = Drafter(glosser, glosser.layers, accept_above=accept_above, clean=clean)
+    return Glossed(glosser, source, drafter, threads, client)

@@ -1,0 +1,66 @@
+"""The component for morphemes and glosses."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import ClassVar
+
+from bluejay import progress
+from bluejay.components.glossing.analyser import Analyser
+from bluejay.components.lesson import Lesson
+from bluejay.data import provenance
+from bluejay.data.column import BLANK, Column
+from bluejay.data.layered_text import ANALYSES, LABELS, TAGS, LayeredText
+from bluejay.data.morphemes import Alternative, with_guess
+from bluejay.data.record import Record, Training
+from bluejay.io.misc import unaligned
+
+
+@dataclass(frozen=True, eq=False)
+class Glossing:
+    """A stem's headword comes with its morphemes, and is the word's guessed lemma."""
+
+    kind: ClassVar = "glossing"
+    reads: ClassVar = frozenset(["form", "lemma", *TAGS, "translations", "lexicon"])
+    writes: ClassVar = frozenset(ANALYSES)
+
+    analyser: Analyser
+
+    @classmethod
+    def learn(cls, lesson: Lesson) -> "Glossing | None":
+        with progress.stage("Learning morphemes and glosses"):
+            given, seed = _given(lesson.given), lesson.settings.seed
+            analyser = Analyser.learn(given, lesson.sources.lexicon, seed)
+        return None if analyser is None else cls(analyser)
+
+    @property
+    def training(self) -> Training:
+        return self.analyser.training
+
+    def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
+        found, fits = self.analyser.analyse(_given(text)), ~unaligned(text)
+        best = [each[0] if each else Alternative((), BLANK, 0) for each in found.alternatives]
+        analyses = Column.of([guess.morphemes for guess in best]).only(fits, ())
+        glosses = Column.of([guess.gloss for guess in best]).only(fits)
+        return provenance.with_guessed_analyses(text, analyses, glosses, found.confidences)
+
+    def alternatives(self, text: LayeredText, most: int) -> list[tuple[Alternative, ...]]:
+        """By word, the best first. A word with nothing to guess has none."""
+        found = self.analyser.analyse(given := _given(text), most).alternatives
+        return [
+            tuple(each._replace(morphemes=with_guess(own, each.morphemes)) for each in ranked)
+            if fits
+            else ()
+            for ranked, own, fits in zip(found, given.morphemes, ~unaligned(text), strict=True)
+        ]
+
+    def record(self) -> Record:
+        return Record(self.kind, parts={"analyser": self.analyser.record()})
+
+    @classmethod
+    def restore(cls, record: Record) -> "Glossing":
+        return cls(Analyser.restore(record.parts["analyser"]))
+
+
+def _given(text: LayeredText) -> LayeredText:
+    """Guessed tags and lemmas are left out too, since they were guessed from glosses."""
+    return provenance.without_word_tags(provenance.without_guesses(text, (*LABELS, *ANALYSES)))
