@@ -79,6 +79,11 @@ def test_a_sentence_with_an_analysis_is_interlinear_text_under_its_tree():
     assert corpus[1]._repr_html_() is corpus[1:]._repr_html_() is None
 
 
+def test_the_result_of_gloss_shows_its_guesses():
+    shown = bluejay.gloss(glossed("kalota ka-lota PST-sleep", "kalota"))._repr_html_()
+    assert "<bdi>sleep</bdi>" in shown and '<bdi class="igt-guess">sleep</bdi>' in shown
+
+
 def test_a_long_corpus_shows_its_first_guesses():
     shown = glossed(*["ka ka go"] * 20, *["ni ni come 0.5"] * 20)._repr_html_()
     assert (shown.count(">go<"), shown.count(">come<")) == (0, 10)

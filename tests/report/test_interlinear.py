@@ -84,11 +84,12 @@ def test_a_morpheme_opens_its_sentences(show):
 def test_guesses_differ_by_more_than_colour_and_labels_are_small_capitals(draw):
     page = draw(TEXT)
     given, guess = (page.locator(".igt", has_text=word) for word in ("mirini", "vuni"))
-    assert style(given.get_by_text("lota", exact=True), "fontStyle") == "normal"
-    assert style(guess.get_by_text("lota", exact=True), "fontStyle") == "italic"
+    assert style(given.get_by_text("lota", exact=True), "textDecorationLine") == "none"
+    assert style(guess.get_by_text("lota", exact=True), "textDecorationLine") == "underline"
     assert texts(guess, ".igt-sure") == ["30%", "97%", ""]
     assert texts(guess, ".igt-glosses:has(.igt-unknown)") == ["?-PL", "?"]
     assert not texts(given, ".igt-sure, .igt-unknown, .igt-guess")
+    assert texts(given, ".igt-glosses") == ["dog-PL", "PST-sleep.3SG", ""]
     assert texts(given, ".igt-label") == ["PL", "PST", "3SG"]
     assert style(given.get_by_text("PST"), "fontVariantCaps") == "all-small-caps"
     assert texts(given, ".igt-free") == ["‘They slept.’"]
@@ -109,7 +110,7 @@ def test_lines_align_and_wrap_in_the_direction_of_the_script(draw, stem, suffix,
 
 
 def test_markup_stays_text(draw):
-    words = ["<b>x</b>", "</template><i>", "</script>", '"><i>', "&amp;", "{{7*7}}", "<u>A</u>"]
+    words = ["<b>x</b>", "</template><i>", "</script>", '"><i>', "&amp;", "a{{7*7}}", "<u>A</u>"]
     text = glossed(", ".join(f"{w} {w} {w} 0.5" for w in words), translation="<i>")
     headers = [text.headers[0]._replace(id="<b>", speaker="<u>")]
     page = draw(replace(text, xpos=text.form, gloss=text.form.map("{}!".format), headers=headers))

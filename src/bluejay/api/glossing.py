@@ -29,6 +29,9 @@ class Glossed(Annotated[Glosser]):
         start, end = self.corpus.offsets[sentence : sentence + 2].tolist()
         return self._ranked[start + counted(word, end - start, "word")]
 
+    def _repr_html_(self) -> str | None:
+        return self.corpus._repr_html_()
+
     @cached_property
     def _ranked(self) -> list[tuple[Alternative, ...]]:
         return list(chain.from_iterable(self._map(self.model.alternatives)))

@@ -39,6 +39,8 @@ def rows_of(words: Sequence[GlossedWord]) -> tuple[str, ...]:
 
 def word_html(word: GlossedWord, rows: Sequence[str]) -> str:
     """A column for each morpheme keeps its gloss under it, whichever way either is written."""
+    if not word.is_spelled and plain_line(word.morphemes) == word.form:  # a mark glossed as itself
+        word = word._replace(morphemes=(), gloss=BLANK, confidence=None)
     span = f' colspan="{len(word.morphemes)}"' * (len(word.morphemes) > 1)
     lines = (
         "".join(f"<td>{cell}" for cell in _morpheme_cells(word, _ROWS[row]))

@@ -16,7 +16,7 @@ from bluejay.io.glossed_html import UNSURE, marks
 from bluejay.report.lists import UNSURE_COUNT, UNSURE_WORDS
 from bluejay.report.tally import MOST_ENTRIES, shown
 
-LISTED_MORPHEMES, WORDS_OF_A_MORPHEME = 300, 3
+LISTED_MORPHEMES, WORDS_OF_A_MORPHEME = 300, 2
 GIVEN, UNRATED, UNANALYSED = "Given", "Guessed", "Not analysed"
 BANDS = (
     f"Guessed, above {SURE:.0%}",
