@@ -188,11 +188,13 @@ def test_a_large_corpus_is_learned_from_a_sample_and_tagged_whole(
     assert accuracy(result.corpus, language[1]) > 0.95
 
 
-def test_the_demo_finds_english_parts_of_speech(run):
+def test_the_demo_finds_english_parts_of_speech_and_glosses_an_invented_language(run):
     outcome = run("demo")
     rows = {line.split()[0]: line.split()[2:] for line in outcome.out.split("\n\n")[1].split("\n")}
     assert outcome.status == 0
     assert "the" in rows["DET"] and "of" in rows["ADP"] and "object" in rows["NOUN"]
+    examples = [part.split("\n") for part in outcome.out.split("\n\n") if part.endswith(".’")]
+    assert [(len(lines), "new" in lines[3]) for lines in examples] == [(5, True)] * 3
 
 
 @pytest.mark.parametrize("ignored", ["trees", "all"])
