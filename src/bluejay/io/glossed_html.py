@@ -17,7 +17,7 @@ from bluejay.data.spelling import compose, is_right_to_left
 UNSURE = 0.5
 UNKNOWN = f'<bdi class="igt-unknown" title="unknown">{GAP}</bdi>'
 LEGEND = (
-    'A <bdi class="igt-guess">guess</bdi> has its confidence under it, and '
+    'A <bdi class="igt-guess">guess</bdi> comes with its confidence, and '
     f"{UNKNOWN} is unknown. The rest was given."
 )
 _ROWS: dict[str, Cell] = {"forms": "form", "glosses": "gloss", "tags": "tag"}
