@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import bluejay
 from bluejay import Corpus
+from bluejay.data import provenance
 from bluejay.data.column import Column
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.universal_tags import UPOS
@@ -18,6 +19,7 @@ from bluejay.evidence.block import Sources
 from bluejay.evidence.glosses.glossary import Glossary
 from bluejay.evidence.table import Blocks, fit_blocks
 from bluejay.io.model_file import Prior, read_record, write_record
+from tests.language import with_misc
 
 
 def glossed(glosses, words=None):
@@ -131,3 +133,28 @@ def test_tag_and_parse_follow_glosses():
     corpus = glossed(["1SG", "eat-PST", "dog-PL", "with", "knife"])
     assert bluejay.tag(corpus).corpus.upos.tolist() == ["PRON", "VERB", "NOUN", "ADP", "NOUN"]
     assert bluejay.parse(corpus).corpus.feats[1:4] == ["Tense=Past", "Number=Plur", "_"]
+
+
+def with_guess(corpus, glosses, confidence):
+    sure = {"gloss": np.full(len(glosses), confidence)}
+    return provenance.with_guesses(corpus, {"gloss": Column.of(glosses)}, sure)
+
+
+def test_a_guessed_gloss_counts_by_its_confidence_and_never_for_more_than_a_persons():
+    text, verb = glossed(["dog", None]), UPOS.index("VERB")
+    drafts = [with_guess(text, ["_", "go-PST"], confidence) for confidence in (0.1, 0.9)]
+    corpora = text, *drafts, glossed(["dog", "go-PST"])
+    none, doubtful, sure, given = (hints_of(corpus).tags[1, verb] for corpus in corpora)
+    assert none == 0 < doubtful < sure < given
+
+
+def test_a_guessed_gloss_passes_to_no_other_use_of_its_word():
+    draft = with_guess(glossed([None, None], ["toluk", "toluk"]), ["go-PST", "_"], 0.9)
+    assert best(hints_of(draft)) == ["VERB", None]
+    assert feats_of(draft) == ["Tense=Past", "_"]
+    assert not Glossary.of(draft, Sources()).usual.glosses
+
+
+def test_a_persons_morpheme_glosses_outrank_a_guess_at_the_words():
+    text = with_misc(glossed([None]), ["MSeg=mir-ot|MGloss=dog-PL"])
+    assert best(hints_of(with_guess(text, ["go-PST"], 0.99))) == ["NOUN"]

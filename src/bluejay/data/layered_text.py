@@ -132,8 +132,14 @@ class LayeredText:
 
     @property
     def glosses(self) -> Column:
-        """Each word's gloss, or else that of its morphemes."""
-        return self.gloss.where(self.gloss.annotated, self.morphemes.map(plain_line))
+        """Each word's gloss, or else that of its morphemes. A person's outranks a guess."""
+        guessed = self.gloss.equals(self.record("guesses", "gloss"))
+        given = self.morphemes.test(
+            lambda ms: ms and all("gloss" in m.filled - m.guessed for m in ms)
+        )
+        return self.gloss.where(
+            self.gloss.annotated & ~(guessed & given), self.morphemes.map(plain_line)
+        )
 
     def by_word(self, sentences: Bools) -> Bools:
         return sentences.repeat(np.diff(self.offsets))

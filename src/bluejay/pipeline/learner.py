@@ -28,7 +28,7 @@ from bluejay.pipeline import lexicons, sampling
 from bluejay.pipeline.analysis_suggestions import AnalysisSuggestion, words_to_analyse
 from bluejay.pipeline.drafting import Drafter, TagPosteriors
 from bluejay.pipeline.editing.analysing import check_cell, with_lines
-from bluejay.pipeline.model import Glosser, Model, Parser, Tagger
+from bluejay.pipeline.model import Glosser, Model, Parser, Tagger, annotate
 from bluejay.pipeline.suggestions import sentence_priorities, suggestions
 from bluejay.pipeline.teaching import Teacher
 from bluejay.threads import map_threads, serial_blas, using_threads
@@ -312,7 +312,7 @@ class Learner:
         _check_count(count)
         glosser = self.glosser
         with using_threads(self._threads), serial_blas():
-            draft = Drafter(glosser, glosser.layers)(self.corpus.without_empty())
+            draft = annotate(glosser.components, self.corpus.without_empty(), glosser.layers)
             return words_to_analyse(draft, draft.form.map(self._lexicon.key), glosser, count)
 
     def priorities(self) -> Floats:

@@ -17,6 +17,7 @@ from bluejay.data.text import Text
 from bluejay.engine.features import Features
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.evidence.block import Hints, Sources
+from bluejay.evidence.glosses.guesses import Guesses
 from bluejay.evidence.table import Blocks
 from bluejay.io.model_file import prior_part
 
@@ -47,7 +48,8 @@ class CorpusStatistics:
         same_matching = _matching(lexicon) == _matching(self.sources.lexicon)
         if not (same_matching and self.text.equals(corpus.text)):
             return False
-        return bool(self.corpus.glosses.equals(corpus.glosses).all())
+        same_trust = np.array_equal(Guesses.of(self.corpus).trust, Guesses.of(corpus).trust)
+        return same_trust and bool(self.corpus.glosses.equals(corpus.glosses).all())
 
     @property
     def text(self) -> Text:

@@ -9,6 +9,7 @@ from bluejay.data.arrays import Bools, Floats, Ints, row_of_each
 from bluejay.data.column import Column
 from bluejay.data.given_arcs import usable_heads
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.morphemes import given_part
 from bluejay.data.provenance import stem_tags
 from bluejay.data.tagset import Tagset, narrowed
 from bluejay.data.universal_tags import UPOS, as_upos
@@ -33,7 +34,7 @@ def with_stem_tags(given: LayeredText) -> LayeredText:
     if not (stems := stem_tags(given)).annotated.any():
         return given
     words, tagged = given.text.words, given.upos.annotated | given.xpos.annotated
-    tagged &= given.morphemes.test(lambda analysis: len(analysis) != 1)
+    tagged &= given.morphemes.test(lambda analysis: len(given_part(analysis)) != 1)
     untagged = (np.bincount(words, tagged)[words] == 0) & ~given.upos.annotated
     return replace(given, xpos=stems.where(untagged & ~given.xpos.annotated, given.xpos))
 

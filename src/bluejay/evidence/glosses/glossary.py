@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,6 +10,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from bluejay.data.arrays import Floats
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
@@ -19,6 +20,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.evidence.block import Hints, Sources
 from bluejay.evidence.glosses.features import FeatureReader
 from bluejay.evidence.glosses.gloss import Gloss, Style
+from bluejay.evidence.glosses.guesses import Guesses, own_glosses
 from bluejay.evidence.glosses.model import GlossModel, leading, log_odds
 from bluejay.evidence.glosses.usage import Usage
 from bluejay.io.model_file import prior_part
@@ -31,6 +33,7 @@ SHORTEST_STEM = 3
 USUAL_SHARE = 0.2
 """A gloss passes to a word's unglossed uses if it has this share of the glossed ones."""
 MOST_ATOMS = 100
+SURE_FOR_FEATURES = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +68,8 @@ class Glossary:
     def of(cls, corpus: LayeredText, sources: Sources) -> "Glossary | None":
         """None if neither the corpus nor the lexicon has a gloss."""
         own, listed = own_glosses(corpus), sources.lexicon or Lexicon({})
-        if not own.annotated.any() and not listed.glosses:
+        guessed = Guesses.of(corpus).glosses
+        if not (own.annotated.any() or guessed.annotated.any() or listed.glosses):
             return None
         usual = _usual_glosses(corpus, own)
         for form, glosses in listed.glosses.items():
@@ -78,6 +82,8 @@ class Glossary:
             gloss_map=listed.gloss_map,
         )
         every = {*own.values, *chain.from_iterable(usual.values())}
+        if not own.annotated.any():  # otherwise a person's conventions decide how labels are read
+            every |= {*guessed.values}
         model, style = prior_part(cls.name, sources.prior, GlossModel.restore), Style.of(every)
         return cls(model, style, Usage.of(every, style), lexicon, ())
 
@@ -86,6 +92,8 @@ class Glossary:
         if (glossary := cls.of(corpus, sources)) is None:
             return None
         (senses, _), style = glossary._senses(corpus), glossary.style
+        guessed = Guesses.of(corpus).glosses
+        senses = [s if g == BLANK else s or (g,) for s, g in zip(senses, guessed, strict=True)]
         counts = Counter[str]()
         for listed_senses, count in Counter(senses).items():
             for atom in Gloss.read(listed_senses[0], style).atoms if listed_senses else ():
@@ -100,7 +108,19 @@ class Glossary:
         return replace(glossary, atoms=tuple(atom for atom, _ in counts.most_common(MOST_ATOMS)))
 
     def hints(self, corpus: LayeredText) -> Hints:
+        """A guessed gloss is mixed, by its trust, with what a person's glosses say of the word."""
         senses, whole = self._senses(corpus)
+        tags, features = self._hints(senses)
+        tags *= np.where(whole, 1, STEM_TRUST).astype(np.float32)[:, None]
+        guesses = Guesses.of(corpus)
+        if (words := guesses.glosses.annotated).any():
+            theirs = self._hints([(gloss,) for gloss in guesses.glosses.take(words)])
+            for known, guessed in zip((tags, features), theirs, strict=True):
+                known[words] += guesses.trust[words, None] * (guessed - known[words])
+        return Hints(tags, features=features)
+
+    def _hints(self, senses: Sequence[tuple[str, ...]]) -> tuple[Floats, Floats]:
+        """The log odds of each token's tags, and its features."""
         rows = {found: row for row, found in enumerate(dict.fromkeys(senses))}
         read = {text: Gloss.read(text, self.style) for found in rows for text in found}
         shares = dict(zip(read, self.model.shares(list(read.values()), self.style), strict=True))
@@ -113,10 +133,7 @@ class Glossary:
                 tags[row], features[row, : len(UPOS)] = log_odds(mean), np.sqrt(mean)
                 features[row, [columns[a] for a in read[found[0]].atoms if a in columns]] = 1
         tokens = np.array([rows[found] for found in senses], np.int32)
-        return Hints(
-            tags[tokens] * np.where(whole, 1, STEM_TRUST).astype(np.float32)[:, None],
-            features=features[tokens],
-        )
+        return tags[tokens], features[tokens]
 
     def feats(self, corpus: LayeredText) -> Column:
         """What all the glosses of a whole word say, on a word with its tag."""
@@ -129,11 +146,15 @@ class Glossary:
             return "|".join(map("=".join, pairs)) or BLANK
 
         senses, whole = self._senses(corpus)
+        guesses = Guesses.of(corpus)
+        sure = guesses.glosses.annotated & (guesses.confidence >= SURE_FOR_FEATURES)
+        for word in np.flatnonzero(sure).tolist():
+            senses[word], whole[word] = (guesses.glosses[word],), True
         words = list(zip(senses, upos_numbers(corpus).tolist(), strict=True))
         return Column.of(words).map(agreed).only(np.array(whole))
 
     def _senses(self, corpus: LayeredText) -> tuple[list[tuple[str, ...]], list[bool]]:
-        """For each token: its glosses, and whether they are of the whole word."""
+        """For each token: a person's glosses for it, and whether they are of the whole word."""
         text = corpus.text
         listed = [self.usual.glosses_of(word) for word in text.vocabulary]
         found = [
@@ -185,17 +206,6 @@ class Glossary:
         else:  # saved by an earlier release
             usage = Usage.of(set(chain.from_iterable(usual.glosses.values())), style)
         return cls(model, style, usage, usual, tuple(fields["atoms"]))
-
-
-def own_glosses(corpus: LayeredText) -> Column:
-    """Punctuation, which is often glossed as itself, has none."""
-    glosses = corpus.glosses
-    meant = glosses.test(_has_letters) & corpus.form.test(_has_letters)
-    return glosses.only(meant).compact()
-
-
-def _has_letters(text: str) -> bool:
-    return any(map(str.isalnum, text))
 
 
 def _usual_glosses(corpus: LayeredText, own: Column) -> dict[str, tuple[str, ...]]:

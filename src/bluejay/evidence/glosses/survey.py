@@ -12,7 +12,7 @@ from bluejay.data.tag_names import guess_upos
 from bluejay.data.universal_tags import UPOS
 from bluejay.evidence.glosses.features import FeatureReader, pairs_in, reading
 from bluejay.evidence.glosses.gloss import Gloss, Style
-from bluejay.evidence.glosses.glossary import own_glosses
+from bluejay.evidence.glosses.guesses import own_glosses
 from bluejay.evidence.glosses.model import expected
 from bluejay.evidence.glosses.usage import Usage
 from bluejay.io.lexicons.gloss_map import LabelReading
