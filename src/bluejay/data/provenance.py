@@ -285,8 +285,8 @@ def _accepted_since(text: LayeredText, layer: str) -> Bools:
 
 
 def _status_of_line(cell: Cell, analysis: Analysis) -> int:
-    found = {morpheme.status[cell] for morpheme in analysis}
-    return GUESSED if "guessed" in found else GIVEN if "given" in found else UNKNOWN
+    guessed = [cell in m.guessed for m in analysis if getattr(m, cell) != BLANK]
+    return GUESSED if any(guessed) else GIVEN if guessed else UNKNOWN
 
 
 def _has_lemma_of_morphemes(text: LayeredText) -> Bools:

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -106,10 +106,13 @@ def with_keys(text: LayeredText, found: Mapping[str, Column], misc: Column) -> L
 
 def escaped(text: str) -> str:
     """A bar separates MISC's items, so CoNLL-U spells one as `\\p`."""
-    return re.sub(r"\\(?=[p|\\])", r"\\\\", text).replace("|", r"\p")
+    text = re.sub(r"\\(?=[p|\\])", r"\\\\", text) if "\\" in text else text
+    return text.replace("|", r"\p")
 
 
 def unescaped(value: str) -> str:
+    if "\\" not in value:
+        return value
     return re.sub(r"\\([p\\])", lambda found: "|" if found[1] == "p" else "\\", value)
 
 
@@ -159,9 +162,15 @@ def _heads_unchanged(text: LayeredText, guessed: Ints, ids: Ints) -> tuple[Bools
     return unchanged & ((parents == NONE) | (~copies[parents] & (part[parents] == part))), copies
 
 
+@lru_cache(maxsize=1 << 16)
 def _guessed_line(cell: Field, analysis: Analysis) -> str:
     """A line of the morphemes, with a gap for each cell that is a person's."""
-    return escaped(morphemes.line(tuple(m.only(m.guessed) for m in analysis), cell))
+    mark = "headword" if cell == "homograph" else cell
+    if not any(ours := [mark in m.guessed for m in analysis]):
+        return BLANK
+    if not all(ours):
+        analysis = tuple(m.only(m.guessed) for m in analysis)
+    return escaped(morphemes.line(analysis, cell))
 
 
 def _guessed_stem_tag(analysis: Analysis) -> str:
@@ -181,6 +190,8 @@ def _guessed_analyses(
 ) -> tuple[Column[Analysis], dict[Cell, Bools]]:
     """With their guesses marked; and for each line, where those are all still there."""
     records = {cell: keys[f"{key}Guess"] for cell, key in LINES.items()}
+    if not any(recorded.annotated.any() for recorded in records.values()):
+        return analyses, {cell: np.zeros(len(analyses), bool) for cell in morphemes.CELLS}
     for cell, recorded in records.items():
         analyses = analyses.combine(recorded, partial(_with_guessed_line, cell))
     analyses = analyses.combine(keys["StemTagGuess"], _with_stem)
@@ -194,7 +205,10 @@ def _guessed_analyses(
     return cut.where(corrected | ~intact["form"], analyses), intact
 
 
+@lru_cache(maxsize=1 << 16)
 def _with_guessed_line(cell: Field, analysis: Analysis, recorded: str) -> Analysis:
+    if recorded == BLANK and all(m.homograph == BLANK for m in analysis):
+        return analysis
     line = leipzig.edges(unescaped(recorded))[1] if cell == "form" else unescaped(recorded)
     cells = [GAP] * len(analysis) if recorded == BLANK else [text for _, text in leipzig.cut(line)]
     if len(cells) != len(analysis) or (recorded == BLANK and cell in GUESSABLE):

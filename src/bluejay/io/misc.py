@@ -116,8 +116,11 @@ def with_spacing(notes: Notes, spacing: str) -> Notes:
 
 
 def _value(notes: Notes, key: str) -> str:
-    values = (item[len(key) + 1 :] for item in notes if item.startswith(f"{key}="))
-    return next(values, "") or BLANK
+    start = f"{key}="
+    for item in notes:
+        if item.startswith(start):
+            return item[len(start) :] or BLANK
+    return BLANK
 
 
 def _updated(notes: Notes, old: Mapping[str, str], new: Mapping[str, str]) -> Notes:
@@ -137,6 +140,7 @@ def _with_gloss(notes: Notes, gloss: str) -> Notes:
     return _updated(notes, {"Gloss": escaped(_gloss(notes))}, {"Gloss": escaped(gloss)})
 
 
+@lru_cache(maxsize=1 << 16)
 def _sizes(notes: Notes) -> dict[str, int]:
     """The number of morphemes in each line that the word has."""
     lines = {key: unescaped(v) for key in LINES.values() if (v := _value(notes, key)) != BLANK}
