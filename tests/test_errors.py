@@ -56,7 +56,7 @@ def test_each_option_in_the_source_is_a_flag_and_a_keyword():
     assert len(options) > 20 and set(map(as_flag, options)) <= flags
     for option in options - {Option("scheduler"), Option("project")}:  # only commands meet these
         function, _, keyword = str(option).strip("`").removesuffix("=...)").rpartition("(")
-        names = [function] if function else ["tag", "parse", "train", "prior"]
+        names = [function] if function else ["gloss", "tag", "parse", "suggest", "train", "prior"]
         assert any(keyword in inspect.signature(getattr(bluejay, n)).parameters for n in names)
 
 

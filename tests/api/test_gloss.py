@@ -143,6 +143,11 @@ def test_sure_words_are_accepted_only_on_request(result):
     assert not any("Guess" in cell or "Confidence" in cell for cell in clean.misc)
 
 
+def test_an_output_that_would_lose_the_glosses_is_refused(run, text):
+    outcome = run("gloss", text, "-o", text.with_name("out.tagged"))
+    assert outcome.status == 2 and "cannot hold glosses" in outcome.err
+
+
 def test_nothing_to_learn_from_is_explained(run, tmp_path):
     (path := tmp_path / "story.txt").write_text("Ka mirot toluk.\n")
     outcome = run("gloss", path)

@@ -55,6 +55,18 @@ def test_a_draft_holds_plain_lines_and_gives_nothing_to_a_person():
     assert provenance.analysis_confidence(again).tolist() == [0.8]
 
 
+def test_a_saved_draft_keeps_its_meaning():
+    """Drafts outlive releases, so these keys may be added to but never respelled."""
+    records = (
+        "GlossGuess=went|MSegGuess=ka-lota|MGlossGuess=PST-go|MPosGuess=pfx-v|"
+        "MHeadwordGuess=ka-lotan|MHomographGuess=?-2|StemTagGuess=v|"
+        "MSegConfidence=0.90|MGlossConfidence=0.80|MPosConfidence=0.70|GlossConfidence=0.60"
+    )
+    draft = word(f"{GUESS}|{records}")
+    assert draft.misc[0] == f"{GUESS}|{records}" and own(draft) == "_"
+    assert [*draft[0][0].confidences.values()] == [0.9, 0.8, 0.7, 0.6]
+
+
 @pytest.mark.parametrize(
     ("changes", "kept", "unsure"),
     [

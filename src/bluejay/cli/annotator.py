@@ -72,7 +72,13 @@ def gloss(
     accept_above
         Accept as your own each word whose confidence is above this, such as 0.95.
     """
-    _run("gloss", corpus, flags or ResultFlags(), model, accept_above=accept_above)
+    from bluejay.io.writing import output_format
+
+    flags = flags or ResultFlags()
+    format = output_format(flags.output, flags.output_format)
+    if format in ("conllx", "tagged", "tokenized", "raw"):
+        raise UsageError(f"the format {format} cannot hold glosses; use a name in .conllu")
+    _run("gloss", corpus, flags, model, accept_above=accept_above)
 
 
 def tag(

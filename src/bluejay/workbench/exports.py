@@ -34,7 +34,8 @@ def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
     cells = {name: draft.layer(name) for name in LABELS}
     given = with_word_tags(given, snapshot.lexicon, snapshot.whole.keys)
     guessed = provenance.with_guesses(given, cells)
-    return composed_conllu(replace(guessed, confidences=draft.confidences, sources=draft.sources))
+    sure = {**given.confidences, **draft.confidences}
+    return composed_conllu(replace(guessed, confidences=sure, sources=draft.sources))
 
 
 def lexicon(snapshot: Snapshot) -> bytes:
