@@ -32,6 +32,7 @@ FILES = {
     "b.tagged": "ka/DET mira/VERB\n",
     "words.tsv": "ka\tdet\nmira\tn\n",
     "a.sfm": "\\ref 1\n\\tx ka mira\n\\mb ka mira\n\\ge DEF river\n\\ft The river.\n",
+    "a.csv": "ID,Primary_Text\n1,ka mira\n",
     "a.flextext": """<?xml version="1.0" encoding="utf-8"?>
 <document><interlinear-text><paragraphs><paragraph><phrases><phrase><words>
 <word><item type="txt" lang="qaa">ka</item></word>
@@ -45,7 +46,7 @@ FILES = {
 <LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="tx" TIME_ALIGNABLE="true"/></ANNOTATION_DOCUMENT>""",
 }
 TEXTS = dict.fromkeys(["conllu", "conllx", "tagged", "tokenized", "raw"], "a.tok")
-COPIES = {"flex": "a.flextext", "elan": "a.eaf", "toolbox": "a.sfm"}
+COPIES = {"flex": "a.flextext", "elan": "a.eaf", "toolbox": "a.sfm", "cldf": "a.csv"}
 OUT = "draft.conllu"
 """In each line below, the corrected draft lies where the last argument points."""
 LINES = [
@@ -60,6 +61,7 @@ LINES = [
         for flags in ("--save", "--report", "--clean --output")
     ),
     *(f"gloss a.sfm {flags} {OUT}" for flags in ("--save", "--report", "--output", "--clean -o")),
+    *(f"gloss a.sfm --output-format {format} --output {OUT}" for format in COPIES),
     f"suggest a.sfm --glosses --output {OUT}",
     *(f"tag a.tok --model m --output {OUT}{ending}" for ending in COMPRESSIONS),
     *(f"vote a.tagged b.tagged --output-format {format} --output {OUT}" for format in TEXTS),

@@ -67,7 +67,7 @@ def test_a_persons_tag_is_never_written_over(saved, caplog, suffix):
     path = saved(FILES[suffix], f"in{suffix}")
     corrected = replace(read(path), xpos=Column.of(["dem", "vi", "n", "_", "_"]), origin=None)
     write(guessed(corrected, ["x"] * 5), copy := path.with_stem("copy"), original=path)
-    assert "keeping its own tag where the corpus has another, as for 'ka'" in caplog.text
+    assert "keeping its own label where the corpus has another, as for 'ka'" in caplog.text
     retagged = guessed(provenance.without_labels(read(copy), ["xpos"]), ["y"] * 5)
     write(retagged, again := path.with_stem("again"))
     assert read(again).xpos.tolist() == ["pro", "vi", "n", "y", "y"]
@@ -83,15 +83,16 @@ def added(path):
 
 
 def test_what_is_added(saved):
-    item = '  <item type="pos" lang="en" analysisStatus="guessByStatisticalAnalysis">v</item>'
+    status = 'analysisStatus="guessByStatisticalAnalysis"'
+    item = f'  <item type="bluejay-tags" lang="en" {status}>v</item>'
     assert added(saved(flex(TEXT), "in.flextext")) == [item] * 3
-    assert added(saved(toolbox(TEXT), "in.sfm")) == [
-        "\\bj _   v?",
-        "\\bj _               v?",
-        "\\bj v?",
-    ]
-    tier, kind, constraint = fromstring(f"<a>{''.join(added(saved(elan(TEXT), 'in.eaf')))}</a>")
+    lines = added(saved(toolbox(TEXT), "in.sfm"))
+    assert lines[::2] == ["\\bj _   v?", "\\bj _               v?", "\\bj v?"]
+    assert [line.split()[0] for line in lines[1::2]] == ["\\bjr"] * 3
+    parts = fromstring(f"<a>{''.join(added(saved(elan(TEXT), 'in.eaf')))}</a>")
+    tier, record, _, kind, constraint = parts
     assert (tier.get("TIER_ID"), tier.get("PARENT_REF")) == ("bluejay-tags@Ana", "wd@Ana")
+    assert (record.get("TIER_ID"), record.get("PARENT_REF")) == ("bluejay-record@Ana", "tx@Ana")
     assert [value.text for value in tier.iter("ANNOTATION_VALUE")] == ["v?"] * 3
     assert tier.get("LINGUISTIC_TYPE_REF") == kind.get("LINGUISTIC_TYPE_ID")
     assert kind.get("CONSTRAINTS") == constraint.get("STEREOTYPE") == "Symbolic_Association"
@@ -106,7 +107,7 @@ def test_utterances_get_a_tier_of_words_for_their_tags(saved):
         assert corpus.form.tolist() == ["Ka", "mira", ",", "tolu", ".", "Ni"]
         assert corpus.xpos.annotated.tolist() == [True, True, False, True, False, True]
         assert corpus.xpos[0] == f"t{number}"
-    assert copy.read_text().count("<TIER ") == 3
+    assert copy.read_text().count("<TIER ") == 4
 
 
 def test_so_do_those_that_the_linguist_has_not_yet_cut(saved):
@@ -120,8 +121,9 @@ def test_so_do_those_that_the_linguist_has_not_yet_cut(saved):
 
 def test_tag_hands_back_the_file_or_refuses_before_learning(saved, run, tmp_path):
     path, copy = saved(flex(TEXT), "in.flextext"), tmp_path / "out.flextext"
-    refused = run("tag", path, "-o", tmp_path / "out.eaf")
+    refused = run("tag", path, "--original", path, "-o", tmp_path / "out.eaf")
     assert (refused.status, "too few" in refused.err) == (2, False)
+    assert "--original must name ELAN" in refused.err
     assert run("tag", path, "-o", copy, "--threads", "1").status == 0
     assert read(copy).xpos.annotated.sum() + read(copy).upos.annotated.sum() == 5
     assert provenance.without_guesses(read(copy)).xpos.tolist() == ["pro", "_", "n", "_", "_"]
@@ -138,7 +140,7 @@ def test_a_tag_gets_back_its_spaces_and_the_file_its_encoding(saved):
 def test_sentences_that_the_corpus_lacks_are_named(saved, caplog):
     path = saved(toolbox(TEXT), "in.sfm")
     write(guessed(read(path), ["v"] * 5).take([0]), path.with_stem("copy"), original=path)
-    assert "line 20: no tags for a sentence" in caplog.text
+    assert "line 20: nothing is added to a sentence" in caplog.text
     with pytest.raises(InputError, match="none of its sentences"):
         write(read([["zuzu"]]), path.with_stem("copy"), original=path)
 
@@ -167,10 +169,10 @@ def test_a_changed_transcription_wins_over_the_words_that_we_added(saved):
     assert read(copy).xpos.tolist() == ["_", "n", "_", "v"]
     write(guessed(read(copy), ["x"] * 4), again := path.with_stem("again"))
     assert read(again).xpos.tolist() == ["x", "n", "x", "v"]
-    assert again.read_text().count("<REF_ANNOTATION") == 8
+    assert again.read_text().count("<REF_ANNOTATION") == 9
 
 
-@pytest.mark.parametrize("name", ["x.flextext", "x.eaf", "x.xml", "x.usfm", "x.csv", "x.json"])
+@pytest.mark.parametrize("name", ["x.usfm", "x.json"])
 def test_a_name_that_cannot_be_honoured_is_refused(saved, tmp_path, name):
     with pytest.raises(UsageError, match=r"\.conllu"):
         write(read(saved(toolbox(TEXT))), tmp_path / name)
@@ -186,6 +188,7 @@ def test_a_tag_map_names_the_upos_of_a_texts_own_tags(saved, run, tmp_path, with
     assert read(output).upos[0] == "SCONJ"
 
 
-def test_a_copy_with_no_original_says_how_to_name_one(saved, run, tmp_path):
-    outcome = run("tag", saved("ka ni\n", "in.txt"), "-o", tmp_path / "out.eaf")
-    assert "there is none; name that file with --original" in outcome.err
+def test_a_copy_of_one_of_several_inputs_says_how_to_name_it(saved, run, tmp_path):
+    inputs = saved(elan(TEXT), "a.eaf"), saved(elan(TEXT), "b.eaf")
+    outcome = run("tag", *inputs, "-o", tmp_path / "out.eaf")
+    assert "there are 2; name it with --original" in outcome.err

@@ -28,7 +28,7 @@ class ResultFlags(options.CorpusFlags):
     gold
         The same text with gold labels, for the report to compare with.
     original
-        The FLEx, ELAN or Toolbox file that the output is a copy of. By default, the corpus.
+        The FLEx, ELAN, Toolbox or CLDF file that the output is a copy of. By default, the corpus.
     """
 
     output: options.Output = None
@@ -194,9 +194,9 @@ def _check(corpus: list[Path], flags: ResultFlags, model: Path | None) -> None:
     if flags.gold and not flags.report:
         raise UsageError("--gold needs --report")
     if flags.original and not is_copy(format):
-        raise UsageError("--original is for an output that is a FLEx, ELAN or Toolbox file")
+        raise UsageError("--original is for an output that is a FLEx, ELAN, Toolbox or CLDF file")
     prior = flags.prior if isinstance(flags, Flags) else None
     inputs = *flags.lexicon, flags.lexicon_reading, model, prior, flags.gold, flags.original
     draft = flags.output if format in ("conllu", "conllx") else None
     check_outputs(flags.output, flags.save, flags.report, corpus=corpus, inputs=inputs, draft=draft)
-    check_original(format, [flags.original] if flags.original else corpus)
+    check_original(format, corpus, flags.original)

@@ -41,7 +41,7 @@ Output = Annotated[
 OutputFormat = Annotated[
     CorpusFormat | None,
     Parameter(
-        help="conllu, conllx, tagged, tokenized, raw, flex, elan or toolbox. "
+        help="conllu, conllx, tagged, tokenized, raw, flex, elan, toolbox or cldf. "
         "CoNLL-U by default, or what the output's name says.",
         show_choices=False,
     ),

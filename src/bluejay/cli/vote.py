@@ -35,7 +35,7 @@ def vote(
     from bluejay.io.patterns import expanded
 
     if writing.is_copy(writing.output_format(output, output_format)):
-        raise UsageError("vote cannot write a FLEx, ELAN or Toolbox file; write .conllu")
+        raise UsageError("vote cannot write a FLEx, ELAN, Toolbox or CLDF file; write .conllu")
     check_outputs(output, corpus=files)
     corpora = [options.open_corpus([file], reading) for file in map(Path, expanded(files))]
     voted = pipeline.vote(corpora, voting=voting, labels=labels)

@@ -62,8 +62,8 @@ class CorpusFile:
     """Whether its sentences always get an id, as they come with their text."""
     needs_tokenizer: ClassVar[bool] = False
     """Whether it holds running text, which is not yet cut into words."""
-    takes_tags: ClassVar[bool] = False
-    """Whether it defines `copy_with_tags`."""
+    takes_labels: ClassVar[bool] = False
+    """Whether it defines `copy_with` and `new_file`."""
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -101,6 +101,11 @@ class CorpusFile:
         """The bytes of one chunk. The bytes of several chunks can be joined."""
         raise NotImplementedError
 
-    def copy_with_tags(self, tagged: LayeredText) -> bytes:
-        """The file's own bytes, and a tag from the corpus for each word that has none."""
+    def copy_with(self, corpus: LayeredText) -> bytes:
+        """The file's own bytes, and the corpus's labels wherever it has none of a person's."""
+        raise NotImplementedError
+
+    @classmethod
+    def new_file(cls, corpus: LayeredText, format: CorpusFormat, title: str, name: str) -> bytes:
+        """The bytes of a whole corpus that has no original to be a copy of."""
         raise NotImplementedError

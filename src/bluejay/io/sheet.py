@@ -52,6 +52,10 @@ def write_table(rows: Sequence[Cells], path: PathLike | None) -> None:
         stream.write(data)
 
 
+def escaped(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
 def unescaped(cell: str) -> str:
     """A cell of TSV or CSV without the apostrophe that kept it from being a formula."""
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
@@ -60,8 +64,7 @@ def unescaped(cell: str) -> str:
 def _delimited(rows: Sequence[Cells], delimiter: str) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in rows
+        [escaped(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return text.getvalue()
 

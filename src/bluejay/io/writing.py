@@ -9,7 +9,7 @@ from bluejay.data.layered_text import HasCorpus, LayeredText
 from bluejay.data.spelling import compose
 from bluejay.errors import InputError, Option, UsageError, check_choice
 from bluejay.io.corpus_file import CorpusFile, Opening
-from bluejay.io.files import PathLike, output_stream, suffix_of
+from bluejay.io.files import STANDARD_OUTPUT, PathLike, output_stream, suffix_of
 from bluejay.io.formats import FORMATS, files_in, format_of
 from bluejay.io.options import CorpusFormat
 from bluejay.io.patterns import expanded
@@ -45,8 +45,8 @@ def write(
     format
         CoNLL-U by default, or what the name's ending says.
     original
-        The FLEx, ELAN or Toolbox file that the output is a copy of, with the corpus's tags added.
-        By default, the one that the corpus was read from.
+        The FLEx, ELAN, Toolbox or CLDF file that the output is a copy of, with the corpus's labels
+        added. By default, the one that the corpus was read from. Without any, a new file is made.
     """
     format = output_format(path, format)
     origin = original or getattr(corpus, "origin", None)
@@ -55,11 +55,15 @@ def write(
     wholes = [corpus] if isinstance(corpus, LayeredText) else corpus
     pieces: Iterable[bytes]
     if is_copy(format):
-        files = source.files if source else ()
-        entry = files[_original_among([entry.format for entry in files], format)]
-        pieces = [entry.copy_with_tags(LayeredText.join(list(wholes)))]
+        files, whole = source.files if source else (), LayeredText.join(list(wholes))
+        at = _original_among([entry.format for entry in files], format, original is not None)
+        row, name = FORMATS[format], os.fspath(path or STANDARD_OUTPUT)
+        if at is None:
+            pieces = [row.file_class.new_file(whole, format, row.description, name)]
+        else:
+            pieces = [files[at].copy_with(whole)]
     elif original is not None:
-        raise UsageError("%s is for a FLEx, ELAN or Toolbox output", Option("original"))
+        raise UsageError("%s is for a FLEx, ELAN, Toolbox or CLDF output", Option("original"))
     else:
         chunks = (chunk for whole in wholes for chunk in chunks_of(whole))
         pieces = map(serializer(format, source), chunks)
@@ -96,27 +100,31 @@ def output_format(path: PathLike | None, format: CorpusFormat | None = None) -> 
 
 
 def is_copy(format: CorpusFormat) -> bool:
-    """Whether the format is written only by adding tags to a copy of an input."""
-    return FORMATS[format].file_class.takes_tags
+    """Whether the format is written whole, and as a copy of an input if one has that format."""
+    return FORMATS[format].file_class.takes_labels
 
 
-def check_original(format: CorpusFormat, corpus: Sequence[PathLike]) -> None:
-    """Refuse before any work an output that needs an input to be a copy of, and has none."""
+def check_original(
+    format: CorpusFormat, corpus: Sequence[PathLike], original: PathLike | None = None
+) -> None:
+    """Refuse before any work an output of which it is unclear what it is to be a copy of."""
     if is_copy(format):
-        paths = list(files_in(expanded(corpus, quiet=True)))
+        paths = list(files_in(expanded([original] if original else corpus, quiet=True)))
         if all(map(os.path.isfile, paths)):  # a pipe can be read only once
-            _original_among([format_of(Opening.of(TextFile.at(path))) for path in paths], format)
+            formats = [format_of(Opening.of(TextFile.at(path))) for path in paths]
+            _original_among(formats, format, bool(original))
 
 
-def _original_among(formats: Sequence[CorpusFormat], format: CorpusFormat) -> int:
-    if (count := formats.count(format)) != 1:
-        found = f"there are {count}" if count else "there is none"
-        raise UsageError(
-            "%s can be written only as a copy of one such input, and %s; name that file with %s, "
-            "or write .conllu",
-            *(FORMATS[format].description, found, Option("original")),
-        )
-    return formats.index(format)
+def _original_among(
+    formats: Sequence[CorpusFormat], format: CorpusFormat, is_named: bool
+) -> int | None:
+    kind, option = FORMATS[format].description, Option("original")
+    if (count := formats.count(format)) > 1:
+        cause = "%s can be a copy of only one input, and there are %d; name it with %s"
+        raise UsageError(cause + ", or write .conllu", kind, count, option)
+    if is_named and not count:
+        raise UsageError("%s must name %s, as the output is", option, kind)
+    return formats.index(format) if count else None
 
 
 def serializer(format: CorpusFormat, source: Source | None) -> Callable[[LayeredText], bytes]:

@@ -244,7 +244,9 @@ def _proposal(upper: Line, lower: Line) -> Layout:
     one_each = _one_each(upper) if is_counted else []
     if is_counted and not lower.is_padded:
         return one_each
-    if not is_counted and len(groups := by_hyphens(lower.tokens)) == len(upper.tokens):
+    # Under `ka- sanu`, the line `1SG- old hen` has two groups only by chance.
+    is_cut = lower.is_padded and len(by_hyphens(upper.tokens)) < len(upper.tokens)
+    if not (is_counted or is_cut) and len(groups := by_hyphens(lower.tokens)) == len(upper.tokens):
         return groups
     for layout in by_columns(upper, lower):
         long = [own for own in layout if len(own) > 1]

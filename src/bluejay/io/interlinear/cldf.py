@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from bluejay.errors import InputError, Option
 from bluejay.io.corpus_file import Opening
-from bluejay.io.interlinear import roles
+from bluejay.io.interlinear import cldf_writing, roles
+from bluejay.io.interlinear.cldf_writing import SEPARATOR, Example, Table, cells_of
 from bluejay.io.interlinear.columns import Line
 from bluejay.io.interlinear.document import Document, InterlinearFile
 from bluejay.io.interlinear.lines import Lines, line_up
+from bluejay.io.interlinear.own_cells import NAMES, RECORD
+from bluejay.io.interlinear.own_lines import take_own_lines
 from bluejay.io.interlinear.phrase import Phrase
 from bluejay.io.interlinear.roles import PART_ROLES, Level, Tier, Wanted, listing
+from bluejay.io.sheet import unescaped
 from bluejay.io.tables import delimited_rows
 from bluejay.io.unsegmented import with_visible_gaps
 from bluejay.io.words import check_sentence_size
@@ -26,11 +31,11 @@ _STANDARD = {
 _HEADER = re.compile(
     r'(?:^|[,;\t])[ "]*(?:primary[_ ]?text|analy[sz]ed[_ ]?word)[ "]*(?:[,;\t]|$)', re.I | re.M
 )
-_SEPARATOR = re.compile(r"\t|\\t")  # many data sets spell the tab with a backslash
 
 
 class CldfFile(InterlinearFile):
     holds_examples = True
+    bare_file = staticmethod(cldf_writing.bare_file)
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -44,12 +49,13 @@ class CldfFile(InterlinearFile):
         first = next((at for at, r in enumerate(rows) if _HEADER.search("\t".join(r.cells))), 0)
         header = [name.strip() for name in rows[first].cells] if rows else []
         records: Mapping[int, Record] = {
-            row.line: dict(zip(header, row.cells, strict=False))
+            row.line: dict(zip(header, map(unescaped, row.cells), strict=False))
             for row in rows[first + 1 :]
             if row.cells != rows[first].cells
         }
         records = self._of_one_language(records, header, wanted.get("language"))
         wanted = {role: names for role, names in wanted.items() if role != "language"}
+        every, header = header, [name for name in header if name not in (*NAMES.values(), RECORD)]
         roles.check_wanted(self.file, wanted, header, listing(header))
         chosen = _columns(header, list(records.values()), wanted)
         if not (chosen["words"] or chosen["morphemes"]):
@@ -59,12 +65,17 @@ class CldfFile(InterlinearFile):
         for line, lines in zip(records, analyses, strict=True):
             check_sentence_size(len(lines.text.tokens), line, self.file)
         line_up(analyses)
+        take_own_lines(analyses)
         sentences = [
             _sentence(line, record, lines, chosen)
             for (line, record), lines in zip(records.items(), analyses, strict=True)
         ]
         filled = [name for name in header if any(r.get(name) for r in records.values())]
-        return Document(sentences, chosen, [name for name in filled if _bare(name) != "languageid"])
+        unused = [name for name in filled if _bare(name) != "languageid"]
+        examples = dict(zip(records, map(Example, records.values(), analyses), strict=True))
+        columns = _writable(header, filled, chosen) if not has_bars else {}
+        table = Table(self.file, rows[first].line, marks[0] if marks else ",", every, columns)
+        return Document(sentences, chosen, unused, partial(cldf_writing.copy, table, examples))
 
     def _of_one_language(
         self, records: Mapping[int, Record], header: Sequence[str], wanted: Sequence[str] | None
@@ -107,11 +118,21 @@ def _columns(header: Sequence[str], records: Sequence[Record], wanted: Wanted) -
     return chosen
 
 
+def _writable(header: Sequence[str], filled: Sequence[str], chosen: Wanted) -> dict[str, str]:
+    """The columns of the morphemes and of their glosses: those that were read, or new ones."""
+    found = {}
+    for key, role, usual in ("form", "morphemes", "Analyzed_Word"), ("gloss", "gloss", "Gloss"):
+        name = next((name for name in header if _bare(name) == _STANDARD[role]), usual)
+        if chosen[role] or name not in filled:
+            found[key] = next(iter(chosen[role]), name)
+    return found if chosen["words"] else {}
+
+
 def _tier(name: str, upper: str, records: Sequence[Record]) -> Tier:
     role = roles.role_of(name)
     texts = [(record.get(upper, ""), record[name]) for record in records if record.get(name)]
-    cut = [(_cells(above), _cells(own)) for above, own in texts]
-    has_tabs = [any(_SEPARATOR.search(pair[side]) for pair in texts) for side in (0, 1)]
+    cut = [(cells_of(above), cells_of(own)) for above, own in texts]
+    has_tabs = [any(SEPARATOR.search(pair[side]) for pair in texts) for side in (0, 1)]
     fits = 3 * sum(len(above) == len(own) for above, own in cut) > 2 * len(cut)
     level: Level = "sentence"
     if has_tabs[1] or role in ("tag", "lemma") or (role == "gloss" and fits and not has_tabs[0]):
@@ -126,19 +147,23 @@ def _has_bars(records: Sequence[Record], chosen: Wanted) -> bool:
         for role in ("words", "morphemes", "gloss")
     )
     bars = cut.count("|") if cut else min(glosses.count("|"), text.count(" "))
-    return not _SEPARATOR.search(cut + glosses) and bars > (cut or glosses).count(" ")
+    return not SEPARATOR.search(cut + glosses) and bars > (cut or glosses).count(" ")
 
 
 def _lines(record: Record, chosen: Wanted, has_bars: bool) -> Lines:
     def line(role: str) -> Line:
         cells = _first(record, chosen, role)
-        return Line(role, "", _cells(cells.replace("|", "\t") if has_bars else cells))
+        return Line(role, "", cells_of(cells.replace("|", "\t") if has_bars else cells))
 
-    typed = _SEPARATOR.sub(" ", _first(record, chosen, "words"))
+    typed = SEPARATOR.sub(" ", _first(record, chosen, "words"))
     text = Line("words", "", with_visible_gaps(typed).split())
     below = [(role, "morpheme", own) for role in PART_ROLES if any((own := line(role)).tokens)]
     cut = line("morphemes")
-    return Lines(text, cut if any(cut.tokens) else None, below, cells_are_words=True)  # type: ignore[arg-type]
+    lines = Lines(text, cut if any(cut.tokens) else None, below, cells_are_words=True)  # type: ignore[arg-type]
+    ours = {key: record[name] for key, name in NAMES.items() if record.get(name)}
+    lines.own = {key: Line(key, "", SEPARATOR.split(cells)) for key, cells in ours.items()}
+    lines.record = record.get(RECORD, "")
+    return lines
 
 
 def _sentence(line: int, record: Record, lines: Lines, chosen: Wanted) -> Phrase:
@@ -163,8 +188,3 @@ def _sentence(line: int, record: Record, lines: Lines, chosen: Wanted) -> Phrase
 
 def _first(record: Record, chosen: Wanted, role: str) -> str:
     return next((record.get(name, "") for name in chosen.get(role, ())), "")
-
-
-def _cells(text: str) -> list[str]:
-    """Empty ones count, at the ends too."""
-    return [c.strip() for c in _SEPARATOR.split(text)] if _SEPARATOR.search(text) else text.split()

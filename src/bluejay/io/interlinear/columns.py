@@ -46,9 +46,14 @@ def width_on_screen(text: str) -> int:
 WIDTHS: tuple[Width, ...] = (len, width_in_bytes, width_on_screen)
 
 
+def pieces_of(line: Line) -> list[str]:
+    """Its cells, each with the spaces after it."""
+    return _PIECE.findall(line.text)
+
+
 def columns_of(line: Line, width: Width) -> list[int]:
     indent = len(line.text) - len(line.text.lstrip())
-    return list(accumulate(map(width, _PIECE.findall(line.text)), initial=indent))[:-1]
+    return list(accumulate(map(width, pieces_of(line)), initial=indent))[:-1]
 
 
 def is_joined(cells: Sequence[str], at: int) -> bool:
@@ -114,7 +119,7 @@ def fits(upper: Line, lower: Line) -> bool:
 
 def is_spaced_once(line: Line, cells: range) -> bool:
     """Whether these cells follow each other as the words of one gloss do, with no padding."""
-    pieces = _PIECE.findall(line.text)
+    pieces = pieces_of(line)
     return all(
         len(pieces[before]) == len(line.tokens[before]) + 1 or is_joined(line.tokens, at)
         for before, at in pairwise(cells)

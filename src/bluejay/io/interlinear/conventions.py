@@ -118,8 +118,8 @@ def _hand_down(word: AnalysedWord, role: str, pieces: int, cells: int) -> None:
         whole = replace(word.morphemes[0], gloss=whole.gloss) if len(word.morphemes) == 1 else whole
         setattr(whole, role, cell)
         word.morphemes = [whole]
-    if role == "tag":
-        word.tag = ""
+    if role == "tag" or word.line("gloss") == cell:
+        setattr(word, role, "")
 
 
 def part_clitics(phrases: Sequence[Phrase]) -> None:

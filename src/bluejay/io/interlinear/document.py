@@ -1,27 +1,33 @@
 """What the interlinear formats share: each parses its file to a `Document`, for a layered text."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.notes import unplaced_in
 from bluejay.errors import Option
 from bluejay.io.corpus_file import CorpusFile, Opening
+from bluejay.io.in_memory import TextInMemory
 from bluejay.io.interlinear import conventions
-from bluejay.io.interlinear.copying import new_tags
-from bluejay.io.interlinear.layers import corpus_of
+from bluejay.io.interlinear.copying import changes
+from bluejay.io.interlinear.labels import Change, Labels
+from bluejay.io.interlinear.layers import corpus_of, readings
 from bluejay.io.interlinear.lines import cells_under
-from bluejay.io.interlinear.own_tags import NewTag, take_own_tags
+from bluejay.io.interlinear.new_files import phrases_of
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
 from bluejay.io.interlinear.roles import Wanted, listing
-from bluejay.io.interlinear.tokens import Cutter, already_split, splitting_punctuation
-from bluejay.io.options import TIER_ROLES, ReadOptions, tiers_by_role
+from bluejay.io.interlinear.tokens import Token, already_split, splitting_punctuation
+from bluejay.io.options import TIER_ROLES, CorpusFormat, ReadOptions, tiers_by_role
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.structured import segmented
 
 log = logging.getLogger(__name__)
+
+Writer: TypeAlias = Callable[[Mapping[AnalysedWord, Change], Set[AnalysedWord]], bytes]
+"""Makes a copy of a file with these changes. The words in the set get only cells of our own."""
+_DRAFTS = 3
 
 
 class Document(NamedTuple):
@@ -29,18 +35,18 @@ class Document(NamedTuple):
     chosen: Mapping[str, Sequence[str]]
     """The names of the tiers that were read, by role."""
     unused: Sequence[str]
-    with_tags: Callable[[Mapping[AnalysedWord, NewTag]], bytes] | None = None
-    """A copy of the file in which these words have these tags."""
+    write: Writer
 
 
 @dataclass(frozen=True)
 class InterlinearFile(CorpusFile):
-    """A subclass defines `recognizes` and `parse`. The file is parsed once, when it is opened."""
+    """A subclass defines `recognizes`, `parse` and `bare_file`. It is parsed when it is opened."""
 
     corpus: LayeredText | None = field(default=None, repr=False, compare=False)
     choice: str = ""
 
     needs_ids = True
+    takes_labels = True
     is_typed: ClassVar[bool] = True
     """False where a program has cut the words, and tied each one to its analysis."""
     holds_examples: ClassVar[bool] = False
@@ -48,9 +54,20 @@ class InterlinearFile(CorpusFile):
     def parse(self, wanted: Wanted) -> Document:
         raise NotImplementedError
 
+    @staticmethod
+    def bare_file(phrases: Sequence[Phrase]) -> str:
+        """A file of this format with these sentences and no analysis."""
+        raise NotImplementedError
+
+    @classmethod
+    def new_file(cls, corpus: LayeredText, format: CorpusFormat, title: str, name: str) -> bytes:
+        corpus = corpus.without_empty()
+        text = cls.bare_file(phrases_of(corpus, cls.is_typed, title))
+        return cls(TextInMemory.of(text, name), format, title, ReadOptions()).copy_with(corpus)
+
     def settled(self, opening: Opening) -> Self:
-        document, cut = self._parsed()
-        corpus = corpus_of(document.sentences, cut, self.file)
+        document, rows = self._parsed()
+        corpus = corpus_of(document.sentences, rows, self.file)
         if not self.options.input_format:
             (corpus,) = segmented([corpus], self.file, self.format)
         lines = tuple(sentence.line for sentence in document.sentences)
@@ -78,24 +95,63 @@ class InterlinearFile(CorpusFile):
         assert self.corpus is not None
         yield self.corpus
 
-    def copy_with_tags(self, tagged: LayeredText) -> bytes:
-        document, cut = self._parsed()
-        assert document.with_tags is not None
-        return document.with_tags(new_tags(document.sentences, cut, tagged, self.file.name))
+    def copy_with(self, corpus: LayeredText) -> bytes:
+        """The copy is read back, since cells on a file's own lines may change how those line up."""
+        document, rows = self._parsed()
+        read = readings(token for row in rows for token in row)
+        changed = changes(document.sentences, rows, read, corpus, self.file.name)
+        wanted = {word: reading.labels for word, reading in read.items()}
+        wanted |= {word: change.new for word, change in changed.items()}
+        sentences = [sentence.words for sentence in document.sentences]
+        drafts, apart = dict[bytes, list[AnalysedWord]](), set[AnalysedWord]()
+        while len(drafts) < _DRAFTS and (copy := document.write(changed, apart)) not in drafts:
+            drafts[copy] = wrong = self._misread(copy, sentences, wanted) if changed else []
+            # First only the word goes on lines of our own, and then its whole sentence.
+            stuck = {word for word in wrong if word in apart or word not in changed}
+            apart.update(wrong, *(words for words in sentences if not stuck.isdisjoint(words)))
+            if not wrong:
+                break
+        copy, wrong = min(drafts.items(), key=lambda draft: len(draft[1]))
+        if wrong:
+            log.warning(
+                "%s: %s cannot hold all the labels of %r as they are (%d in all); CoNLL-U does",
+                *(self.file.name, self.title, wrong[0].form, len(wrong)),
+            )
+        return copy
 
-    def _parsed(self) -> tuple[Document, Cutter]:
+    def _misread(
+        self,
+        copy: bytes,
+        sentences: Sequence[Sequence[AnalysedWord]],
+        wanted: Mapping[AnalysedWord, Labels],
+    ) -> list[AnalysedWord]:
+        file = TextInMemory(self.file.path, self.file.name, self.file.encoding, data=copy)
+        document, rows = replace(self, file=file)._parsed()
+        read = readings(token for row in rows for token in row)
+        if len(rows) != len(sentences):
+            return list(wanted)
+        return [
+            word
+            for old, new in zip(sentences, document.sentences, strict=True)
+            for at, word in enumerate(old)
+            if len(old) != len(new.words)
+            or not (word.is_closed or wanted[word].says_the_same(read[new.words[at]].labels))
+        ]
+
+    def _parsed(self) -> tuple[Document, list[list[Token]]]:
+        """With the tokens of each sentence."""
         document = self.parse(tiers_by_role(self.options.tiers))
         document = document._replace(sentences=(sentences := _with_words(document.sentences)))
         conventions.take_judgements(sentences, self.holds_examples)
         if not self.is_typed:
-            return document, already_split
+            return document, list(map(already_split, sentences))
         words = [word for sentence in sentences for word in sentence.words]
         conventions.set_aside_stale(sentences)
         conventions.take_notation(sentences)
         conventions.hand_down(words)
         conventions.part_clitics(sentences)
-        take_own_tags(words)
-        return document, splitting_punctuation(sentences, self.options.letters)
+        cut = splitting_punctuation(sentences, self.options.letters)
+        return document, list(map(cut, sentences))
 
 
 def _with_words(phrases: Sequence[Phrase]) -> list[Phrase]:

@@ -9,19 +9,15 @@ from functools import partial
 from bluejay.data.matching import letters, same_words, share_a_script
 from bluejay.io import limits
 from bluejay.io.corpus_file import Opening
+from bluejay.io.interlinear import own_cells
 from bluejay.io.interlinear.columns import Line, hyphenated
 from bluejay.io.interlinear.document import Document, InterlinearFile
-from bluejay.io.interlinear.elan_layout import (
-    OWN_TAGS,
-    OWN_TYPES,
-    OWN_WORDS,
-    Layout,
-    choose_layouts,
-)
+from bluejay.io.interlinear.elan_layout import OWN_TYPES, OWN_WORDS, Layout, choose_layouts
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier, read_tiers
-from bluejay.io.interlinear.elan_writing import Utterance, with_tags
+from bluejay.io.interlinear.elan_writing import Utterance, bare_file, copy
 from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.original import Original
+from bluejay.io.interlinear.own_cells import FIELDS, NAMES, RECORD
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase
 from bluejay.io.interlinear.roles import PART_ROLES, Wanted, translation_keys
 from bluejay.io.interlinear.xml_tree import line_of, parse_xml, root_name
@@ -38,7 +34,7 @@ _PARENT = re.compile(rb"""ANNOTATION_REF=["']([^"']*)""")
 
 class ElanFile(InterlinearFile):
     is_plain_text = False
-    takes_tags = True
+    bare_file = staticmethod(bare_file)
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -73,7 +69,7 @@ class ElanFile(InterlinearFile):
         self._name_orphans(tiers)
         read = {tier for layout in layouts for tier in (layout.sentences, layout.text)}
         unused = [t.name for t in tiers if t.values and t not in read and t.type not in OWN_TYPES]
-        write = partial(with_tags, original, root, utterances)
+        write = partial(copy, original, root, utterances)
         return Document([reading.phrase() for reading in readings], chosen, unused, write)
 
     def _name_orphans(self, tiers: Sequence[ElanTier]) -> None:
@@ -160,25 +156,22 @@ class _Reading:
                     setattr(item, role, hyphenated(cells, "." if level == "morpheme" else "-"))
 
     def utterance(self) -> Utterance:
-        """Read the tags that we added, and find where more would go."""
+        """Read the cells that we added, and find where more would go."""
         words, places = self.lines.words, list[Annotation]()
         for word in words:
             first = word.morphemes[0] if self.is_cut_straight and word.morphemes else word
             if place := self.places.get(id(first)):
-                word.own_cell = _own_cell(place)
+                _take_own_cells(word, place)
                 places.append(place)
-        ours = self._pieces(self.sentence.tier.child_of_type(OWN_WORDS))
+        ours = self.sentence.below(OWN_WORDS)
+        old = [_take_own_cells(AnalysedWord(piece.value), piece) for piece in ours]
+        recorded = own_cells.recorded_words(_own_value(self.sentence, RECORD))
+        own_cells.follow(recorded, old or words)
+        self.lines.set_aside(own_cells.given_cells(own_cells.follow(old, words)))
         if len(places) == len(words) and not ours:
             return Utterance(self.sentence, words, places)
-        forms, cells = [word.form for word in words], list(map(_own_cell, ours))
-        for at, old in same_words(forms, [piece.value for piece in ours]):
-            words[at].own_cell, cells[old] = cells[old] or words[at].own_cell, ""
-        if given := [cell for cell in cells if letters(cell) and not cell.endswith("?")]:
-            self.lines.unplaced.append(("own_cell", " ".join(given)))
-            return Utterance(self.sentence, (), ())  # nothing is written over these
-        if forms == [piece.value for piece in ours]:
-            return Utterance(self.sentence, words, ours)
-        return Utterance(self.sentence, words, (), ours)
+        is_current = [word.form for word in words] == [word.form for word in old]
+        return Utterance(self.sentence, words, ours * is_current)
 
     def phrase(self) -> Phrase:
         def values(role: str) -> list[str]:
@@ -214,5 +207,16 @@ def _with_missing(words: list[AnalysedWord], text: str) -> list[AnalysedWord]:
     return words
 
 
-def _own_cell(place: Annotation) -> str:
-    return place.value_on(place.tier.child_of_type(OWN_TAGS))
+def _take_own_cells(word: AnalysedWord, place: Annotation) -> AnalysedWord:
+    cells = ((key, _own_value(place, name)) for key, name in NAMES.items() if key not in FIELDS)
+    word.own = {key: cell for key, cell in cells if cell}
+    word.own_morphemes = [
+        Morph(piece.value, gloss, tag, None, *entry)
+        for piece in place.below(NAMES["form"])
+        for gloss, tag, *entry in [[_own_value(piece, NAMES[field]) for field in FIELDS[1:]]]
+    ]
+    return word
+
+
+def _own_value(annotation: Annotation, type: str) -> str:
+    return " ".join(child.value for child in annotation.below(type))

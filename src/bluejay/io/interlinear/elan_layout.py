@@ -6,10 +6,12 @@ from typing import NamedTuple
 from bluejay.data.leipzig import BOUNDARIES
 from bluejay.io.interlinear import roles
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier
+from bluejay.io.interlinear.own_cells import NAMES, RECORD
 from bluejay.io.interlinear.roles import PART_ROLES, SENTENCE_ROLES, Level, Tier, Wanted
 from bluejay.io.text_file import TextFile
 
-OWN_TAGS, OWN_WORDS = OWN_TYPES = "bluejay-tags", "bluejay-words"
+OWN_WORDS = "bluejay-words"
+OWN_TYPES = (OWN_WORDS, RECORD, *NAMES.values())
 """The linguistic types of the tiers that we add."""
 _ABOUT_TEXT = ("other", *SENTENCE_ROLES, *PART_ROLES)
 

@@ -59,6 +59,11 @@ class Annotation:
             found = [child for parent in found for child in step.by_parent.get(parent, ())]
         return found
 
+    def below(self, type: str) -> list["Annotation"]:
+        """Its children on the tier of this linguistic type."""
+        tier = self.tier.child_of_type(type)
+        return tier.by_parent.get(self, []) if tier else []
+
     def value_on(self, tier: "ElanTier | None") -> str:
         return " ".join(a.value for a in self.related(tier) if a.value)
 

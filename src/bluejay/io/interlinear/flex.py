@@ -1,28 +1,26 @@
 """The interlinear text that FieldWorks (FLEx) exports. Its tiers are writing systems."""
 
-import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
+from functools import partial
 from xml.etree.ElementTree import Element
 
 from bluejay.data.leipzig import unsegmented
 from bluejay.data.morphemes import Kind
 from bluejay.io import limits
 from bluejay.io.corpus_file import Opening
-from bluejay.io.interlinear import xml_tree
+from bluejay.io.interlinear import flex_writing, own_cells, xml_tree
 from bluejay.io.interlinear.document import Document, InterlinearFile
-from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.own_tags import NewTag
-from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, is_filled, milliseconds
+from bluejay.io.interlinear.flex_items import any_text, content, items_of, status_of
+from bluejay.io.interlinear.labels import Label
+from bluejay.io.interlinear.original import Original
+from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, milliseconds
 from bluejay.io.interlinear.roles import Wanted, check_wanted, listing
 from bluejay.io.interlinear.tokens import words_and_marks
 from bluejay.io.words import check_sentence_size
 
-log = logging.getLogger(__name__)
-
-_OUR_GUESS = "guessByStatisticalAnalysis"
+_OWN = {name: key for key, name in own_cells.NAMES.items()}
 _ROLES = {"txt": "words", "cf": "words", "gls": "gloss", "pos": "tag", "msa": "tag"}
 _NOTES = {"note": "note", "lit": "literal_translation"}
 _WORDS = re.compile(rb"<words[\s>]")
@@ -31,7 +29,7 @@ _WORDS = re.compile(rb"<words[\s>]")
 class FlexFile(InterlinearFile):
     is_plain_text = False
     is_typed = False
-    takes_tags = True
+    bare_file = staticmethod(flex_writing.bare_file)
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -47,7 +45,8 @@ class FlexFile(InterlinearFile):
             for role, names in export.languages.items()
         }
         unused = [f"{role}={name}" for role, name in export.present - export.read]
-        return Document(sentences, chosen, sorted(unused), export.with_tags)
+        parts = original, export.root, export.languages, export.elements
+        return Document(sentences, chosen, sorted(unused), partial(flex_writing.copy, *parts))
 
 
 def _check_sizes(original: Original) -> None:
@@ -69,8 +68,7 @@ class _Export:
         """The roles and writing systems of the items in the file, and of those that were taken."""
         self.languages = self._writing_systems(wanted)
         self.translations = wanted.get("translation")
-        self.elements: dict[AnalysedWord, Element | None] = {}
-        """None for the words of a foreign run, which FLEx does not analyse."""
+        self.elements: dict[AnalysedWord, Element] = {}
 
     def _writing_systems(self, wanted: Wanted) -> dict[str, list[str]]:
         """By role, those that the file uses. An item is read in the first that it has."""
@@ -91,11 +89,11 @@ class _Export:
 
     def sentences(self) -> Iterator[Phrase]:
         for text in self.root.iter("interlinear-text"):
-            title: str | None = _any_text(text, "title")
+            title: str | None = any_text(text, "title")
             about = [
-                (f"meta::{item.get('type', '')}", _content(item))
+                (f"meta::{item.get('type', '')}", content(item))
                 for item in text.iterfind("item")
-                if _content(item) != title
+                if content(item) != title
             ]
             # Older exports call a phrase `word`.
             for phrase in (child for phrases in text.iter("phrases") for child in phrases):
@@ -106,18 +104,18 @@ class _Export:
         self, phrase: Element, title: str | None, about: Sequence[tuple[str, str]]
     ) -> Phrase:
         words = [word for own in phrase.iterfind("words/word") for word in self._words(own)]
-        text = self._text(phrase, "txt") or _any_text(phrase, "txt")
+        text = self._text(phrase, "txt") or any_text(phrase, "txt")
         check_sentence_size(len(text.split()), xml_tree.line_of(phrase), self.original.file)
         translations = [
-            ("_".join(item.get("lang", "und").split()), _content(item))
-            for item in _items(phrase, "gls")
+            ("_".join(item.get("lang", "und").split()), content(item))
+            for item in items_of(phrase, "gls")
             if self.translations is None or item.get("lang") in self.translations
         ]
-        notes = [(key, _content(i)) for kind, key in _NOTES.items() for i in _items(phrase, kind)]
+        notes = [(key, content(i)) for kind, key in _NOTES.items() for i in items_of(phrase, kind)]
         return Phrase(
             xml_tree.line_of(phrase),
             words or list(map(AnalysedWord, words_and_marks(text))),
-            _any_text(phrase, "segnum"),
+            any_text(phrase, "segnum"),
             text,
             translations,
             phrase.get("speaker", ""),
@@ -129,104 +127,64 @@ class _Export:
 
     def _words(self, element: Element) -> list[AnalysedWord]:
         """FLEx counts numbers and whole runs of another language as punctuation."""
-        marks = _items(element, "punct")
-        if not marks or _any_text(element, "txt"):
+        marks = items_of(element, "punct")
+        if not marks or any_text(element, "txt"):
             return [self._word(element)]
         language = "_".join(marks[0].get("lang", "").split())
         is_foreign = self.languages["words"][:1] not in ([], [language])
         words = [
             AnalysedWord(form, language=language * (is_foreign and any(map(str.isalpha, form))))
-            for form in words_and_marks(_any_text(element, "punct"))
+            for form in words_and_marks(any_text(element, "punct"))
         ]
-        self.elements |= dict.fromkeys(words)
+        for word in words:
+            word.is_closed = True  # FLEx does not analyse them
         return words
 
     def _word(self, element: Element) -> AnalysedWord:
         morphemes = [
             Morph(
-                (self._text(morph, "txt") or _any_text(morph, "txt")).removeprefix("*"),
+                (self._text(morph, "txt") or any_text(morph, "txt")).removeprefix("*"),
                 "".join(self._text(morph, kind) for kind in ("glsPrepend", "gls", "glsAppend")),
                 self._text(morph, "msa"),
                 _kind(morph.get("type", "")),
                 self._text(morph, "cf").removeprefix("*"),
-                _any_text(morph, "hn"),
+                any_text(morph, "hn"),
             )
             for morph in element.iterfind("morphemes/morph")
         ]
         word = AnalysedWord("", self._text(element, "gls"), morphemes=morphemes)
-        word.form = self._text(element, "txt") or _any_text(element, "txt")
+        word.form = self._text(element, "txt") or any_text(element, "txt")
         word.form = word.form or unsegmented(word.line("form"))
         # A guessed analysis has a guessed gloss and tag, though older exports do not mark those.
-        guessed = word.morphemes_are_guesses = any(map(_status, element.iterfind("morphemes")))
+        guessed = word.morphemes_are_guesses = any(map(status_of, element.iterfind("morphemes")))
         if (item := self._item(element, "gls")) is not None:
-            word.gloss_is_guess = guessed or bool(_status(item))
+            word.gloss_is_guess = guessed or bool(status_of(item))
         if (item := self._item(element, "pos")) is not None:
-            setattr(word, "guess" if guessed or _status(item) else "tag", _content(item))
+            setattr(word, "guess" if guessed or status_of(item) else "tag", content(item))
+        for item in (item for item in element if item.get("type") in _OWN):
+            key, is_guess = _OWN[item.get("type", "")], bool(status_of(item))
+            cell = content(item)
+            word.own[key] = (
+                own_cells.marked_tag(Label(cell, is_guess)) if key == "word_tag" else cell
+            )
+            if is_guess:
+                word.own[own_cells.GUESSED] = f"{word.own.get(own_cells.GUESSED, '')} {key}"
         self.elements[word] = element
         return word
 
     def _item(self, element: Element, kind: str) -> Element | None:
         """The item of this type in the best writing system that has one."""
-        role, items = _ROLES.get(kind, "gloss"), _items(element, kind)
+        role, items = _ROLES.get(kind, "gloss"), items_of(element, kind)
         for language in self.languages[role] if items else ():
             for item in items:
-                if item.get("lang", "") == language and _content(item):
+                if item.get("lang", "") == language and content(item):
                     self.read.add((role, language))
                     return item
         return None
 
     def _text(self, element: Element, kind: str) -> str:
         item = self._item(element, kind)
-        return "" if item is None else _content(item)
-
-    def with_tags(self, tags: Mapping[AnalysedWord, NewTag]) -> bytes:
-        if unplaced := [word.form for word in tags if word not in self.elements]:
-            log.warning(
-                "%s: %d words, such as %r, get no tag until FLEx has cut their phrases into words",
-                *(self.original.file.name, len(unplaced), unplaced[0]),
-            )
-        analysis = (
-            n.get("lang", "") for n in self.root.iter("language") if "vernacular" not in n.attrib
-        )
-        language = next(iter([*self.languages["tag"], *self.languages["gloss"], *analysis]), "en")
-        placed = ((self.elements.get(word), tag) for word, tag in tags.items())
-        edits = [
-            e for own, tag in placed if own is not None for e in self._edits(own, tag, language)
-        ]
-        return self.original.edited(edits, "xmlcharrefreplace")
-
-    def _edits(self, word: Element, tag: NewTag, language: str) -> Iterator[Edit]:
-        old = _items(word, "pos")
-        # FLEx's own guesses repeat analyses that the linguist approved elsewhere, so they stay.
-        kept = ("", "guess", "guessByHumanApproved") if tag.is_guess else ("",)
-        if any(is_filled(_content(i)) and _status(i) in kept for i in old):
-            return
-        status = f' analysisStatus="{_OUR_GUESS}"' if tag.is_guess else ""
-        new = f'<item type="pos" lang="{escape(language)}"{status}>{escape(tag.name, False)}</item>'
-        same = [item for item in old if item.get("lang", "") == language]
-        if same:
-            yield xml_tree.replacing(self.original, same[0], new)
-        else:
-            yield xml_tree.following(self.original, word[-1], new)
-
-
-def _items(element: Element, kind: str) -> list[Element]:
-    return [child for child in element if child.get("type") == kind and child.tag == "item"]
-
-
-def _content(item: Element) -> str:
-    """An item holds text, or runs of it in different styles."""
-    return "".join(run.text or "" for run in (list(item) or [item])).strip()
-
-
-def _any_text(element: Element, kind: str) -> str:
-    return next(filter(None, map(_content, _items(element, kind))), "")
-
-
-def _status(item: Element) -> str:
-    """Which kind of guess the item is. Empty if a person approved it."""
-    status = item.get("analysisStatus", "")
-    return status if status.startswith("guess") else ""
+        return "" if item is None else content(item)
 
 
 def _kind(morph_type: str) -> Kind | None:

@@ -1,11 +1,9 @@
 """The layered text of the phrases that an interlinear file was parsed to."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from operator import attrgetter
-
-import numpy as np
 
 from bluejay.data import leipzig, morphemes, provenance, universal_tags
 from bluejay.data.column import BLANK, Column
@@ -14,44 +12,52 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import Analysis
 from bluejay.data.notes import JUDGEMENT, UNPLACED
 from bluejay.data.universal_tags import UPOS
+from bluejay.io.interlinear import own_cells
+from bluejay.io.interlinear.labels import Label, Labels
+from bluejay.io.interlinear.own_cells import Reading
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, is_filled, one_line
-from bluejay.io.interlinear.tokens import Cutter, Token
+from bluejay.io.interlinear.tokens import Token
 from bluejay.io.misc import times
 from bluejay.io.text_file import TextFile
 from bluejay.io.words import within_limits
 
-_WORD_CELLS = attrgetter("form", "gloss", "gloss_is_guess", "morphemes_are_guesses")
+_WORD_CELLS = attrgetter(
+    "form", "gloss", "tag", "guess", "lemma", "gloss_is_guess", "morphemes_are_guesses"
+)
 _MORPH_CELLS = attrgetter(*(field.name for field in fields(Morph)))
 
 
-def corpus_of(phrases: Sequence[Phrase], cut: Cutter, file: TextFile) -> LayeredText:
-    rows = list(map(cut, phrases))
+def corpus_of(
+    phrases: Sequence[Phrase], rows: Sequence[Sequence[Token]], file: TextFile
+) -> LayeredText:
+    """`rows` has the tokens of each phrase."""
     corpus = LayeredText.from_sentences([[one_line(token.form) for token in row] for row in rows])
     within_limits(corpus, (phrase.line for phrase in phrases), file)
-    tokens, mark = [token for row in rows for token in row], AnalysedWord("")
-    words = [token.word or mark for token in tokens]
-    tags = Column.of([word.tag for word in words]).map(as_xpos)
-    described = _described(tokens, words)
-    glosses, guessed, analyses = zip(*described, strict=True) if words else ((), (), ())
-    lemmas = Column.of(list(map(_lemma, words, analyses)))
-    unapproved = np.array([word.morphemes_are_guesses for word in words], bool)
+    tokens = [token for row in rows for token in row]
+    known, mark = readings(tokens), Reading(Labels(), Labels())
+    read = [known[token.word] if token.word else mark for token in tokens]
+    labels = Column.of([reading.labels for reading in read])
+    whole = {
+        "gloss": labels.map(attrgetter("word_gloss")),
+        "lemma": labels.map(attrgetter("word_lemma")),
+    }
+    tags = labels.map(lambda own: as_xpos(own.tag.given.text))
     headers = [
-        _header(phrase, row, analyses[start : start + len(row)])
+        _header(phrase, row, read[start : start + len(row)])
         for phrase, row, start in zip(phrases, rows, corpus.offsets.tolist(), strict=False)
     ]
+    cells = {layer: column.map(lambda own: own.text or BLANK) for layer, column in whole.items()}
     corpus = replace(
-        corpus,
+        corpus.with_layers(cells),
         headers=headers,
-        lemma=lemmas,
         upos=tags if set(tags.values) <= {*UPOS, BLANK} else corpus.upos,
         xpos=tags,
-        gloss=Column.of(glosses),
-        guesses={"gloss": Column.of(guessed), "lemma": lemmas.only(unapproved)},
-        morphemes=Column.of(analyses),
+        guesses={n: cells[n].only(own.test(attrgetter("is_guess"))) for n, own in whole.items()},
+        morphemes=labels.map(attrgetter("morphemes")),
         spacing=Column.of([" " * token.space_after for token in tokens]),
         notes=Column.of([own for pair in zip(phrases, rows, strict=True) for own in _notes(*pair)]),
     )
-    guesses = Column.of(["" if is_filled(word.tag) else word.guess for word in words]).map(as_xpos)
+    guesses = labels.map(lambda own: as_xpos(own.tag.text * own.tag.is_guess))
     if guesses.annotated.any():
         universal = guesses.index_in(UPOS) >= 0
         cells = {"upos": guesses.only(universal), "xpos": guesses.only(~universal)}
@@ -64,23 +70,30 @@ def as_xpos(tag: str) -> str:
     return universal_tags.as_xpos(one_line(tag)) if is_filled(tag) else BLANK
 
 
-def _described(
-    tokens: Sequence[Token], words: Sequence[AnalysedWord]
-) -> Iterator[tuple[str, str, Analysis]]:
+def readings(tokens: Iterable[Token]) -> dict[AnalysedWord, Reading]:
     """Most words recur with the same cells, and are worked out once."""
-    known: dict[object, tuple[str, str, Analysis]] = {}
-    for token, word in zip(tokens, words, strict=True):
-        key = token.form, _WORD_CELLS(word), *map(_MORPH_CELLS, word.morphemes)
-        if key not in known:
-            known[key] = *_gloss(word), _analysis(token)
-        yield known[key]
+    known, found = dict[object, Reading](), {}
+    for token in tokens:
+        if word := token.word:
+            own = *word.own.items(), *map(_MORPH_CELLS, word.own_morphemes)
+            key = token.form, _WORD_CELLS(word), own, *map(_MORPH_CELLS, word.morphemes)
+            if key not in known:
+                known[key] = own_cells.read(word, _shown(word, _analysis(token)))
+            found[word] = known[key]
+    return found
 
 
-def _gloss(word: AnalysedWord) -> tuple[str, str]:
-    """Its own, or else that of its morphemes; and the same again if that is a guess."""
-    own = is_filled(word.gloss)
-    gloss = one_line(word.gloss if own else word.line("gloss")) or BLANK
-    return gloss, gloss if (word.gloss_is_guess if own else word.morphemes_are_guesses) else BLANK
+def _shown(word: AnalysedWord, analysis: Analysis) -> Labels:
+    """What the file's own tiers say."""
+    if word.morphemes_are_guesses:
+        analysis = morphemes.with_guess((), analysis)
+    gloss, lemma, tag, guess = (
+        one_line(cell) * is_filled(cell) for cell in (word.gloss, word.lemma, word.tag, word.guess)
+    )
+    label = Label.of(gloss, word.gloss_is_guess)
+    if not gloss and (line := one_line(word.line("gloss"))) != morphemes.plain_line(analysis):
+        label = Label.of(line, word.morphemes_are_guesses)  # it has other breaks than they have
+    return Labels(analysis, label, Label(lemma), Label(tag) if tag else Label.of(guess, True))
 
 
 def _analysis(token: Token) -> Analysis:
@@ -94,10 +107,6 @@ def _analysis(token: Token) -> Analysis:
     return tuple(found)
 
 
-def _lemma(word: AnalysedWord, analysis: Analysis) -> str:
-    return one_line(word.lemma) if is_filled(word.lemma) else morphemes.lemma_of(analysis)
-
-
 def _notes(phrase: Phrase, tokens: Sequence[Token]) -> Iterator[tuple[str, ...]]:
     for at, token in enumerate(tokens):
         own = times(None if at else phrase.begin, None if tokens[at + 1 : at + 2] else phrase.end)
@@ -105,16 +114,20 @@ def _notes(phrase: Phrase, tokens: Sequence[Token]) -> Iterator[tuple[str, ...]]
         yield (*own, f"Lang={language}") if language else own
 
 
-def _header(phrase: Phrase, tokens: Sequence[Token], analyses: Sequence[Analysis]) -> Header:
+def _header(phrase: Phrase, tokens: Sequence[Token], read: Sequence[Reading]) -> Header:
     text = "".join(one_line(token.form) + " " * token.space_after for token in tokens).rstrip()
     title, original = one_line(phrase.title or ""), one_line(phrase.text)
-    unplaced = [*phrase.unplaced, *_beside_morphemes(tokens, analyses)]
+    unplaced = [
+        *phrase.unplaced,
+        *_beside_morphemes(tokens, [reading.shown.morphemes for reading in read]),
+        *(cell for reading in read for cell in reading.stranded),
+    ]
     said = [
         ("text_orig", "" if original == text else original),
         ("ref", phrase.ref),
         (JUDGEMENT, phrase.judgement),
         *phrase.notes,
-        *((UNPLACED + {"own_cell": "tag"}.get(role, role), cells) for role, cells in unplaced),
+        *((UNPLACED + role, cells) for role, cells in unplaced),
     ]
     notes = [Note("newdoc id" if title else "newdoc", title)] * (phrase.title is not None)
     notes += [Note(key, one_line(value)) for key, value in said if value.strip()]

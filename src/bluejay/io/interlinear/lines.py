@@ -1,7 +1,7 @@
 """Giving words their analysis from lines of cells, where nothing in the file ties the two."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -26,7 +26,23 @@ class Lines:
     """One for each cell of the text and of the cut, unless the reader has made them."""
     cells_are_words: bool = False
     """Whether the analysis says where words end, and not the spaces of the text."""
-    unplaced: list[tuple[Role, str]] = field(default_factory=list)
+    unplaced: list[tuple[str, str]] = field(default_factory=list)
+    own: Mapping[str, Line] = field(default_factory=dict)
+    record: str = ""
+    """The lines that we added, by key, and our record of the guesses."""
+
+    def above(self, level: Level) -> tuple[Line, Sequence[Morph | AnalysedWord]]:
+        """What a line of this level annotates."""
+        if level == "morpheme" and self.cut:
+            return self.cut, self.morphemes
+        forms = Line("", "", [word.form for word in self.words])
+        return self.text if self.text.tokens else forms, self.words
+
+    def set_aside(self, cells: Sequence[tuple[str, str]]) -> None:
+        """For a person's cells on our lines that have lost their word. Nothing goes over those."""
+        self.unplaced += cells
+        for word in self.words if cells else ():
+            word.is_closed = True
 
 
 def line_up(sentences: Sequence[Lines]) -> None:
@@ -44,16 +60,12 @@ def line_up(sentences: Sequence[Lines]) -> None:
         lines.below = [
             (role, level, line)
             for role, level, line in lines.below
-            if level != "word"
-            or role == "own_cell"
-            or not _follow_morphemes(lines, role, line, found)
+            if level != "word" or not _follow_morphemes(lines, role, line, found)
         ]
     pairs: dict[tuple[Role, Level], list[tuple[Line, Line]]] = defaultdict(list)
     for lines in sentences:
         for role, level, line in lines.below:
-            pairs[role, level].append((_above(lines, level)[0], line))
-    if own_lines := pairs.get(("own_cell", "word")):
-        own_lines += pairs["tag", "word"] + pairs["tag", "morpheme"]
+            pairs[role, level].append((lines.above(level)[0], line))
     usages = {tier: Usage(own) for tier, own in pairs.items()}
     for lines in sentences:
         for role, level, line in lines.below:
@@ -88,15 +100,8 @@ def _is_comparable(lines: Lines) -> bool:
     return share_a_script("".join(lines.text.tokens), "".join(cells))
 
 
-def _above(lines: Lines, level: Level) -> tuple[Line, Sequence[Morph | AnalysedWord]]:
-    if level == "morpheme" and lines.cut:
-        return lines.cut, lines.morphemes
-    text = lines.text if lines.text.tokens else Line("", "", [word.form for word in lines.words])
-    return text, lines.words
-
-
 def _annotate(lines: Lines, role: Role, level: Level, line: Line, usage: Usage) -> None:
-    upper, items = _above(lines, level)
+    upper, items = lines.above(level)
     matches = usage.matches(upper, line) if items else []
     cells = [""] * len(items)
     for above, below in matches:
@@ -110,7 +115,7 @@ def _annotate(lines: Lines, role: Role, level: Level, line: Line, usage: Usage) 
             setattr(item, role, cell)
     for run in _left_over(len(line.tokens), matches):
         own = [line.tokens[at] for at in run]
-        if any(letters(c) and is_filled(c) and (role != "own_cell" or c[-1] != "?") for c in own):
+        if any(letters(c) and is_filled(c) for c in own):
             lines.unplaced.append((role, " ".join(own)))
 
 

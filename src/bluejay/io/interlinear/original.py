@@ -56,5 +56,5 @@ class Original(NamedTuple):
             return b"".join([*pieces, self.data[done:]]).decode().encode(self.encoding, errors)
         except UnicodeEncodeError as error:
             letter = error.object[error.start]
-            cause = f"its encoding has no {letter!r} for a tag; save it as UTF-8"
+            cause = f"its encoding has no {letter!r} for a label; save it as UTF-8"
             raise InputError(f"{self.file.name}: {cause}") from None

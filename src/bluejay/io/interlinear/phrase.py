@@ -9,11 +9,11 @@ from typing import Literal, TypeAlias
 from bluejay.data import leipzig, morphemes
 from bluejay.data.column import BLANK
 from bluejay.data.leipzig import BOUNDARIES
-from bluejay.data.morphemes import GUESSABLE, Analysis, Cell, Kind, Morpheme
+from bluejay.data.morphemes import Analysis, Cell, Kind, Morpheme
 from bluejay.data.spelling import compose
 
-Role: TypeAlias = Literal["morphemes", "gloss", "tag", "lemma", "homograph", "own_cell"]
-"""What a cell says of a word or morpheme. The last is for the tags that we added to a copy."""
+Role: TypeAlias = Literal["morphemes", "gloss", "tag", "lemma", "homograph"]
+"""What a cell says of a word or morpheme."""
 
 _PLACEHOLDER = re.compile(r"[-=~]?(\*+|\?+|_|…|\.\.\.|<not sure>)?[-=~]?", re.IGNORECASE)
 
@@ -53,13 +53,15 @@ class AnalysedWord:
     language: str = ""
     """That of a foreign word."""
     space_after: bool = True
-    own_cell: str = ""
-    """What stands under it in the tier that we added."""
+    own: dict[str, str] = field(default_factory=dict)
+    own_morphemes: Sequence[Morph] = ()
+    """What it has on the tiers that we added. `own_cells` lists the keys."""
+    is_closed: bool = False
+    """Whether a copy must leave it as it is."""
 
     def cells(self) -> Analysis:
         """A morpheme for each of its cells, though a cell such as `na-bit` may hold several."""
         found, boundary = list[Morpheme](), ""
-        guessed = frozenset(GUESSABLE if self.morphemes_are_guesses else ())
         marks_affixes = any(m.marked_kind for m in self.morphemes if m.form.strip(BOUNDARIES))
         for morph in self.morphemes:
             if morph.form and not morph.form.strip(BOUNDARIES):  # a hyphen in a cell of its own
@@ -70,7 +72,7 @@ class AnalysedWord:
             kind = morph.kind or morph.marked_kind or ("stem" if marks_affixes else None)
             form, gloss, tag = map(_cell, (morph.form, morph.gloss, morph.tag))
             entry = _cell(morph.lemma), _cell(morph.homograph)
-            found.append(Morpheme(form, gloss, tag, kind, before, guessed, *entry))
+            found.append(Morpheme(form, gloss, tag, kind, before, frozenset(), *entry))
             boundary = _boundary(morph.form[-1:]) or (usual if morph.form[:1] != "=" else "")
         if not any(cell != BLANK for morpheme in found for cell in morpheme[:3]):
             return ()
@@ -114,7 +116,7 @@ class Phrase:
     """The mark of an example that is not acceptable, such as `*`."""
     notes: Sequence[tuple[str, str]] = ()
     """Each after its kind, such as `note`."""
-    unplaced: list[tuple[Role, str]] = field(default_factory=list)
+    unplaced: list[tuple[str, str]] = field(default_factory=list)
     """Cells that line up with no word."""
 
 
@@ -151,7 +153,7 @@ def _parts(cell: Morpheme, is_whole_word: bool) -> Analysis:
         gloss, tag, *entry = (
             _cell(own[at][1]) if len(own) == len(forms) else BLANK for own in lines
         )
-        part = Morpheme(_cell(form), gloss, tag, None, boundary or cell.boundary, cell.guessed)
+        part = Morpheme(_cell(form), gloss, tag, None, boundary or cell.boundary)
         found.append(part._replace(headword=entry[0], homograph=entry[1]))
     found[-1] = found[-1]._replace(closing=cell.closing)
     if len(lines[1]) > 1 or cell.tag == BLANK:

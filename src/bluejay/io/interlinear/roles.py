@@ -109,7 +109,11 @@ def choose(tiers: Sequence[Tier], wanted: Wanted) -> dict[str, list[Tier]]:
     Words and morphemes each get at most one tier of a role.
     """
     named = {name for names in wanted.values() for name in names}
-    free = [t for t in tiers if t.name not in named and any(is_filled(v) for _, v in t.pairs)]
+    free = [t for t in tiers if t.name not in named]
+    # A star is a placeholder on any other tier.
+    free = [
+        t for t in free if any(v if t.role == "judgement" else is_filled(v) for _, v in t.pairs)
+    ]
     chosen: dict[str, list[Tier]] = {}
     role: str
     for role in PART_ROLES:

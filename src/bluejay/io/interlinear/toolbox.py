@@ -3,23 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, takewhile
+from itertools import chain, pairwise, takewhile
 
 from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.columns import Line, by_tabs
 from bluejay.io.interlinear.document import Document, InterlinearFile
 from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.original import Original
+from bluejay.io.interlinear.own_lines import own_line, take_own_lines
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase, Role
 from bluejay.io.interlinear.roles import PART_ROLES, Level, Wanted, translation_keys
 from bluejay.io.interlinear.toolbox_markers import (
-    OWN_MARKER,
+    OWN_MARKERS,
+    RECORD_MARKER,
     Bundle,
     Markers,
     bundles_of,
     choose_markers,
 )
-from bluejay.io.interlinear.toolbox_writing import Place, with_tags
+from bluejay.io.interlinear.toolbox_writing import Place, bare_file, copy
 from bluejay.io.text_file import TextFile
 from bluejay.io.unsegmented import with_visible_gaps
 from bluejay.io.words import check_sentence_size
@@ -31,7 +33,7 @@ _BEGINS, _ENDS = ("ELANBegin", "begin", "start"), ("ELANEnd", "end")
 
 
 class ToolboxFile(InterlinearFile):
-    takes_tags = True
+    bare_file = staticmethod(bare_file)
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -57,7 +59,8 @@ class ToolboxFile(InterlinearFile):
             if size := sum(len(place.lines.text.tokens) for place in own):
                 check_sentence_size(size, record[0].number, self.file)
         places = [place for _, own in records for place in own]
-        line_up([place.lines for place in places])
+        line_up(analyses := [place.lines for place in places])
+        take_own_lines(analyses)
         sentences, title = [], None
         for record, own in records:
             if own:
@@ -68,7 +71,7 @@ class ToolboxFile(InterlinearFile):
         chosen = {role: [tier.name for tier in tiers] for role, tiers in markers.tiers.items()}
         chosen |= {"words": [markers.words], "morphemes": list(filter(None, [markers.morphemes]))}
         unused = sorted(markers.aligned - {""})
-        return Document(sentences, chosen, unused, partial(with_tags, original, markers, places))
+        return Document(sentences, chosen, unused, partial(copy, original, markers, places))
 
 
 def fields_of(file: TextFile) -> Iterator[Line]:
@@ -133,8 +136,12 @@ def _sentences_in(
 def _places(record: Sequence[Line], markers: Markers) -> list[Place]:
     """The morphemes may come before the line of words, or without it."""
     opening = (f.marker for f in record if f.marker in (markers.words, markers.morphemes))
-    bundles = bundles_of(record, next(opening, ""))
-    return [Place(bundle, _lines(bundle, markers)) for bundle in bundles]
+    bundles = bundles_of(record, first := next(opening, ""))
+    starts = [at for at, line in enumerate(record) if line.marker == first]
+    return [
+        Place(bundle, _lines(bundle, markers), record[start:end])
+        for bundle, (start, end) in zip(bundles, pairwise([*starts, len(record)]), strict=True)
+    ]
 
 
 def _lines(bundle: Bundle, markers: Markers) -> Lines:
@@ -143,13 +150,14 @@ def _lines(bundle: Bundle, markers: Markers) -> Lines:
     roles: list[tuple[Role, Level, str]] = [
         (role, tier.level, tier.name) for role in PART_ROLES for tier in markers.tiers[role]
     ]
-    roles.append(("own_cell", "word", OWN_MARKER))
     below = [
         (role, level, by_tabs(cut if cut and level == "morpheme" else text, bundle[marker]))
         for role, level, marker in roles
         if marker in bundle
     ]
-    return Lines(text, cut, below)
+    own = {key: own_line(bundle[marker]) for key, marker in OWN_MARKERS.items() if marker in bundle}
+    record = bundle[RECORD_MARKER].text if RECORD_MARKER in bundle else ""
+    return Lines(text, cut, below, own=own, record=record)
 
 
 def _without_failures(word: AnalysedWord, is_typed: bool) -> AnalysedWord:

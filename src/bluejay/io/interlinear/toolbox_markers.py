@@ -10,8 +10,13 @@ from bluejay.io.interlinear.columns import Line, fits
 from bluejay.io.interlinear.roles import PART_ROLES, SENTENCE_ROLES, Level, Tier, Wanted, role_of
 from bluejay.io.text_file import TextFile
 
-OWN_MARKER = "bj"
-"""The marker of the line of tags that we add."""
+OWN_MARKERS = {
+    "form": "bjm", "gloss": "bjg", "tag": "bjp", "headword": "bjh", "homograph": "bjn",
+    "word_gloss": "bjw", "lemma": "bjl", "word_tag": "bj", "confidence": "bjc",
+}  # fmt: skip
+"""Those of the lines that we add, by their keys in `own_cells.NAMES`."""
+RECORD_MARKER = "bjr"
+ADDED = (*OWN_MARKERS.values(), RECORD_MARKER)
 _SAMPLE = 200
 _NOT_WORDS = ("other", *SENTENCE_ROLES)
 
@@ -27,6 +32,8 @@ class Markers(NamedTuple):
     """By role."""
     aligned: frozenset[str]
     """All that stand in columns under the words."""
+    filled: frozenset[str]
+    """All that have any text."""
 
 
 def bundles_of(lines: Iterable[Line], words: str) -> list[Bundle]:
@@ -52,7 +59,7 @@ def _joined(lines: Sequence[Line]) -> Line:
 def choose_markers(file: TextFile, lines: Sequence[Line], wanted: Wanted) -> Markers:
     filled: dict[str, list[Line]] = defaultdict(list)
     for line in lines:
-        if line.tokens and not line.marker.startswith("_") and line.marker != OWN_MARKER:
+        if line.tokens and not line.marker.startswith("_") and line.marker not in ADDED:
             filled[line.marker].append(line)
     roles.check_wanted(file, wanted, filled, roles.listing(filled))
     named = [marker for marker in wanted.get("words", ()) if marker in filled]
@@ -90,7 +97,7 @@ def choose_markers(file: TextFile, lines: Sequence[Line], wanted: Wanted) -> Mar
         ]
         chosen[role] = [Tier(name, role, "sentence", ()) for name in wanted.get(role, usual)][:1]
     aligned = {words, morphemes, *(tier.name for tier in tiers if tier.level != "sentence")}
-    return Markers(words, morphemes, chosen, frozenset(aligned))
+    return Markers(words, morphemes, chosen, frozenset(aligned), frozenset(filled))
 
 
 def _rank(marker: str) -> tuple[bool, str]:
@@ -139,7 +146,7 @@ def _samples(bundles: Sequence[Bundle], words: str) -> dict[str, list[Bundle]]:
     having = defaultdict(list)
     for bundle in bundles:
         for marker in bundle if bundle[words].tokens else ():
-            if marker not in (words, OWN_MARKER):
+            if marker not in (words, *ADDED):
                 having[marker].append(bundle)
     return {marker: own[:: len(own) // _SAMPLE + 1] for marker, own in having.items()}
 

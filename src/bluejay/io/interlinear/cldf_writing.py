@@ -1,0 +1,138 @@
+"""Adding labels to CLDF's examples: in the standard columns where that is safe, or else in ours."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence, Set
+from typing import NamedTuple
+
+from bluejay.data.matching import letters
+from bluejay.data.morphemes import GAP
+from bluejay.io.interlinear.fitting import as_one_cell, fitted
+from bluejay.io.interlinear.labels import Change
+from bluejay.io.interlinear.lines import Lines
+from bluejay.io.interlinear.original import Edit, Original
+from bluejay.io.interlinear.own_cells import NAMES, RECORD, own_cells, record_of
+from bluejay.io.interlinear.own_lines import own_rows, with_old_checks
+from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
+from bluejay.io.sheet import escaped
+from bluejay.io.text_file import BOM, TextFile
+
+SEPARATOR = re.compile(r"\t|\\t")  # many data sets spell the tab with a backslash
+_OWN_COLUMNS = (*NAMES.values(), RECORD)
+
+
+class Table(NamedTuple):
+    file: TextFile
+    line: int
+    """That of its header."""
+    delimiter: str
+    header: Sequence[str]
+    columns: Mapping[str, str]
+    """By key, those of its columns that we may fill or add."""
+
+
+class Example(NamedTuple):
+    record: Mapping[str, str]
+    lines: Lines
+
+
+def cells_of(text: str) -> list[str]:
+    """Empty ones count, at the ends too."""
+    return [c.strip() for c in SEPARATOR.split(text)] if SEPARATOR.search(text) else text.split()
+
+
+def bare_file(phrases: Sequence[Phrase]) -> str:
+    ids = [re.sub(r"[^a-zA-Z0-9_-]", "_", phrase.ref) for phrase in phrases]
+    records = []
+    for at, phrase in enumerate(phrases):
+        text = " ".join("_".join(word.form.split()) for word in phrase.words)
+        record = {"ID": ids[at], "Language_ID": "und", "Primary_Text": text}
+        record |= dict.fromkeys(["Analyzed_Word", "Gloss", "Translated_Text"], "")
+        for number, (name, own) in enumerate(phrase.translations):
+            record[f"Translation_{name}" if number else "Translated_Text"] = own
+        more = {"Speaker_ID": phrase.speaker, "Grammaticality_Judgement": phrase.judgement}
+        more["Comment"] = " ".join(note for _, note in phrase.notes)
+        records.append(record | {name: cell for name, cell in more.items() if cell})
+    for number, record in enumerate(records if len(set(ids)) < len(ids) else (), 1):
+        record["ID"] = str(number)
+    header = list(dict.fromkeys(name for record in records for name in record))
+    rows = [header, *([escaped(record.get(name, "")) for name in header] for record in records)]
+    # Excel knows UTF-8 only by its BOM.
+    return BOM + "".join(_row(row, ",") + "\n" for row in rows)
+
+
+def copy(
+    table: Table,
+    examples: Mapping[int, Example],
+    changes: Mapping[AnalysedWord, Change],
+    apart: Set[AnalysedWord],
+) -> bytes:
+    """A row keeps its bytes, unless one of the cells that it has is changed."""
+    original = Original.of(table.file)
+    has_tabs = table.delimiter != "\t" and b"\\t" not in original.data
+    new = {
+        line: _new_cells(example, table.columns, "\t" if has_tabs else "\\t", changes, apart)
+        for line, example in examples.items()
+        if any(word in changes for word in example.lines.words)
+    }
+    filled = {name for cells in new.values() for name in cells if cells[name]} - {*table.header}
+    added = [name for name in (*table.columns.values(), *_OWN_COLUMNS) if name in filled]
+    new[table.line] = dict(zip(added, added, strict=True))
+    stored = original.data.splitlines(keepends=True)
+    lines = (line.decode() for line in stored[table.line - 1 :])
+    reader = csv.reader(lines, delimiter=table.delimiter, skipinitialspace=True)
+    edits, number, start, size = [], table.line, sum(map(len, stored[: table.line - 1])), 0
+    for row in reader:
+        cells, data = (
+            new.get(number, {}),
+            b"".join(stored[number - 1 : table.line - 1 + reader.line_num]),
+        )
+        end, size = start + len(data.rstrip(b"\r\n")), size or len(row)
+        named = zip(table.header, row + [""] * size, strict=False)
+        changed = [cells.get(name, cell) for name, cell in named] + row[len(table.header) :]
+        more = [""] * (size - len(changed)) + [cells.get(name, "") for name in added]
+        if changed != row + [""] * (len(changed) - len(row)):
+            edits.append(Edit(start, end, _row(changed + more, table.delimiter)))
+        elif added and any(row):
+            more = ["", *changed[len(row) :], *more]
+            edits.append(Edit(end, end, _row(more, table.delimiter)))
+        number, start = table.line + reader.line_num, start + len(data)
+    return original.edited(edits)
+
+
+def _new_cells(
+    example: Example,
+    columns: Mapping[str, str],
+    tab: str,
+    changes: Mapping[AnalysedWord, Change],
+    apart: Set[AnalysedWord],
+) -> dict[str, str]:
+    """By column."""
+    words = example.lines.words
+    old = {key: cells_of(example.record.get(name, "")) for key, name in columns.items()}
+    is_even = all(len(row) == len(words) or not any(row) for row in old.values())
+    gaps = [GAP if letters(word.form) else word.form for word in words]
+    grid = {key: row if any(row) else list(gaps) for key, row in old.items()}
+    cells, touched = [], set()
+    for at, word in enumerate(words):
+        if change := changes.get(word):
+            shown = change.shown
+            if is_even and not example.lines.unplaced and word not in apart:
+                before = {key: [row[at]] for key, row in grid.items()}
+                after, shown = fitted(change, before, as_one_cell)
+                for key in (key for key in after if after[key] != before[key]):
+                    grid[key] = [*grid[key][:at], "".join(after[key]) or GAP, *grid[key][at + 1 :]]
+                    touched.add(key)
+        cells.append(own_cells(change.new, shown) if change else word.own)
+    rows = {NAMES[key]: row for key, row in own_rows(cells).items()}
+    rows |= {columns[key]: grid[key] for key in touched}
+    found = {name: tab.join(row) for name, row in rows.items()} | {
+        RECORD: record_of(words, with_old_checks(example.lines, cells))
+    }
+    return dict.fromkeys(_OWN_COLUMNS, "") | {name: escaped(cell) for name, cell in found.items()}
+
+
+def _row(cells: Sequence[str], delimiter: str) -> str:
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerow(cells)
+    return text.getvalue().removesuffix("\r\n")

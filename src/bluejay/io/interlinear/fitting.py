@@ -1,0 +1,81 @@
+"""A word's new cells on a file's own lines, spelled as that file spells them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
+
+from bluejay.data import morphemes
+from bluejay.data.column import BLANK
+from bluejay.data.morphemes import Analysis, Field
+from bluejay.io.interlinear.labels import Change, Labels
+from bluejay.io.interlinear.own_cells import FIELDS
+from bluejay.io.interlinear.phrase import is_filled, one_line
+
+Cells: TypeAlias = Mapping[str, Sequence[str]]
+"""What a word has on some lines, by their keys in `own_cells.NAMES`."""
+Speller: TypeAlias = Callable[[Analysis, Field], list[str]]
+
+
+def as_one_cell(analysis: Analysis, field: Field) -> list[str]:
+    """As in `ka-lota`."""
+    line = morphemes.plain_line(analysis, field)  # type: ignore[arg-type]
+    return [line] * (line != BLANK)
+
+
+def with_marks(
+    analysis: Analysis, field: Field, gap: str = "***", joins_stems: bool = True
+) -> list[str]:
+    """A cell for each morpheme, with each boundary on the affix, as in `ka-`, `lota`, `=ni`."""
+    if not analysis:
+        return []
+    kinds = [morpheme.kind for morpheme in analysis]
+    stem = kinds.index("stem") if "stem" in kinds else 0
+    cells = [gap if getattr(m, field) == BLANK else getattr(m, field) for m in analysis]
+    for at, morpheme in enumerate(analysis[1:], 1):
+        mark, before, own = morpheme.boundary, kinds[at - 1], kinds[at]
+        if before == own == "stem" and mark == "-" and not joins_stems:
+            continue
+        closes = at <= stem or before in ("prefix", "infix")
+        cells[at - 1] += mark * closes
+        opens = own == "infix" or not closes or (at > stem and own not in ("stem", "prefix"))
+        cells[at] = mark * opens + cells[at]
+    if field == "form":
+        cells[0] = analysis[0].boundary + cells[0]
+        cells[-1] += analysis[-1].closing
+    return cells
+
+
+def fitted(change: Change, old: Cells, spell: Speller) -> tuple[Cells, Labels]:
+    """The word's cells on these lines, and what they then show.
+
+    They stay as they are if they hold anything that we would not spell the same way again.
+    """
+    shown, new = change.shown, change.new
+    wanted = shown
+    if "form" in old:
+        absent = dict.fromkeys(set(FIELDS) - old.keys(), BLANK)
+        kept = (m._replace(**absent) for m in new.morphemes)  # type: ignore[arg-type]
+        analysis = tuple(m._replace(guessed=m.guessed & m.filled) for m in kept)
+        wanted = shown._replace(morphemes=analysis * any(m.form != BLANK for m in analysis))
+    if "word_gloss" in old and (new.gloss.text or new.word_gloss.is_guess or shown.gloss.text):
+        wanted = wanted._replace(gloss=new.word_gloss)
+    before, after = (_spelled(labels, old, spell) for labels in (shown, wanted))
+    if before == after:
+        return old, wanted
+    cells = dict(old)
+    for key, own in old.items():
+        is_ours = _said(own) in ("", _said(before[key]))
+        if not is_ours and (before[key] != after[key] or len(own) != len(before[key])):
+            return old, shown
+        if before[key] != after[key] or (_said(own) and len(own) != len(after[key])):
+            cells[key] = after[key]  # also if it has a cell with a space in it
+    return cells, wanted
+
+
+def _spelled(labels: Labels, keys: Cells, spell: Speller) -> Cells:
+    cells: dict[str, list[str]] = {f: spell(labels.morphemes, f) for f in FIELDS if f in keys}
+    return cells | {"word_gloss": [labels.gloss.text] * bool(labels.gloss.text)}
+
+
+def _said(cells: Sequence[str]) -> str:
+    """Without what stands for a gap, and the words that Toolbox stars when it cannot parse them."""
+    return one_line(" ".join(c for c in cells if is_filled(c) and not c.startswith("*")))
