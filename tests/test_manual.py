@@ -68,7 +68,8 @@ def test_the_walkthrough(run, tmp_path, monkeypatch):
     assert (tags["heron"], tags["walked"], tags["the"]) == ("NOUN", "VERB", "DET")
     assert 'id="forest"' in Path("trees.html").read_text(encoding="utf-8")
     validate("--lang", "ud", "--level", "2", "trees.conllu")
-    assert provenance.GUESSED in provenance.status(read("glossed.conllu")[40:], "morpheme_glosses")
+    for glossed in read("glossed.conllu"), read("glossed.sfm"):
+        assert provenance.GUESSED in provenance.status(glossed[40:], "morpheme_glosses")
     assert '<aside id="interlinear"' in Path("glosses.html").read_text(encoding="utf-8")
 
 
