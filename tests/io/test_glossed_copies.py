@@ -24,7 +24,7 @@ pytestmark = pytest.mark.quick
 SUFFIXES = [".flextext", ".eaf", ".sfm", ".csv"]
 STEMS = [
     ("tolú", "go", "v"), ("ŋɔ̀ra", "river", "n"), ("sanu", "old hen", "n"), ("peku", "a<b&c", "q"),
-    ("mirot", "_", "v"), ("zindo", "go-up", "tr v"), ("bela", "what?", "q"), ("lupa", "to_eat", "v"),
+    ("mirot", "_", "v"), ("zindo", "go-up", "tr v"), ("bela", "what?", "q"), ("lup", "to_eat", "v"),
 ]  # fmt: skip
 AFFIXES = [("mi", "PST", "sfx"), ("ni", "3SG.POSS", "_"), ("su", "loc", "cl"), ("Ø", "SG", "sfx")]
 ANALYSES = {
@@ -131,7 +131,7 @@ def test_labels_and_statuses_come_back_and_a_second_run_adds_nothing(
     write(provenance.accepted(draft), clean := tmp_path / f"clean{suffix}", original=copy)
     assert view(read(clean)) == view(provenance.accepted(draft))
     assert not re.search(r"%\?|analysisStatus", clean.read_text("utf-8"))
-    assert "cannot hold" not in caplog.text
+    assert "will not read back" not in caplog.text
     if suffix == ".eaf":
         for path in own, copy, again, clean:
             assert_valid_eaf(path)
@@ -269,6 +269,13 @@ def test_cldf_gets_the_standard_columns_and_keeps_the_other_rows(saved):
     assert row["bluejay-confidence"] == "87%?\t_\t0%?"
 
 
+def test_our_columns_are_known_however_a_spreadsheet_spells_them(edited):
+    corpus = edited(
+        ".csv", ("bluejay-confidence,bluejay-record", "Bluejay Confidence,BLUEJAY_RECORD")
+    )
+    assert given(corpus) == ["_ _"] * 3
+
+
 def test_no_cell_of_a_new_table_is_a_formula(tmp_path):
     analysis = (Morpheme("ni", "+HUM", kind="clitic", boundary="="),)
     write(draft := glossed(read([["=ni"]]), [analysis]), path := tmp_path / "new.csv")
@@ -351,6 +358,13 @@ def test_flex_would_import_a_persons_labels_and_no_guess(tmp_path, seed):
         assert cells == [[m.form, m.gloss, m.tag, m.headword] for m in analysis]
         assert tag != "guessed"
         assert gloss == own or (gloss == "_" and "?" in own)
+
+
+def test_flex_morphs_that_hold_only_an_entry_stay(saved):
+    entry = '<morphemes><morph><item type="cf" lang="qaa">zo</item></morph></morphemes>'
+    path = saved(re.sub("<morphemes>.*</morphemes>", entry, flex(BARE)), "in.flextext")
+    write(draft := glossed(read(path)), copy := path.with_stem("copy"))
+    assert (copy.read_text().count(entry), view(read(copy))) == (3, view(draft))
 
 
 def test_flex_gets_marked_morphs_and_loses_the_guid_of_a_changed_analysis(saved):

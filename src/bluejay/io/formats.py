@@ -111,7 +111,8 @@ def _belongs_to_corpus(path: Path, folder: Path) -> bool:
     if not sharing:
         return suffix in CORPUS_SUFFIXES
     if not path.is_file():
-        return any(file_class.takes_labels for file_class in sharing)
+        # Most tables that we write are sheets and maps, which are no corpus.
+        return any(kind.takes_labels and kind is not CldfFile for kind in sharing)
     opening = Opening.of(TextFile.at(path))
     return any(file_class.is_corpus(opening) for file_class in sharing)
 

@@ -64,7 +64,7 @@ def delimited_rows(
     records: Iterator[tuple[int, list[str]]]
     if delimiter == " ":
         records = ((line, text.split()) for line, text in file.lines())
-    elif delimiter == "\t" and not _has_quoted_cells(file):
+    elif delimiter == "\t" and not has_quoted_cells(file):
         records = ((line, text.split("\t")) for line, text in file.lines())
     else:
         records = _csv_records(file, delimiter)
@@ -95,7 +95,7 @@ def _guess_delimiter(text: str) -> str:
     return best if 2 * counts[best].total() >= spaced else " "
 
 
-def _has_quoted_cells(file: TextFile) -> bool:
+def has_quoted_cells(file: TextFile) -> bool:
     """Spreadsheets quote the cells of TSV. Scripts do not, so that " is just a word."""
     if not any('"' in block.text for block in file.blocks()):
         return False

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from bluejay.errors import InputError, Option
 from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear import cldf_writing, roles
-from bluejay.io.interlinear.cldf_writing import SEPARATOR, Example, Table, cells_of
+from bluejay.io.interlinear.cldf_writing import OWN_COLUMNS, SEPARATOR, Example, Table, cells_of
 from bluejay.io.interlinear.columns import Line
 from bluejay.io.interlinear.document import Document, InterlinearFile
 from bluejay.io.interlinear.lines import Lines, line_up
@@ -31,6 +31,7 @@ _STANDARD = {
 _HEADER = re.compile(
     r'(?:^|[,;\t])[ "]*(?:primary[_ ]?text|analy[sz]ed[_ ]?word)[ "]*(?:[,;\t]|$)', re.I | re.M
 )
+_OWN_COLUMNS = {name.replace("-", ""): name for name in OWN_COLUMNS}
 
 
 class CldfFile(InterlinearFile):
@@ -47,7 +48,8 @@ class CldfFile(InterlinearFile):
         marks = re.search("[,;\t]", found[0]) if found else None
         rows = list(delimited_rows(self.file, marks[0] if marks else None, padding=" "))
         first = next((at for at, r in enumerate(rows) if _HEADER.search("\t".join(r.cells))), 0)
-        header = [name.strip() for name in rows[first].cells] if rows else []
+        names = [name.strip() for name in rows[first].cells] if rows else []
+        header = [_OWN_COLUMNS.get(_bare(name), name) for name in names]
         records: Mapping[int, Record] = {
             row.line: dict(zip(header, map(unescaped, row.cells), strict=False))
             for row in rows[first + 1 :]
@@ -55,7 +57,7 @@ class CldfFile(InterlinearFile):
         }
         records = self._of_one_language(records, header, wanted.get("language"))
         wanted = {role: names for role, names in wanted.items() if role != "language"}
-        every, header = header, [name for name in header if name not in (*NAMES.values(), RECORD)]
+        every, header = header, [name for name in header if name not in OWN_COLUMNS]
         roles.check_wanted(self.file, wanted, header, listing(header))
         chosen = _columns(header, list(records.values()), wanted)
         if not (chosen["words"] or chosen["morphemes"]):
@@ -96,7 +98,7 @@ class CldfFile(InterlinearFile):
 
 def _bare(name: str) -> str:
     return (
-        re.sub("[_ ]", "", name.lower()).replace("analysed", "analyzed").replace("judgm", "judgem")
+        re.sub("[-_ ]", "", name.lower()).replace("analysed", "analyzed").replace("judgm", "judgem")
     )
 
 

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import partial
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from bluejay.data.matching import letters
@@ -16,10 +18,11 @@ from bluejay.io.interlinear.own_cells import NAMES, RECORD, own_cells, record_of
 from bluejay.io.interlinear.own_lines import own_rows, with_old_checks
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
 from bluejay.io.sheet import escaped
+from bluejay.io.tables import has_quoted_cells
 from bluejay.io.text_file import BOM, TextFile
 
 SEPARATOR = re.compile(r"\t|\\t")  # many data sets spell the tab with a backslash
-_OWN_COLUMNS = (*NAMES.values(), RECORD)
+OWN_COLUMNS = (*NAMES.values(), RECORD)
 
 
 class Table(NamedTuple):
@@ -77,28 +80,39 @@ def copy(
         if any(word in changes for word in example.lines.words)
     }
     filled = {name for cells in new.values() for name in cells if cells[name]} - {*table.header}
-    added = [name for name in (*table.columns.values(), *_OWN_COLUMNS) if name in filled]
-    new[table.line] = dict(zip(added, added, strict=True))
-    stored = original.data.splitlines(keepends=True)
-    lines = (line.decode() for line in stored[table.line - 1 :])
-    reader = csv.reader(lines, delimiter=table.delimiter, skipinitialspace=True)
-    edits, number, start, size = [], table.line, sum(map(len, stored[: table.line - 1])), 0
-    for row in reader:
-        cells, data = (
-            new.get(number, {}),
-            b"".join(stored[number - 1 : table.line - 1 + reader.line_num]),
-        )
-        end, size = start + len(data.rstrip(b"\r\n")), size or len(row)
-        named = zip(table.header, row + [""] * size, strict=False)
-        changed = [cells.get(name, cell) for name, cell in named] + row[len(table.header) :]
-        more = [""] * (size - len(changed)) + [cells.get(name, "") for name in added]
-        if changed != row + [""] * (len(changed) - len(row)):
-            edits.append(Edit(start, end, _row(changed + more, table.delimiter)))
-        elif added and any(row):
-            more = ["", *changed[len(row) :], *more]
-            edits.append(Edit(end, end, _row(more, table.delimiter)))
-        number, start = table.line + reader.line_num, start + len(data)
+    added = [name for name in (*table.columns.values(), *OWN_COLUMNS) if name in filled]
+    is_quoted = table.delimiter != "\t" or has_quoted_cells(table.file)
+    spell = partial(_row, delimiter=table.delimiter) if is_quoted else "\t".join
+    rows, edits = list(_stored_rows(original, table, is_quoted)), []
+    header = rows[0][3]
+    for line, start, end, row in rows:
+        cells = dict(zip(added, added, strict=True)) if row == header else new.get(line, {})
+        old = row + [""] * (len(header) - len(row))
+        changed = [cells.get(name, cell) for name, cell in zip_longest(table.header, old)]
+        changed[len(header) : len(header)] = [cells.get(name, "") for name in added]
+        if changed[: len(row)] != row:
+            edits.append(Edit(start, end, spell(changed)))
+        elif any(row) and (added or any(changed[len(row) :])):
+            edits.append(Edit(end, end, spell(["", *changed[len(row) :]])))
     return original.edited(edits)
+
+
+def _stored_rows(
+    original: Original, table: Table, is_quoted: bool
+) -> Iterator[tuple[int, int, int, list[str]]]:
+    """From the header on: each row's line, the range of its bytes, and its cells."""
+    stored = original.data.splitlines(keepends=True)
+    starts, line = [0, 0, *accumulate(map(len, stored))], table.line
+    reader = csv.reader(
+        (own.decode() for own in stored[line - 1 :]),
+        delimiter=table.delimiter,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+    )
+    for row in reader:
+        last = table.line + reader.line_num - 1
+        yield line, starts[line], starts[last] + len(stored[last - 1].rstrip(b"\r\n")), row
+        line = last + 1
 
 
 def _new_cells(
@@ -130,7 +144,7 @@ def _new_cells(
     found = {name: tab.join(row) for name, row in rows.items()} | {
         RECORD: record_of(words, with_old_checks(example.lines, cells))
     }
-    return dict.fromkeys(_OWN_COLUMNS, "") | {name: escaped(cell) for name, cell in found.items()}
+    return dict.fromkeys(OWN_COLUMNS, "") | {name: escaped(cell) for name, cell in found.items()}
 
 
 def _row(cells: Sequence[str], delimiter: str) -> str:

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.notes import unplaced_in
-from bluejay.errors import Option
+from bluejay.errors import InputError, Option
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.in_memory import TextInMemory
 from bluejay.io.interlinear import conventions
@@ -61,7 +61,8 @@ class InterlinearFile(CorpusFile):
 
     @classmethod
     def new_file(cls, corpus: LayeredText, format: CorpusFormat, title: str, name: str) -> bytes:
-        corpus = corpus.without_empty()
+        if not len(corpus := corpus.without_empty()):
+            raise InputError(f"{name}: there are no words to write")
         text = cls.bare_file(phrases_of(corpus, cls.is_typed, title))
         return cls(TextInMemory.of(text, name), format, title, ReadOptions()).copy_with(corpus)
 
@@ -114,8 +115,9 @@ class InterlinearFile(CorpusFile):
         copy, wrong = min(drafts.items(), key=lambda draft: len(draft[1]))
         if wrong:
             log.warning(
-                "%s: %s cannot hold all the labels of %r as they are (%d in all); CoNLL-U does",
-                *(self.file.name, self.title, wrong[0].form, len(wrong)),
+                "%s: the labels of %r will not read back as they are (%d in all); CoNLL-U "
+                "holds them",
+                *(self.file.name, wrong[0].form, len(wrong)),
             )
         return copy
 

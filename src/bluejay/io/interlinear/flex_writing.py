@@ -132,12 +132,15 @@ class _Writer:
         approved = (i for i in element.iterfind("item") if not (guessed or status_of(i)))
         kept = {item.get("type") for item in approved if is_filled(content(item))}
         given = given_part(new.morphemes)
-        is_analysed = bool(given) or new.gloss.is_given or "gls" in kept
+        is_cut = not guessed and any(
+            is_filled(content(i)) for i in element.iterfind("*/morph/item")
+        )
+        is_analysed = is_cut or bool(given) or new.gloss.is_given or "gls" in kept
         added, approves = list[str](), False
         if is_whole:
             is_mixed = is_analysed or new.tag.is_given or "pos" in kept
             analysis = given if is_mixed else new.morphemes
-            if given_part(shown.morphemes):
+            if is_cut:
                 yield from (more := list(self._completed(element, shown.morphemes, analysis)))
                 is_new = bool(more)
             else:
@@ -178,7 +181,7 @@ class _Writer:
     def _completed(self, word: Element, old: Analysis, new: Analysis) -> Iterator[Edit]:
         """Add to a person's morphemes the cells that they lack."""
         morphs = word.findall("morphemes/morph")
-        for at, morph in enumerate(morphs if len(morphs) == len(new) else ()):
+        for at, morph in enumerate(morphs if len(morphs) == len(old) == len(new) else ()):
             cells = {f: c for f, c in self._cells(new, at).items() if getattr(old[at], f) == BLANK}
             for field in list(cells):
                 same = items_of(morph, _TYPES[field])

@@ -7,7 +7,7 @@ from functools import cache
 from bluejay.data.column import BLANK
 from bluejay.data.matching import letters
 from bluejay.io.interlinear.alignment import Usage, one_cell
-from bluejay.io.interlinear.columns import Line
+from bluejay.io.interlinear.columns import Line, by_columns
 from bluejay.io.interlinear.lines import Lines
 from bluejay.io.interlinear.own_cells import CHECKS, NAMES, follow, given_cells, recorded_words
 from bluejay.io.interlinear.phrase import AnalysedWord
@@ -54,8 +54,9 @@ def take_own_lines(sentences: Sequence[Lines]) -> None:
         checks = "".join(word.own.get(CHECKS, "") for word in recorded)
         for key, line in lines.own.items():
             cells = [cell.replace(_STAND_IN, " ") for cell in line.tokens]
-            if len(cells) == len(recorded):
-                for word, cell in zip(recorded, cells, strict=True):
+            if len(cells) == len(recorded) or _is_in_place(line, lines):
+                words = recorded if len(cells) == len(recorded) else lines.words
+                for word, cell in zip(words, cells, strict=True):
                     word.own |= {key: cell} if cell != BLANK else {}
                 continue
             matches = usage(key).matches(_upper(lines), line) if lines.words else []
@@ -70,6 +71,15 @@ def take_own_lines(sentences: Sequence[Lines]) -> None:
             left = (cell for at, cell in enumerate(cells) if at not in placed and letters(cell))
             strays += [AnalysedWord("", own={key: cell, CHECKS: checks}) for cell in left]
         lines.set_aside(given_cells([*strays, *follow(recorded, lines.words)]))
+
+
+def _is_in_place(line: Line, lines: Lines) -> bool:
+    """Whether columns, or in a table the words' morphemes, bear out a cell for each word."""
+    if len(line.tokens) != len(lines.words):
+        return False
+    if not line.text:
+        return lines.cut is not None and not lines.unplaced
+    return lines.text.is_padded and any(map(all, by_columns(lines.text, line)))
 
 
 def _upper(lines: Lines) -> Line:
