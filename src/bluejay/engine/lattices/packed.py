@@ -71,6 +71,13 @@ class Lattices:
         """The number of arcs of each lattice."""
         return np.diff(self.first_arc[self.first_state])
 
+    @cached_property
+    def with_factors(self) -> tuple[Ints, Ints, Ints, Ints, Floats]:
+        """The arrays that the segment kernels take, with each weight as a factor."""
+        offsets = (np.asarray(array, np.int64) for array in (self.first_state, self.first_arc))
+        arcs = (np.asarray(array, np.int32) for array in (self.source, self.symbol))
+        return *offsets, *arcs, np.exp(self.weight)  # type: ignore[return-value]
+
     def arcs_of(self, lattices: Ints) -> Ints:
         return take_rows(self.first_arc[self.first_state], lattices)[0]
 

@@ -1,0 +1,89 @@
+"""Strings and their combinations as 64-bit numbers, so that they can be counted in bulk."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluejay.data.arrays import Bools, Floats, Ints, row_of_each
+from bluejay.engine.kernels import hashing
+
+ALL = -1
+"""The last view of some examples, which leaves out none of them."""
+
+
+@lru_cache(maxsize=1 << 18)
+def key(text: str) -> int:
+    """The same in every run, since saved weights are found by it."""
+    digest = blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)
+
+
+def keys(texts: Iterable[str]) -> Ints:
+    return np.fromiter(map(key, texts), np.int64)
+
+
+def mixed(first: Ints | Bools, *others: Ints | Bools | int) -> Ints:
+    """A key for each combination, in which order matters."""
+    found: Ints = np.ascontiguousarray(first, np.int64)
+    for other in others:
+        found = hashing.mix(found, _each(other, len(found)))
+    return found
+
+
+def sequence_keys(items: Ints, offsets: Ints) -> Ints:
+    """A key for each row. None is empty."""
+    place = np.arange(len(items)) - offsets[row_of_each(offsets)]
+    return np.add.reduceat(mixed(items, place, 0), offsets[:-1])
+
+
+def distinct(found: Ints) -> tuple[Ints, Ints]:
+    """Where each distinct key first is, and each key's number among them."""
+    numbers = hashing.index_of(mixed(found))[2]
+    return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1)), numbers
+
+
+def totals(group: Ints, values: Floats | Bools) -> Floats:
+    """For each item, the sum over all items with its key."""
+    numbers = hashing.index_of(mixed(group))[2]
+    return np.bincount(numbers, values)[numbers].astype(float)
+
+
+def summed(rows: Ints, weights: Floats | Bools, size: int) -> Floats:
+    """[row, view], from weights by item and view."""
+    return np.stack([np.bincount(rows, view, size) for view in weights.T], axis=1, dtype=float)
+
+
+class Tally:
+    """How often each key was seen, in each of several views of the same examples."""
+
+    def __init__(self, seen: Ints, weights: Floats | Bools) -> None:
+        """`weights` is [item, view]."""
+        self._table, self.keys, numbers = hashing.index_of(mixed(seen))
+        self.counts = summed(numbers, weights, len(self.keys)).astype(np.float32)
+
+    def __call__(self, wanted: Ints, view: Ints | int = ALL) -> Floats:
+        views = _each(view, len(wanted))
+        return hashing.look_up(self._table, self.keys, self.counts, mixed(wanted), views)
+
+    def views(self, wanted: Ints) -> Floats:
+        """[wanted, view]"""
+        return np.stack([self(wanted, view) for view in range(self.counts.shape[1])], axis=1)
+
+    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        return {f"{name} keys": self.keys, f"{name} counts": self.counts}
+
+    @classmethod
+    def restore(cls, arrays: Mapping[str, NDArray[Any]], name: str, views: int) -> "Tally":
+        seen = arrays[f"{name} keys"]
+        return cls(seen, arrays[f"{name} counts"].reshape(len(seen), views))
+
+
+def _each(values: Ints | Bools | int, size: int) -> Ints:
+    """One layout, so that each kernel is compiled once."""
+    if isinstance(values, int):
+        return np.full(size, values, np.int64)
+    return np.ascontiguousarray(values, np.int64)

@@ -1,0 +1,70 @@
+"""All that is counted from a text before any ranker is tuned, and asking questions with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bluejay.components.glossing.analyses import letters_of
+from bluejay.components.glossing.bilingual import Bilingual
+from bluejay.components.glossing.candidates import Proposer, Query
+from bluejay.components.glossing.counting import Counts
+from bluejay.components.glossing.examples import Examples
+from bluejay.components.glossing.gathering import Gathered
+from bluejay.components.glossing.inventory import Inventory
+from bluejay.components.glossing.links import Pairs
+from bluejay.components.glossing.paths import PathWeights
+from bluejay.components.glossing.questions import Questions, ask
+from bluejay.components.glossing.ranker import Ranker
+from bluejay.components.glossing.translations import Translations, language_of_glosses
+from bluejay.components.glossing.units import units_for
+from bluejay.data.arrays import Ints
+from bluejay.data.column import Column
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.record import Record
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    inventory: Inventory
+    paths: PathWeights
+    bilingual: Bilingual
+
+    @classmethod
+    def learn(cls, text: LayeredText, given: Gathered, random: np.random.Generator) -> "Knowledge":
+        words = text.form.compact().map(letters_of)
+        inventory, language = Inventory(given.examples, words.values), language_of_glosses(text)
+        pairs = Pairs(words, text.offsets, Translations.of(text, language), inventory.stems)
+        paths = PathWeights.learn(inventory, random)
+        return cls(inventory, paths, Bilingual.learn(language, pairs, given))
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts(self.inventory)
+
+    def ask(
+        self, text: LayeredText, queries: Column[Query], view: Ints, ranker: Ranker | None
+    ) -> Questions:
+        words = queries.map(lambda query: query.word)
+        translations = Translations.of(text, self.bilingual.language)
+        pairs = Pairs(words, text.offsets, translations, self.inventory.stems)
+        proposer = Proposer(self.inventory, units_for(words.values, self.inventory), self.paths)
+        return ask(text, pairs, queries, view, proposer, self.counts, ranker)
+
+    def record(self) -> Record:
+        parts = {
+            "examples": self.inventory.examples,
+            "paths": self.paths,
+            "bilingual": self.bilingual,
+        }
+        fields = {"vocabulary": self.inventory.vocabulary}
+        return Record(
+            "knowledge", fields, parts={name: part.record() for name, part in parts.items()}
+        )
+
+    @classmethod
+    def restore(cls, record: Record) -> "Knowledge":
+        parts, vocabulary = record.parts, tuple(map(str, record.fields["vocabulary"]))
+        inventory = Inventory(Examples.restore(parts["examples"]), vocabulary)
+        paths = PathWeights.restore(parts["paths"], len(inventory.side_of_class))
+        return cls(inventory, paths, Bilingual.restore(parts["bilingual"]))

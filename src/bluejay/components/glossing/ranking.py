@@ -1,0 +1,96 @@
+"""The three rankers, and what the last of them is shown."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bluejay.components.glossing.analyses import Analyses
+from bluejay.components.glossing.bilingual import Bilingual
+from bluejay.components.glossing.context import Context
+from bluejay.components.glossing.counting import Counts
+from bluejay.components.glossing.keys import keys, mixed, totals
+from bluejay.components.glossing.new_stems import NewStems
+from bluejay.components.glossing.questions import Questions
+from bluejay.components.glossing.ranker import Choices, Ranker, highest, shares
+from bluejay.components.glossing.sentence_features import EVIDENCE, sentence_features
+from bluejay.data.arrays import Bools, Floats, Ints, take_rows
+from bluejay.data.record import Record
+
+
+class Rankers(NamedTuple):
+    words: Ranker
+    """It shortlists a word's analyses, wherever the word stands."""
+    stems: Ranker
+    """It ranks the glosses for a new stem."""
+    sentences: Ranker
+    """It ranks the shortlist of a word in its sentence."""
+
+    def record(self) -> Record:
+        return Record(
+            "rankers", parts={name: getattr(self, name).record() for name in self._fields}
+        )
+
+    @classmethod
+    def restore(cls, record: Record) -> "Rankers":
+        return cls(*(Ranker.restore(record.parts[name]) for name in cls._fields))
+
+
+class Lessons(NamedTuple):
+    """Questions whose answers are known."""
+
+    choices: Choices
+    right: Bools
+
+
+class Ranking:
+    """The evidence on some questions."""
+
+    def __init__(self, questions: Questions, counts: Counts, bilingual: Bilingual) -> None:
+        self.questions, self.counts = questions, counts
+        self.new_stems = NewStems(questions, counts, bilingual)
+        self.features = dict(sentence_features(questions, bilingual))
+        self.base = np.log(questions.chance + 1e-6) + 3 * self.features[EVIDENCE]
+        self.context = Context(questions, self.base, bilingual.links)
+
+    def gloss_chances(self, ranker: Ranker) -> Floats:
+        """By offer for a new stem: the chance that its gloss is right."""
+        if not len(self.new_stems.words):
+            return np.zeros(0)
+        asker, glosses, *_ = self.new_stems.offers
+        return totals(mixed(glosses.codes, asker), ranker(self.new_stems.choices)[:, 0])
+
+    def choices(self, words: Ints, context: Floats, gloss_chances: Floats) -> Choices:
+        """For the last ranker."""
+        questions, best_gloss = self.questions, np.zeros(len(self.questions.view))
+        np.maximum.at(best_gloss, self.new_stems.words[self.new_stems.offers[0]], gloss_chances)
+        both = shares((self.base + context)[:, None], questions.offsets)[:, 0]
+        named = self.features | {
+            "context": context / 3,
+            "chance in context": np.log(both + 1e-6) / 5,
+            "share in context": both,
+            "best share in context": highest(both, questions.offsets),
+            "best new gloss": best_gloss[questions.word],
+            "new stem's gloss": best_gloss[questions.word] * questions.unglossed,
+        }
+        rows, offsets = take_rows(questions.offsets, words)
+        own, first = (
+            Choices.of(offsets, ((n, v[rows]) for n, v in named.items())),
+            questions.shortlist.choices,
+        )
+        return Choices(
+            offsets,
+            first.names + own.names,
+            np.hstack([first.features[questions.analysis[rows]], own.features]),
+        )
+
+    def stem_lessons(self, truth: Analyses, known: Bools) -> Lessons | None:
+        """Of the words that are known and whose stem is indeed new."""
+        stems, glosses = self.new_stems, np.zeros(len(truth), np.int64)
+        lacking = self.questions.lacking(truth, self.counts) & ~truth.is_blank
+        glosses[truth.owner[lacking]] = truth.gloss[lacking]
+        taught = np.flatnonzero((known & (glosses != 0))[stems.words])
+        if not len(taught):
+            return None
+        (choices, rows), (asker, offered, *_) = stems.choices.take(taught), stems.offers
+        right = (keys(offered.values)[offered.codes] == glosses[stems.words[asker]])[rows]
+        return Lessons(choices, np.stack([right, highest(right, choices.offsets) == 0], axis=1))

@@ -1,0 +1,157 @@
+"""The units that some words might be cut into, with the scores that counts give them."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bluejay.components.glossing import processes
+from bluejay.components.glossing.analyses import LONGEST_WORD, Analyses, Unit
+from bluejay.components.glossing.inventory import NEW, Inventory
+from bluejay.components.glossing.keys import Tally, mixed, summed
+from bluejay.data.arrays import Floats, Ints, Tables
+from bluejay.data.column import Column
+from bluejay.data.text import Text, numbered
+from bluejay.engine.lattices.kneser_ney import bigrams
+from bluejay.engine.segments import Segments
+
+ANY_COPY = 0.3
+"""The chance of a reduplicant's piece, which its neighbor fixes but for its length."""
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """The symbols are the `listed` units, then a new stem of each length, and then `END`."""
+
+    listed: Sequence[Unit]
+    segments: Segments
+    classes: Ints
+    chances: Floats
+    """[symbol, view]: its probability in its class. That of a new stem's letters is on its arc."""
+    traits: list[list[str]]
+    """By symbol: the names of its weights."""
+    transitions: Floats
+
+    def factors(self, view: int) -> Tables:
+        return {"emission": self.chances[:, view].copy(), "transition": self.transitions[view]}
+
+    def spelled(self, words: Sequence[str]) -> Text:
+        """Each word as a sentence of letters."""
+        return Text.of(words).extending(self.segments.spellings.vocabulary)
+
+    @cached_property
+    def symbols(self) -> dict[Unit, int]:
+        """Of the known morphemes."""
+        return {unit: at for at, unit in enumerate(self.listed) if self.classes[at] != NEW}
+
+    @cached_property
+    def new_stems(self) -> dict[str, int]:
+        """The symbols of the strings that recur."""
+        return {unit.piece: at for at, unit in enumerate(self.listed) if self.classes[at] == NEW}
+
+
+def units_for(words: Sequence[str], inventory: Inventory) -> Units:
+    words = [word for word in words if len(word) <= LONGEST_WORD]
+    words += [way for word in words for way in processes.respellings(word, inventory.infixes)]
+    inside = {w[a:b] for w in words for a in range(len(w)) for b in range(a, len(w) + 1)}
+    by_rule = dict(_allomorphs(words, inside, inventory))
+    known, numbers = list(by_rule), [inventory.numbers[unit[1:]] for unit in by_rule]
+    classes, stems = inventory.classes[numbers], inventory.stems
+    sizes = summed(inventory.classes, inventory.counts, len(inventory.side_of_class))
+    chances = inventory.counts[numbers] / (sizes[classes] + 0.5) * _spellings(by_rule, inventory)
+
+    recurring = sorted(stem for stem, n in stems.support.items() if n > 1 and stem in inside)
+    listed = [*known, *(Unit(stem, stem) for stem in recurring)]
+    spellings = Text.of([unit.piece for unit in listed])
+    alphabet = tuple(numbered([*spellings.vocabulary, *"".join(words)]))
+    lengths = range(1, max(map(len, words), default=1) + 1)
+    segments = Segments(
+        replace(spellings, vocabulary=alphabet),
+        np.repeat([False, True], [len(known), len(recurring)]),
+        len(listed) + np.arange(len(lengths)),
+        _letters_of_stems(inventory, alphabet),
+    )
+    traits = [
+        [f"side {side}, {min(len(unit.piece), 4)} letters, changed {unit.piece != unit.form}"]
+        for unit, side in zip(known, inventory.sides[numbers].tolist(), strict=True)
+    ]
+    for stem in recurring:
+        recurs = f"{min(len(stem), 5)} letters recur {stems.support[stem].bit_length()}"
+        traits.append([*_new(len(stem)), recurs, *["is a word"] * (stem in stems.words)])
+    new = len(recurring) + len(lengths)
+    return Units(
+        listed,
+        segments,
+        np.concatenate([classes, np.full(new, NEW), [0]]).astype(np.int64),
+        np.vstack([chances, np.ones((new + 1, chances.shape[1]))]),
+        [*traits, *map(_new, lengths), []],
+        inventory.transitions,
+    )
+
+
+def _new(length: int) -> list[str]:
+    return ["new", f"new, {min(length, 10)} letters"]
+
+
+def _allomorphs(
+    words: Sequence[str], inside: Set[str], inventory: Inventory
+) -> Iterator[tuple[Unit, float]]:
+    """Each known morpheme with each piece that it was seen with or that a rule gives it.
+
+    With each comes the chance that the rules give that piece.
+    """
+    seen = defaultdict[str, dict[str, float]](dict)
+    for unit in inventory.examples.analyses.units.values:
+        seen[unit.form][unit.piece] = 0.0
+    if processes.COPY in seen:
+        copies = (copy for word in words for copy in processes.copies_in(word))
+        seen[processes.COPY] = dict.fromkeys(copies, ANY_COPY)
+    for form, gloss in inventory.numbers:
+        pieces = seen[form]
+        if form and form[0] not in (processes.COPY, processes.INFIX):
+            changes = inventory.changes[inventory.is_stem((form, gloss))]
+            pieces = pieces | dict(changes.pieces(form))
+        for piece, chance in (pieces | {form: 0.8}).items() if form else ():
+            if piece in inside:
+                yield Unit(piece, form, gloss), chance
+
+
+def _spellings(by_rule: dict[Unit, float], inventory: Inventory) -> Floats:
+    """[unit, view]: P(piece | morpheme), which backs off to its form and then to the rules."""
+    units = Analyses(np.arange(len(by_rule) + 1), Column(np.arange(len(by_rule)), tuple(by_rule)))
+    seen = inventory.examples.analyses
+    chances = np.fromiter(by_rule.values(), float)[:, None]
+    for known, asked, room in (seen.form, units.form, 2), (seen.entry, units.entry, 3):
+        both = Tally(mixed(known, seen.piece), inventory.with_listed).views(
+            mixed(asked, units.piece)
+        )
+        chances = (both + room * chances) / (
+            Tally(known, inventory.with_listed).views(asked) + room
+        )
+    return chances
+
+
+def _letters_of_stems(inventory: Inventory, alphabet: Sequence[str]) -> Floats:
+    """A bigram model. The words of the text stand in while few stems are known."""
+    units = inventory.examples.analyses.units.values
+    stems = sorted({unit.piece for unit in units if unit.piece and inventory.is_stem(unit[1:])})
+    words, known = (
+        Text.of(strings).extending(alphabet) for strings in (inventory.vocabulary, stems)
+    )
+    size = len(alphabet) + 1
+    counts, totals = np.zeros((2, size, size)), np.zeros((2, size, 1))
+    for number, text in enumerate((words, known)):
+        first, second = bigrams(text)
+        np.add.at(totals[number, :, 0], first[first < size - 1], 1)
+        kept = np.maximum(first, second) < size - 1
+        np.add.at(counts[number], (first[kept], second[kept]), 1)
+    chances = (totals[0].T + 1) / (len(words.words) + len(words) + 30)
+    for count, total, room in zip(counts, totals, (3, 30), strict=True):
+        chances = (count + room * chances) / (total + room)
+    spelling = np.log(chances)
+    spelling[-1, :-1][[bool(unicodedata.combining(letter)) for letter in alphabet]] = -np.inf
+    spelling[:, :-1][:, [letter == processes.INFIX for letter in alphabet]] = -np.inf
+    return spelling
