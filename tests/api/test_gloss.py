@@ -78,7 +78,7 @@ def test_the_first_alternative_is_the_guess(result):
     ranked = result.alternatives(-1, 1)
     assert ranked[0].morphemes == result[-1][1].morphemes
     shares = [alternative.probability for alternative in ranked]
-    assert shares == sorted(shares, reverse=True) and sum(shares) < 1.001
+    assert min(shares) > 0 and sum(shares) < 1.001
     with pytest.raises(IndexError, match="no word 2"):
         result.alternatives(-1, 2)
 

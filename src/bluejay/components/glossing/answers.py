@@ -133,7 +133,7 @@ def _with_new_glosses(ranking: Ranking, chances: Floats, most: int) -> tuple[Int
     first = distinct(mixed(glosses.codes, asker))[0]
     first = first[chances[first] > LEAST_GLOSS]
     offsets = offsets_of(np.bincount(stems.words[asker[first]], minlength=len(questions.view)))
-    order, place = places(chances[first], offsets)
+    order = places(chances[first], offsets)[0]
     offered = np.minimum(np.diff(offsets), most)[questions.word] * questions.unglossed
     starts = offsets_of(np.maximum(offered, 1))
     row = row_of_each(starts)

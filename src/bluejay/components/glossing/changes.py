@@ -69,9 +69,9 @@ class Changes:
                 chances[old] += count**DAMPING
         rules = defaultdict(list)
         for change, share in shown.items():
-            if len(forms[change]) >= FEWEST_FORMS and chances[change.old]:
-                if (chance := share / (chances[change.old] + 3)) > RAREST:
-                    rules[change.old].append((change.new, chance))
+            chance = share / (chances[change.old] + 3)
+            if len(forms[change]) >= FEWEST_FORMS and chances[change.old] and chance > RAREST:
+                rules[change.old].append((change.new, chance))
         return cls(dict(rules), (same + 1) / (chances[EDGE] / 2 + 1.2))
 
     def pieces(self, form: str) -> Iterator[tuple[str, float]]:

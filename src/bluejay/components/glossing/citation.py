@@ -6,7 +6,8 @@ A translation has `walked` where the gloss has `walk`. Such endings are learned 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 LONGEST_ENDING = 6
 MOST_FORMS = 5
@@ -22,7 +23,7 @@ class Citation:
         """From distinct pairs of a word and its gloss."""
         shown, chances = Counter[tuple[str, str]](), Counter[str]()
         for word, gloss in pairs:
-            same = len(commonprefix([word, gloss]))
+            same = Prefix.similarity(word, gloss)
             for cut in range(max(len(word) - LONGEST_ENDING, 1), len(word) + 1):
                 chances[word[cut:]] += 1
                 if same - 2 <= cut <= same:

@@ -50,7 +50,7 @@ class Context:
         self.cues = cues, values
 
     def learn(self, right: Bools, random: np.random.Generator) -> tuple[Floats, Floats]:
-        """The weights, and each row's score by the model of its view. A word may have no right row."""
+        """The weights, and each row's score by the model of its view."""
         size = min(1 << (256 * len(self.rows)).bit_length(), MOST_WEIGHTS)
         weights, view = np.zeros((size, 2, FOLDS + 1), np.float32), self.questions.view
         rates = (view[self.words, None] != np.arange(FOLDS + 1)) * np.float32(RATE)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import Analyses, Unit
@@ -66,7 +66,7 @@ class Keyed:
 def _change_at_end(unit: Unit) -> str:
     if unit.piece[-2:] == unit.form[-2:]:
         return ""
-    same = len(commonprefix([unit.piece, unit.form]))
+    same = Prefix.similarity(unit.piece, unit.form)
     return f"{unit.form[same:][-3:]} {unit.piece[same:][-3:]}"
 
 

@@ -71,14 +71,14 @@ class Inventory:
 
     @cached_property
     def _classes(self) -> Column[Class]:
-        """By entry. Each label and each very common stem is a class, and so is each tag of stems."""
+        """By entry. Each label and each very common stem is a class, as is each tag of stems."""
         listed = (processes.unfolded(example.analysis) for example in self.examples.listed)
-        tags = dict(
-            (unit[1:], morpheme.tag)
+        tags = {
+            unit[1:]: morpheme.tag
             for example, analysis in zip(self.examples.listed, listed, strict=True)
             for unit, morpheme in zip(example.units, analysis, strict=False)
             if morpheme.tag != BLANK
-        )
+        }
         counts, names = self.counts[:, ALL].tolist(), list[Class]()
         for (form, gloss), side, count in zip(
             self.numbers, self.sides.tolist(), counts, strict=True

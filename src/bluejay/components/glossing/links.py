@@ -97,7 +97,7 @@ class Pairs:
         return np.sqrt(forward * backward / (into[self.translated] * out_of[self.word]))
 
     def strongest(self, links: Sequence[Tally]) -> tuple[Ints, Floats]:
-        """By word: the token of the translation that it is most likely linked to, and how likely."""
+        """By word: the translation's token that it is most likely linked to, and how likely."""
         found = self.keys(1)
         strength = np.sqrt(links[1](found, 0) * links[1](found, 1)) * np.exp(-2 * self.distance)
         strength = self._agreed(strength, strength, 0.01)

@@ -1,4 +1,4 @@
-"""Glosses for a stem that has none: words of the translation, words like it, or itself as a name."""
+"""Glosses for a stem that has none: a word of the translation, one like it, or itself."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

@@ -80,7 +80,7 @@ class Wording:
             share = sum(n for other, n in seen.items() if [m.tag for m in other] == tags) / (
                 seen.total() + DOUBT
             )
-        if new_gloss != BLANK or not seen or BLANK in tags and "tag" in self.cells:
+        if new_gloss != BLANK or not seen or (BLANK in tags and "tag" in self.cells):
             analysis, share = self._assembled(word, units, new_gloss)
         gloss, gloss_share = _usual(self.cells.get(whole, Counter()), plain_line(analysis))
         usual = (
