@@ -18,3 +18,8 @@ def test_the_answers_are_hidden_and_the_stated_accuracy_is_the_score(result):
     assert (row["glosses"]["given"], row["glosses"]["accuracy"]) == (0, result.accuracy)
     seen = set(gold.form[: gold.offsets[GIVEN_SENTENCES]])
     assert result.unseen.tolist() == [form not in seen for form in result.guessed.form]
+
+
+def test_words_that_were_never_seen_whole_are_glossed(result):
+    assert result.unseen.mean() > 0.3
+    assert result.unseen_accuracy > 80

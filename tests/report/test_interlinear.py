@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from bluejay.data import provenance
 from bluejay.data.column import Column
 from bluejay.io.source import Source
 from bluejay.report import page as report_page
@@ -66,6 +68,14 @@ def test_a_report_on_glosses_says_what_is_filled_and_nothing_of_tags(show):
         ["lota", "sleep.3SG", "1", "1", "kalota"],
         ["miri", "dog", "1", "0", "mirini"],
     ]
+
+
+def test_a_given_analysis_stays_given_when_the_words_gloss_is_guessed(show):
+    guesses, sure = Column.of(["dog-PL", "slept", "_"]), np.array([1, 0.6, np.nan])
+    page = show(provenance.with_guesses(TEXT[:1], {"gloss": guesses}, {"gloss": sure}))
+    assert rows(page, "#filled") == [["Given", "2", "100%"]]
+    assert texts(page, ".igt-gloss .igt-guess") == ["slept"]
+    assert texts(page, ".igt-sure") == ["", "60%", ""]
 
 
 def test_a_morpheme_opens_its_sentences(show):

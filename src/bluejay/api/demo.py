@@ -39,7 +39,7 @@ def glossing_demo(*, seed: int = 0, threads: int | None = None) -> GlossingDemo:
     """Gloss an invented language, given the analyses of its first sentences."""
     gold = invented_text(GIVEN_SENTENCES + OPEN_SENTENCES)
     given = gold.by_word(np.arange(len(gold)) < GIVEN_SENTENCES)
-    text = replace(gold, morphemes=gold.morphemes.only(given, ()))
+    text = replace(gold, morphemes=gold.morphemes.only(given, ()).compact())
     guessed = gloss(text, seed=seed, threads=threads).corpus[GIVEN_SENTENCES:]
     unseen = gold.form.take(~given).index_in(gold.form.take(given).tolist()) < 0
     right = gold.glosses.take(~given).equals(guessed.morphemes.map(plain_line))

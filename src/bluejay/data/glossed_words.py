@@ -8,7 +8,7 @@ from bluejay.data import provenance
 from bluejay.data.arrays import Bools
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.morphemes import Analysis
+from bluejay.data.morphemes import Analysis, plain_line
 
 
 class GlossedWord(NamedTuple):
@@ -28,8 +28,9 @@ class GlossedWord(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        """Whether any of its analysis is."""
-        return self.gloss_is_guess or any("guessed" in m.status.values() for m in self.morphemes)
+        """Whether a break or a morpheme's gloss is, or with no morphemes, its own gloss."""
+        guessed = any(m.guessed & m.filled & {"form", "gloss"} for m in self.morphemes)
+        return guessed if self.morphemes else self.gloss_is_guess
 
     @property
     def is_spelled(self) -> bool:
@@ -42,6 +43,8 @@ def analysed(text: LayeredText) -> Bools:
 
 
 def glossed_words(text: LayeredText) -> Column[GlossedWord]:
+    # A gloss that only repeats those of the morphemes adds nothing, even as a guess.
+    text = provenance.blanked(text, ["gloss"], text.gloss.equals(text.morphemes.map(plain_line)))
     confidence = Column[float | None].filled(len(text.form), None)
     for name in "morpheme_tags", "gloss", "morphemes", "morpheme_glosses":  # the last one wins
         guessed = provenance.status(text, name) == provenance.GUESSED

@@ -30,7 +30,7 @@ def rows_of(words: Sequence[GlossedWord]) -> tuple[str, ...]:
         row: any(getattr(morpheme, cell) != BLANK for w in words for morpheme in w.morphemes)
         for row, cell in _ROWS.items()
     }
-    filled["gloss"] = any(w.gloss not in (BLANK, plain_line(w.morphemes)) for w in words)
+    filled["gloss"] = any(word.gloss != BLANK for word in words)
     filled["glosses"] |= filled["forms"] and not filled["gloss"]
     filled["sure"] = any(word.confidence is not None for word in words)
     filled["tag"] = any(word.tag != BLANK for word in words)
@@ -40,7 +40,7 @@ def rows_of(words: Sequence[GlossedWord]) -> tuple[str, ...]:
 def word_html(word: GlossedWord, rows: Sequence[str]) -> str:
     """A column for each morpheme keeps its gloss under it, whichever way either is written."""
     if not word.is_spelled and plain_line(word.morphemes) == word.form:  # a mark glossed as itself
-        word = word._replace(morphemes=(), gloss=BLANK, confidence=None)
+        word = word._replace(morphemes=(), confidence=None)
     span = f' colspan="{len(word.morphemes)}"' * (len(word.morphemes) > 1)
     lines = (
         "".join(f"<td>{cell}" for cell in _morpheme_cells(word, _ROWS[row]))

@@ -99,7 +99,7 @@ class Analyses:
         """
         guesses = defaultdict[str, list[tuple[GlossedWord, float, int]]](list)
         for word, count in self._words.most_common():
-            if word.confidence is not None:
+            if word.is_guess and word.confidence is not None:
                 guesses[shown(word.form)].append((word, word.confidence, count))
         rows = []
         for form, found in guesses.items():

@@ -9,7 +9,7 @@ const parts = (id) => [.../** @type {HTMLTemplateElement} */ (byId(id)).content.
 const terms = (text) => text.normalize("NFC").toLowerCase().split(/\s+/).filter(Boolean);
 
 const tables = parts("igt-words");
-const guessed = tables.map((table) => table.querySelector(":not(.igt-tag) > td > .igt-guess") !== null);
+const guessed = tables.map((table) => table.querySelector(":not(.igt-tag, .igt-tags) > td > .igt-guess") !== null);
 /** @type {number[][]} */
 const places = JSON.parse(byId("igt-places").textContent ?? "");
 const examples = parts("igt-sentences").map((frame, at) => ({ frame, words: places[at] }));
