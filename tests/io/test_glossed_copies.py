@@ -297,6 +297,14 @@ def test_a_new_file_has_the_sentences_and_says_what_it_lacks(saved, caplog, suff
     assert "cannot hold trees" in caplog.text
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_word_with_a_space_stays_one_word_of_a_new_file(tmp_path, suffix):
+    glosses = ["at.noon", "1SG", "go", "hen"]
+    corpus = replace(read([["mirotu zo", "ka", "tolu", "sanu"]]), gloss=Column.of(glosses))
+    write(corpus, path := tmp_path / f"new{suffix}")
+    assert read(path).gloss.tolist() == glosses
+
+
 def test_each_speaker_of_an_elan_file_gets_a_tree(saved, tmp_path):
     tiers = [
         (f"tx@{name}", "", "", [timed(name, at, at + 1, "tolumi")]) for at, name in enumerate("AB")

@@ -198,7 +198,7 @@ def _with_missing(words: list[AnalysedWord], text: str) -> list[AnalysedWord]:
     if len(forms) == len(words):
         for word, form in zip(words, forms, strict=True):
             word.form = word.form or form
-    elif sum(map(bool, map(letters, forms))) > len(words):
+    elif sum(map(bool, map(letters, forms))) > sum(len(w.form.split()) or 1 for w in words):
         found = dict(same_words(forms, [word.form for word in words]))
         if len(found) == len(words):
             return [
