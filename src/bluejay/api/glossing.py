@@ -21,7 +21,7 @@ class Glossed(Annotated[Glosser]):
     """What `gloss` returns."""
 
     def alternatives(self, sentence: int, word: int) -> tuple[Alternative, ...]:
-        """Up to ten ways to analyse a word, the likeliest first. None if nothing of it is open.
+        """Up to ten ways to analyse a word, the best first. None if nothing of it is open.
 
         Sentences and words are counted from 0. The first call ranks them for the whole corpus.
         """

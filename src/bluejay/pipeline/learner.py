@@ -264,7 +264,7 @@ class Learner:
         self._stale |= {*ANALYSES}
 
     def alternatives(self, sentence: int, word: int) -> tuple[Alternative, ...]:
-        """Up to ten ways to analyse a word, the likeliest first, by the last `learn`."""
+        """Up to ten ways to analyse a word, the best first, by the last `learn`."""
         text = self._sentence(sentence)[1]
         word = counted(word, len(text.form), "word")
         return self.glosser.alternatives(text)[word]

@@ -78,7 +78,7 @@ class Glosser(Model):
         return "<Glosser>"
 
     def alternatives(self, corpus: LayeredText, most: int = 10) -> list[tuple[Alternative, ...]]:
-        """For each word of a `Corpus`, the ways to analyse it, the likeliest first.
+        """For each word of a `Corpus`, the ways to analyse it, the best first.
 
         All agree with what a person gave the word. One with nothing to guess has none.
         """

@@ -28,8 +28,8 @@ class Glossing:
     @classmethod
     def learn(cls, lesson: Lesson) -> "Glossing | None":
         with progress.stage("Learning morphemes and glosses"):
-            given, seed = _given(lesson.given), lesson.settings.seed
-            analyser = Analyser.learn(given, lesson.sources.lexicon, seed)
+            given, sources = _given(lesson.given), lesson.sources
+            analyser = Analyser.learn(given, sources.lexicon, lesson.settings.seed, sources.prior)
         return None if analyser is None else cls(analyser)
 
     @property

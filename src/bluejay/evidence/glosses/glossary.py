@@ -33,7 +33,8 @@ SHORTEST_STEM = 3
 USUAL_SHARE = 0.2
 """A gloss passes to a word's unglossed uses if it has this share of the glossed ones."""
 MOST_ATOMS = 100
-SURE_FOR_FEATURES = 0.0
+SURE_FOR_FEATURES = 0.4
+"""A guessed gloss gives features from this confidence on."""
 
 
 @dataclass(frozen=True, eq=False)
