@@ -59,7 +59,7 @@ class PathWeights:
         ]
         others = sorted(set(inventory.vocabulary) - set(examples.words))
         others = [
-            word for word in others if 1 < len(word) <= LONGEST_CONTRASTED and plain(word).isalpha()
+            word for word in others if 1 < len(word) <= LONGEST_CONTRASTED and word[0].isalpha()
         ]
         others = [others[at] for at in random.permutation(len(others))[:MOST_CONTRASTED]]
         taught = [examples.words[at] for fold in folds for at in fold]
