@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
@@ -93,6 +93,13 @@ def map_threads(
     for error in filter(None, errors):
         raise error
     return [results[index] for index in range(len(items))]
+
+
+def together(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+    """Both results. It pays where one of them spends its time in kernels."""
+    jobs: list[Callable[[], Any]] = [first, second]
+    one, other = map_threads(lambda job: job(), jobs, nested=True)
+    return one, other
 
 
 def map_blocks(function: Callable[[int, int], Result], size: int, block: int) -> list[Result]:

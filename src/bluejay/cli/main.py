@@ -50,6 +50,7 @@ def _without_copies(arguments: Sequence[str]) -> list[str]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     atexit.register(gc.freeze)  # collecting numba's objects at exit takes a tenth of a short run
+    gc.set_threshold(100_000)  # by default, a fifth of `gloss` goes into searching for cycles
     arguments = sys.argv[1:] if arguments is None else arguments
     app = build_app(
         [command for command in COMMANDS if command.__name__ in arguments[:1]] or COMMANDS

@@ -22,6 +22,7 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.record import Record, Training
 from bluejay.io.model_file import PriorLike, prior_part
+from bluejay.threads import together
 
 PRIOR = "morphemes"
 """The name of the rankers in a prior."""
@@ -55,8 +56,11 @@ class Analyser:
         if held_out is None:
             return cls(knowledge, rankers, np.zeros(1, np.float16))
         ranking, truth, known, right = held_out
-        context, scores = ranking.context.learn(right[:, :BREAKS_ONLY].any(axis=1), random)
-        stems = _tuned(rankers.stems, ranking.stem_lessons(truth, known), random)
+        first, second = random.spawn(2)
+        (context, scores), stems = together(
+            lambda: ranking.context.learn(right[:, :BREAKS_ONLY].any(axis=1), first),
+            lambda: _tuned(rankers.stems, ranking.stem_lessons(truth, known), second),
+        )
         words = random.permutation(np.flatnonzero(known))[: MOST_STEPS * BATCH]
         choices = ranking.choices(words, scores, ranking.gloss_chances(stems))
         lessons = Lessons(choices, right[take_rows(ranking.questions.offsets, words)[0]])
@@ -75,10 +79,8 @@ class Analyser:
         """Up to so many alternatives for each word of a text with no guessed morpheme or gloss."""
         knowledge, rankers = self.knowledge, self.rankers
         answers = Answers(text, knowledge.inventory.examples, self._wording, most)
-        sentences = np.flatnonzero(text.any_word(answers.is_open))
-        for run in (
-            runs_of(take_rows(text.offsets, sentences)[1], WORDS_AT_ONCE) if len(sentences) else ()
-        ):
+        sentences = np.flatnonzero(text.any_word(answers.open))
+        for run in filter(len, runs_of(take_rows(text.offsets, sentences)[1], WORDS_AT_ONCE)):
             words = take_rows(text.offsets, sentences[run])[0]
             queries, view = answers.queries.take(words).compact(), np.full(len(words), ALL)
             questions = knowledge.ask(text.take(sentences[run]), queries, view, rankers.words)

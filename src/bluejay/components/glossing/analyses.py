@@ -8,14 +8,16 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from bluejay.components.glossing.keys import key, keys, mixed, sequence_keys
 from bluejay.components.morphology.words import folded
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
-from bluejay.data.spelling import APOSTROPHES, compose, straighten, visible
+from bluejay.data.spelling import compose, straighten, visible
 
+_LETTER = regex.compile(r"\X")
 LONGEST_WORD = 60
 """A word of more letters is not cut."""
 
@@ -40,8 +42,9 @@ def letters_of(word: str) -> str:
 
 
 def as_written(letters: str, word: str) -> str:
-    """Some of a word's `letters_of`, with its own kind of apostrophe."""
-    return compose(letters.replace("'", next((c for c in word if c in APOSTROPHES), "'")))
+    """Some of a word's `letters_of`, with accents and apostrophes encoded as the word has them."""
+    own = {letters_of(each): each for each in _LETTER.findall(word) if each == each.lower()}
+    return _LETTER.sub(lambda found: own.get(found[0]) or compose(found[0]), letters)
 
 
 @dataclass(frozen=True, eq=False)

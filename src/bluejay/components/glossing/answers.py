@@ -8,7 +8,7 @@ import numpy as np
 
 from bluejay.components.glossing.analyses import letters_of
 from bluejay.components.glossing.candidates import Query
-from bluejay.components.glossing.examples import GIVEN, UNCUT, Examples
+from bluejay.components.glossing.examples import GIVEN, UNCUT, Example, Examples
 from bluejay.components.glossing.gathering import Labels, examples_of, labels_of
 from bluejay.components.glossing.keys import ALL, distinct, mixed, totals
 from bluejay.components.glossing.questions import BREAKS_ONLY, GLOSSES_ONLY, RIGHT
@@ -20,12 +20,12 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import SURE_OF, Alternative, with_guess
 
-LEAST_GLOSS = 0.08
+LEAST_GLOSS = 0.05
 """A new stem whose best gloss has a smaller chance is shown as unknown."""
-BREAKS = 0.2
+BREAKS = 0.3
 """What right breaks are worth in choosing an analysis, where right glosses are worth 1."""
 CUT_WELL = 0.6
-"""About how often a word that we cut to fit its gloss is cut as a person would."""
+"""About how often a word that we cut to fit its gloss is cut as a person would cut it."""
 
 
 class Analysed(NamedTuple):
@@ -38,87 +38,89 @@ class Analysed(NamedTuple):
 
 
 class Answers:
-    """Collects them for a text. A word whose morphemes are all glossed needs no ranking."""
+    """Collects them for a text. The words that are `open` are left for `add`."""
 
     def __init__(self, text: LayeredText, examples: Examples, wording: Wording, most: int) -> None:
         self.labels, self.wording, self.most = labels_of(text), wording, most
-        known = {Labels(*e[:3]): e for e in examples.listed if e.source in (GIVEN, UNCUT)}
+        known: dict[Labels, Example | None]
+        known = {Labels(*e[:3]): e for e in examples.listed if e.source == GIVEN}
         others = [each for each in self.labels.values if each not in known]
-        known |= zip(others, examples_of(others, wording.are_lines, examples.listed), strict=True)
-        given = self.labels.map(lambda each: known[each])
-        self.queries = self.labels.combine(
-            given, lambda each, e: Query(letters_of(each.word), e.units if e else ())
+        known |= {Labels(e.word, (), e.gloss): e for e in examples.listed if e.source == UNCUT}
+        others = [each for each in others if each not in known]
+        found = examples_of(others, wording.line_share >= 0.5, examples.listed)
+        known |= zip(others, found, strict=True)
+        given = Column(self.labels.codes, tuple(known[each] for each in self.labels.values))
+        self.queries = self.labels.map(
+            lambda each: Query(letters_of(each.word), e.units if (e := known[each]) else ())
         )
         tokens = examples.tokens[:, ALL]
-        self.cut_well = 1 - (1 - CUT_WELL) * (tokens @ (examples.source == UNCUT)) / max(
-            tokens.sum(), 1
-        )
+        uncut = tokens @ (examples.source == UNCUT) / max(tokens.sum(), 1)
+        self.cut_well = 1 - (1 - CUT_WELL) * uncut
         # Most people leave punctuation alone, and some gloss it as itself.
         marks = {word for word in examples.words if word and not any(map(str.isalnum, word))}
         wanted = self.queries.test(
             lambda q: len(marks) > 2 or q.word in marks or any(map(str.isalnum, q.word))
         )
-        complete = self.queries.test(
-            lambda q: q.given and all(unit.gloss != BLANK for unit in q.given)
-        )
+        glossed = given.test(lambda e: e and all(unit.gloss != BLANK for unit in e.units))
         unusable = ~given.test(bool) & self.labels.test(lambda each: each.analysis)
-        self.is_open = wanted & ~complete & ~unusable
+        self.open = wanted & ~glossed & ~unusable
 
-        alternatives = [()] * len(self.labels.values)
-        sure = np.full((len(alternatives), len(SURE_OF)), np.nan)
-        for code in np.unique(self.labels.codes[complete]).tolist():
-            example = known[each := self.labels.values[code]]
-            worded = wording(each.word, example.units)
-            breaks = CUT_WELL if example.source == UNCUT and example.units[1:] else 1.0
-            alternatives[code] = (
-                _alternative(each, worded._replace(analysis=worded.analysis), breaks),
-            )
-            sure[code] = (
-                breaks,
-                1.0,
-                worded.tags_share,
-                worded.gloss_share,
-                worded.tags_share or 0.9,
-            )
-        self._alternatives = [alternatives[code] for code in self.labels.codes.tolist()]
-        self._sure = sure[self.labels.codes]
+        rows = [
+            self._completed(*pair) for pair in zip(self.labels.values, given.values, strict=True)
+        ]
+        self._alternatives = [rows[code][0] for code in self.labels.codes.tolist()]
+        self._sure = np.array([sure for _, sure in rows]).reshape(-1, len(SURE_OF))[given.codes]
 
     @property
     def analysed(self) -> Analysed:
         return Analysed(self._alternatives, dict(zip(SURE_OF, self._sure.T, strict=True)))
 
+    def _completed(
+        self, labels: Labels, example: Example | None
+    ) -> tuple[tuple[Alternative, ...], tuple[float, ...]]:
+        """A word whose morphemes are all glossed may still lack what this person gives others."""
+        wording = self.wording
+        if example is not None and all(unit.gloss != BLANK for unit in example.units):
+            lacks_gloss = labels.gloss == BLANK and bool(wording.word_glosses)
+            lacks_cells = any(m.filled < wording.cells for m in labels.analysis)
+            if lacks_gloss or lacks_cells or example.source == UNCUT:
+                worded = wording(labels.word, example.units)
+                cut = self.cut_well if example.source == UNCUT else 1.0
+                sure = cut, 1.0, worded.tags_share, worded.gloss_share, 0.9 * cut
+                return (_alternative(labels, worded, cut),), sure
+        return (), (np.nan,) * len(SURE_OF)
+
     def add(self, words: Ints, ranking: Ranking, outcomes: Floats, gloss_chances: Floats) -> None:
         """For these words of the text, which are those of the ranking's questions."""
         questions, analyses = ranking.questions, ranking.questions.analyses
+        row, new_gloss, share = _with_new_glosses(ranking, gloss_chances, self.most)
 
         def chance(line: Ints, *among: int) -> Floats:
-            return totals(mixed(line, questions.word), outcomes[:, among].sum(axis=1))
+            return totals(mixed(line, questions.word), outcomes[:, among].sum(axis=1))[row]
 
         glosses = chance(analyses.glosses[questions.analysis], RIGHT, GLOSSES_ONLY)
         breaks = chance(analyses.breaks[questions.analysis], RIGHT, BREAKS_ONLY)
         stem = chance(analyses.entry[questions.stem], RIGHT, GLOSSES_ONLY)
-        row, new_gloss, share = _with_new_glosses(ranking, gloss_chances, self.most)
-        offsets = offsets_of(np.bincount(questions.word[row]))
-        order, place = places(
-            glosses[row] * share + BREAKS * breaks[row] * (0.9 + 0.1 * share), offsets
+        analysis, word = questions.analysis[row], words[questions.word[row]]
+        blanks = analyses.sum(analyses.is_blank)[analysis] - new_gloss.annotated
+        probability = outcomes[row, RIGHT] * np.where(new_gloss.annotated, share, 1)
+        worth = glosses * share + BREAKS * breaks * (0.9 + 0.1 * share)
+        order, place = places(worth, offsets_of(np.bincount(questions.word[row])))
+
+        chosen = order[(place < self.most) & self.open[word]]
+        worded = cache(lambda form, number, gloss: self.wording(form, analyses[number], gloss))
+        whole = (
+            self.cut_well * probability,
+            self.cut_well * breaks,
+            glosses * share * (blanks == 0),
         )
-        chosen = order[(place < self.most) & self.is_open[words][questions.word[row]]]
-        row, new_gloss, share = row[chosen], new_gloss.take(chosen), share[chosen]
-        word = words[questions.word[row]]
-        blanks = analyses.sum(analyses.is_blank)[questions.analysis[row]] - new_gloss.annotated
-        glossed, breaks = glosses[row] * share * (blanks == 0), breaks[row] * self.cut_well
-        whole = outcomes[row, RIGHT] * np.where(new_gloss.annotated, share, 1) * self.cut_well
-        worded = cache(lambda form, analysis, gloss: self.wording(form, analyses[analysis], gloss))
-        fields = word, questions.analysis[row], whole, breaks, glossed, stem[row]
-        for gloss, (at, analysis, p, cut, line, lemma) in zip(
-            new_gloss, zip(*(f.tolist() for f in fields), strict=True), strict=True
-        ):
-            each = self.labels[at]
-            found = worded(each.word, analysis, gloss)
+        fields = (each[chosen].tolist() for each in (word, analysis, *whole, glosses, stem))
+        for gloss, *row_fields in zip(new_gloss.take(chosen), *fields, strict=True):
+            at, number, likely, cut, line, rest, lemma = row_fields
+            found = worded(self.labels[at].word, number, gloss)
             if not self._alternatives[at]:
-                tags = (line if gloss == BLANK and line else cut) * found.tags_share
-                self._sure[at] = cut, line, tags, line * found.gloss_share, lemma
-            self._alternatives[at] += (_alternative(each, found, p),)
+                self._sure[at] = cut, line, rest * found.tags_share, line * found.gloss_share, lemma
+            self._alternatives[at] += (_alternative(self.labels[at], found, likely),)
 
 
 def _alternative(given: Labels, worded: Worded, probability: float) -> Alternative:
@@ -127,22 +129,16 @@ def _alternative(given: Labels, worded: Worded, probability: float) -> Alternati
 
 
 def _with_new_glosses(ranking: Ranking, chances: Floats, most: int) -> tuple[Ints, Column, Floats]:
-    """Each row, or if its stem is new, the row with each of the best glosses and its chance."""
+    """Each row, and where its stem is new, a copy for each of the best glosses, with its chance."""
     questions, stems = ranking.questions, ranking.new_stems
     asker, glosses, *_ = stems.offers
     first = distinct(mixed(glosses.codes, asker))[0]
     first = first[chances[first] > LEAST_GLOSS]
     offsets = offsets_of(np.bincount(stems.words[asker[first]], minlength=len(questions.view)))
-    order = places(chances[first], offsets)[0]
+    ranked = np.append(first[places(chances[first], offsets)[0]], -1)
     offered = np.minimum(np.diff(offsets), most)[questions.word] * questions.unglossed
-    starts = offsets_of(np.maximum(offered, 1))
-    row = row_of_each(starts)
-    offer = np.append(first[order], -1)[
-        np.where(
-            offered[row] > 0, offsets[questions.word[row]] + np.arange(len(row)) - starts[row], -1
-        )
-    ]
-    named = Column.coded(
-        np.append(glosses.codes, len(glosses.values))[offer], (*glosses.values, BLANK)
-    )
+    row = row_of_each(starts := offsets_of(np.maximum(offered, 1)))
+    place = offsets[questions.word[row]] + np.arange(len(row)) - starts[row]
+    offer = ranked[np.where(offered[row] > 0, place, -1)]
+    named = Column.join([glosses, Column.filled(1)]).take(offer)
     return row, named, np.where(questions.unglossed[row], np.append(chances, 0)[offer], 1)

@@ -47,7 +47,6 @@ def changes_in(form: str, piece: str) -> tuple[Change, ...]:
 class Changes:
     rules: Mapping[str, list[tuple[str, float]]]
     """By old string: each new one, and how often it takes that one's place."""
-    unchanged: float
 
     @classmethod
     def learn(cls, spellings: Mapping[tuple[str, str], float]) -> "Changes":
@@ -56,10 +55,8 @@ class Changes:
         forms = defaultdict[Change, set[str]](set)
         for (form, _), count in spellings.items():
             by_form[form] += count
-        same = 0.0
         for (form, piece), count in spellings.items():
             share = count / by_form[form] * by_form[form] ** DAMPING
-            same += share * (form == piece)
             for change in changes_in(form, piece) if form != piece else ():
                 shown[change] += share
                 forms[change].add(form)
@@ -72,7 +69,7 @@ class Changes:
             chance = share / (chances[change.old] + 3)
             if len(forms[change]) >= FEWEST_FORMS and chances[change.old] and chance > RAREST:
                 rules[change.old].append((change.new, chance))
-        return cls(dict(rules), (same + 1) / (chances[EDGE] / 2 + 1.2))
+        return cls(dict(rules))
 
     def pieces(self, form: str) -> Iterator[tuple[str, float]]:
         """What one change makes of a form, and how likely it is."""

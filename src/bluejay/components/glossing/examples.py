@@ -9,6 +9,7 @@ import numpy as np
 
 from bluejay.components.glossing.analyses import Analyses, Unit, letters_of
 from bluejay.components.glossing.keys import ALL, Tally, keys, mixed
+from bluejay.components.glossing.processes import unfolded
 from bluejay.data import morphemes
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.morphemes import Analysis, Morpheme
@@ -30,9 +31,13 @@ class Example(NamedTuple):
     gloss: str
     """Of the whole word."""
     units: tuple[Unit, ...]
-    """One for each morpheme of `unfolded(analysis)`, as are the sides."""
     sides: tuple[int, ...]
     source: int
+
+    @property
+    def morphemes(self) -> Analysis:
+        """One for each unit."""
+        return self.analysis if len(self.analysis) == len(self.units) else unfolded(self.analysis)
 
 
 def sides_of(analysis: Analysis) -> tuple[int, ...]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -62,16 +63,16 @@ def labels_of(text: LayeredText) -> Column[Labels]:
     return pairs.combine(text.gloss, lambda pair, gloss: Labels(*pair, gloss)).compact()
 
 
-def glosses_are_lines(labels: Sequence[Labels | Example]) -> bool:
-    """Whether this person's word glosses are those of the morphemes, as `go-PST` is."""
-    both = (each for each in labels if each.analysis[1:] and each.gloss != BLANK)
+def share_of_lines(labels: Sequence[Labels | Example]) -> float:
+    """How many of this person's word glosses are those of the morphemes, as `go-PST` is."""
+    both = (each for each in labels if each.gloss != BLANK and each.analysis[1:])
     votes = Counter(plain_line(each.analysis) == each.gloss for each in both)
-    return votes[True] >= votes[False]
+    return (votes[True] + 1) / (votes.total() + 1)
 
 
 def gather(text: LayeredText, lexicon: Lexicon | None) -> Gathered:
     labels = labels_of(text)
-    found = examples_of(labels.values, glosses_are_lines(labels.values))
+    found = examples_of(labels.values, share_of_lines(labels.values) >= 0.5)
     listed = [example for example in found if example]
     numbers = np.array([example is not None for example in found])
     example = np.where(numbers, numbers.cumsum() - 1, -1)[labels.codes]
@@ -146,9 +147,8 @@ def _with_glosses(examples: Sequence[Example]) -> list[Example]:
             if example.sides[at] != STEM and example.source != LISTED and unit.gloss != BLANK:
                 is_copy = unit.piece == unit.form and processes.is_copy(example.units, at)
                 (copied if is_copy else others)[unit.gloss].add(unit.form)
-    marked = {
-        m.gloss for e in examples if "~" in plain_line(e.analysis, "form") for m in e.analysis
-    }
+    pairs = (pair for example in examples for pair in pairwise(example.analysis))
+    marked = {m.gloss for pair in pairs if pair[1].boundary == "~" for m in pair}
     copying = {
         gloss
         for gloss, forms in copied.items()

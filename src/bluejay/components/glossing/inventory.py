@@ -1,6 +1,6 @@
 """The known morphemes: their classes, and what counts say of their order and their spelling."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,11 +72,10 @@ class Inventory:
     @cached_property
     def _classes(self) -> Column[Class]:
         """By entry. Each label and each very common stem is a class, as is each tag of stems."""
-        listed = (processes.unfolded(example.analysis) for example in self.examples.listed)
         tags = {
             unit[1:]: morpheme.tag
-            for example, analysis in zip(self.examples.listed, listed, strict=True)
-            for unit, morpheme in zip(example.units, analysis, strict=False)
+            for example in self.examples.listed
+            for unit, morpheme in zip(example.units, example.morphemes, strict=True)
             if morpheme.tag != BLANK
         }
         counts, names = self.counts[:, ALL].tolist(), list[Class]()
@@ -142,6 +141,18 @@ class Inventory:
             if unit != END and count and unit.form != processes.COPY:
                 spellings[self.is_stem(unit[1:])][unit.form, unit.piece] += count  # type: ignore[assignment]
         return {is_stem: Changes.learn(found) for is_stem, found in spellings.items()}
+
+    @cached_property
+    def allomorphs(self) -> dict[Entry, dict[str, float]]:
+        """The pieces that each was seen with or that a rule gives it, with the rules' chance."""
+        seen, found = defaultdict[str, dict[str, float]](dict), {}
+        for unit in self.examples.analyses.units.values:
+            seen[unit.form][unit.piece] = 0.0
+        for form, gloss in filter(all, self.numbers):
+            changes = self.changes[self.is_stem((form, gloss))]
+            changed = dict(changes.pieces(form)) if form.isprintable() else {}
+            found[form, gloss] = seen[form] | changed | {form: 0.8}
+        return found
 
     def is_stem(self, entry: Entry) -> bool:
         return bool(self.sides[self.numbers[entry]] == STEM)

@@ -16,12 +16,14 @@ from bluejay.components.glossing.links import Pairs
 from bluejay.components.glossing.paths import PathWeights
 from bluejay.components.glossing.questions import Questions, ask
 from bluejay.components.glossing.ranker import Ranker
+from bluejay.components.glossing.recall import Recall
 from bluejay.components.glossing.translations import Translations, language_of_glosses
 from bluejay.components.glossing.units import units_for
 from bluejay.data.arrays import Ints
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.record import Record
+from bluejay.threads import together
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +37,19 @@ class Knowledge:
         words = text.form.compact().map(letters_of)
         inventory, language = Inventory(given.examples, words.values), language_of_glosses(text)
         pairs = Pairs(words, text.offsets, Translations.of(text, language), inventory.stems)
-        paths = PathWeights.learn(inventory, random)
-        return cls(inventory, paths, Bilingual.learn(language, pairs, given))
+        paths, bilingual = together(
+            lambda: PathWeights.learn(inventory, random),
+            lambda: Bilingual.learn(language, pairs, given),
+        )
+        return cls(inventory, paths, bilingual)
 
     @cached_property
     def counts(self) -> Counts:
         return Counts(self.inventory)
+
+    @cached_property
+    def _recall(self) -> Recall:
+        return Recall(self.inventory)
 
     def ask(
         self, text: LayeredText, queries: Column[Query], view: Ints, ranker: Ranker | None
@@ -48,7 +57,9 @@ class Knowledge:
         words = queries.map(lambda query: query.word)
         translations = Translations.of(text, self.bilingual.language)
         pairs = Pairs(words, text.offsets, translations, self.inventory.stems)
-        proposer = Proposer(self.inventory, units_for(words.values, self.inventory), self.paths)
+        proposer = Proposer(
+            self.inventory, self._recall, units_for(words.values, self.inventory), self.paths
+        )
         return ask(text, pairs, queries, view, proposer, self.counts, ranker)
 
     def record(self) -> Record:

@@ -128,7 +128,7 @@ class NewStems:
             "translated count": np.log(count) / 4,
             "translated share": np.log(count / (bilingual.sentences + 1)) / 4 + 1,
             "translated length": np.minimum([*map(len, vocabulary)], 10)[self.theirs] / 5,
-            "translated is a name": translations.is_name[self.token],
+            "translated is a name": translations.named[self.token],
             "translated is alike": alike,
             "glossed elsewhere": np.log(glossed) / 2,
             "rough": rough,
@@ -161,7 +161,7 @@ class NewStems:
         pairs = order[place < MOST_TRANSLATED]
         fields = pairs, self.asker[pairs], self.token[pairs], self.theirs[pairs]
         for pair, question, token, word in zip(*(f.tolist() for f in fields), strict=True):
-            if translations.is_name[token]:
+            if translations.named[token]:
                 yield Offer(question, written.vocabulary[written.words[token]], NAME, pair)
             for gloss, (kind, chance) in cited(translations.small.vocabulary[word]).items():
                 yield Offer(question, gloss, kind, pair, chance)

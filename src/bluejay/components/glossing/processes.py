@@ -23,6 +23,8 @@ _BRACKETED = regex.compile(r"[<‹⟨]([^<‹⟨>›⟩]+)[>›⟩]")
 
 def unfolded(analysis: Analysis) -> Analysis:
     """With each infix in angle brackets (Leipzig rule 9) as a morpheme before its host."""
+    if not any(_BRACKETED.search(morpheme.form) for morpheme in analysis):
+        return analysis
     found = list[Morpheme]()
     for host in analysis:
         forms, glosses = (list(_BRACKETED.finditer(cell)) for cell in (host.form, host.gloss))

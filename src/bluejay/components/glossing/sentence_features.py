@@ -5,7 +5,7 @@ import numpy as np
 from bluejay.components.glossing.bilingual import Bilingual
 from bluejay.components.glossing.questions import Questions
 from bluejay.components.glossing.ranker import highest
-from bluejay.components.glossing.translations import FOUND, words_of_gloss
+from bluejay.components.glossing.translations import FOUND, is_name, words_of_gloss
 from bluejay.components.glossing.word_features import Named
 from bluejay.data.arrays import row_of_each, take_rows
 
@@ -48,11 +48,9 @@ def sentence_features(questions: Questions, bilingual: Bilingual) -> Named:
     yield "translated", translated
     yield "best translated", highest(by_row["stem is translated"], questions.offsets)
     yield "best odds", highest(by_row[EVIDENCE], questions.offsets)
-    is_name = glosses.test(lambda gloss: gloss[:1].isupper() and gloss[1:].islower())[
-        questions.stem
-    ]
+    named = glosses.test(is_name)[questions.stem]
     yield "capital", (questions.is_capital & ~questions.is_first)[word]
     yield "first", questions.is_first[word]
-    yield "gloss is a name", is_name
-    yield "name has a capital", is_name & questions.is_capital[word]
+    yield "gloss is a name", named
+    yield "name has a capital", named & questions.is_capital[word]
     yield "chance", np.log(questions.chance + 1e-6) / 5

@@ -1,6 +1,6 @@
 """The words of each sentence's translation, and which glosses they spell."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -33,21 +33,25 @@ def words_of_gloss(gloss: str) -> tuple[str, ...]:
     return tuple(map(plain, _WORD.findall(lexical)))
 
 
+def is_name(gloss: str) -> bool:
+    return gloss[:1].isupper() and gloss[1:].islower()
+
+
 def plain(word: str) -> str:
     return unmarked(folded(word))
 
 
 def language_of_glosses(text: LayeredText) -> str:
     """Of the languages that the text is translated into, the one that has most of its glosses."""
-    glosses = {word for gloss in text.glosses.values for word in words_of_gloss(gloss)}
     lines = defaultdict[str, list[str]](list)
     for header in text.headers:
         for language, line in header.translations:
             lines[language].append(line)
-    found = Counter(
-        {name: len(glosses & {*_WORD.findall(plain(" ".join(own)))}) for name, own in lines.items()}
-    )
-    return max(found, key=found.__getitem__, default="")
+    if len(lines) < 2:
+        return next(iter(lines), "")
+    glosses = {word for gloss in text.glosses.values for word in words_of_gloss(gloss)}
+    words = {name: _WORD.findall(plain(" ".join(own))) for name, own in lines.items()}
+    return max(words, key=lambda name: len(glosses.intersection(words[name])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +82,7 @@ class Translations:
         return [plain(word) for word in self.small.vocabulary]
 
     @cached_property
-    def is_name(self) -> Bools:
+    def named(self) -> Bools:
         """By token: whether it has a capital that most of its uses have, not at the start."""
         written, small = self.written, self.small
         capital = np.array([word[0].isupper() for word in written.vocabulary], bool)[written.words]

@@ -1,7 +1,6 @@
 """The units that some words might be cut into, with the scores that counts give them."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +11,7 @@ from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import LONGEST_WORD, Analyses, Unit
 from bluejay.components.glossing.inventory import NEW, Inventory
 from bluejay.components.glossing.keys import Tally, mixed, summed
+from bluejay.data import leipzig
 from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.data.column import Column
 from bluejay.data.text import Text, numbered
@@ -103,20 +103,17 @@ def _allomorphs(
 
     With each comes the chance that the rules give that piece.
     """
-    seen = defaultdict[str, dict[str, float]](dict)
-    for unit in inventory.examples.analyses.units.values:
-        seen[unit.form][unit.piece] = 0.0
-    if processes.COPY in seen:
-        copies = (copy for word in words for copy in processes.copies_in(word))
-        seen[processes.COPY] = dict.fromkeys(copies, ANY_COPY)
-    for form, gloss in inventory.numbers:
-        pieces = seen[form]
-        if form and form[0] not in (processes.COPY, processes.INFIX):
-            changes = inventory.changes[inventory.is_stem((form, gloss))]
-            pieces = pieces | dict(changes.pieces(form))
-        for piece, chance in (pieces | {form: 0.8}).items() if form else ():
-            if piece in inside:
-                yield Unit(piece, form, gloss), chance
+    copies = (copy for word in words for copy in processes.copies_in(word))
+    marks = [mark for mark in leipzig.BOUNDARIES if mark in inside]
+    for (form, gloss), pieces in inventory.allomorphs.items():
+        if form == processes.COPY:
+            pieces = dict.fromkeys(copies := list(copies), ANY_COPY)
+        for piece in filter(inside.__contains__, pieces):
+            yield Unit(piece, form, gloss), pieces[piece]
+            # Some people write the boundary in the word itself.
+            for marked in (way for mark in marks for way in (mark + piece, piece + mark)):
+                if piece and marked in inside and marked not in pieces:
+                    yield Unit(marked, form, gloss), max(pieces[piece], 0.01)
 
 
 def _spellings(by_rule: dict[Unit, float], inventory: Inventory) -> Floats:
@@ -153,5 +150,7 @@ def _letters_of_stems(inventory: Inventory, alphabet: Sequence[str]) -> Floats:
         chances = (count + room * chances) / (total + room)
     spelling = np.log(chances)
     spelling[-1, :-1][[bool(unicodedata.combining(letter)) for letter in alphabet]] = -np.inf
+    is_mark = np.append([letter in leipzig.BOUNDARIES for letter in alphabet], False).astype(bool)
+    spelling[-1, is_mark] = spelling[is_mark, -1] = -30
     spelling[:, :-1][:, [letter == processes.INFIX for letter in alphabet]] = -np.inf
     return spelling

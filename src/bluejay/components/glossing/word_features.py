@@ -15,6 +15,7 @@ from bluejay.components.glossing.examples import STEM
 from bluejay.components.glossing.keys import key, keys, mixed, totals
 from bluejay.components.glossing.paths import BEAM
 from bluejay.data.arrays import Bools, Floats
+from bluejay.data.leipzig import BOUNDARIES
 
 Named: TypeAlias = Iterator[tuple[str, Floats | Bools | float]]
 
@@ -127,7 +128,10 @@ class WordFeatures:
                 own.least(logged(count("entry", by)), known & self.affix, 3),
             )
         for names in "form", "gloss", "piece", "piece entry":
-            yield f"stem's {names}", logged((count(names) * (known | (names != "gloss")))[main])
+            yield (
+                f"stem's {names}",
+                logged((count(names) * (~own.is_blank | (names != "gloss")))[main]),
+            )
         yield "pieces' senses", self.score(chance("entry", "piece", 0.02, 1), known) / 5
         yield "stem is listed", self.listed[main]
         yield "stem's listed senses", logged(count("form", "lexicon")[main])
@@ -184,6 +188,8 @@ class WordFeatures:
             np.log((chance("last", "side next_piece", usual, 5) / usual)[main]) / 2,
         )
         yield "unseen spellings", own.sum(self.known & ~same & (self.count("form piece") == 0))
+        written = own.each(lambda unit: unit.piece.strip(BOUNDARIES) == unit.form, bool)
+        yield "boundaries written", np.minimum(own.sum(written & ~same), 2)
         yield "changed", np.minimum(own.sum(~same), 6) / 2
         yield "stem changed", ~same[main]
         yield "empty", np.minimum(own.sum(morpheme & (own.piece == key(""))), 3)
@@ -199,6 +205,7 @@ class WordFeatures:
         length, size = self.by_word(len), own.each(lambda unit: len(unit.piece))[main]
         yield "word length", np.log(np.minimum(length, 40)) - 1.5
         yield "has letters", self.by_word(lambda word: any(map(str.isalpha, word)))
+        yield "spelled as the word", own.sum(own.each(lambda unit: len(unit.form))) == length
         yield "stem length", np.minimum(size, 12) / 5
         yield "stem is short", size < 3
         yield "stem's share", np.minimum(size / length, 1)
