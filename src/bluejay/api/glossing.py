@@ -12,6 +12,7 @@ from bluejay.io.corpus import counted
 from bluejay.io.distributing import DaskClient
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
+from bluejay.io.model_file import PriorLike
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline.drafting import Drafter
 from bluejay.pipeline.model import Glosser, Model
@@ -42,6 +43,7 @@ def gloss(
     *,
     lexicon: "LexiconLike | None" = None,
     model: "Model | PathLike | None" = None,
+    prior: "PriorLike | None" = None,
     accept_above: float | None = None,
     clean: bool = False,
     seed: int = 0,
@@ -68,11 +70,11 @@ def gloss(
     if model is None:
         learner = learner_of(
             source, listed, (), client,
-            tags=False, trees=False, glosses=True, seed=seed, threads=threads,
+            tags=False, trees=False, glosses=True, prior=prior, seed=seed, threads=threads,
         )  # fmt: skip
         glosser = learner.glosser
     else:
-        refuse_with_model(lexicon=lexicon is not None)
+        refuse_with_model(lexicon=lexicon is not None, prior=prior)
         if (held := (saved := model_of(model)).glosser) is None:
             raise InputError(f"{model}: this is a {saved.name}, not a glosser, and it holds none")
         glosser = held

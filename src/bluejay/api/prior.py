@@ -10,24 +10,24 @@ from bluejay.errors import InputError, check_choice, check_seed
 from bluejay.io.files import PathLike
 from bluejay.io.formats import files_in
 from bluejay.io.model_file import Prior
+from bluejay.io.options import PriorTask
 from bluejay.io.patterns import only_file
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.tables import Row, read_sheets
 from bluejay.io.text_file import TextFile
-from bluejay.published.settings import Task
 from bluejay.threads import serial_blas, using_threads
 
 
 def prior(
     treebanks: "PathLike | Iterable[PathLike] | Mapping[str, CorpusLike]",
     *,
-    task: Task | None = None,
+    task: PriorTask | None = None,
     families: "Mapping[str, str] | PathLike | None" = None,
     encoder: str | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Prior:
-    """Fit a prior. Save it, and give the file to `tag` or `parse`.
+    """Fit a prior. Save it, and give the file to `tag`, `parse` or `gloss`.
 
     Parameters
     ----------
@@ -35,6 +35,7 @@ def prior(
         Files or folders with one file for each language, or corpora by the name of their language.
     task
         ``"tag"`` needs no trees: such a prior parses much as the shipped one does.
+        ``"gloss"`` needs glossed texts, and fits only what `gloss` uses.
     families
         Each language's family, or a table with the columns `code` and `family`. Related languages
         share their weight, and are left out together.
@@ -44,12 +45,15 @@ def prior(
     from bluejay.evidence.block import Sources
     from bluejay.evidence.table import fit_blocks
     from bluejay.pretraining.fitting import fit_prior
+    from bluejay.pretraining.glossing import fit_rankers
 
-    check_choice("task", task, Task)
+    check_choice("task", task, PriorTask)
     check_seed(seed)
     family_of = _families(families) if isinstance(families, str | os.PathLike) else families or {}
     corpora = _by_name(treebanks)
     with using_threads(threads), serial_blas():
+        if task == "gloss":
+            return Prior(fit_rankers(corpora, seed), tuple(corpora))
         parts = fit_blocks(corpora, Sources(encoder=encoder), seed)
         if encoder is not None and task is None:
             return Prior({"encoder": parts["encoder"]}, tuple(corpora))

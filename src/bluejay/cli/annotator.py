@@ -61,6 +61,7 @@ def gloss(
     *,
     flags: ResultFlags | None = None,
     model: Path | None = None,
+    prior: Path | None = None,
     accept_above: float | None = None,
 ) -> None:
     """Break words into morphemes and gloss them, learning from those that you have analysed.
@@ -69,6 +70,8 @@ def gloss(
     ----------
     model
         Gloss with this saved model, and learn nothing.
+    prior
+        A file made by `bluejay prior --task gloss`, instead of the one that ships.
     accept_above
         Accept as your own each word whose confidence is above this, such as 0.95.
     """
@@ -78,7 +81,7 @@ def gloss(
     format = output_format(flags.output, flags.output_format)
     if format in ("conllx", "tagged", "tokenized", "raw"):
         raise UsageError(f"the format {format} cannot hold glosses; use a name in .conllu")
-    _run("gloss", corpus, flags, model, accept_above=accept_above)
+    _run("gloss", corpus, flags, model, prior=prior, accept_above=accept_above)
 
 
 def tag(
@@ -166,12 +169,12 @@ def _run(
     corpus: list[Path],
     flags: ResultFlags,
     model: Path | None,
-    **own: float | None,
+    **own: Any,
 ) -> None:
     from bluejay.io.distributing import connected
     from bluejay.io.source import Source
 
-    _check(corpus, flags, model)
+    _check(corpus, flags, model, own.get("prior"))
     source, keywords = Source.of(corpus, flags.reading), flags.keywords(lone_tag_map=not model)
     from bluejay.api import annotator, glossing  # after the refusals, since numba loads slowly
 
@@ -187,7 +190,7 @@ def _run(
         result.write(flags.output, format=flags.output_format, original=original)
 
 
-def _check(corpus: list[Path], flags: ResultFlags, model: Path | None) -> None:
+def _check(corpus: list[Path], flags: ResultFlags, model: Path | None, prior: Path | None) -> None:
     from bluejay.io.writing import check_original, is_copy, output_format
 
     format = output_format(flags.output, flags.output_format)
@@ -195,7 +198,7 @@ def _check(corpus: list[Path], flags: ResultFlags, model: Path | None) -> None:
         raise UsageError("--gold needs --report")
     if flags.original and not is_copy(format):
         raise UsageError("--original is for an output that is a FLEx, ELAN, Toolbox or CLDF file")
-    prior = flags.prior if isinstance(flags, Flags) else None
+    prior = flags.prior if isinstance(flags, Flags) else prior
     inputs = *flags.lexicon, flags.lexicon_reading, model, prior, flags.gold, flags.original
     draft = flags.output if format in ("conllu", "conllx") else None
     check_outputs(flags.output, flags.save, flags.report, corpus=corpus, inputs=inputs, draft=draft)

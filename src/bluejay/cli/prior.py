@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from bluejay.cli import options
 from bluejay.cli.outputs import check_outputs
-from bluejay.published.settings import Task
+from bluejay.io.options import PriorTask
 
 
 def prior(
@@ -15,7 +15,7 @@ def prior(
     /,
     *,
     output: Annotated[Path, Parameter(name=["--output", "-o"])],
-    task: Task | None = None,
+    task: PriorTask | None = None,
     families: Path | None = None,
     encoder: options.Encoder = None,
     seed: options.Seed = 0,
@@ -31,6 +31,7 @@ def prior(
         The prior file to write.
     task
         `tag` needs no trees: such a prior parses much as the shipped one does.
+        `gloss` needs glossed texts, and fits only what `gloss` uses.
     families
         A table with the columns `code` (a file's name without its ending) and `family`.
     """

@@ -94,6 +94,7 @@ def atoms(gloss: str) -> tuple[Atom, ...]:
     return tuple(Atom(atom[0], atom.groups() if atom["person"] else ()) for atom in found)
 
 
+@lru_cache(maxsize=1 << 16)
 def is_grammatical(gloss: str) -> bool:
     """Whether a gloss has labels, in capitals or of person, and no word (rule 3)."""
     found = atoms(gloss)

@@ -1,6 +1,8 @@
 """A word's analysis: its morphemes in order, each with its gloss and tag."""
 
 from collections.abc import Set
+from functools import cache
+from itertools import compress
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from bluejay.data import leipzig
@@ -45,7 +47,9 @@ class Morpheme(NamedTuple):
 
     @property
     def filled(self) -> frozenset[Guessable]:
-        return frozenset(cell for cell in GUESSABLE if getattr(self, cell) != BLANK)
+        return _filled(
+            self.form != BLANK, self.gloss != BLANK, self.tag != BLANK, self.headword != BLANK
+        )
 
     def only(self, cells: Set[Guessable], rest: "Morpheme | None" = None) -> "Morpheme":
         """With these cells of its own. The others are blank, or those of another morpheme."""
@@ -53,6 +57,11 @@ class Morpheme(NamedTuple):
         fields = {*others, *["homograph"] * ("headword" in others)}
         taken: dict[str, Any] = {name: getattr(rest, name, BLANK) for name in fields}
         return self._replace(**taken, guessed=self.guessed - others)
+
+
+@cache
+def _filled(*flags: bool) -> frozenset[Guessable]:
+    return frozenset(compress(GUESSABLE, flags))
 
 
 Analysis: TypeAlias = tuple[Morpheme, ...]
@@ -98,10 +107,10 @@ def accepted(analysis: Analysis, cells: Set[Guessable] = frozenset(GUESSABLE)) -
 
 def line(analysis: Analysis, cell: Field) -> str:
     """One line of interlinear text, such as `ka-lota` or `PST-?`. Blank if all its cells are."""
-    cells = [(morpheme.boundary, getattr(morpheme, cell)) for morpheme in analysis]
-    if all(text == BLANK for _, text in cells):
+    texts = [getattr(morpheme, cell) for morpheme in analysis]
+    if texts.count(BLANK) == len(texts):
         return BLANK
-    cells = [(boundary, GAP if text == BLANK else text) for boundary, text in cells]
+    cells = [(m.boundary, GAP if t == BLANK else t) for m, t in zip(analysis, texts, strict=True)]
     opening, closing = (cells[0][0], analysis[-1].closing) if cell == "form" else ("", "")
     cells[0] = "", cells[0][1]
     found = "".join(map("".join, cells))

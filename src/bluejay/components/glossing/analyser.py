@@ -13,23 +13,24 @@ from bluejay.components.glossing.examples import UNGLOSSED
 from bluejay.components.glossing.gathering import Gathered, gather
 from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.knowledge import Knowledge
-from bluejay.components.glossing.questions import BREAKS_ONLY
+from bluejay.components.glossing.questions import GLOSSES_ONLY, RIGHT
 from bluejay.components.glossing.ranker import BATCH, Ranker
 from bluejay.components.glossing.ranking import Lessons, Rankers, Ranking
 from bluejay.components.glossing.wording import Wording
 from bluejay.data.arrays import Bools, Floats, first_rows, runs_of, take_rows
+from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.record import Record, Training
 from bluejay.io.model_file import PriorLike, prior_part
-from bluejay.threads import together
+from bluejay.threads import map_blocks, together
 
 PRIOR = "morphemes"
 """The name of the rankers in a prior."""
 MOST_TAUGHT = 70_000
 """The words of so many analysed ones teach the rankers and the context. All are counted."""
-EPOCHS, MOST_STEPS, RATE = 4, 500, 0.003
-WORDS_AT_ONCE = 25_000
+EPOCHS, MOST_STEPS, RATE = 4, 300, 0.003
+WORDS_AT_ONCE, BLOCK = 50_000, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +58,13 @@ class Analyser:
             return cls(knowledge, rankers, np.zeros(1, np.float16))
         ranking, truth, known, right = held_out
         first, second = random.spawn(2)
-        (context, scores), stems = together(
-            lambda: ranking.context.learn(right[:, :BREAKS_ONLY].any(axis=1), first),
+        learned, stems = together(
+            lambda: held_out.context(first),
             lambda: _tuned(rankers.stems, ranking.stem_lessons(truth, known), second),
         )
+        context, scores = learned
         words = random.permutation(np.flatnonzero(known))[: MOST_STEPS * BATCH]
-        choices = ranking.choices(words, scores, ranking.gloss_chances(stems))
+        choices = ranking.choices(scores, ranking.gloss_chances(stems))(words)
         lessons = Lessons(choices, right[take_rows(ranking.questions.offsets, words)[0]])
         sentences = _tuned(rankers.sentences, lessons, random)
         return cls(knowledge, Rankers(rankers.words, stems, sentences), context)
@@ -77,20 +79,29 @@ class Analyser:
 
     def analyse(self, text: LayeredText, most: int = 1) -> Analysed:
         """Up to so many alternatives for each word of a text with no guessed morpheme or gloss."""
-        knowledge, rankers = self.knowledge, self.rankers
-        answers = Answers(text, knowledge.inventory.examples, self._wording, most)
+        answers = Answers(text, self.knowledge.inventory.examples, self._wording, most)
         sentences = np.flatnonzero(text.any_word(answers.open))
         for run in filter(len, runs_of(take_rows(text.offsets, sentences)[1], WORDS_AT_ONCE)):
             words = take_rows(text.offsets, sentences[run])[0]
-            queries, view = answers.queries.take(words).compact(), np.full(len(words), ALL)
-            questions = knowledge.ask(text.take(sentences[run]), queries, view, rankers.words)
-            ranking = Ranking(questions, knowledge.counts, knowledge.bilingual)
-            glosses = ranking.gloss_chances(rankers.stems)
-            choices = ranking.choices(
-                np.arange(len(words)), ranking.context.scores(self.context), glosses
+            answers.add(
+                words, *self._ranked(text.take(sentences[run]), answers.queries.take(words))
             )
-            answers.add(words, ranking, rankers.sentences(choices), glosses)
         return answers.analysed
+
+    def _ranked(self, text: LayeredText, queries: Column[Query]) -> tuple[Ranking, Floats, Floats]:
+        """With the chance of each row's outcomes, and of each gloss for a new stem."""
+        view, rankers = np.full(len(queries), ALL), self.rankers
+        questions = self.knowledge.ask(text, queries.compact(), view, rankers.words)
+        ranking = Ranking(questions, self.knowledge)
+        context, glosses = together(
+            lambda: ranking.context.scores(self.context),
+            lambda: ranking.gloss_chances(rankers.stems),
+        )
+        choices = ranking.choices(context, glosses)
+        outcomes = map_blocks(
+            lambda start, end: rankers.sentences(choices(np.arange(start, end))), len(view), BLOCK
+        )
+        return ranking, np.concatenate(outcomes), glosses
 
     def record(self) -> Record:
         parts = {"knowledge": self.knowledge.record(), "rankers": self.rankers.record()}
@@ -137,8 +148,12 @@ class HeldOut(NamedTuple):
         )
         truth = given.examples.analyses.take(np.maximum(given.example[words], 0))
         right = questions.outcomes(truth, knowledge.counts) & known[words][questions.word, None]
-        return cls(
-            Ranking(questions, knowledge.counts, knowledge.bilingual), truth, known[words], right
+        return cls(Ranking(questions, knowledge), truth, known[words], right)
+
+    def context(self, random: np.random.Generator) -> tuple[Floats, Floats]:
+        """Its weights, and each row's score without the row's own fold."""
+        return self.ranking.context.learn(
+            self.right[:, RIGHT] | self.right[:, GLOSSES_ONLY], random
         )
 
 

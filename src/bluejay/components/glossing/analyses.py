@@ -123,7 +123,7 @@ class Analyses:
     def glosses(self) -> Ints:
         return sequence_keys(self.gloss, self.offsets)
 
-    def sum(self, by_unit: Floats | Bools) -> Floats:
+    def sum(self, by_unit: Floats | Ints | Bools) -> Floats:
         return np.add.reduceat(by_unit, self.offsets[:-1], dtype=np.float32)
 
     def least(self, by_unit: Floats, among: Bools, otherwise: float = 0.0) -> Floats:

@@ -1,18 +1,18 @@
 """From the rankers' probabilities to each word's alternatives, and how sure the first one is."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from bluejay.components.glossing.analyses import letters_of
+from bluejay.components.glossing.analyses import Unit, letters_of
 from bluejay.components.glossing.candidates import Query
 from bluejay.components.glossing.examples import GIVEN, UNCUT, Example, Examples
 from bluejay.components.glossing.gathering import Labels, examples_of, labels_of
 from bluejay.components.glossing.keys import ALL, distinct, mixed, totals
 from bluejay.components.glossing.questions import BREAKS_ONLY, GLOSSES_ONLY, RIGHT
-from bluejay.components.glossing.ranker import places
+from bluejay.components.glossing.ranker import best_of, places
 from bluejay.components.glossing.ranking import Ranking
 from bluejay.components.glossing.wording import Worded, Wording
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
@@ -84,10 +84,10 @@ class Answers:
             lacks_gloss = labels.gloss == BLANK and bool(wording.word_glosses)
             lacks_cells = any(m.filled < wording.cells for m in labels.analysis)
             if lacks_gloss or lacks_cells or example.source == UNCUT:
-                worded = wording(labels.word, example.units)
+                worded = self._worded(labels, example.units)
                 cut = self.cut_well if example.source == UNCUT else 1.0
                 sure = cut, 1.0, worded.tags_share, worded.gloss_share, 0.9 * cut
-                return (_alternative(labels, worded, cut),), sure
+                return (Alternative(*worded[:2], cut),), sure
         return (), (np.nan,) * len(SURE_OF)
 
     def add(self, words: Ints, ranking: Ranking, outcomes: Floats, gloss_chances: Floats) -> None:
@@ -104,11 +104,20 @@ class Answers:
         analysis, word = questions.analysis[row], words[questions.word[row]]
         blanks = analyses.sum(analyses.is_blank)[analysis] - new_gloss.annotated
         probability = outcomes[row, RIGHT] * np.where(new_gloss.annotated, share, 1)
-        worth = glosses * share + BREAKS * breaks * (0.9 + 0.1 * share)
-        order, place = places(worth, offsets_of(np.bincount(questions.word[row])))
+        # The first is what goes into the text, so its glosses should be right. The rest are
+        # offered to choose from, and one with an unknown gloss saves little work.
+        offsets = offsets_of(np.bincount(questions.word[row]))
+        first = best_of(glosses * share + BREAKS * breaks * (0.9 + 0.1 * share), offsets)
+        worth = outcomes[row, :BREAKS_ONLY].sum(axis=1) * np.maximum(share, LEAST_GLOSS)
+        worth[first] = np.inf
+        order, place = places(worth, offsets)
 
-        chosen = order[(place < self.most) & self.open[word]]
-        worded = cache(lambda form, number, gloss: self.wording(form, analyses[number], gloss))
+        codes, chosen = self.labels.codes.tolist(), order[(place < self.most) & self.open[word]]
+
+        @cache
+        def worded(code: int, number: int, gloss: str) -> Worded:
+            return self._worded(self.labels.values[code], analyses[number], gloss)
+
         whole = (
             self.cut_well * probability,
             self.cut_well * breaks,
@@ -117,15 +126,15 @@ class Answers:
         fields = (each[chosen].tolist() for each in (word, analysis, *whole, glosses, stem))
         for gloss, *row_fields in zip(new_gloss.take(chosen), *fields, strict=True):
             at, number, likely, cut, line, rest, lemma = row_fields
-            found = worded(self.labels[at].word, number, gloss)
+            found = worded(codes[at], number, gloss)
             if not self._alternatives[at]:
                 self._sure[at] = cut, line, rest * found.tags_share, line * found.gloss_share, lemma
-            self._alternatives[at] += (_alternative(self.labels[at], found, likely),)
+            self._alternatives[at] += (Alternative(*found[:2], likely),)
 
-
-def _alternative(given: Labels, worded: Worded, probability: float) -> Alternative:
-    analysis = with_guess(given.analysis, worded.analysis)
-    return Alternative(analysis, worded.gloss if given.gloss == BLANK else given.gloss, probability)
+    def _worded(self, given: Labels, units: Sequence[Unit], new_gloss: str = BLANK) -> Worded:
+        analysis, gloss, *shares = self.wording(given.word, units, new_gloss)
+        gloss = gloss if given.gloss == BLANK else given.gloss
+        return Worded(with_guess(given.analysis, analysis), gloss, *shares)
 
 
 def _with_new_glosses(ranking: Ranking, chances: Floats, most: int) -> tuple[Ints, Column, Floats]:

@@ -76,7 +76,10 @@ class Bilingual:
 
     def chance_of(self, glosses: Sequence[str]) -> Floats:
         """That each is found in any translation."""
-        parts, words = Text.of(map(words_of_gloss, glosses)), Translations(Text.of([self.counts]))
+        parts, words = (
+            Text.of(map(words_of_gloss, glosses)),
+            Translations(Text.of([[*self.counts]])),
+        )
         counts = (words.likeness(parts.vocabulary) > FOUND) @ np.array([*self.counts.values(), 0])
         rarest = np.full(len(glosses), float(self.sentences))
         np.minimum.at(rarest, row_of_each(parts.offsets), counts[parts.words])

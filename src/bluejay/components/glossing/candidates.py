@@ -19,7 +19,7 @@ from bluejay.data.column import BLANK, Column
 
 RARE = 2
 """A word that was analysed fewer times may be a new spelling of another, or have a new stem."""
-MOST_PATHS, MOST_PATHS_OF_KNOWN = 24, 12
+MOST_PATHS, MOST_PATHS_OF_KNOWN = 22, 10
 
 
 class Query(NamedTuple):
@@ -54,7 +54,9 @@ class Proposer:
         self.units, self.learned = units, weights.factors(units)
 
     def __call__(self, queries: Sequence[Query], view: int) -> Candidates:
-        factors = {name: t * self.learned[name] for name, t in self.units.factors(view).items()}
+        factors: Tables = {
+            name: t * self.learned[name] for name, t in self.units.factors(view).items()
+        }
         rare, common, recalled = list[int](), list[int](), list[tuple[int, Sequence[Unit], float]]()
         for at, (word, given) in enumerate(queries):
             if given:
@@ -74,14 +76,14 @@ class Proposer:
         ]
         asker, units, times = zip(*recalled, strict=True)
         analyses = Analyses.join([*(found.analyses for found in paths), Analyses.of(units)])
-        word = np.concatenate([*(found.word for found in paths), asker])
-        first, same = distinct(mixed(analyses.whole, word))
+        owner = np.concatenate([*(found.word for found in paths), asker])
+        first, same = distinct(mixed(analyses.whole, owner))
         scores = np.exp(np.concatenate([found.score for found in paths]))
         with np.errstate(divide="ignore"):
             path = np.log(np.bincount(same[: len(scores)], scores, len(first)))
-        near = np.bincount(same[len(scores) :], times, len(first))
-        order = np.argsort(word[first], kind="stable")
-        offsets = offsets_of(np.bincount(word[first]))
+        near = np.bincount(same[len(scores) :], times, len(first)).astype(float)
+        order = np.argsort(owner[first], kind="stable")
+        offsets = offsets_of(np.bincount(owner[first]))
         return Candidates(
             queries, view, offsets, analyses.take(first[order]), path[order], near[order]
         )
@@ -100,8 +102,8 @@ class Proposer:
         kept = np.ones(len(analyses), bool)
         for row in np.flatnonzero(analyses.sum(special)).tolist():
             kept[row] = processes.is_possible(analyses[row])
-        word = np.array([at for at, _ in ways], np.int64)[way_of]
-        return Found(analyses.take(np.flatnonzero(kept)), word[kept], score[kept])
+        owner = np.array([at for at, _ in ways], np.int64)[way_of]
+        return Found(analyses.take(np.flatnonzero(kept)), owner[kept], score[kept])
 
 
 def _with_other_stems(found: Found, inventory: Inventory) -> Found:
@@ -132,6 +134,6 @@ def _other_stems(unit: Unit, inventory: Inventory) -> list[tuple[float, Unit]]:
     if unit.gloss != BLANK:
         is_stem = len(piece) > 2 and inventory.is_stem(unit[1:])
         return [(0.3, Unit(piece, piece, unit.gloss))] * is_stem
-    likely = ((form, p) for form, p in inventory.changes[True].forms(piece) if p > 0.02)
+    likely = inventory.changes[True].forms(piece)
     odds = [(p * inventory.stems.odds(form, piece), Unit(piece, form)) for form, p in likely]
     return [pair for pair in sorted(odds, reverse=True)[:3] if pair[0] > 0.01]

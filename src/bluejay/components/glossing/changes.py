@@ -1,6 +1,6 @@
 """Sound changes, learned as rules from how given morphemes are spelled in their words."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 EDGE = "\n"
 FEWEST_FORMS = 2
-RAREST = 0.002
+RAREST, COMMON = 0.002, 0.02
 LONGEST = 4
 DAMPING = 0.3
 """A form in n words counts as n to this power, since its words are little new evidence."""
@@ -51,7 +51,7 @@ class Changes:
     @classmethod
     def learn(cls, spellings: Mapping[tuple[str, str], float]) -> "Changes":
         """From the count of each form with each piece, which is above 0."""
-        by_form, shown = Counter[str](), Counter[Change]()
+        by_form, shown = defaultdict[str, float](float), defaultdict[Change, float](float)
         forms = defaultdict[Change, set[str]](set)
         for (form, _), count in spellings.items():
             by_form[form] += count
@@ -60,7 +60,7 @@ class Changes:
             for change in changes_in(form, piece) if form != piece else ():
                 shown[change] += share
                 forms[change].add(form)
-        chances = Counter[str]()
+        chances = defaultdict[str, float](float)
         for form, count in by_form.items():
             for _, old in _parts(form):
                 chances[old] += count**DAMPING
@@ -76,7 +76,7 @@ class Changes:
         return _rewritten(form, self.rules)
 
     def forms(self, piece: str) -> Iterator[tuple[str, float]]:
-        """The forms that one change turns into this piece."""
+        """The forms that one common change turns into this piece."""
         return _rewritten(piece, self._undone)
 
     @cached_property
@@ -84,7 +84,8 @@ class Changes:
         rules = defaultdict(list)
         for old, found in self.rules.items():
             for new, chance in found:
-                rules[new].append((old, chance))
+                if chance > COMMON:
+                    rules[new].append((old, chance))
         return dict(rules)
 
 
@@ -99,8 +100,10 @@ def _rewritten(
     form: str, rules: Mapping[str, list[tuple[str, float]]]
 ) -> Iterator[tuple[str, float]]:
     text = EDGE + form + EDGE
-    for start, old in _parts(form):
-        for new, chance in rules.get(old, ()):
-            changed = text[:start] + new + text[start + len(old) :]
-            if len(changed) > 2 and changed[0] == changed[-1] == EDGE:
-                yield changed[1:-1], chance
+    for old in filter(text.__contains__, rules):
+        start = -1
+        while (start := text.find(old, start + 1)) >= 0:
+            for new, chance in rules[old]:
+                changed = text[:start] + new + text[start + len(old) :]
+                if len(changed) > 2 and changed[0] == changed[-1] == EDGE:
+                    yield changed[1:-1], chance

@@ -9,7 +9,7 @@ from bluejay.components.glossing.analyser import Analyser
 from bluejay.components.lesson import Lesson
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
-from bluejay.data.layered_text import ANALYSES, LABELS, TAGS, LayeredText
+from bluejay.data.layered_text import ANALYSES, LABELS, LayeredText
 from bluejay.data.morphemes import Alternative, with_guess
 from bluejay.data.record import Record, Training
 from bluejay.io.misc import unaligned
@@ -20,7 +20,7 @@ class Glossing:
     """A stem's headword comes with its morphemes, and is the word's guessed lemma."""
 
     kind: ClassVar = "glossing"
-    reads: ClassVar = frozenset(["form", "lemma", *TAGS, "translations", "lexicon"])
+    reads: ClassVar = frozenset(["form", "translations", "lexicon"])
     writes: ClassVar = frozenset(ANALYSES)
 
     analyser: Analyser

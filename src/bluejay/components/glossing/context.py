@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bluejay.components.glossing.examples import FOLDS
-from bluejay.components.glossing.keys import ALL, Tally, distinct, key, keys, mixed, sequence_keys
+from bluejay.components.glossing.keys import Tally, distinct, key, keys, mixed, sequence_keys
 from bluejay.components.glossing.questions import Questions
 from bluejay.components.glossing.ranker import best_of, highest
 from bluejay.data.arrays import Bools, Floats, Ints, beside, offsets_of, row_of_each, take_rows
-from bluejay.engine.kernels.hashing import rank_by_pairs
+from bluejay.engine.kernels.hashing import LANES, rank_by_pairs
 
-MOST_WEIGHTS = 1 << 20
+MOST_WEIGHTS = 1 << 19
 EPOCHS = 2
 RATE = 0.1
 REACH = 5
@@ -39,60 +39,40 @@ class Context:
         self.words = np.flatnonzero(sizes > 1)
         self.rows = np.flatnonzero(live & (sizes > 1)[questions.word])
         self.base, self.choices = base[self.rows], self._choices(offsets_of(sizes[self.words]))
-        named = list(self._cues())
-        cues, values = (
-            np.empty((len(self.words), len(named)), np.int64),
-            np.empty((len(self.words), len(named)), np.float32),
+        named = (
+            (mixed(found[self.words], key(name), 0), np.broadcast_to(value, len(found))[self.words])
+            for name, found, value in self._cues()
         )
-        for column, (name, found, value) in enumerate(named):
-            cues[:, column] = mixed(found[self.words], key(name), 0)
-            values[:, column] = np.broadcast_to(value, len(found))[self.words]
-        self.cues = cues, values
+        cues, values = zip(
+            *((k.astype(np.int32), v.astype(np.float32)) for k, v in named), strict=True
+        )
+        self.cues = np.stack(cues, axis=1), np.stack(values, axis=1)
 
     def learn(self, right: Bools, random: np.random.Generator) -> tuple[Floats, Floats]:
         """The weights, and each row's score by the model of its view."""
         size = min(1 << (256 * len(self.rows)).bit_length(), MOST_WEIGHTS)
-        weights, view = np.zeros((size, 2, FOLDS + 1), np.float32), self.questions.view
+        weights, view = np.zeros((size, LANES), np.float32), self.questions.view
         rates = (view[self.words, None] != np.arange(FOLDS + 1)) * np.float32(RATE)
-        scores = np.zeros((len(self.rows), FOLDS + 1), np.float32)
         taught = np.flatnonzero(highest(right, self.questions.offsets)[self.best[self.words]])
-        for _ in range(EPOCHS):
-            rank_by_pairs(
-                random.permutation(taught),
-                self.cues,
-                self.choices,
-                self.base,
-                right[self.rows],
-                rates,
-                weights,
-                scores,
-            )
-        return weights[:, 0, ALL].astype(np.float16), self._scores(
-            weights, view[self.questions.word[self.rows]]
-        )
+        order = np.concatenate([random.permutation(taught) for _ in range(EPOCHS)])
+        rank_by_pairs(order, self.cues, self.choices, self.base, right[self.rows], rates, weights)
+        scores = self._scores(weights, view[self.questions.word[self.rows]])
+        return weights[:, FOLDS].astype(np.float16), scores
 
     def scores(self, weights: Floats) -> Floats:
-        return self._scores(np.repeat(weights.astype(np.float32)[:, None, None], 2, axis=1), ALL)
+        return self._scores(weights.astype(np.float32)[:, None].repeat(LANES, axis=1), 0)
 
     def _scores(self, weights: Floats, view: Ints | int) -> Floats:
         """By row, less the highest of its word."""
-        rows, words = len(self.rows), len(self.words)
-        scores, rates = (np.zeros((size, weights.shape[2]), np.float32) for size in (rows, words))
-        rank_by_pairs(
-            np.arange(words),
-            self.cues,
-            self.choices,
-            self.base,
-            np.zeros(rows, bool),
-            rates,
-            weights,
-            scores,
-        )
-        own, found = scores[np.arange(rows), view], np.zeros(len(self.questions.word))
-        found[self.rows] = own - highest(own, self.choices[0]) if rows else 0
+        order, right = np.arange(len(self.words)), np.zeros(len(self.rows), bool)
+        rates = np.zeros((len(order), FOLDS + 1), np.float32)
+        scores = rank_by_pairs(order, self.cues, self.choices, self.base, right, rates, weights)
+        own, found = scores[np.arange(len(scores)), view], np.full(len(self.questions.word), np.nan)
+        found[self.rows] = own - highest(own, self.choices[0])
         # The rows that were not scored keep their distance from the best.
-        unscored = np.bincount(self.rows, minlength=len(found)) == 0
-        return np.where(unscored, found[self.best][self.questions.word], found)
+        return np.nan_to_num(
+            np.where(np.isnan(found), found[self.best][self.questions.word], found)
+        )
 
     def _choices(self, offsets: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints]:
         """A row's traits are its glosses and its frame, but for those that all the rows have."""

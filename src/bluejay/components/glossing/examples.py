@@ -15,7 +15,7 @@ from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.morphemes import Analysis, Morpheme
 from bluejay.data.record import Record
 
-FOLDS = 7
+FOLDS = 5
 BEFORE, STEM, AFTER, EDGE = range(4)
 """Where a morpheme stands in its word."""
 GIVEN, UNGLOSSED, UNCUT, LISTED = range(4)

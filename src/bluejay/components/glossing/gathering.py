@@ -60,7 +60,7 @@ class Gathered(NamedTuple):
 
 def labels_of(text: LayeredText) -> Column[Labels]:
     pairs = text.form.combine(text.morphemes, lambda *pair: pair)
-    return pairs.combine(text.gloss, lambda pair, gloss: Labels(*pair, gloss)).compact()
+    return pairs.combine(text.gloss, lambda pair, gloss: Labels(pair[0], pair[1], gloss)).compact()
 
 
 def share_of_lines(labels: Sequence[Labels | Example]) -> float:

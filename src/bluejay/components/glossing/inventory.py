@@ -15,7 +15,7 @@ from bluejay.components.glossing.examples import AFTER, BEFORE, EDGE, STEM, Exam
 from bluejay.components.glossing.keys import ALL, summed
 from bluejay.components.glossing.stems import Stems
 from bluejay.data import leipzig
-from bluejay.data.arrays import Floats, Ints
+from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.column import BLANK, Column
 
 Entry: TypeAlias = tuple[str, str]
@@ -105,7 +105,7 @@ class Inventory:
         return np.array([side for side, _ in self._classes.values])
 
     @cached_property
-    def is_open(self) -> Ints:
+    def is_open(self) -> Bools:
         """By class: whether it is one that new stems might join."""
         named = (side == STEM and name[:1] in ("", " ") for side, name in self._classes.values)
         return np.fromiter(named, bool) | (np.arange(len(self.side_of_class)) == NEW)
@@ -136,10 +136,12 @@ class Inventory:
         """Of stems, and of other morphemes."""
         units = self.examples.analyses.units
         counts = np.bincount(units.codes, self.weights[:, ALL], len(units.values)).tolist()
-        spellings = {True: Counter[tuple[str, str]](), False: Counter[tuple[str, str]]()}
+        spellings = {
+            is_stem: defaultdict[tuple[str, str], float](float) for is_stem in (True, False)
+        }
         for unit, count in zip(units.values, counts, strict=True):
             if unit != END and count and unit.form != processes.COPY:
-                spellings[self.is_stem(unit[1:])][unit.form, unit.piece] += count  # type: ignore[assignment]
+                spellings[self.is_stem(unit[1:])][unit.form, unit.piece] += count
         return {is_stem: Changes.learn(found) for is_stem, found in spellings.items()}
 
     @cached_property

@@ -42,13 +42,13 @@ def sequence_keys(items: Ints, offsets: Ints) -> Ints:
 
 def distinct(found: Ints) -> tuple[Ints, Ints]:
     """Where each distinct key first is, and each key's number among them."""
-    numbers = hashing.index_of(mixed(found))[2]
+    numbers = _index(found)[2]
     return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1)), numbers
 
 
 def totals(group: Ints, values: Floats | Bools) -> Floats:
     """For each item, the sum over all items with its key."""
-    numbers = hashing.index_of(mixed(group))[2]
+    numbers = _index(group)[2]
     return np.bincount(numbers, values)[numbers].astype(float)
 
 
@@ -62,24 +62,30 @@ class Tally:
 
     def __init__(self, seen: Ints, weights: Floats | Bools) -> None:
         """`weights` is [item, view]."""
-        self._table, self.keys, numbers = hashing.index_of(mixed(seen))
-        self.counts = summed(numbers, weights, len(self.keys)).astype(np.float32)
+        _, self.keys, numbers = _index(seen)
+        table = _index(self.keys, 2)[0]
+        self._table = np.where(table < 0, len(self.keys), table).astype(np.uint32)
+        self._keys = np.append(self.keys, 0)
+        self._counts = summed(numbers, weights, len(self._keys)).astype(np.float32)
 
     def __call__(self, wanted: Ints, view: Ints | int = ALL) -> Floats:
-        views = _each(view, len(wanted))
-        return hashing.look_up(self._table, self.keys, self.counts, mixed(wanted), views)
+        return hashing.look_up(self._table, self._keys, self._counts, mixed(wanted), _each(view, 1))
 
     def views(self, wanted: Ints) -> Floats:
         """[wanted, view]"""
-        return np.stack([self(wanted, view) for view in range(self.counts.shape[1])], axis=1)
+        return np.stack([self(wanted, view) for view in range(self._counts.shape[1])], axis=1)
 
     def arrays(self, name: str) -> dict[str, NDArray[Any]]:
-        return {f"{name} keys": self.keys, f"{name} counts": self.counts}
+        return {f"{name} keys": self.keys, f"{name} counts": self._counts[:-1]}
 
     @classmethod
     def restore(cls, arrays: Mapping[str, NDArray[Any]], name: str, views: int) -> "Tally":
         seen = arrays[f"{name} keys"]
         return cls(seen, arrays[f"{name} counts"].reshape(len(seen), views))
+
+
+def _index(found: Ints, spare_bits: int = 1) -> tuple[Ints, Ints, Ints]:
+    return hashing.index_of(mixed(found), 1 << len(found).bit_length() + spare_bits)
 
 
 def _each(values: Ints | Bools | int, size: int) -> Ints:

@@ -13,6 +13,7 @@ from bluejay.components.glossing.examples import Examples
 from bluejay.components.glossing.gathering import Gathered
 from bluejay.components.glossing.inventory import Inventory
 from bluejay.components.glossing.links import Pairs
+from bluejay.components.glossing.offers import Offerer
 from bluejay.components.glossing.paths import PathWeights
 from bluejay.components.glossing.questions import Questions, ask
 from bluejay.components.glossing.ranker import Ranker
@@ -51,6 +52,10 @@ class Knowledge:
     def _recall(self) -> Recall:
         return Recall(self.inventory)
 
+    @cached_property
+    def offerer(self) -> Offerer:
+        return Offerer(self.inventory, self.bilingual)
+
     def ask(
         self, text: LayeredText, queries: Column[Query], view: Ints, ranker: Ranker | None
     ) -> Questions:
@@ -64,14 +69,11 @@ class Knowledge:
 
     def record(self) -> Record:
         parts = {
-            "examples": self.inventory.examples,
-            "paths": self.paths,
-            "bilingual": self.bilingual,
+            "examples": self.inventory.examples.record(),
+            "paths": self.paths.record(),
+            "bilingual": self.bilingual.record(),
         }
-        fields = {"vocabulary": self.inventory.vocabulary}
-        return Record(
-            "knowledge", fields, parts={name: part.record() for name, part in parts.items()}
-        )
+        return Record("knowledge", {"vocabulary": self.inventory.vocabulary}, parts=parts)
 
     @classmethod
     def restore(cls, record: Record) -> "Knowledge":

@@ -32,14 +32,14 @@ from bluejay.engine.optimize import maximize
 from bluejay.engine.segments import SegmentModel, best_paths
 
 BEAM = 13.0
-MOST_SUPERVISED = 1400
+MOST_SUPERVISED = 1000
 MOST_CONTRASTED = 0
 LONGEST_CONTRASTED = 20
 CONTRAST = 0.1
 """The weight of the contrastive term, where the supervised one has 1."""
 ALPHA = 1.0
-L2 = 2.0
-ITERATIONS = 12
+L2 = 4.0
+ITERATIONS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +109,8 @@ def _supervised(analyses: Sequence[Sequence[Unit]], units: Units, fold: int) -> 
 def _contrastive(words: Sequence[str], units: Units) -> list[Term]:
     text, counted = units.spelled(words), _counted(units, ALL)
     damaged = with_input_cost(neighborhood_lattices("del-or-trans1", text), text, "match", ALPHA)
-    terms = contrast(*map(units.segments.lattices, (Lattices.of_sentences(text), damaged)))
+    real = Lattices.of_sentences(text)
+    terms = contrast(units.segments.lattices(real), units.segments.lattices(damaged))
     return [replace(term, sign=CONTRAST * term.sign, offsets=counted) for term in terms]
 
 

@@ -20,7 +20,7 @@ from bluejay.threads import map_threads
 
 RIGHT, GLOSSES_ONLY, BREAKS_ONLY, WRONG = range(4)
 """The outcomes of an analysis. Any but the first says that no other analysis does better."""
-WORDS_AT_ONCE = 1500
+WORDS_AT_ONCE = 1000
 MOST_KEPT = 12
 LEAST_KEPT = 1e-3
 
@@ -127,7 +127,7 @@ def ask(
     def shortlist(run: Ints) -> Shortlist:
         candidates = proposer(queries.take(first[run]).tolist(), int(view[first[run[0]]]))
         features = WordFeatures(candidates, counts)
-        choices, keyed = Choices.of(candidates.offsets, features), features.asked
+        choices, keyed = Choices.of(candidates.offsets, features.named()), features.asked
         chance = (
             ranker(choices)[:, :WRONG].sum(axis=1) if ranker else np.ones(len(choices.features))
         )
@@ -139,10 +139,12 @@ def ask(
         offsets = offsets_of(np.bincount(candidates.word[rows]))
         units = take_rows(candidates.analyses.offsets, rows)[0]
         return Shortlist(
-            Choices(offsets, choices.names, choices.features[rows]),
+            Choices(offsets, choices.names, choices.features[rows].astype(np.float16)),
             candidates.analyses.take(rows),
             chance[rows],
-            *(by_unit[units] for by_unit in (keyed.is_main, keyed.is_open, keyed.kind)),
+            keyed.is_main[units],
+            keyed.is_open[units],
+            keyed.kind[units],
         )
 
     choices, analyses, *rest = zip(*map_threads(shortlist, runs), strict=True)

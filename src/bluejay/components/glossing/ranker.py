@@ -3,8 +3,9 @@
 Each choice has several outcomes, so that some probability is left for none being right.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,6 +19,13 @@ ROWS_AT_ONCE = 8000
 BATCH = 64
 DECAY = 0.02
 
+Named: TypeAlias = Iterator[tuple[str, Floats | Ints | Bools | float]]
+"""Features by name, with a value for each row or one for all."""
+
+
+def logged(counts: Floats | Ints) -> Floats:
+    return np.log1p(counts) / 2
+
 
 @dataclass(frozen=True, eq=False)
 class Choices:
@@ -28,12 +36,9 @@ class Choices:
     features: Floats
 
     @classmethod
-    def of(cls, offsets: Ints, named: Iterable[tuple[str, Floats | Bools | float]]) -> "Choices":
-        names, columns = zip(*named, strict=True)
-        features = np.empty((len(names), offsets[-1]), np.float32)
-        for row, column in zip(features, columns, strict=True):
-            row[:] = column
-        return cls(offsets, names, np.ascontiguousarray(features.T))
+    def of(cls, offsets: Ints, named: Named) -> "Choices":
+        found = {n: np.broadcast_to(np.asarray(v, np.float32), offsets[-1]) for n, v in named}
+        return cls(offsets, tuple(found), np.stack(list(found.values())).T)
 
     @classmethod
     def join(cls, parts: Sequence["Choices"]) -> "Choices":
@@ -66,7 +71,7 @@ def best_of(values: Floats, offsets: Ints) -> Ints:
     return places(values, offsets)[0][offsets[:-1]]
 
 
-def highest(values: Floats | Bools, offsets: Ints) -> Floats:
+def highest(values: Floats | Ints | Bools, offsets: Ints) -> Floats:
     """For each row, the most that one of its question has."""
     return np.maximum.reduceat(values, offsets[:-1]).repeat(np.diff(offsets))
 

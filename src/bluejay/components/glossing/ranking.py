@@ -1,20 +1,23 @@
 """The three rankers, and what the last of them is shown."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from bluejay.components.glossing.analyses import Analyses
-from bluejay.components.glossing.bilingual import Bilingual
 from bluejay.components.glossing.context import Context
-from bluejay.components.glossing.counting import Counts
 from bluejay.components.glossing.keys import keys, mixed, totals
+from bluejay.components.glossing.knowledge import Knowledge
 from bluejay.components.glossing.new_stems import NewStems
 from bluejay.components.glossing.questions import Questions
 from bluejay.components.glossing.ranker import Choices, Ranker, highest, shares
 from bluejay.components.glossing.sentence_features import EVIDENCE, sentence_features
 from bluejay.data.arrays import Bools, Floats, Ints, take_rows
 from bluejay.data.record import Record
+
+TRUST = 3.0
+"""In the translation's evidence, before the context has been seen."""
 
 
 class Rankers(NamedTuple):
@@ -45,11 +48,11 @@ class Lessons(NamedTuple):
 class Ranking:
     """The evidence on some questions."""
 
-    def __init__(self, questions: Questions, counts: Counts, bilingual: Bilingual) -> None:
-        self.questions, self.counts = questions, counts
-        self.new_stems = NewStems(questions, counts, bilingual)
-        self.features = dict(sentence_features(questions, bilingual))
-        self.base = np.log(questions.chance + 1e-6) + 3 * self.features[EVIDENCE]
+    def __init__(self, questions: Questions, knowledge: Knowledge) -> None:
+        self.questions, self.counts, bilingual = questions, knowledge.counts, knowledge.bilingual
+        self.new_stems = NewStems(questions, knowledge)
+        self.features = {n: np.asarray(v) for n, v in sentence_features(questions, bilingual)}
+        self.base = np.log(questions.chance + 1e-6) + TRUST * self.features[EVIDENCE]
         self.context = Context(questions, self.base, bilingual.links)
 
     def gloss_chances(self, ranker: Ranker) -> Floats:
@@ -59,10 +62,10 @@ class Ranking:
         asker, glosses, *_ = self.new_stems.offers
         return totals(mixed(glosses.codes, asker), ranker(self.new_stems.choices)[:, 0])
 
-    def choices(self, words: Ints, context: Floats, gloss_chances: Floats) -> Choices:
-        """For the last ranker."""
+    def choices(self, context: Floats, gloss_chances: Floats) -> Callable[[Ints], Choices]:
+        """For the last ranker: those of any words. All at once would take much memory."""
         questions, best_gloss = self.questions, np.zeros(len(self.questions.view))
-        np.maximum.at(best_gloss, self.new_stems.words[self.new_stems.offers[0]], gloss_chances)
+        np.maximum.at(best_gloss, self.new_stems.words[self.new_stems.offers.source], gloss_chances)
         both = shares((self.base + context)[:, None], questions.offsets)[:, 0]
         named = self.features | {
             "context": context / 3,
@@ -72,16 +75,17 @@ class Ranking:
             "best new gloss": best_gloss[questions.word],
             "new stem's gloss": best_gloss[questions.word] * questions.unglossed,
         }
-        rows, offsets = take_rows(questions.offsets, words)
-        own, first = (
-            Choices.of(offsets, ((n, v[rows]) for n, v in named.items())),
-            questions.shortlist.choices,
-        )
-        return Choices(
-            offsets,
-            first.names + own.names,
-            np.hstack([first.features[questions.analysis[rows]], own.features]),
-        )
+
+        def of_words(words: Ints) -> Choices:
+            (rows, offsets), first = (
+                take_rows(questions.offsets, words),
+                questions.shortlist.choices,
+            )
+            own = Choices.of(offsets, ((name, values[rows]) for name, values in named.items()))
+            features = np.hstack([first.features[questions.analysis[rows]], own.features])
+            return Choices(offsets, first.names + own.names, features)
+
+        return of_words
 
     def stem_lessons(self, truth: Analyses, known: Bools) -> Lessons | None:
         """Of the words that are known and whose stem is indeed new."""

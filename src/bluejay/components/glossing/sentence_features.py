@@ -4,9 +4,8 @@ import numpy as np
 
 from bluejay.components.glossing.bilingual import Bilingual
 from bluejay.components.glossing.questions import Questions
-from bluejay.components.glossing.ranker import highest
+from bluejay.components.glossing.ranker import Named, highest
 from bluejay.components.glossing.translations import FOUND, is_name, words_of_gloss
-from bluejay.components.glossing.word_features import Named
 from bluejay.data.arrays import row_of_each, take_rows
 
 EVIDENCE = "odds by translation"

@@ -97,17 +97,18 @@ def _new(length: int) -> list[str]:
 
 
 def _allomorphs(
-    words: Sequence[str], inside: Set[str], inventory: Inventory
+    words: list[str], inside: Set[str], inventory: Inventory
 ) -> Iterator[tuple[Unit, float]]:
     """Each known morpheme with each piece that it was seen with or that a rule gives it.
 
     With each comes the chance that the rules give that piece.
     """
-    copies = (copy for word in words for copy in processes.copies_in(word))
+    copying = any(form == processes.COPY for form, _ in inventory.numbers)
+    copies = {copy: ANY_COPY for word in words * copying for copy in processes.copies_in(word)}
     marks = [mark for mark in leipzig.BOUNDARIES if mark in inside]
     for (form, gloss), pieces in inventory.allomorphs.items():
         if form == processes.COPY:
-            pieces = dict.fromkeys(copies := list(copies), ANY_COPY)
+            pieces = copies
         for piece in filter(inside.__contains__, pieces):
             yield Unit(piece, form, gloss), pieces[piece]
             # Some people write the boundary in the word itself.

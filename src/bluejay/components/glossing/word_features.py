@@ -3,9 +3,7 @@
 Each is scaled to about 1. Saved rankers know them by name, so a name keeps its meaning.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import TypeAlias
+from collections.abc import Callable
 
 import numpy as np
 
@@ -14,14 +12,9 @@ from bluejay.components.glossing.counting import Counts, Keyed
 from bluejay.components.glossing.examples import STEM
 from bluejay.components.glossing.keys import key, keys, mixed, totals
 from bluejay.components.glossing.paths import BEAM
+from bluejay.components.glossing.ranker import Named, logged
 from bluejay.data.arrays import Bools, Floats
 from bluejay.data.leipzig import BOUNDARIES
-
-Named: TypeAlias = Iterator[tuple[str, Floats | Bools | float]]
-
-
-def logged(counts: Floats) -> Floats:
-    return np.log1p(counts) / 2
 
 
 class WordFeatures:
@@ -29,19 +22,23 @@ class WordFeatures:
         self.candidates, self.counts, self.own = candidates, counts, candidates.analyses
         self.words = [query.word for query in candidates.queries]
         self.asked = Keyed(self.own, keys(self.words)[candidates.word], counts.inventory)
-        self.count: Callable[..., Floats] = cache(self._count)
+        self._counted = dict[tuple[str, str], Floats]()
         self.listed = self.count("entry", "lexicon") > 0
         self.morpheme = ~self.own.is_end
         self.known = self.morpheme & ((self.count("entry") > 0) | self.listed)
         self.affix, self.main = self.morpheme & ~self.asked.is_main, self.asked.main
         self.has_new = self.own.sum(self.morpheme & ~self.known) > 0
 
-    def __iter__(self) -> Named:
+    def named(self) -> Named:
         for group in self.recall, self.paths, self.order, self.company, self.spelling, self.shape:
             yield from group()
 
-    def _count(self, names: str, by: str = "types") -> Floats:
-        return self.counts.tally(names, by)(self.asked[names], self.candidates.view)
+    def count(self, names: str, by: str = "types") -> Floats:
+        """For some of the keys of `Keyed`, and one of the ways in which `Counts` counts."""
+        if (names, by) not in self._counted:
+            tally = self.counts.tally(names, by)
+            self._counted[names, by] = tally(self.asked[names], self.candidates.view)
+        return self._counted[names, by]
 
     def chance(
         self, event: str, given: str, usual: Floats | float, room: float, by: str = "types"

@@ -5,19 +5,21 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import Unit, as_written, letters_of
 from bluejay.components.glossing.examples import AFTER, BEFORE, GIVEN, LISTED, STEM, UNCUT
 from bluejay.components.glossing.gathering import share_of_lines
-from bluejay.components.glossing.inventory import LISTED_COUNT, Entry, Inventory
+from bluejay.components.glossing.inventory import Entry, Inventory
 from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.translations import is_name
 from bluejay.data.column import BLANK
 from bluejay.data.morphemes import Analysis, Morpheme, plain_line
 
 Value = TypeVar("Value")
-DOUBT = 0.1
-"""The count of a label that was never seen, beside those that were."""
+TOKEN = 10
+"""What a word of the text counts for, where the lexicon has 1 and so has a label never seen."""
 
 
 class Worded(NamedTuple):
@@ -34,7 +36,7 @@ def _usual(counts: Counter[Value] | None, otherwise: Value) -> tuple[Value, floa
     if not counts:
         return otherwise, 0.0
     value = max(counts, key=counts.__getitem__)
-    return value, counts[value] / (counts.total() + DOUBT)
+    return value, counts[value] / (counts.total() + 1)
 
 
 class Wording:
@@ -45,9 +47,9 @@ class Wording:
         self.word_glosses, self.marks, self.stem_tags = (
             defaultdict[Hashable, Counter[str]](Counter) for _ in range(3)
         )
-        counts = examples.tokens[:, ALL].tolist()
+        counts = np.maximum(TOKEN * examples.tokens[:, ALL], 1).astype(int).tolist()
         for example, word, count in zip(examples.listed, examples.words, counts, strict=True):
-            entries, count = tuple(unit[1:] for unit in example.units), count or LISTED_COUNT
+            entries = tuple(unit[1:] for unit in example.units)
             if example.source in (GIVEN, UNCUT):
                 self.wholes[word, entries][example.analysis] += count
             if example.gloss != BLANK:
@@ -55,8 +57,8 @@ class Wording:
             for at, (entry, morpheme) in enumerate(zip(entries, example.morphemes, strict=True)):
                 self.morphemes[entry][morpheme] += count
                 if example.sides[at] == STEM and morpheme.tag != BLANK:
-                    self.stem_tags[_around(entries, at)][morpheme.tag] += 1
-                    self.stem_tags[()][morpheme.tag] += 1
+                    self.stem_tags[_around(entries, at)][morpheme.tag] += TOKEN
+                    self.stem_tags[()][morpheme.tag] += TOKEN
                 if example.source == LISTED:
                     self.marks[example.sides[at], entry][morpheme.boundary or "-"] += count
                 elif at and morpheme.boundary:
@@ -77,7 +79,7 @@ class Wording:
         analysis = _usual(seen, ())[0]
         tags = [morpheme.tag for morpheme in analysis]
         same = sum(n for other, n in seen.items() if [m.tag for m in other] == tags)
-        share = same / (seen.total() + DOUBT)
+        share = same / (seen.total() + 1)
         if new_gloss != BLANK or not seen or (BLANK in tags and "tag" in self.cells):
             analysis, share = self._assembled(word, units, new_gloss)
         if glosses := self.word_glosses.get(whole):

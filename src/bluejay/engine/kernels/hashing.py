@@ -6,8 +6,11 @@ import numpy as np
 
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.engine.kernels.jit import inlined, kernel
+from bluejay.engine.kernels.vectors import as_vectors, filled
 
 _ODD = 0x2545F4914F6CDD1D
+LANES = 8
+_LANES = (0,) * LANES
 SMALLEST_SLOPE = 0.005
 """A smaller one is not worth the time of a step."""
 
@@ -29,11 +32,11 @@ def mix(first: Ints, second: Ints) -> Ints:
 
 
 @kernel
-def index_of(keys: Ints) -> tuple[Ints, Ints, Ints]:
-    """A hash table of the distinct keys, those keys as they first came, and each key's number."""
-    size = 2
-    while size < 2 * len(keys):
-        size *= 2
+def index_of(keys: Ints, size: int) -> tuple[Ints, Ints, Ints]:
+    """A hash table of the distinct keys, those keys as they first came, and each key's number.
+
+    `size` is a power of two above the number of distinct keys.
+    """
     table, distinct, count = np.full(size, -1, np.int32), np.empty_like(keys), 0
     numbers = np.empty(len(keys), np.int32)
     for at in range(len(keys)):
@@ -49,15 +52,14 @@ def index_of(keys: Ints) -> tuple[Ints, Ints, Ints]:
 
 @kernel
 def look_up(table: Ints, keys: Ints, counts: Floats, wanted: Ints, column: Ints) -> Floats:
-    """``counts[number of the wanted key, column]``, or 0."""
-    found = np.zeros(len(wanted), np.float32)
+    """``counts[number of the wanted key, column]``, or 0. One column may stand for all."""
+    found, each = np.empty(len(wanted), np.float32), len(column) > 1
     for at in range(len(wanted)):
         slot = _slot(wanted[at], len(table))
-        while table[slot] >= 0:
-            if keys[table[slot]] == wanted[at]:
-                found[at] = counts[table[slot], column[at]]
-                break
+        # The last key and counts are those of no key, so that the usual case has no branch.
+        while (table[slot] < len(keys) - 1) & (keys[table[slot]] != wanted[at]):
             slot = (slot + 1) & (len(table) - 1)
+        found[at] = counts[table[slot], column[at * each]]
     return found
 
 
@@ -70,59 +72,61 @@ def rank_by_pairs(
     right: Bools,
     rates: Floats,
     weights: Floats,
-    scores: Floats,
-) -> None:
-    """Score the choices of some questions by a weight for each of their traits with each cue.
+) -> Floats:
+    """[choice, model]: the sum of a weight for each of its traits with each of its question's cues.
 
-    `weights` is [slot, weight or sum of squared slopes, model]. Each model then takes a step of
-    AdaGrad toward the right choices, at ``rates[question, model]``, adding `base` to its scores.
-    `cues` has keys and values by question. `choices` has each question's offsets of choices and
-    of distinct traits, those traits, and each choice's offsets and numbers among them.
+    `weights` has `LANES` columns: the models', and last the squared slopes. After a question,
+    each model takes a step of AdaGrad at ``rates[question, model]``, with `base` added to its
+    scores. `cues` has keys and strengths by question. `choices` has each question's offsets of
+    choices and of distinct traits, those traits, and each choice's offsets and numbers among them.
     """
-    cue, value = cues
+    cue, strength = cues
     first_choice, first_trait, trait, first_own, own = choices
-    size, _, models = weights.shape
+    size, models, table = len(weights), rates.shape[1], as_vectors(weights, _LANES)
+    scores = np.zeros((len(base), models), np.float32)
     for question in order:
         traits = trait[first_trait[question] : first_trait[question + 1]]
-        present = np.flatnonzero(value[question])
-        slots = np.empty((len(traits), len(present)), np.int64)
-        by_trait = np.zeros((len(traits), models), np.float32)
+        present = np.flatnonzero(strength[question])
+        keys, values = cue[question][present], strength[question][present]
+        slots = np.empty((len(traits), len(keys)), np.uint32)
         for index in range(len(traits)):
-            for at in range(len(present)):
-                slots[index, at] = _slot(traits[index] + cue[question, present[at]], size)
+            for at in range(len(keys)):
+                slots[index, at] = _slot(traits[index] + keys[at], size)
+        by_trait = np.empty((len(traits), LANES), np.float32)
+        vectors = as_vectors(by_trait, _LANES)
         for index in range(len(traits)):
-            for at in range(len(present)):
-                slot, strength = slots[index, at], value[question, present[at]]
-                for model in range(models):
-                    by_trait[index, model] += strength * weights[slot, 0, model]
+            total = filled(table, 0)
+            for at in range(len(keys)):
+                total += filled(table, values[at]) * table[slots[index, at], 0]
+            vectors[index, 0] = total
         rows = range(first_choice[question], first_choice[question + 1])
-        sums = np.zeros((2, models))
+        shares, sums = np.empty((len(rows), models)), np.zeros((2, models))
         for row in rows:
             for model in range(models):
                 score = 0.0
                 for at in range(first_own[row], first_own[row + 1]):
                     score += by_trait[own[at], model]
-                scores[row, model] = score
                 share = math.exp(min(max(base[row] + score, -50.0), 50.0))
+                scores[row, model], shares[row - rows.start, model] = score, share
                 sums[0, model] += share
                 sums[1, model] += share * right[row]
-        if sums[1, 0] == 0 or not rates[question].any():
+        if sums[1, 0] == 0:
             continue
         by_trait[:] = 0
         for row in rows:
             for model in range(models):
-                share = math.exp(min(max(base[row] + scores[row, model], -50.0), 50.0))
-                slope = share * (right[row] / sums[1, model] - 1 / sums[0, model])
+                slope = right[row] / sums[1, model] - 1 / sums[0, model]
                 for at in range(first_own[row], first_own[row + 1]):
-                    by_trait[own[at], model] += slope * (rates[question, model] > 0)
+                    by_trait[own[at], model] += shares[row - rows.start, model] * slope
         for index in range(len(traits)):
-            if np.abs(by_trait[index]).max() < SMALLEST_SLOPE:
+            steepest = np.abs(by_trait[index]).max()
+            if steepest < SMALLEST_SLOPE:
                 continue
-            for at in range(len(present)):
-                slot, strength = slots[index, at], value[question, present[at]]
-                for model in range(models):
-                    step = by_trait[index, model] * strength
-                    square = weights[slot, 1, model] + step * step
-                    weights[slot, 1, model] = square
-                    step *= rates[question, model] / np.sqrt(square + np.float32(1))
-                    weights[slot, 0, model] += step
+            by_trait[index, :models] *= rates[question]
+            for at in range(len(keys)):
+                slot = slots[index, at]
+                square = weights[slot, -1] + (steepest * values[at]) ** 2
+                scale = values[at] / np.sqrt(square + np.float32(1))
+                table[slot, 0] += filled(table, scale) * vectors[index, 0]
+                weights[slot, -1] = square
+    return scores
