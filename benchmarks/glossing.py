@@ -101,19 +101,18 @@ def percent(flags: Bools | list[bool]) -> float:
 
 
 def on_shared_task(
-    options: Namespace, corpus: Path, size: int | None, contrasted: int | None = None
+    options: Namespace, corpus: Path, size: int | None, weight: float = paths.CONTRAST
 ) -> Figures | None:
     prior = options.priors and options.priors / f"{corpus.name}.prior"
 
     def run() -> Figures:
         gold, training = shared_task(corpus, options.split)
-        words = paths.MOST_CONTRASTED if contrasted is None else contrasted
-        with patch.object(paths, "MOST_CONTRASTED", words):
+        with patch.object(paths, "CONTRAST", weight):
             given = min(size or training, training)
             return measure(gold, given, training, prior=prior, threads=options.threads)
 
     named = {"corpus": corpus.name, "sentences": size, "split": options.split}
-    experiment = named | {"contrasted": contrasted, "prior": prior and str(prior)}
+    experiment = named | {"contrast": weight, "prior": prior and str(prior)}
     return Results(options.runs, options.report).get(experiment, run)
 
 
@@ -156,11 +155,11 @@ def draw(found: Mapping[int | None, Mapping[str, Figures]], path: Path) -> None:
 
 def contrast(options: Namespace) -> None:
     rows = {
-        f"{size or 'all'} sentences, {words} words contrasted": means(
-            [on_shared_task(options, corpus, size, words) for corpus in options.files]
+        f"{size or 'all'} sentences, contrastive weight {weight}": means(
+            [on_shared_task(options, corpus, size, weight) for corpus in options.files]
         )
         for size in (20, 100, None)
-        for words in (0, 1000)
+        for weight in (0, paths.CONTRAST)
     }
     show("mean", rows)
 

@@ -7,6 +7,7 @@ for the other words, which prefers each to its versions with two letters swapped
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -32,12 +33,13 @@ from bluejay.engine.optimize import maximize
 from bluejay.engine.segments import SegmentModel, best_paths
 
 BEAM = 13.0
-MOST_SUPERVISED = 1000
-MOST_CONTRASTED = 0
+MOST_WORDS, MOST_SUPERVISED = 1200, 1000
+"""The words that teach. The contrastive term has those that the supervised one leaves."""
 LONGEST_CONTRASTED = 20
 CONTRAST = 0.1
 """The weight of the contrastive term, where the supervised one has 1."""
 ALPHA = 1.0
+"""The weight of the input cost, which counts the pairs of letters that the real word lacks."""
 L2 = 4.0
 ITERATIONS = 8
 
@@ -57,15 +59,11 @@ class PathWeights:
             random.permutation(np.flatnonzero(fold))[: MOST_SUPERVISED // FOLDS].tolist()
             for fold in only_in.T
         ]
-        others = sorted(set(inventory.vocabulary) - set(examples.words))
-        others = [
-            word for word in others if 1 < len(word) <= LONGEST_CONTRASTED and word[0].isalpha()
-        ]
-        others = [others[at] for at in random.permutation(len(others))[:MOST_CONTRASTED]]
         taught = [examples.words[at] for fold in folds for at in fold]
-        units = units_for(
-            [*taught, *others, *(way for word in others for way in _damaged(word))], inventory
-        )
+        unanalysed = sorted(set(inventory.vocabulary) - set(examples.words)) if CONTRAST else []
+        short = [w for w in unanalysed if 1 < len(w) <= LONGEST_CONTRASTED and w[0].isalpha()]
+        others = [short[at] for at in random.permutation(len(short))[: MOST_WORDS - len(taught)]]
+        units = units_for([*taught, *others, *chain(*map(_damaged, others))], inventory)
         terms = _contrastive(others, units) if others else []
         for fold, chosen in enumerate(folds):
             terms += _supervised([examples.listed[at].units for at in chosen], units, fold)
