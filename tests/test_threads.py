@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from bluejay.threads import map_threads, thread_count, using_threads
+from bluejay.threads import map_threads, thread_count, together, using_threads
 
 
 @pytest.mark.parametrize(("nested", "inner"), [(False, 1), (True, 3)])
@@ -22,3 +22,11 @@ def test_a_helper_that_falls_idle_joins_the_nested_work():
 def test_an_error_in_nested_work_reaches_the_caller():
     with using_threads(2), pytest.raises(ZeroDivisionError):
         map_threads(lambda n: map_threads(lambda m: 1 / m, [1, n]), [1, 0], nested=True)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_two_jobs_together_give_their_results_in_order_and_may_spread_again(threads):
+    with using_threads(threads):
+        assert together(lambda: "first", thread_count) == ("first", threads)
+        with pytest.raises(ZeroDivisionError):
+            together(thread_count, lambda: 1 / 0)

@@ -31,19 +31,22 @@ class Segments:
     """By those symbols. One stands for its own string, in the place of `unlisted`."""
     unlisted: Ints
     """By length less one: the open symbol of any other string, or -1. No segment is longer."""
+    kinds: Ints
+    """By letter. Letters may share a kind, so that `spelling` is small in any script."""
     spelling: Floats
-    """The log weight of a letter after another in an open symbol. The last index is the edge."""
+    """The log weight of one kind after another in an open symbol. The last index is the edge."""
 
     def lattices(self, letters: Lattices) -> Lattices:
-        """Every way to cut each string. Letters have the ids of `spellings`."""
+        """Every way to cut each string, with no two empty segments in a row.
+
+        Letters have the ids of `spellings`.
+        """
         first_state = 2 * letters.first_state - np.arange(len(letters) + 1)
-        first_arc, arcs = (
-            np.empty(first_state[-1] + 1, np.int64),
-            ARCS_FOR_A_STATE * first_state[-1],
-        )
+        first_arc = np.zeros(first_state[-1] + 1, np.int64)
+        arcs = ARCS_FOR_A_STATE * first_state[-1]
         empty = np.flatnonzero(self.spellings.lengths == 0)
         arrays = *letters.with_factors[:-1], letters.weight
-        tables = arrays, self._listed, empty, self.unlisted, self.spelling
+        tables = arrays, self._listed, empty, self.unlisted, self.kinds, self.spelling
         while True:
             out = first_arc, np.empty(arcs, np.int32), np.empty(arcs, np.int32), np.empty(arcs)
             room, arcs = arcs, segments.compose(*tables, out)
@@ -88,7 +91,7 @@ class SegmentModel:
     def factors(self, weights: Floats) -> Tables:
         by_feature, transition = np.split(weights, [self.features.width])
         scores = np.bincount(self._rows, by_feature[self.features.columns], len(self.features))
-        if not max(np.abs(scores).max(), np.abs(transition).max()) <= LARGEST_SCORE:
+        if not np.abs(np.append(scores, transition)).max() <= LARGEST_SCORE:
             raise FloatingPointError("the weights are too large")
         return {
             "emission": np.exp(scores),
@@ -135,7 +138,8 @@ def best_paths(
 ) -> Paths:
     """Up to so many of each lattice, the best first, and none that scores `beam` less than it.
 
-    No path has the class `once` twice.
+    No path has the class `once` twice. The beam is from the best one even if that does, so a
+    lattice may have none.
     """
     tables = factors["emission"], factors["transition"]
     lattice, score, lengths, arcs = segments.best_segments(

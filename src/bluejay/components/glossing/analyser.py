@@ -112,9 +112,8 @@ class Analyser:
         context, parts = record.arrays["context"], record.parts
         if context.ndim != 1 or len(context).bit_count() != 1 or not np.isfinite(context).all():
             raise ValueError("its weights for context are malformed")
-        return cls(
-            Knowledge.restore(parts["knowledge"]), Rankers.restore(parts["rankers"]), context
-        )
+        knowledge = Knowledge.restore(parts["knowledge"])
+        return cls(knowledge, Rankers.restore(parts["rankers"]), context)
 
 
 class HeldOut(NamedTuple):

@@ -15,9 +15,11 @@ from bluejay.components.glossing.keys import key, keys, mixed, sequence_keys
 from bluejay.components.morphology.words import folded
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
+from bluejay.data.leipzig import ZEROS
 from bluejay.data.spelling import compose, straighten, visible
 
 _LETTER = regex.compile(r"\X")
+_AS_SPACES = str.maketrans("\t\n", "  ")
 LONGEST_WORD = 60
 """A word of more letters is not cut."""
 
@@ -30,6 +32,10 @@ class Unit(NamedTuple):
     form: str
     gloss: str = BLANK
 
+    @property
+    def is_zero(self) -> bool:
+        return not self.piece and self.form in ZEROS
+
 
 END = Unit("", "", "")
 """It closes each analysis, so that the edge of the word is a neighbor like any other."""
@@ -38,7 +44,8 @@ END = Unit("", "", "")
 @lru_cache(maxsize=1 << 17)
 def letters_of(word: str) -> str:
     """Without the differences that no analysis depends on. Each accent is a letter."""
-    return straighten(folded(visible(word))) or word
+    # Tabs and newlines mark infixes and copies.
+    return (straighten(folded(visible(word))) or word).translate(_AS_SPACES)
 
 
 def as_written(letters: str, word: str) -> str:
@@ -109,6 +116,11 @@ class Analyses:
     @cached_property
     def is_blank(self) -> Bools:
         return self.gloss == key(BLANK)
+
+    @cached_property
+    def is_doubled(self) -> Bools:
+        """Whether it is the morpheme before it once more."""
+        return np.asarray(self.entry == np.roll(self.entry, 1))
 
     @cached_property
     def whole(self) -> Ints:

@@ -15,6 +15,7 @@ from bluejay.components.glossing.questions import BREAKS_ONLY, GLOSSES_ONLY, RIG
 from bluejay.components.glossing.ranker import best_of, places
 from bluejay.components.glossing.ranking import Ranking
 from bluejay.components.glossing.wording import Worded, Wording
+from bluejay.data import leipzig
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
@@ -24,8 +25,14 @@ LEAST_GLOSS = 0.05
 """A new stem whose best gloss has a smaller chance is shown as unknown."""
 BREAKS = 0.3
 """What right breaks are worth in choosing an analysis, where right glosses are worth 1."""
-CUT_WELL = 0.6
-"""About how often a word that we cut to fit its gloss is cut as a person would cut it."""
+CUT_WELL = 0.95, 0.55, 0.4, 0.3
+"""How often a word that we cut to fit 1, 2, 3 or more glosses is cut as a person cut it, on
+average over Lezgi, Nyangbo, Tsez and Uspanteko.
+"""
+UNDIVIDED = 0.5
+"""The share of their words that are one morpheme. A free gloss, as `he went`, tells no more."""
+FEWEST_DIVIDED = 0.1
+"""If a smaller share of the word glosses has a hyphen, they are all taken to be free."""
 
 
 class Analysed(NamedTuple):
@@ -54,8 +61,9 @@ class Answers:
             lambda each: Query(letters_of(each.word), e.units if (e := known[each]) else ())
         )
         tokens = examples.tokens[:, ALL]
-        uncut = tokens @ (examples.source == UNCUT) / max(tokens.sum(), 1)
-        self.cut_well = 1 - (1 - CUT_WELL) * uncut
+        self.share_uncut = tokens @ (examples.source == UNCUT) / max(tokens.sum(), 1)
+        sizes = np.array([e.gloss != BLANK and leipzig.pieces(e.gloss) for e in examples.listed])
+        self.are_free = bool(tokens @ (sizes > 1) < FEWEST_DIVIDED * tokens @ (sizes > 0))
         # Most people leave punctuation alone, and some gloss it as itself.
         marks = {word for word in examples.words if word and not any(map(str.isalnum, word))}
         wanted = self.queries.test(
@@ -85,10 +93,20 @@ class Answers:
             lacks_cells = any(m.filled < wording.cells for m in labels.analysis)
             if lacks_gloss or lacks_cells or example.source == UNCUT:
                 worded = self._worded(labels, example.units)
-                cut = self.cut_well if example.source == UNCUT else 1.0
-                sure = cut, 1.0, worded.tags_share, worded.gloss_share, 0.9 * cut
+                cut = line = 1.0
+                if example.source == UNCUT:
+                    cut = self._cut_well(example.units)
+                if not labels.analysis:
+                    line = UNDIVIDED if self._is_free(example.units) else wording.line_share
+                sure = cut, line, worded.tags_share, worded.gloss_share, 0.9 * cut
                 return (Alternative(*worded[:2], cut),), sure
         return (), (np.nan,) * len(SURE_OF)
+
+    def _is_free(self, units: Sequence[Unit]) -> bool:
+        return len(units) == 1 and (self.are_free or " " in units[0].gloss)
+
+    def _cut_well(self, units: Sequence[Unit]) -> float:
+        return UNDIVIDED if self._is_free(units) else CUT_WELL[min(len(units), len(CUT_WELL)) - 1]
 
     def add(self, words: Ints, ranking: Ranking, outcomes: Floats, gloss_chances: Floats) -> None:
         """For these words of the text, which are those of the ranking's questions."""
@@ -118,15 +136,15 @@ class Answers:
         def worded(code: int, number: int, gloss: str) -> Worded:
             return self._worded(self.labels.values[code], analyses[number], gloss)
 
-        whole = (
-            self.cut_well * probability,
-            self.cut_well * breaks,
-            glosses * share * (blanks == 0),
-        )
+        whole = probability, breaks, glosses * share * (blanks == 0)
         fields = (each[chosen].tolist() for each in (word, analysis, *whole, glosses, stem))
         for gloss, *row_fields in zip(new_gloss.take(chosen), *fields, strict=True):
             at, number, likely, cut, line, rest, lemma = row_fields
             found = worded(codes[at], number, gloss)
+            if self.share_uncut and not self.labels.values[codes[at]].analysis:
+                # The rankers only know how well they repeat our own cuts.
+                trust = 1 - self.share_uncut * (1 - self._cut_well(analyses[number]))
+                likely, cut = trust * likely, trust * cut
             if not self._alternatives[at]:
                 self._sure[at] = cut, line, rest * found.tags_share, line * found.gloss_share, lemma
             self._alternatives[at] += (Alternative(*found[:2], likely),)

@@ -100,6 +100,11 @@ class Bilingual:
             int(fields["sentences"]),
             {word: int(count) for word, count in fields["counts"].items()},
             [Tally.restore(arrays, f"links {view}", 3) for view in range(VIEWS)],
-            Citation({old: dict(rules) for old, rules in fields["citation"].items()}),
+            Citation(
+                {
+                    old: {new: float(p) for new, p in rules.items()}
+                    for old, rules in fields["citation"].items()
+                }
+            ),
             *(Tally.restore(arrays, name, FOLDS + 1) for name in _TALLIES),
         )

@@ -98,12 +98,37 @@ class Proposer:
             for way in (word, *processes.respellings(word, self.inventory.infixes))
         ]
         analyses, way_of, score = search([way for _, way in ways], self.units, factors, most)
-        special = analyses.each(lambda unit: unit.form[:1] in (processes.COPY, processes.INFIX))
+        special = analyses.each(lambda unit: not processes.is_plain(unit.form))
         kept = np.ones(len(analyses), bool)
-        for row in np.flatnonzero(analyses.sum(special)).tolist():
+        if self.inventory.doubles_by_copying:
+            kept = analyses.sum(analyses.is_doubled) == 0
+        for row in np.flatnonzero(analyses.sum(special) * kept).tolist():
             kept[row] = processes.is_possible(analyses[row])
         owner = np.array([at for at, _ in ways], np.int64)[way_of]
-        return Found(analyses.take(np.flatnonzero(kept)), owner[kept], score[kept])
+        found = Found(analyses.take(np.flatnonzero(kept)), owner[kept], score[kept])
+        return _with_more_zeros(found, self.inventory, factors["transition"])
+
+
+def _with_more_zeros(found: Found, inventory: Inventory, transition: Floats) -> Found:
+    """No path has two empty pieces in a row, so a zero morph also stands for the runs it starts."""
+    paths, word, score = found
+    slots = np.flatnonzero(paths.each(inventory.zeros.__contains__, bool)).tolist()
+    if not slots:
+        return found
+
+    def order(units: Sequence[Unit]) -> float:
+        classes = inventory.classes_of(Analyses.of([units]))
+        return float(np.log(transition[np.roll(classes, 1), classes]).sum())
+
+    rows, scores, longer = [], [], []
+    for slot, row in zip(slots, paths.owner[slots].tolist(), strict=True):
+        units, at = paths[row], slot - paths.offsets[row]
+        for run in inventory.zeros[units[at]]:
+            longer.append([*units[:at], *run, *units[at + 1 :]])
+            scores.append(score[row] + order(longer[-1]) - order(units))
+            rows.append(row)
+    joined = Analyses.join([paths, Analyses.of(longer)])
+    return Found(joined, np.append(word, word[rows]), np.append(score, scores))
 
 
 def _with_other_stems(found: Found, inventory: Inventory) -> Found:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Prefix
 
 LONGEST_ENDING = 6
-MOST_FORMS = 5
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import Analyses, Unit
 from bluejay.components.glossing.examples import STEM
 from bluejay.components.glossing.inventory import NEW, OTHER_STEMS, Inventory
-from bluejay.components.glossing.keys import Tally, key, mixed, sequence_keys, summed
+from bluejay.components.glossing.keys import Tally, key, mixed, sequence_keys
 from bluejay.data.arrays import Floats, Ints
 
 
@@ -102,18 +102,13 @@ class Counts:
         """A stem that takes one class tends to take those that others take beside that one."""
         seen, size = self.seen, len(self.inventory.side_of_class)
         stems, stem = np.unique(seen.stem, return_inverse=True)
-        cells, weights = (
-            (stem * size + seen.taken)[seen.taken >= 0],
-            self.inventory.weights[seen.taken >= 0],
-        )
-        takes = np.sqrt(summed(cells, weights[:, [view]], (len(stems) + 1) * size)).reshape(
-            -1, size
-        )
+        counted = seen.taken >= 0
+        cells, weights = (stem * size + seen.taken)[counted], self.inventory.weights[counted, view]
+        takes = np.sqrt(np.bincount(cells, weights, (len(stems) + 1) * size)).reshape(-1, size)
         shares = takes / (takes.sum(axis=1, keepdims=True) + 1e-9)
         together = takes.T @ shares - np.diag((takes * shares).sum(axis=0) / 2)
         usual = (together.sum(axis=0) + 0.1) / (together.sum() + 0.1 * size)
         together = (together + usual) / (together.sum(axis=1, keepdims=True) + 1)
         expected = (takes @ together + 0.3 * usual) / (takes.sum(axis=1, keepdims=True) + 0.3)
-        return Tally(stems, np.arange(1.0, len(stems) + 1)[:, None]), np.log(
-            expected / usual
-        ).astype(np.float32)
+        numbers = Tally(stems, np.arange(1.0, len(stems) + 1)[:, None])
+        return numbers, np.log(expected / usual).astype(np.float32)

@@ -29,10 +29,14 @@ Span: TypeAlias = tuple[int, int, int]
 
 
 def cut_by_forms(words: Sequence[Labelled]) -> list[tuple[str, ...]]:
-    """Forms are underlying ones, and often do not spell the word. Fewer edits are better."""
+    """Forms are underlying ones, and often do not spell the word. Fewer edits are better.
+
+    A form in capitals, such as `RED`, says nothing of its letters.
+    """
 
     def prior(piece: str, form: str) -> float:
-        return -EDIT * min(Indel.distance(piece, form), 8)
+        edits = 3 * (not piece) if form.isupper() else Indel.distance(piece, form)
+        return -EDIT * min(edits, 8)
 
     return _cut(words, _near_forms, prior, lambda counts: counts + 0.3, 3)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +38,8 @@ class Example(NamedTuple):
     @property
     def morphemes(self) -> Analysis:
         """One for each unit."""
-        return self.analysis if len(self.analysis) == len(self.units) else unfolded(self.analysis)
+        as_given = self.source in (UNCUT, LISTED)
+        return self.analysis if as_given else unfolded(self.analysis, self.word)
 
 
 def sides_of(analysis: Analysis) -> tuple[int, ...]:
@@ -108,11 +110,23 @@ class Examples:
     @classmethod
     def restore(cls, record: Record) -> "Examples":
         listed = [_restored(*fields) for fields in record.fields["listed"]]
-        return cls(listed, record.arrays["tokens"].reshape(len(listed), FOLDS + 1).astype(float))
+        tokens = record.arrays["tokens"].reshape(len(listed), FOLDS + 1)
+        if not listed or not (tokens >= 0).all():
+            raise ValueError("its examples are malformed")
+        return cls(listed, tokens.astype(float))
 
 
 def _restored(word: str, analysis: Any, gloss: str, units: Any, sides: Any, source: int) -> Example:
     found = tuple(Morpheme(*cells)._replace(guessed=frozenset()) for cells in analysis)
-    if len(units) != len(sides) or not {*sides} <= {BEFORE, STEM, AFTER}:
+    example = Example(word, found, gloss, tuple(Unit(*u) for u in units), tuple(sides), source)
+    cells = (cell for m in found for cell in (*m[:3], m.kind or "", m.boundary, *m[6:]))
+    if not (
+        all(isinstance(cell, str) for cell in chain([word, gloss], cells, *units))
+        and all(unit.form and unit.gloss for unit in example.units)
+        and source in (GIVEN, UNGLOSSED, UNCUT, LISTED)
+        and len(example.morphemes) == len(units) == len(sides) > 0
+        and {*sides} <= {BEFORE, STEM, AFTER}
+        and (STEM in sides or source == LISTED)
+    ):
         raise ValueError("its examples are malformed")
-    return Example(word, found, gloss, tuple(Unit(*unit) for unit in units), tuple(sides), source)
+    return example

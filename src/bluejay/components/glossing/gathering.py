@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +75,7 @@ def gather(text: LayeredText, lexicon: Lexicon | None) -> Gathered:
     listed = [example for example in found if example]
     numbers = np.array([example is not None for example in found])
     example = np.where(numbers, numbers.cumsum() - 1, -1)[labels.codes]
-    listed = _with_glosses([*listed, *(_listed(lexicon, listed) if lexicon else ())])
+    listed = _with_glosses([*_with_copies(listed), *(_listed(lexicon, listed) if lexicon else ())])
     # Folds are runs of sentences, since the words to be guessed are mostly in other texts.
     before = offsets_of(example >= 0)
     fold = np.minimum(before[text.offsets[:-1]] * FOLDS // max(before[-1], 1), FOLDS - 1)
@@ -93,15 +92,15 @@ def examples_of(
     """None where the labels give no analysis. A word with no breaks is cut to fit its glosses."""
     by_forms, by_glosses = dict[Labels, Labelled](), dict[Labels, Labelled]()
     for each in labels:
-        word, analysis = (
-            letters_of(each.word),
-            each.analysis or _of_gloss(each.gloss) * from_glosses,
-        )
+        word = letters_of(each.word)
+        analysis = each.analysis or _of_gloss(each.gloss) * from_glosses
         if not 0 < len(analysis) <= MOST_MORPHEMES or len(word) > LONGEST_WORD:
             continue
         if all(m.form != BLANK for m in analysis):
-            forms = tuple(map(processes.form_of, processes.unfolded(analysis)))
-            moved = processes.respellings(word, processes.infixes_in(forms))
+            forms = _forms_to_cut_by(processes.unfolded(analysis, each.word))
+            moved = processes.respellings(
+                word, dict.fromkeys(processes.infixes_in(forms), len(word))
+            )
             word = min([word, *moved], key=partial(Indel.distance, "".join(forms)))
             by_forms[each] = word, forms
         elif len(analysis) <= len(word) and any(m.gloss != BLANK for m in analysis):
@@ -110,12 +109,15 @@ def examples_of(
     found, words = dict[Labels, Example](), list(dict.fromkeys(by_forms.values()))
     pieces = dict(zip(words, cut_by_forms(words), strict=True))
     for each, labelled in by_forms.items():
-        apart = processes.unfolded(each.analysis)
-        units = tuple(map(Unit, pieces[labelled], labelled[1], (m.gloss for m in apart)))
+        apart = processes.unfolded(each.analysis, each.word)
+        cut = zip(pieces[labelled], apart, strict=True)
+        units = tuple(Unit(piece, processes.form_of(m), m.gloss) for piece, m in cut)
         found[each] = Example(*each, units, sides_of(apart), GIVEN)
 
-    cut = (e for e in (*earlier, *found.values()) if by_glosses)
-    known = {(u.piece, u.gloss): u.form for e in cut for u in e.units if u.form.isprintable()}
+    by_hand = (e for e in (*earlier, *found.values()) if by_glosses)
+    known = {
+        (u.piece, u.gloss): u.form for e in by_hand for u in e.units if processes.is_plain(u.form)
+    }
     words = list(dict.fromkeys(by_glosses.values()))
     pieces = dict(zip(words, cut_by_glosses(words, known), strict=True))
     for each, labelled in by_glosses.items():
@@ -131,42 +133,79 @@ def examples_of(
     return [found.get(each) for each in labels]
 
 
+def _forms_to_cut_by(analysis: Analysis) -> tuple[str, ...]:
+    return tuple(m.form if _is_label(m, analysis) else processes.form_of(m) for m in analysis)
+
+
+def _is_label(morpheme: Morpheme, analysis: Analysis) -> bool:
+    """Whether its form is such as `RED`, which some write for any reduplicant."""
+    form = morpheme.form
+    in_capitals = len(form) > 2 and form.isupper() and form.isalpha()
+    return in_capitals and morpheme.kind != "stem" and any(m.form.islower() for m in analysis)
+
+
 def _of_gloss(gloss: str) -> Analysis:
     cells = leipzig.cut(leipzig.edges(gloss)[1]) if gloss != BLANK else []
     return tuple(Morpheme(BLANK, BLANK if c == GAP else c, boundary=mark) for mark, c in cells)
 
 
+def _with_copies(examples: Sequence[Example]) -> list[Example]:
+    """A reduplicant has the form `COPY`. It shows by a `~`, or by a gloss with many such forms."""
+    slots = [_copies(example) for example in examples]
+    copied, others = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    marked = set[str]()
+    for example, copies in zip(examples, slots, strict=True):
+        marked.update(example.units[at].gloss for at in copies if copies[at])
+        for at, unit in enumerate(example.units):
+            if example.sides[at] != STEM and unit.gloss != BLANK:
+                (copied if at in copies else others)[unit.gloss].add(
+                    unit.piece if at in copies else unit.form
+                )
+    marked |= {gloss for gloss, forms in copied.items() if len(forms) > max(len(others[gloss]), 1)}
+    marked.discard(BLANK)
+    found = []
+    for example, copies in zip(examples, slots, strict=True):
+        units = list(example.units)
+        for at, has_tilde in copies.items():
+            if has_tilde or units[at].gloss in marked:
+                units[at] = units[at]._replace(form=processes.COPY)
+        found.append(example._replace(units=tuple(units)))
+    return found
+
+
+def _copies(example: Example) -> dict[int, bool]:
+    """The places of the affixes that may be reduplicants, and whether each is joined by `~`."""
+    units, found = example.units, {}
+    for at, unit in enumerate(units):
+        if example.sides[at] == STEM or not processes.is_copy(units, at):
+            continue
+        morphemes, glosses = example.morphemes, [each.gloss for each in units]
+        has_tilde = any(morpheme.boundary == "~" for morpheme in morphemes[at : at + 2])
+        is_spelled = unit.piece.strip(leipzig.BOUNDARIES) == unit.form
+        # One that is glossed as its stem is that stem again.
+        is_stem = unit.gloss != BLANK and unit.gloss == glosses[example.sides.index(STEM)]
+        if (is_spelled or _is_label(morphemes[at], morphemes)) and not is_stem:
+            found[at] = has_tilde
+    return found
+
+
 def _with_glosses(examples: Sequence[Example]) -> list[Example]:
-    """A form with no gloss has its commonest, and the form of a reduplicant is `COPY`."""
+    """A form with no gloss has its commonest."""
     usual = commonest(
         (unit.form, unit.gloss, 1) for e in examples for unit in e.units if unit.gloss != BLANK
     )
-    copied, others = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-    for example in examples:
-        for at, unit in enumerate(example.units):
-            if example.sides[at] != STEM and example.source != LISTED and unit.gloss != BLANK:
-                is_copy = unit.piece == unit.form and processes.is_copy(example.units, at)
-                (copied if is_copy else others)[unit.gloss].add(unit.form)
-    pairs = (pair for example in examples for pair in pairwise(example.analysis))
-    marked = {m.gloss for pair in pairs if pair[1].boundary == "~" for m in pair}
-    copying = {
-        gloss
-        for gloss, forms in copied.items()
-        if gloss in marked or len(forms) > max(len(others[gloss]), 1)
-    }
-    found = []
-    for example in examples:
-        units = example.units
-        if any(unit.gloss == BLANK and unit.form in usual for unit in units):
-            filled = (
-                u._replace(gloss=usual.get(u.form, BLANK)) if u.gloss == BLANK else u for u in units
-            )
-            source = UNGLOSSED if example.source == GIVEN else example.source
-            example = example._replace(units=(units := tuple(filled)), source=source)
-        if any(unit.gloss in copying for unit in units):
-            example = example._replace(units=processes.with_copies(units, copying))
-        found.append(example)
-    return found
+
+    def glossed(unit: Unit) -> Unit:
+        return unit._replace(gloss=usual.get(unit.form, BLANK)) if unit.gloss == BLANK else unit
+
+    return [
+        e._replace(
+            units=tuple(map(glossed, e.units)), source=UNGLOSSED if e.source == GIVEN else e.source
+        )
+        if any(unit.gloss == BLANK and unit.form in usual for unit in e.units)
+        else e
+        for e in examples
+    ]
 
 
 def _listed(lexicon: Lexicon, examples: Sequence[Example]) -> Iterator[Example]:
@@ -200,10 +239,18 @@ def _listed(lexicon: Lexicon, examples: Sequence[Example]) -> Iterator[Example]:
 
 
 def _lexemes(lexicon: Lexicon) -> Iterator[Lexeme]:
-    """A spreadsheet has none, but its glossed forms serve as well."""
+    """A spreadsheet has none, but its glossed forms serve as well.
+
+    A form that is glossed as a dictionary's entry is taken for its citation form or its plural.
+    """
     yield from lexicon.lexemes
-    for written, glosses in () if lexicon.lexemes else lexicon.glosses.items():
+    listed = {gloss for lexeme in lexicon.lexemes for s in lexeme.senses for gloss in s.glosses}
+    for written, glosses in lexicon.glosses.items():
+        if not listed.isdisjoint(glosses):
+            continue
         before, form, after = leipzig.edges(written)
         kinds = {"-|": "suffix", "|-": "prefix", "=|": "enclitic", "|=": "proclitic"}
+        if all(map(leipzig.is_grammatical, glosses)):
+            kinds["-|-"] = "infix"
         senses = tuple(Sense((gloss,), lexicon.entries.get(form, ())) for gloss in glosses)
         yield Lexeme("", "", (Allomorph(form, kinds.get(f"{before}|{after}", "stem")),), senses)

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import TypeAlias
 
 import numpy as np
 
 from bluejay.components.glossing import processes
-from bluejay.components.glossing.analyses import END, Analyses
+from bluejay.components.glossing.analyses import END, Analyses, Unit
 from bluejay.components.glossing.changes import Changes
 from bluejay.components.glossing.examples import AFTER, BEFORE, EDGE, STEM, Examples
 from bluejay.components.glossing.keys import ALL, summed
@@ -152,7 +153,7 @@ class Inventory:
             seen[unit.form][unit.piece] = 0.0
         for form, gloss in filter(all, self.numbers):
             changes = self.changes[self.is_stem((form, gloss))]
-            changed = dict(changes.pieces(form)) if form.isprintable() else {}
+            changed = dict(changes.pieces(form)) if processes.is_plain(form) else {}
             found[form, gloss] = seen[form] | changed | {form: 0.8}
         return found
 
@@ -164,10 +165,32 @@ class Inventory:
         return Stems.of(self.examples, self.vocabulary)
 
     @cached_property
-    def infixes(self) -> list[tuple[str, ...]]:
-        """The runs of them that a word might have."""
-        marked = (
-            e for e in self.examples.listed if any(u.form[0] == processes.INFIX for u in e.units)
-        )
-        runs = {run for e in marked for run in processes.infixes_in([u.form for u in e.units])}
-        return sorted(runs | {(infix,) for run in runs for infix in run})
+    def infixes(self) -> dict[tuple[str, ...], int]:
+        """The runs of them that a word might have, and how deep in its host each may lie."""
+        found = dict[tuple[str, ...], int]()
+        for example, word in zip(self.examples.listed, self.examples.words, strict=True):
+            if not any(unit.form[0] == processes.INFIX for unit in example.units):
+                continue
+            for run in processes.infixes_in([unit.form for unit in example.units]):
+                seen = max(processes.depth_of("".join(run), u.piece, word) for u in example.units)
+                # One that lies deep is placed from the end, so it is deeper in a longer host.
+                depth = processes.DEEPEST if seen <= processes.DEEPEST else 2 * seen
+                for each in run, *zip(run):
+                    found[each] = max(found.get(each, 0), depth)
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def doubles_by_copying(self) -> bool:
+        """Whether this person has reduplicants, and never the same morpheme twice in a row."""
+        copies = any(form == processes.COPY for form, _ in self.numbers)
+        return copies and not self.examples.analyses.is_doubled.any()
+
+    @cached_property
+    def zeros(self) -> dict[Unit, list[tuple[Unit, ...]]]:
+        """The runs of several zero morphs, by their first."""
+        found = defaultdict[Unit, list[tuple[Unit, ...]]](list)
+        for example in self.examples.listed:
+            for is_zero, units in groupby(example.units, lambda unit: unit.is_zero):
+                if is_zero and (run := tuple(units))[1:] and run not in found[run[0]]:
+                    found[run[0]].append(run)
+        return dict(found)

@@ -80,8 +80,10 @@ class Tally:
 
     @classmethod
     def restore(cls, arrays: Mapping[str, NDArray[Any]], name: str, views: int) -> "Tally":
-        seen = arrays[f"{name} keys"]
-        return cls(seen, arrays[f"{name} counts"].reshape(len(seen), views))
+        seen, counts = arrays[f"{name} keys"], arrays[f"{name} counts"]
+        if seen.dtype != np.int64 or seen.ndim != 1 or not (counts >= 0).all():
+            raise ValueError("its counts are malformed")
+        return cls(seen, counts.reshape(len(seen), views))
 
 
 def _index(found: Ints, spare_bits: int = 1) -> tuple[Ints, Ints, Ints]:

@@ -24,6 +24,7 @@ from bluejay.data.arrays import Ints
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.record import Record
+from bluejay.engine.segments import LARGEST_SCORE
 from bluejay.threads import together
 
 
@@ -80,4 +81,8 @@ class Knowledge:
         parts, vocabulary = record.parts, tuple(map(str, record.fields["vocabulary"]))
         inventory = Inventory(Examples.restore(parts["examples"]), vocabulary)
         paths = PathWeights.restore(parts["paths"], len(inventory.side_of_class))
+        if not all(
+            abs(w) <= LARGEST_SCORE for w in (*paths.traits.values(), *paths.transitions.flat)
+        ):
+            raise ValueError("its weights for paths are malformed")
         return cls(inventory, paths, Bilingual.restore(parts["bilingual"]))

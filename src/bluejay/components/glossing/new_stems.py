@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 from scipy.sparse import csr_array
 
-from bluejay.components.glossing.analyses import letters_of
+from bluejay.components.glossing.analyses import Unit, letters_of
 from bluejay.components.glossing.examples import STEM
 from bluejay.components.glossing.keys import ALL, Tally, keys, mixed, totals
 from bluejay.components.glossing.knowledge import Knowledge
@@ -17,7 +17,7 @@ from bluejay.components.glossing.questions import Questions
 from bluejay.components.glossing.ranker import Choices, Named, best_of, highest, logged, places
 from bluejay.components.glossing.translations import plain, words_of_gloss
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each, take_rows
-from bluejay.data.column import Column
+from bluejay.data.column import BLANK, Column
 
 LEAST_CHANCE = 0.03
 """Of a word's having a new stem, for glosses to be sought."""
@@ -133,7 +133,7 @@ class NewStems:
             return np.zeros(0)
         best = questions.analysis[best_of(questions.chance, questions.offsets)]
         unit, offsets = take_rows(analyses.offsets, best)
-        heads = analyses.units.take(unit).compact().map(lambda u: (*words_of_gloss(u.gloss), "")[0])
+        heads = analyses.units.take(unit).compact().map(_in_translation)
         glossed = csr_array((np.ones(len(unit)), heads.codes.copy(), offsets))
         by_word = glossed @ questions.pairs.translations.likeness(heads.values)
         sentences = csr_array((np.ones(len(best)), np.arange(len(best)), questions.text.offsets))
@@ -204,6 +204,13 @@ class NewStems:
                 both = Tally(mixed(known, beside), weights)(mixed(ending, own[asker]), view)
                 total = Tally(beside, weights)(own, self.view)[asker]
                 yield f"ending {size} by {step}", np.log((both / usual + 3) / (total + 3)) / 2
+
+
+def _in_translation(unit: Unit) -> str:
+    """The word that would stand for it. A new name or a borrowed stem stands for itself."""
+    if unit.gloss == BLANK and len(unit.piece) > 2:
+        return plain(unit.piece)
+    return next(iter(words_of_gloss(unit.gloss)), "")
 
 
 def _likeness(words: Column, others: Sequence[str], other: Ints) -> Floats:

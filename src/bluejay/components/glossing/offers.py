@@ -51,7 +51,7 @@ class Offers(NamedTuple):
 
 def _is_no_label(offer: Offer) -> bool:
     """A grammatical label is the person's to invent."""
-    return offer[1] == COPIED or offer[0].isdigit() or not leipzig.is_grammatical(offer[0])
+    return not (leipzig.is_grammatical(offer[0]) and any(map(str.isalpha, offer[0])))
 
 
 class Offerer:
@@ -81,9 +81,8 @@ class Offerer:
             for form in best[1::-1]
             for gloss in self.containing.get(plain(form), ())[:3]
         }
-        found |= {g: (CITED, forms[g]) for g in best[:MOST_CITED]} | {
-            word: (TRANSLATED, forms[word])
-        }
+        found |= {gloss: (CITED, forms[gloss]) for gloss in best[:MOST_CITED]}
+        found[word] = TRANSLATED, forms[word]
         return [(gloss, *fields) for gloss, fields in found.items()]
 
     def from_spelling(self, words: Column[tuple[str, str]]) -> Offers:

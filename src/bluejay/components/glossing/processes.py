@@ -4,66 +4,96 @@ An infix is moved before its host, so `tumoba` is cut as `‹um`, `toba`. A morp
 neighbor has the form `COPY`, so that what is learned of `su~sulat` holds for `ba~basa`.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import regex
 
 from bluejay.components.glossing.analyses import Unit, letters_of
 from bluejay.data.column import BLANK
+from bluejay.data.leipzig import BOUNDARIES
 from bluejay.data.morphemes import Analysis, Morpheme
 
 INFIX = "\t"
 """It starts the form and the piece of an infix, and is in no word."""
 COPY = "\n"
 DEEPEST = 3
-"""An infix follows at most so many letters of its host."""
+"""An infix is sought after so many letters of its host, or more if it was seen further in."""
 
 _BRACKETED = regex.compile(r"[<‹⟨]([^<‹⟨>›⟩]+)[>›⟩]")
+_AFTER_HOST = "after"
+"""The `closing` of an unfolded infix that this person writes, or glosses, after its host."""
 
 
-def unfolded(analysis: Analysis) -> Analysis:
-    """With each infix in angle brackets (Leipzig rule 9) as a morpheme before its host."""
-    if not any(_BRACKETED.search(morpheme.form) for morpheme in analysis):
+def is_plain(form: str) -> bool:
+    """Whether it is neither an infix nor a copy."""
+    return not form.startswith((INFIX, COPY))
+
+
+def unfolded(analysis: Analysis, word: str) -> Analysis:
+    """With each infix as a morpheme before its host, even one in brackets (Leipzig rule 9)."""
+    if not any(m.kind == "infix" or _BRACKETED.search(m.form) for m in analysis):
         return analysis
     found = list[Morpheme]()
-    for host in analysis:
-        forms, glosses = (list(_BRACKETED.finditer(cell)) for cell in (host.form, host.gloss))
-        bare = _BRACKETED.sub("", host.form), _BRACKETED.sub("", host.gloss)
-        if forms and len(forms) == len(glosses) and all(bare):
-            for form, gloss in zip(forms, glosses, strict=True):
-                # `closing` remembers that this person writes its gloss after the host's.
-                after = gloss[0] * (not host.gloss.startswith(glosses[0][0]))
-                found.append(
-                    Morpheme(form[0], gloss[0], BLANK, "infix", host.boundary, closing=after)
-                )
-            host = host._replace(form=bare[0], gloss=bare[1])
-        found.append(host)
+    for morpheme in analysis:
+        host = found[-1] if found and morpheme.kind == "infix" else None
+        if host and depth_of(form_of(morpheme), letters_of(host.form), letters_of(word)):
+            infix = morpheme._replace(boundary=host.boundary, closing=_AFTER_HOST)
+            found[-1:] = infix, host._replace(boundary=morpheme.boundary)
+        else:
+            found += _unbracketed(morpheme)
     return tuple(found)
+
+
+def _unbracketed(host: Morpheme) -> list[Morpheme]:
+    forms, glosses = ([m[0] for m in _BRACKETED.finditer(c)] for c in (host.form, host.gloss))
+    form, gloss = _BRACKETED.sub("", host.form), _BRACKETED.sub("", host.gloss)
+    if host.gloss == BLANK:
+        glosses = [BLANK] * len(forms)
+    if not (forms and len(forms) == len(glosses) and form and gloss):
+        return [host]
+    closing = _AFTER_HOST * (not host.gloss.startswith(glosses[0]))
+    infixes = (
+        Morpheme(*cells, BLANK, "infix", host.boundary, closing=closing)
+        for cells in zip(forms, glosses, strict=True)
+    )
+    return [*infixes, host._replace(form=form, gloss=gloss)]
 
 
 def refolded(analysis: Analysis, pieces: Sequence[str], word: str) -> Analysis:
     """The inverse of `unfolded`, for a word's letters and its morphemes' pieces."""
     found, waiting = list[Morpheme](), list[Morpheme]()
     for morpheme, piece in zip(analysis, pieces, strict=True):
-        if morpheme.kind == "infix" and _BRACKETED.fullmatch(morpheme.form):
+        is_inside = morpheme.closing == _AFTER_HOST or _BRACKETED.fullmatch(morpheme.form)
+        if morpheme.kind == "infix" and is_inside:
             waiting.append(morpheme)
-            continue
-        if waiting:
-            letters = "".join(form_of(infix)[1:] for infix in waiting)
-            depths = range(1, DEEPEST + 1)
-            at = next((n for n in depths if piece[:n] + letters + piece[n:] in word), 1)
-            form = morpheme.form
-            at = next((n for n in range(len(form)) if len(letters_of(form[:n])) >= at), len(form))
-            before = "".join(infix.gloss for infix in waiting if not infix.closing)
-            gloss = before + morpheme.gloss + "".join(infix.closing for infix in waiting)
-            morpheme = morpheme._replace(
-                form=form[:at] + "".join(infix.form for infix in waiting) + form[at:],
-                gloss=BLANK if morpheme.gloss == BLANK else gloss,
-                boundary=waiting[0].boundary,
-            )
-        found.append(morpheme)
-        waiting = []
-    return tuple(found)
+        elif not waiting:
+            found.append(morpheme)
+        else:
+            if _BRACKETED.fullmatch(waiting[0].form):
+                depth = depth_of("".join(map(form_of, waiting)), piece, word) or 1
+                morpheme, after = _bracketed(waiting, morpheme, depth), []
+            else:
+                after = [m._replace(boundary=morpheme.boundary, closing="") for m in waiting]
+            found += morpheme._replace(boundary=waiting[0].boundary), *after
+            waiting = []
+    return (*found, *(infix._replace(closing="") for infix in waiting))
+
+
+def _bracketed(infixes: Sequence[Morpheme], host: Morpheme, depth: int) -> Morpheme:
+    form, glosses = host.form, "".join(infix.gloss for infix in infixes)
+    ends = (letter.end() for letter in regex.finditer(r"\X", form))
+    at = next((end for end in ends if len(letters_of(form[:end])) >= depth), len(form))
+    gloss = host.gloss + glosses if infixes[0].closing == _AFTER_HOST else glosses + host.gloss
+    return host._replace(
+        form=form[:at] + "".join(infix.form for infix in infixes) + form[at:],
+        gloss=gloss if all(m.gloss != BLANK for m in (host, *infixes)) else BLANK,
+    )
+
+
+def depth_of(infixes: str, host: str, word: str) -> int:
+    """After how many of the host's letters the word has the infixes, or 0."""
+    letters = infixes.replace(INFIX, "")
+    return next((n for n in range(1, len(host)) if host[:n] + letters + host[n:] in word), 0)
 
 
 def form_of(morpheme: Morpheme) -> str:
@@ -72,13 +102,16 @@ def form_of(morpheme: Morpheme) -> str:
     return letters_of(morpheme.form)
 
 
-def respellings(word: str, infixes: Collection[tuple[str, ...]]) -> Iterator[str]:
-    """The word with a run of infixes moved before each place where their host might start."""
-    for run in infixes:
+def respellings(word: str, infixes: Mapping[tuple[str, ...], int]) -> Iterator[str]:
+    """The word with a run of infixes moved before each place where their host might start.
+
+    Each run has the most letters of a host that it may follow.
+    """
+    for run, deepest in infixes.items():
         letters = "".join(run).replace(INFIX, "")
         for found in regex.finditer(regex.escape(letters), word, pos=1, overlapped=True):
             at, rest = found.start(), word[found.end() :]
-            for start in range(max(at - DEEPEST, 0), at):
+            for start in range(max(at - deepest, 0), at):
                 yield word[:start] + "".join(run) + word[start:at] + rest
 
 
@@ -89,23 +122,16 @@ def infixes_in(forms: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def copies_in(word: str) -> list[str]:
-    """The strings that the word has twice in a row."""
+    """The strings that the word has twice in a row, or with a hyphen between."""
+    word = "".join(letter for letter in word if letter not in BOUNDARIES)
     spans = ((start, end) for end in range(len(word)) for start in range(end))
     return [word[start:end] for start, end in spans if word.startswith(word[start:end], end)]
 
 
 def is_copy(units: Sequence[Unit], at: int) -> bool:
-    pieces = [unit.piece for unit in units]
+    pieces = [unit.piece.strip(BOUNDARIES) for unit in units]
     before, after = "".join(pieces[:at]), "".join(pieces[at + 1 :])
     return bool(pieces[at]) and (after.startswith(pieces[at]) or before.endswith(pieces[at]))
-
-
-def with_copies(units: Sequence[Unit], glosses: Collection[str]) -> tuple[Unit, ...]:
-    """With `COPY` as the form of each that has one of these glosses and is a copy."""
-    return tuple(
-        unit._replace(form=COPY) if unit.gloss in glosses and is_copy(units, at) else unit
-        for at, unit in enumerate(units)
-    )
 
 
 def is_possible(units: Sequence[Unit]) -> bool:
@@ -113,5 +139,5 @@ def is_possible(units: Sequence[Unit]) -> bool:
     return all(
         is_copy(units, at) if unit.form == COPY else at + 1 < len(units) and units[at + 1].piece
         for at, unit in enumerate(units)
-        if unit.form[0] in (COPY, INFIX)
+        if not is_plain(unit.form)
     )

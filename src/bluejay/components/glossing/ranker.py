@@ -129,8 +129,9 @@ class Ranker:
         return Record("ranker", {"features": self.names}, self.network.arrays())
 
     @classmethod
-    def restore(cls, record: Record) -> "Ranker":
+    def restore(cls, record: Record, outcomes: int) -> "Ranker":
         found = cls(tuple(record.fields["features"]), FeedForward.restore(record.arrays))
-        if not np.isfinite(found.network(np.ones((1, len(found.names)), np.float32))).all():
-            raise ValueError("its ranker's weights are not finite")
+        scores = found.network(np.ones((1, len(found.names)), np.float32))
+        if scores.shape != (1, outcomes) or not np.isfinite(scores).all():
+            raise ValueError("its ranker's weights are malformed")
         return found

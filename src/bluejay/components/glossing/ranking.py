@@ -10,7 +10,7 @@ from bluejay.components.glossing.context import Context
 from bluejay.components.glossing.keys import keys, mixed, totals
 from bluejay.components.glossing.knowledge import Knowledge
 from bluejay.components.glossing.new_stems import NewStems
-from bluejay.components.glossing.questions import Questions
+from bluejay.components.glossing.questions import WRONG, Questions
 from bluejay.components.glossing.ranker import Choices, Ranker, highest, shares
 from bluejay.components.glossing.sentence_features import EVIDENCE, sentence_features
 from bluejay.data.arrays import Bools, Floats, Ints, take_rows
@@ -35,7 +35,8 @@ class Rankers(NamedTuple):
 
     @classmethod
     def restore(cls, record: Record) -> "Rankers":
-        return cls(*(Ranker.restore(record.parts[name]) for name in cls._fields))
+        outcomes = {"words": WRONG + 1, "stems": 2, "sentences": WRONG + 1}
+        return cls(*(Ranker.restore(record.parts[name], outcomes[name]) for name in cls._fields))
 
 
 class Lessons(NamedTuple):
@@ -77,10 +78,8 @@ class Ranking:
         }
 
         def of_words(words: Ints) -> Choices:
-            (rows, offsets), first = (
-                take_rows(questions.offsets, words),
-                questions.shortlist.choices,
-            )
+            rows, offsets = take_rows(questions.offsets, words)
+            first = questions.shortlist.choices
             own = Choices.of(offsets, ((name, values[rows]) for name, values in named.items()))
             features = np.hstack([first.features[questions.analysis[rows]], own.features])
             return Choices(offsets, first.names + own.names, features)

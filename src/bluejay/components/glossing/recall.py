@@ -10,6 +10,7 @@ from bluejay.components.glossing.analyses import Unit
 from bluejay.components.glossing.examples import STEM, Example
 from bluejay.components.glossing.inventory import Inventory
 from bluejay.components.glossing.keys import ALL
+from bluejay.components.glossing.processes import COPY, is_copy
 from bluejay.data.column import BLANK
 
 MOST_NEAR = 6
@@ -53,13 +54,16 @@ class Recall:
     def completions(self, given: Sequence[Unit]) -> Iterator[Sequence[Unit]]:
         """With the commonest glosses of its unglossed forms."""
         most = round(MOST_COMPLETIONS ** (1 / max(sum(unit.gloss == BLANK for unit in given), 1)))
-        options = [
-            [unit._replace(gloss=gloss) for gloss in self.senses.get(unit.form, [BLANK])[:most]]
-            if unit.gloss == BLANK
-            else [unit]
-            for unit in given
-        ]
+        options = [self._options(given, at)[:most] for at in range(len(given))]
         return islice(product(*options), 2 * MOST_COMPLETIONS)
+
+    def _options(self, given: Sequence[Unit], at: int) -> list[Unit]:
+        unit = given[at]
+        forms = [COPY] * (COPY in self.senses and is_copy(given, at)) + [unit.form]
+        known = (
+            Unit(unit.piece, form, gloss) for form in forms for gloss in self.senses.get(form, ())
+        )
+        return [each for each in known if unit.gloss in (BLANK, each.gloss)] or [unit]
 
 
 def _shortened(word: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from bluejay.components.glossing.analyses import LONGEST_WORD
 from bluejay.components.glossing.examples import AFTER, BEFORE, LISTED, STEM, Examples
 from bluejay.components.glossing.keys import ALL
 
@@ -37,6 +38,8 @@ class Stems:
         return cls(before, after, frozenset(vocabulary), Counter(form[-1] for form in forms))
 
     def within(self, word: str) -> set[str]:
+        if len(word) > LONGEST_WORD:
+            return {word}
         starts = [at for at in range(len(word)) if word[:at] in self.before]
         ends = [at for at in range(1, len(word) + 1) if word[at:] in self.after]
         return {word[start:end] for start in starts for end in ends if start < end}

@@ -104,6 +104,7 @@ class Translations:
         for side, strings in enumerate((words, self.plains)):
             for number, string in enumerate(strings):
                 groups[string[:2]][side].append(number)
+        groups.pop("", None)
         cells = [(np.zeros(0), np.zeros(0, int), np.zeros(0, int))]
         for own, theirs in filter(all, groups.values()):
             first, second = [words[at] for at in own], [self.plains[at] for at in theirs]
@@ -128,6 +129,5 @@ class Translations:
         alike = self.likeness(parts.vocabulary)[parts.words[part]]
         found = alike.multiply(self.incidence[pairs[owner] % size]).max(axis=1).toarray()
         np.maximum.at(best, owner, found)
-        return (np.bincount(owner, found, len(pairs)) / np.maximum(np.diff(offsets), 1))[
-            pair
-        ], best[pair]
+        mean = np.bincount(owner, found, len(pairs)) / np.maximum(np.diff(offsets), 1)
+        return mean[pair], best[pair]

@@ -1,7 +1,8 @@
 """The units that some words might be cut into, with the scores that counts give them."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence, Set
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from bluejay.data.text import Text, numbered
 from bluejay.engine.lattices.kneser_ney import bigrams
 from bluejay.engine.segments import Segments
 
+MOST_LETTERS = 400
 ANY_COPY = 0.3
 """The chance of a reduplicant's piece, which its neighbor fixes but for its length."""
 
@@ -72,7 +74,7 @@ def units_for(words: Sequence[str], inventory: Inventory) -> Units:
         replace(spellings, vocabulary=alphabet),
         np.repeat([False, True], [len(known), len(recurring)]),
         len(listed) + np.arange(len(lengths)),
-        _letters_of_stems(inventory, alphabet),
+        *_letters_of_stems(inventory, alphabet),
     )
     traits = [
         [f"side {side}, {min(len(unit.piece), 4)} letters, changed {unit.piece != unit.form}"]
@@ -132,26 +134,42 @@ def _spellings(by_rule: dict[Unit, float], inventory: Inventory) -> Floats:
     return chances
 
 
-def _letters_of_stems(inventory: Inventory, alphabet: Sequence[str]) -> Floats:
-    """A bigram model. The words of the text stand in while few stems are known."""
+def _letters_of_stems(inventory: Inventory, alphabet: Sequence[str]) -> tuple[Ints, Floats]:
+    """Each letter's kind, and a bigram model of those. Rare letters and new ones are all kind 0.
+
+    The words of the text stand in while few stems are known.
+    """
     units = inventory.examples.analyses.units.values
     stems = sorted({unit.piece for unit in units if unit.piece and inventory.is_stem(unit[1:])})
-    words, known = (
-        Text.of(strings).extending(alphabet) for strings in (inventory.vocabulary, stems)
+    words, known = Text.of(inventory.vocabulary), Text.of(stems)
+    seen = Counter("".join([*inventory.vocabulary, *stems]))
+    special = (
+        letter
+        for letter in alphabet
+        if unicodedata.combining(letter) or letter in leipzig.BOUNDARIES + processes.INFIX
     )
-    size = len(alphabet) + 1
-    counts, totals = np.zeros((2, size, size)), np.zeros((2, size, 1))
-    for number, text in enumerate((words, known)):
-        first, second = bigrams(text)
-        np.add.at(totals[number, :, 0], first[first < size - 1], 1)
-        kept = np.maximum(first, second) < size - 1
-        np.add.at(counts[number], (first[kept], second[kept]), 1)
-    chances = (totals[0].T + 1) / (len(words.words) + len(words) + 30)
+    kinds = numbered(
+        ["any other", *(letter for letter, _ in seen.most_common(MOST_LETTERS)), *special]
+    )
+
+    def kinds_of(letters: Iterable[str]) -> Ints:
+        return np.array([kinds.get(letter, 0) for letter in letters], np.int64)
+
+    counts = np.zeros((2, len(kinds) + 1, len(kinds) + 1))
+    for count, text in zip(counts, (words, known), strict=True):
+        kind = np.append(kinds_of(text.vocabulary), -1)
+        np.add.at(count, tuple(kind[side] for side in bigrams(text)), 1)
+    totals = counts.sum(axis=2, keepdims=True)
+    counts[:, :, 0] /= max(len(seen.keys() - kinds.keys()), 1)
+    chances = (counts[0].sum(axis=0) + 1) / (totals[0].sum() + 30)
     for count, total, room in zip(counts, totals, (3, 30), strict=True):
         chances = (count + room * chances) / (total + room)
     spelling = np.log(chances)
-    spelling[-1, :-1][[bool(unicodedata.combining(letter)) for letter in alphabet]] = -np.inf
-    is_mark = np.append([letter in leipzig.BOUNDARIES for letter in alphabet], False).astype(bool)
-    spelling[-1, is_mark] = spelling[is_mark, -1] = -30
-    spelling[:, :-1][:, [letter == processes.INFIX for letter in alphabet]] = -np.inf
-    return spelling
+    for letter, number in kinds.items():
+        if letter == processes.INFIX:
+            spelling[:, number] = -np.inf
+        elif letter in leipzig.BOUNDARIES:
+            spelling[-1, number] = spelling[number, -1] = -30
+        elif unicodedata.combining(letter[0]):
+            spelling[-1, number] = -np.inf
+    return kinds_of(alphabet), spelling

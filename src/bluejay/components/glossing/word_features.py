@@ -7,14 +7,21 @@ from collections.abc import Callable
 
 import numpy as np
 
+from bluejay.components.glossing.analyses import Unit
 from bluejay.components.glossing.candidates import Candidates
 from bluejay.components.glossing.counting import Counts, Keyed
 from bluejay.components.glossing.examples import STEM
 from bluejay.components.glossing.keys import key, keys, mixed, totals
 from bluejay.components.glossing.paths import BEAM
+from bluejay.components.glossing.processes import COPY, INFIX
 from bluejay.components.glossing.ranker import Named, logged
 from bluejay.data.arrays import Bools, Floats
 from bluejay.data.leipzig import BOUNDARIES
+
+
+def _letters_spelled(unit: Unit) -> int:
+    """By its form. The marks of a zero, a copy and an infix are no letters."""
+    return len(unit.piece if unit.is_zero or unit.form == COPY else unit.form.lstrip(INFIX))
 
 
 class WordFeatures:
@@ -162,7 +169,8 @@ class WordFeatures:
     def spelling(self) -> Named:
         """How the morphemes are spelled, alone and where they meet."""
         chance, own, morpheme, main = self.chance, self.own, self.morpheme, self.main
-        same = self.asked.piece == own.form
+        zero = own.each(lambda unit: unit.is_zero, bool)
+        same = (self.asked.piece == own.form) | zero
         spelled = chance("piece", "form", np.where(same, 0.8, 0.01), 1)
         yield "spelling", self.score(spelled, morpheme) / 5
         yield (
@@ -189,7 +197,7 @@ class WordFeatures:
         yield "boundaries written", np.minimum(own.sum(written & ~same), 2)
         yield "changed", np.minimum(own.sum(~same), 6) / 2
         yield "stem changed", ~same[main]
-        yield "empty", np.minimum(own.sum(morpheme & (own.piece == key(""))), 3)
+        yield "empty", np.minimum(own.sum(morpheme & ~zero & (own.piece == key(""))), 3)
 
     def shape(self) -> Named:
         """Its parts, and what the unanalysed words say of its stem."""
@@ -202,7 +210,7 @@ class WordFeatures:
         length, size = self.by_word(len), own.each(lambda unit: len(unit.piece))[main]
         yield "word length", np.log(np.minimum(length, 40)) - 1.5
         yield "has letters", self.by_word(lambda word: any(map(str.isalpha, word)))
-        yield "spelled as the word", own.sum(own.each(lambda unit: len(unit.form))) == length
+        yield "spelled as the word", own.sum(own.each(_letters_spelled)) == length
         yield "stem length", np.minimum(size, 12) / 5
         yield "stem is short", size < 3
         yield "stem's share", np.minimum(size / length, 1)

@@ -15,6 +15,7 @@ from bluejay.components.glossing.inventory import Entry, Inventory
 from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.translations import is_name
 from bluejay.data.column import BLANK
+from bluejay.data.leipzig import BOUNDARIES
 from bluejay.data.morphemes import Analysis, Morpheme, plain_line
 
 Value = TypeVar("Value")
@@ -47,6 +48,8 @@ class Wording:
         self.word_glosses, self.marks, self.stem_tags = (
             defaultdict[Hashable, Counter[str]](Counter) for _ in range(3)
         )
+        self.copy_names = dict[Entry, str]()
+        """Such as `RED`, where this person does not spell a reduplicant out."""
         counts = np.maximum(TOKEN * examples.tokens[:, ALL], 1).astype(int).tolist()
         for example, word, count in zip(examples.listed, examples.words, counts, strict=True):
             entries = tuple(unit[1:] for unit in example.units)
@@ -56,17 +59,25 @@ class Wording:
                 self.word_glosses[word, entries][example.gloss] += count
             for at, (entry, morpheme) in enumerate(zip(entries, example.morphemes, strict=True)):
                 self.morphemes[entry][morpheme] += count
+                piece = example.units[at].piece.strip(BOUNDARIES)
+                if entry[0] == processes.COPY and letters_of(morpheme.form) != piece:
+                    self.copy_names[entry] = morpheme.form
                 if example.sides[at] == STEM and morpheme.tag != BLANK:
                     self.stem_tags[_around(entries, at)][morpheme.tag] += TOKEN
                     self.stem_tags[()][morpheme.tag] += TOKEN
                 if example.source == LISTED:
                     self.marks[example.sides[at], entry][morpheme.boundary or "-"] += count
                 elif at and morpheme.boundary:
-                    for name in entries[at - 1 : at + 1], (AFTER, entry), (BEFORE, entries[at - 1]):
+                    for name in (
+                        _pair(*entries[at - 1 : at + 1]),
+                        (AFTER, entry),
+                        (BEFORE, entries[at - 1]),
+                    ):
                         self.marks[name][morpheme.boundary] += count
         known = [morpheme for seen in self.morphemes.values() for morpheme in seen]
         capitals = Counter(m.form[:1].isupper() for m in known if is_name(m.gloss))
         self.keeps_capitals = capitals[True] >= capitals[False]
+        self.all_capitals = 2 * sum(morpheme.form.isupper() for morpheme in known) > len(known)
         self.cells = frozenset().union(*(morpheme.filled for morpheme in known))
         """Those that this person, or their lexicon, fills."""
         self.line_share = share_of_lines(examples.listed)
@@ -106,18 +117,20 @@ class Wording:
                 morpheme, tags = self._known(entry)
             else:
                 form, tags = as_written(unit.form, word), Counter()
-                if self.keeps_capitals and is_name(gloss if at == stem else unit.gloss):
+                if self.all_capitals:
+                    form = form.upper()
+                elif self.keeps_capitals and is_name(gloss if at == stem else unit.gloss):
                     form = form[:1].upper() + form[1:]
                 morpheme = Morpheme(form, unit.gloss, kind="stem")
             if not tags and self._side(entry) == STEM:
                 tags = self.stem_tags.get(_around(entries, at)) or self.stem_tags.get((), tags)
+            if unit.form == processes.COPY:
+                spelled = as_written(unit.piece.strip(BOUNDARIES), word)
+                morpheme = morpheme._replace(form=self.copy_names.get(entry, spelled))
             tag, sure = _usual(tags, BLANK)
             share *= sure or 1
             found.append(
                 morpheme._replace(
-                    form=as_written(unit.piece, word)
-                    if unit.form == processes.COPY
-                    else morpheme.form,
                     gloss=gloss if at == stem else morpheme.gloss,
                     tag=tag,
                     boundary=self._boundary(entries[at - 1], entry) if at else "",
@@ -134,7 +147,12 @@ class Wording:
     def _boundary(self, before: Entry, after: Entry) -> str:
         """A mark belongs to the affix or clitic on its side away from the stem."""
         owner = (BEFORE, before) if self._side(before) == BEFORE else (AFTER, after)
-        return _usual(self.marks.get((before, after)) or self.marks.get(owner), "-")[0]
+        return _usual(self.marks.get(_pair(before, after)) or self.marks.get(owner), "-")[0]
+
+
+def _pair(before: Entry, after: Entry) -> Hashable:
+    """All doubled morphemes are joined alike."""
+    return "doubled" if before == after else (before, after)
 
 
 def _around(entries: Sequence[Entry], at: int) -> tuple[str, str]:

@@ -31,6 +31,7 @@ def compose(
     listed: tuple[Ints, Ints, Ints, Ints],
     empty: Ints,
     unlisted: Ints,
+    kinds: Ints,
     spelling: Floats,
     out: tuple[Ints, Ints, Ints, Floats],
 ) -> int:
@@ -38,7 +39,7 @@ def compose(
 
     `listed` has the ascending keys of some strings, the offsets of their symbols, those symbols,
     and each string's open symbol or -1. Another string's open symbol is `unlisted` by its length.
-    An open symbol's arc weighs what `spelling`, by letter and next letter, gives its string.
+    An open symbol's arc weighs what `spelling`, by two letters' `kinds`, gives its string.
     State s becomes 2s, and 2s + 1 after an `empty` segment. Arcs beyond `out` are only counted.
     """
     first_state, first_arc, source, letter, weight = lattices
@@ -57,16 +58,17 @@ def compose(
                     if read < 0:
                         found.append((left, -1, total))
                         continue
-                    longer, so_far = (key + read + 1) * MULTIPLIER, spelled + spelling[read, after]
+                    longer, kind = (key + read + 1) * MULTIPLIER, kinds[read]
+                    so_far = spelled + spelling[kind, after]
                     at, symbol = np.searchsorted(keys, longer), unlisted[length]
                     if at < len(keys) and keys[at] == longer:
                         for index in range(first_symbol[at], first_symbol[at + 1]):
                             found.append((left, symbols[index], total))
                         symbol = symbol if opened[at] < 0 else opened[at]
-                    if symbol >= 0 and spelling[-1, read] > -np.inf:
-                        found.append((left, symbol, total + so_far + spelling[-1, read]))
+                    if symbol >= 0 and so_far + spelling[-1, kind] > -np.inf:
+                        found.append((left, symbol, total + so_far + spelling[-1, kind]))
                     if length + 1 < len(unlisted):
-                        waiting.append((start + left, longer, length + 1, read, total, so_far))
+                        waiting.append((start + left, longer, length + 1, kind, total, so_far))
             # An end state has no second copy, so that it stays the last.
             is_end = state == first_state[lattice + 1] - 1
             new_first_arc[2 * state - lattice] = arcs
@@ -187,10 +189,17 @@ def best_segments(
         start, floor, found = first_state[lattice], arriving[-1, 0] * beam, 0
         ends = [(-1, -1, 1.0, False)]  # an arc, what follows it, their score, and if `once` is used
         heap = [(-arriving[-1, 0], 0)]
+        # Only the best few ends from one state and class can be those of the best paths. Without
+        # this limit, ties and `once` would take exponential time.
+        tried = np.zeros((len(arriving), len(transition), 2), np.int32)
         while heap and found < most:
             promise, end = heapq.heappop(heap)
             first, _, score, used = ends[end]
             state = len(arriving) - 1 if first < 0 else source[first]
+            after = 0 if first < 0 else classes[symbol[first]]
+            tried[state, after, int(used)] += 1
+            if tried[state, after, int(used)] > most:
+                continue
             if state == 0:
                 owners.append(lattice)
                 scores.append(math.log(-promise))
@@ -203,7 +212,7 @@ def best_segments(
             for arc in range(first_arc[start + state], first_arc[start + state + 1]):
                 own = classes[symbol[arc]]
                 longer = score * emission[symbol[arc]] * factor[arc]
-                longer *= 1.0 if first < 0 else transition[own, classes[symbol[first]]]
+                longer *= 1.0 if first < 0 else transition[own, after]
                 whole = longer * leaving[source[arc], own]
                 if whole > floor and not (used and own == once):
                     ends.append((arc, end, longer, used or own == once))
