@@ -5,7 +5,7 @@ from itertools import chain, count
 
 from bluejay.data.column import BLANK
 from bluejay.data.header import EmptyNode, Header, set_off
-from bluejay.data.morphemes import Morpheme
+from bluejay.data.morphemes import Morpheme, given_part
 from bluejay.data.notes import JUDGEMENT
 from bluejay.io import limits
 from bluejay.pipeline.editing.labelling import typed
@@ -15,7 +15,7 @@ from bluejay.pipeline.editing.sentence import ROOT, EditedSentence, EditedWord, 
 def respell(sentence: EditedSentence, word: EditedWord, form: str) -> None:
     if not (form := typed(form)):
         raise Refusal("A word cannot be empty.")
-    word.form = form
+    word.respell(form)
     sentence.update(text=sentence.written())
 
 
@@ -29,7 +29,7 @@ def split_word(sentence: EditedSentence, word: EditedWord, parts: str, multiword
         word.token = _multiword_token(whole)
         _move_spacing(word, word.token)
     words = [word if at == kept else _part_of(word, at, form) for at, form in enumerate(forms)]
-    word.form = forms[kept]
+    word.respell(forms[kept])
     if not word.token:
         _move_spacing(word, words[-1])
         for part in words[:-1]:
@@ -71,9 +71,10 @@ def merge_words(sentence: EditedSentence, first: EditedWord) -> None:
 
 
 def _merge_analyses(kept: EditedWord, first: EditedWord, second: EditedWord) -> None:
-    glossed = [word for word in (first, second) if word.gloss != BLANK]
-    place = kept.guess if all("gloss" in word.guessed for word in glossed) else kept.give
-    place("gloss", "-".join(word.gloss for word in glossed) or BLANK)
+    """Only a person's, since a guess that was joined to theirs would become theirs."""
+    glosses = [word.gloss for word in (first, second) if not word.is_open("gloss")]
+    kept.give("gloss", "-".join(glosses) or BLANK)
+    first.morphemes, second.morphemes = given_part(first.morphemes), given_part(second.morphemes)
     if first.morphemes or second.morphemes:
         before, after = (word.morphemes or (Morpheme(word.form),) for word in (first, second))
         kept.morphemes = (*before, after[0]._replace(boundary="-"), *after[1:])

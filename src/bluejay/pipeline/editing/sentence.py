@@ -11,7 +11,7 @@ from bluejay.data.arrays import offsets_of
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import EmptyNode, Header, MultiwordToken
 from bluejay.data.layered_text import BLANKS, LABELS, TAGS, LayeredText
-from bluejay.data.morphemes import Analysis
+from bluejay.data.morphemes import LINES, Analysis, given_part
 
 ROOT = "0"
 _GUESSABLE = (*LABELS, "gloss")
@@ -44,6 +44,8 @@ class EditedWord:
     everywhere: bool = False
     guessed: set[str] = field(default_factory=set)
     confidence: dict[str, float] = field(default_factory=lambda: dict.fromkeys(_DECIDED, 1.0))
+    sure_of: dict[str, float | None] = field(default_factory=dict)
+    """The confidences of its guessed analysis."""
     drafted: dict[str, str] = field(default_factory=dict)
     """What was guessed for its tag, head and relation. It outlasts a correction."""
     token: "EditedWord | None" = None
@@ -72,6 +74,13 @@ class EditedWord:
     def guess(self, layer: str, value: str) -> None:
         setattr(self, layer, value)
         self.guessed = self.guessed - {layer} if value == BLANK else self.guessed | {layer}
+
+    def respell(self, form: str) -> None:
+        """The analysis that was guessed is of another word then."""
+        if form != self.form:
+            self.form, self.morphemes = form, given_part(self.morphemes)
+            if "gloss" in self.guessed:
+                self.guess("gloss", BLANK)
 
 
 @dataclass(eq=False)
@@ -118,6 +127,9 @@ def unpacked(text: LayeredText) -> list[EditedSentence]:
     for layer in text.guesses:
         for at in np.flatnonzero(provenance.status(text, layer) == provenance.GUESSED):
             words[at].guessed.add(layer)
+    for layer in text.confidences.keys() & {*LINES, "gloss"}:
+        for word, probability in zip(words, text.confidences[layer], strict=True):
+            word.sure_of[layer] = probability
     sentences = []
     for header, (start, end) in zip(text.headers, pairwise(text.offsets.tolist()), strict=True):
         sentence = EditedSentence(header._replace(tokens=(), empty_nodes=()), words[start:end])
@@ -139,10 +151,11 @@ def packed(sentences: Sequence[EditedSentence]) -> LayeredText:
     offsets = offsets_of([len(sentence.words) for sentence in sentences])
     guessed = {n: np.array([n in word.guessed for word in words], bool) for n in _GUESSABLE}
     sure = {n: [w.confidence[n] if n in w.guessed else None for w in words] for n in _DECIDED}
+    sure |= {n: [w.sure_of.get(n) for w in words] for n in {n for w in words for n in w.sure_of}}
     return replace(
         LayeredText.of(offsets, list(map(_header, sentences)), **layers),
         guesses={name: layers[name].only(flags) for name, flags in guessed.items()},
-        confidences={name: Column.of(sure[name]) for name in _DECIDED},
+        confidences={name: Column.of(cells) for name, cells in sure.items()},
     )
 
 
