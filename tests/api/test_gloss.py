@@ -143,6 +143,12 @@ def test_sure_words_are_accepted_only_on_request(result):
     assert not any("Guess" in cell or "Confidence" in cell for cell in clean.misc)
 
 
+def test_the_filled_words_are_counted_once(run, text, monkeypatch):
+    monkeypatch.setattr("bluejay.io.source.CHUNK_WORDS", 100)
+    outcome = run("gloss", text, "--report", text.with_suffix(".html"))
+    assert outcome.err.count("Filled in") == 1 and f" of {len(TEXT.form)} words" in outcome.err
+
+
 def test_an_output_that_would_lose_the_glosses_is_refused(run, text):
     outcome = run("gloss", text, "-o", text.with_name("out.tagged"))
     assert outcome.status == 2 and "cannot hold glosses" in outcome.err

@@ -1,11 +1,18 @@
 """`gloss`: it uses a saved model, or learns one from the corpus."""
 
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
-from bluejay.api.annotated import Annotated
+import numpy as np
+
+from bluejay.api.annotated import Annotated, Result
 from bluejay.api.annotator import learner_of, refuse_with_model
 from bluejay.api.load import model_of
+from bluejay.data import provenance
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import Alternative
 from bluejay.errors import InputError, Option, UsageError
 from bluejay.io.corpus import counted
@@ -17,9 +24,46 @@ from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline.drafting import Drafter
 from bluejay.pipeline.model import Glosser, Model
 
+log = logging.getLogger(__name__)
+
+SURE = 0.95
+
+
+@dataclass(frozen=True)
+class _Drafter(Drafter):
+    """Counts the words that it fills in, and then accepts those that it is asked to."""
+
+    accept_above: float | None = None
+    accept_all: bool = False
+    counts: list[tuple[int, int, int]] = field(default_factory=list)
+    """For each chunk: its words that were filled in, all its words, and the sure ones."""
+
+    @property
+    def least(self) -> float:
+        return SURE if self.accept_above is None else self.accept_above
+
+    def __call__(self, text: LayeredText) -> LayeredText:
+        sure = provenance.analysis_confidence(draft := super().__call__(text))
+        self.counts.append((int((sure >= 0).sum()), len(sure), int((sure > self.least).sum())))
+        if self.accept_above is not None:
+            draft = provenance.with_accepted_analyses(draft, sure > self.least)
+        return provenance.accepted(draft) if self.accept_all else draft
+
+    def summary(self) -> str:
+        filled, words, sure = np.sum(self.counts, axis=0)
+        if not filled:
+            return "Filled in no word: each is analysed already, or has no guess"
+        line = (
+            f"Filled in {filled:,} of {words:,} words. "
+            f"{sure:,} of them ({sure / filled:.0%}) have a confidence above {self.least:g}"
+        )
+        return line if self.accept_above is None else f"{line}, and are accepted as yours"
+
 
 class Glossed(Annotated[Glosser]):
     """What `gloss` returns."""
+
+    _annotate: _Drafter
 
     def alternatives(self, sentence: int, word: int) -> tuple[Alternative, ...]:
         """Up to ten ways to analyse a word, the best first. None if nothing of it is open.
@@ -32,6 +76,12 @@ class Glossed(Annotated[Glosser]):
 
     def _repr_html_(self) -> str | None:
         return self.corpus._repr_html_()
+
+    def _map(self, function: Callable[[LayeredText], Result]) -> Iterator[Result]:
+        is_first = not self._annotate.counts
+        yield from super()._map(function)
+        if is_first and self._annotate.counts:
+            log.info("%s", self._annotate.summary())
 
     @cached_property
     def _ranked(self) -> list[tuple[Alternative, ...]]:
@@ -78,5 +128,5 @@ def gloss(
         if (held := (saved := model_of(model)).glosser) is None:
             raise InputError(f"{model}: this is a {saved.name}, not a glosser, and it holds none")
         glosser = held
-    drafter = Drafter(glosser, glosser.layers, accept_above=accept_above, clean=clean)
+    drafter = _Drafter(glosser, glosser.layers, accept_above=accept_above, accept_all=clean)
     return Glossed(glosser, source, drafter, threads, client)

@@ -22,7 +22,6 @@ from bluejay.pipeline.model import Model, annotate
 log = logging.getLogger(__name__)
 
 MOST_NAMED = 10
-SURE = 0.95
 
 
 class TagPosteriors(NamedTuple):
@@ -44,8 +43,6 @@ class Drafter:
     ignored: Collection[str] = ()
     """For measuring: the layers whose cells are guessed again, whoever filled them."""
     clean: bool = False
-    accept_above: float | None = None
-    """Analyses with a higher confidence become a person's."""
 
     def __call__(self, text: LayeredText) -> LayeredText:
         text = self._opened(text, self.layers)
@@ -59,11 +56,6 @@ class Drafter:
         draft = annotate(self.model.components, text, self.layers - {"form"})
         if "upos" in self.layers and (tagger := self.model.tagger) and tagger.lexicon:
             _report_overruled(draft, tagger.lexicon)
-        if "morphemes" in self.layers:
-            _report_analyses(draft, self.accept_above)
-        if self.accept_above is not None:
-            sure = provenance.analysis_confidence(draft) > self.accept_above
-            draft = provenance.with_accepted_analyses(draft, sure)
         return provenance.accepted(draft) if self.clean else draft
 
     def posteriors(self, text: LayeredText) -> TagPosteriors:
@@ -109,20 +101,6 @@ class TagState(NamedTuple):
     def needs_tagging(self, has_lexicon: bool) -> bool:
         """A parser keeps a tagger's tags, unless it knows more than that tagger did."""
         return self.untagged or (self.guessed and (self.corrected or self.parsed or has_lexicon))
-
-
-def _report_analyses(draft: LayeredText, accept_above: float | None) -> None:
-    sure = provenance.analysis_confidence(draft)
-    filled, least = ~np.isnan(sure), SURE if accept_above is None else accept_above
-    if not filled.any():
-        log.info("Filled in no word: each is analysed already, or has no guess")
-        return
-    above = np.count_nonzero(sure > least)
-    log.info(
-        "Filled in %s of %s words. %s of them (%.0f%%) have a confidence above %g%s",
-        *(f"{filled.sum():,}", f"{len(filled):,}", f"{above:,}", 100 * above / filled.sum(), least),
-        "" if accept_above is None else ", and are accepted as yours",
-    )
 
 
 def _report_overruled(draft: LayeredText, lexicon: Lexicon) -> None:
