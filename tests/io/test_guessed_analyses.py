@@ -55,6 +55,25 @@ def test_a_draft_holds_plain_lines_and_gives_nothing_to_a_person():
     assert provenance.analysis_confidence(again).tolist() == [0.8]
 
 
+def test_stray_spaces_are_no_part_of_a_label_and_correct_nothing():
+    draft = drafted()
+    spaced = edited(draft, **{key: f"{value} " for key, value in items(draft).items()})
+    assert spaced.morphemes[0] == draft.morphemes[0] and own(spaced) == "_"
+    assert provenance.analysis_confidence(spaced).tolist() == [0.8]
+    assert (
+        word("MSeg=ka -lota |MGloss=? - go").morphemes[0]
+        == (word("MSeg=ka-lota|MGloss=?-go").morphemes[0])
+    )
+    assert own(edited(drafted(guess="MSeg=ka -lota", form="ka lota"))) == "_"
+
+
+@pytest.mark.parametrize("line", ["MGloss=FUT-run", "Gloss=ran", "MSeg=kal-ot-a"])
+def test_a_line_that_is_typed_beside_its_guess_replaces_it(line):
+    draft = drafted()
+    beside, over = with_misc(draft, [f"{draft.misc[0]}|{line}"]), edited(draft, **items(word(line)))
+    assert line in own(beside).split("|") and items(beside) == items(over)
+
+
 def test_a_saved_draft_keeps_its_meaning():
     """Drafts outlive releases, so these keys may be added to but never respelled."""
     records = (

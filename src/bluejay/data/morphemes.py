@@ -107,7 +107,7 @@ def accepted(analysis: Analysis, cells: Set[Guessable] = frozenset(GUESSABLE)) -
 
 def line(analysis: Analysis, cell: Field) -> str:
     """One line of interlinear text, such as `ka-lota` or `PST-?`. Blank if all its cells are."""
-    texts = [getattr(morpheme, cell) for morpheme in analysis]
+    texts = [(text := getattr(morpheme, cell)).strip() or text for morpheme in analysis]
     if texts.count(BLANK) == len(texts):
         return BLANK
     cells = [(m.boundary, GAP if t == BLANK else t) for m, t in zip(analysis, texts, strict=True)]

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TypeAlias
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from bluejay.io import draft_keys
 from bluejay.io.draft_keys import LINES, escaped, unescaped
 
 Notes: TypeAlias = tuple[str, ...]
+_GUESSED = (*LINES.values(), "Gloss")
 
 
 def with_misc(text: LayeredText, misc: Column) -> LayeredText:
@@ -36,9 +38,9 @@ def with_misc(text: LayeredText, misc: Column) -> LayeredText:
                 continue
             if key not in found:
                 found[key] = [BLANK] * len(misc.values)
-            found[key][row] = value or BLANK
+            found[key][row] = value.strip(" ") or BLANK
         others.append(tuple(reversed(kept)))
-    if records := {key: found[f"{key}Guess"] for key in LINES.values() if f"{key}Guess" in found}:
+    if records := {key: found[f"{key}Guess"] for key in _GUESSED if f"{key}Guess" in found}:
         others = [
             _without_stale_lines(own, {key: values[row] for key, values in records.items()})
             for row, own in enumerate(others)
@@ -103,7 +105,7 @@ def times(begin: int | None, end: int | None) -> Notes:
 
 
 def spacing_in(notes: Notes) -> str:
-    if "SpaceAfter=No" in notes:
+    if _value(notes, "SpaceAfter") == "No":
         return ""
     return " " if (spaces := _value(notes, "SpacesAfter")) == BLANK else spaces
 
@@ -119,7 +121,7 @@ def _value(notes: Notes, key: str) -> str:
     start = f"{key}="
     for item in notes:
         if item.startswith(start):
-            return item[len(start) :] or BLANK
+            return item[len(start) :].strip(" ") or BLANK
     return BLANK
 
 
@@ -150,13 +152,18 @@ def _sizes(notes: Notes) -> dict[str, int]:
 
 
 def _without_stale_lines(notes: Notes, guesses: Mapping[str, str]) -> Notes:
-    """Once a person has cut a word into more or fewer morphemes, the guessed lines are void."""
+    """A guessed line is void once a person has typed its key a second time, or has cut the word
+    into more or fewer morphemes.
+    """
     if {*guesses.values()} == {BLANK}:
         return notes
+    ours = {f"{key}={unquote(v) if key == 'Gloss' else v}": key for key, v in guesses.items()}
+    typed = {item.partition("=")[0] for item in notes if item.rstrip(" ") not in ours}
+    notes = tuple(item for item in notes if ours.get(item.rstrip(" ")) not in typed)
     sizes = _sizes(notes)
-    own = [size for key, size in sizes.items() if guesses.get(key) != _value(notes, key)]
-    stale = {f"{key}={guesses[key]}" for key in guesses if own and sizes.get(key) != own[0]}
-    return tuple(item for item in notes if item not in stale)
+    own = [size for key, size in sizes.items() if key in typed]
+    stale = {key for key, size in sizes.items() if own and size != own[0]}
+    return tuple(item for item in notes if ours.get(item.rstrip(" ")) not in stale)
 
 
 def _question_marks(forms: Column, notes: Column[Notes]) -> Column[bool]:
@@ -180,7 +187,7 @@ def _analysis_of(is_mark: bool, stem_tag: str, forms: str, *others: str) -> Anal
     ]
     first = next(filter(None, lines), [])
     cells = (
-        [BLANK if cell == GAP and not is_mark else cell for _, cell in line]
+        [BLANK if cell.strip() == GAP and not is_mark else cell.strip() or cell for _, cell in line]
         if len(line) == len(first)
         else [BLANK] * len(first)
         for line in lines
