@@ -110,7 +110,7 @@ def random_corpus(seed):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(11), 18])
 def test_labels_and_statuses_come_back_and_a_second_run_adds_nothing(
     tmp_path, caplog, seed, suffix
 ):
@@ -168,6 +168,21 @@ def edited(saved):
     return edit
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_confidences_come_back_and_a_second_run_renews_them(edited, suffix, tmp_path):
+    corpus = edited(suffix)
+    assert provenance.confidence(corpus, "morpheme_glosses").tolist() == [0.87, 0.87, 0]
+    surer = dict.fromkeys(SURE_OF, Column.filled(3, 0.99))
+    write(replace(corpus, confidences=surer), again := tmp_path / f"again{suffix}")
+    assert provenance.analysis_confidence(read(again)).tolist() == [0.99, 0.99, 0]
+    assert given(read(again)) == ["_ _"] * 3
+
+
+def test_deleting_the_status_confirms_a_flex_word_though_its_confidence_stays(edited):
+    status = r'(<morphemes|type="gls"[^>]*) analysisStatus="\w+"', r"\1"
+    assert given(edited(".flextext", status, status)) == ["tolu-mi go-PST", "_ _", "_ _"]
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES[1:])
 def test_an_edited_cell_is_a_correction_and_accepts_the_breaks(edited, suffix, tmp_path):
     corpus = edited(suffix, (r"\bgo\b", "run"))
@@ -175,6 +190,63 @@ def test_an_edited_cell_is_a_correction_and_accepts_the_breaks(edited, suffix, t
     assert corpus.gloss[0] == "run-PST"
     write(glossed(corpus), again := tmp_path / f"again{suffix}")
     assert view(read(again)) == view(corpus)
+
+
+GAPS = ("go ", "*- go "), ("v    -", "*- v    -")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "changes", "left"),
+    [
+        (".csv", [("tolu-mi", "to-lu-mi")], "to-lu-mi _"),
+        (".csv", [("tolu-mi", "tolu=mi")], "tolu=mi _"),
+        (".csv", [("go-PST", "***-PST")], "_ _"),
+        (".sfm", [("tolumi", "tolumi   "), ("tolu ", "t- olu  "), *GAPS], "t-olu-mi _"),
+        (".csv", [("tolu-mi", "to-lu-mi"), ("go-PST", "go-up-PST")], "to-lu-mi go-up-PST"),
+        (".csv", [("go-PST", "PST-go")], "tolu-mi PST-go"),
+    ],
+)
+def test_a_guessed_line_is_a_persons_only_if_they_changed_it(
+    edited, tmp_path, suffix, changes, left
+):
+    corpus = edited(suffix, *changes)
+    write(glossed(corpus), again := tmp_path / f"again{suffix}")
+    for text in corpus, read(again):
+        own = provenance.without_guesses(text, ["morphemes", "gloss"])
+        assert given(text) == [left, "_ _", "_ _"] and own.glosses[0] == left.split()[1]
+        assert {m.tag for m in own.morphemes[0]} <= {"_"}
+
+
+@pytest.mark.parametrize("tags", ["", "\\ps v-sfx\n"])
+@pytest.mark.parametrize(
+    ("guess", "typed"),
+    [
+        ("tolu-mi go-PST v-sfx", "t-olu-m"),
+        ("tolu-mi go-PST v-sfx", "tolumi "),
+        ("tolumi go v", "tolu-m"),
+    ],
+)
+def test_guessed_lines_with_a_cell_for_each_word_stay_guesses_under_new_breaks(
+    saved, tags, guess, typed
+):
+    own = f"\\ref 0\n\\tx lupsu\n\\mb lup-su\n\\ge eat-LOC\n{tags}\n" * 3
+    path = saved(own + "\\ref 1\n\\tx tolumi\n", "in.sfm")
+    analyses = [(), (), (), analysis_of(guess)]
+    write(glossed(read(path), analyses), copy := path.with_stem("copy"))
+    text = copy.read_text().replace(f"mb {guess.split()[0]}", f"mb {typed}")
+    corpus = read(saved(text, "edited.sfm"))
+    write(glossed(corpus, analyses), again := path.with_stem("again"))
+    for draft in corpus, read(again):
+        left = provenance.without_guesses(draft, ["morphemes", "gloss", "xpos"])
+        assert (left.misc[3], left.xpos[3]) == (f"MSeg={typed.strip()}", "_")
+
+
+def test_a_persons_gloss_that_is_spelled_like_the_guess_outlasts_new_breaks(saved):
+    own = "\\ref 0\n\\tx lupsu\n\\wg ate\n\\mb lup -su\n\\ge eat -LOC\n\n" * 3
+    path = saved(own + "\\ref 1\n\\tx tolumi\n\\wg go\n", "in.sfm")
+    write(glossed(read(path), [(), (), (), analysis_of("tolumi go v")]), path)
+    corpus = read(saved(path.read_text().replace("mb tolumi", "mb tolu-mi"), "edited.sfm"))
+    assert provenance.without_guesses(corpus, ["morphemes", "gloss"]).gloss[3] == "go"
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES[1:])

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from bluejay.data import morphemes
 from bluejay.data.column import BLANK
 from bluejay.data.morphemes import Analysis, Field
-from bluejay.io.interlinear.labels import Change, Labels
+from bluejay.io.interlinear.labels import Change, Label, Labels
 from bluejay.io.interlinear.own_cells import FIELDS
 from bluejay.io.interlinear.phrase import is_filled, one_line
 
@@ -59,6 +59,10 @@ def fitted(change: Change, old: Cells, spell: Speller) -> tuple[Cells, Labels]:
     if "word_gloss" in old and (new.gloss.text or new.word_gloss.is_guess or shown.gloss.text):
         wanted = wanted._replace(gloss=new.word_gloss)
     before, after = (_spelled(labels, old, spell) for labels in (shown, wanted))
+    for key, label in ("gloss", shown.gloss), ("tag", shown.tag):
+        if label == Label(_said(old.get(key, ())), True) and not any(old.get(f"word_{key}", ())):
+            before = {**before, key: old[key]}  # our line, under breaks that were changed since
+            wanted = wanted if f"word_{key}" in old else wanted._replace(**{key: Label()})  # type: ignore[arg-type]
     if before == after:
         return old, wanted
     cells = dict(old)

@@ -164,6 +164,8 @@ class _Export:
         for item in (item for item in element if item.get("type") in _OWN):
             key, is_guess = _OWN[item.get("type", "")], bool(status_of(item))
             cell = content(item)
+            if key == "confidence":  # only the status tells whose a label is
+                cell, is_guess = f"{cell}?", True
             word.own[key] = (
                 own_cells.marked_tag(Label(cell, is_guess)) if key == "word_tag" else cell
             )

@@ -112,12 +112,13 @@ class _Writer:
 
     def edits(self, word: AnalysedWord, change: Change) -> Iterator[Edit]:
         element, (shown, old, new) = self.elements[word], change
-        if new.says_the_same(old):
+        confidence = new.confidence * new.has_guessed_analysis
+        is_stale = old.confidence not in ("", confidence)
+        if new.says_the_same(old) and not is_stale:
             return
         guessed = word.morphemes_are_guesses
-        is_whole = not new.says_the_same(old._replace(tag=new.tag)) or (
-            guessed and new.tag.is_given
-        )
+        is_whole = not new.says_the_same(old._replace(tag=new.tag))
+        is_whole |= is_stale or (guessed and new.tag.is_given)
         kinds = {"pos", NAMES["word_tag"], *(["gls", *NAMES.values()] * is_whole)}
         items = [item for item in element.iterfind("item") if item.get("type") in kinds]
         if not is_whole and new.tag.is_guess and any(map(_is_flex_guess, items)):
@@ -157,6 +158,8 @@ class _Writer:
             for key, line in lines_of(rest._replace(lemma=lemma)).items():
                 is_guess = key != "lemma" or lemma.is_guess
                 added.append(self._item(NAMES[key], key, Label(line, is_guess)))
+            if percent := confidence.removesuffix("?"):
+                added.append(self._item(NAMES["confidence"], "gloss", Label(percent, True)))
         if new.tag.text and "pos" not in kept:
             kind = NAMES["word_tag"] if new.tag.is_guess and is_analysed else "pos"
             added.append(self._item(kind, "word_tag", new.tag))

@@ -1,5 +1,6 @@
 """The layered text of the phrases that an interlinear file was parsed to."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
@@ -9,7 +10,7 @@ from bluejay.data import leipzig, morphemes, provenance, universal_tags
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import Header, Note
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.morphemes import Analysis
+from bluejay.data.morphemes import GAP, LINES, Analysis
 from bluejay.data.notes import JUDGEMENT, UNPLACED
 from bluejay.data.universal_tags import UPOS
 from bluejay.io.interlinear import own_cells
@@ -57,6 +58,9 @@ def corpus_of(
         spacing=Column.of([" " * token.space_after for token in tokens]),
         notes=Column.of([own for pair in zip(phrases, rows, strict=True) for own in _notes(*pair)]),
     )
+    if any(own.confidence for own in labels.values):  # the least sure line's stands for them all
+        sure = labels.map(lambda own: _probability(own.confidence))
+        corpus = replace(corpus, confidences=dict.fromkeys((*LINES, "gloss"), sure))
     guesses = labels.map(lambda own: as_xpos(own.tag.text * own.tag.is_guess))
     if guesses.annotated.any():
         universal = guesses.index_in(UPOS) >= 0
@@ -64,6 +68,11 @@ def corpus_of(
         source = guesses.map(lambda tag: BLANK if tag == BLANK else provenance.FROM_MODEL)
         corpus = provenance.with_guesses(corpus, cells, sources={"upos": source})
     return provenance.with_morpheme_tags(corpus)
+
+
+def _probability(confidence: str) -> float | None:
+    found = re.fullmatch(r"(100|[0-9]{1,2}) ?%\?", confidence)
+    return int(found[1]) / 100 if found else None
 
 
 def as_xpos(tag: str) -> str:
@@ -91,7 +100,9 @@ def _shown(word: AnalysedWord, analysis: Analysis) -> Labels:
         one_line(cell) * is_filled(cell) for cell in (word.gloss, word.lemma, word.tag, word.guess)
     )
     label = Label.of(gloss, word.gloss_is_guess)
-    if not gloss and (line := one_line(word.line("gloss"))) != morphemes.plain_line(analysis):
+    line = one_line(word.line("gloss"))
+    with_gaps = "".join(mark + (c if is_filled(c) else GAP) for mark, c in leipzig.cut(line))
+    if not gloss and morphemes.plain_line(analysis) not in (line, with_gaps):
         label = Label.of(line, word.morphemes_are_guesses)  # it has other breaks than they have
     return Labels(analysis, label, Label(lemma), Label(tag) if tag else Label.of(guess, True))
 

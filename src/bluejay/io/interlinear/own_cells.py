@@ -6,9 +6,9 @@ checksum of each guessed cell, so a cell that was edited is a person's even if t
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from string import ascii_letters, digits
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from bluejay.data import leipzig, morphemes
 from bluejay.data.column import BLANK
@@ -36,8 +36,13 @@ CHECKS, GUESSED = "checks", "guessed"
 _PART = "part:"
 """Before the confidence of a word that also has cells of a person's."""
 _ENDS_LIKE_A_GUESS = re.compile(r"\?!*$")
+_SIZE, _MOST_JOINED = "size", 8
+"""The check of a word's number of morphemes, and how many fewer a person may have left it."""
 _CHECK_LETTERS = ascii_letters + digits
 _ROLES = {"form": "morphemes", "word_gloss": "gloss", "word_tag": "tag", "headword": "lemma"}
+
+_IsGuess: TypeAlias = Callable[[str, str], bool]
+"""Whether the record has a cell, given its key and spelling."""
 
 
 class Reading(NamedTuple):
@@ -54,7 +59,7 @@ def own_cells(new: Labels, shown: Labels, added: Labels | None = None) -> dict[s
     cells = lines_of(added) | {"word_tag": marked_tag(added.tag)}
     if new.has_guessed_analysis:
         cells["confidence"] = _PART * bool(lines_of(new.given)) + (new.confidence or "guess?")
-    checks = list[str]()
+    checks = [_check("file", *line) for line in _guessed_lines(shown)]
     for place, labels in ("file", shown), ("own", added):
         guessed = _guesses(labels)
         checks += (_check(place, *cell) for cell in guessed)
@@ -122,7 +127,7 @@ def read(word: AnalysedWord, shown: Labels) -> Reading:
     is_open = confidence.endswith("?")
     is_confirmed = is_filled(confidence) and not is_open
     # With the record gone, only the `?` is left to go by.
-    is_lost = is_open and not checks and not confidence.startswith(_PART)
+    is_lost = is_open and not (checks or marked or confidence.startswith(_PART))
 
     def is_ours(key: str, cell: str) -> bool:
         if key == "word_tag":
@@ -137,6 +142,7 @@ def read(word: AnalysedWord, shown: Labels) -> Reading:
     added = _with_guesses(added, is_ours)
     if checks or is_lost:
         shown = _with_guesses(shown, is_shown_guess)
+        shown = shown if is_lost else _with_stale_lines(word, shown, is_shown_guess)
     labels = merged(shown, added)._replace(confidence=confidence.removeprefix(_PART) * is_open)
     if is_confirmed:
         gloss, lemma = Label(labels.gloss.text), Label(labels.lemma.text)
@@ -146,6 +152,19 @@ def read(word: AnalysedWord, shown: Labels) -> Reading:
         odd = _with_guesses(Labels(_analysis({field: line})), is_ours)
         stranded += _by_role(odd.given)
     return Reading(shown, labels, stranded)
+
+
+def _with_stale_lines(word: AnalysedWord, shown: Labels, is_guess: _IsGuess) -> Labels:
+    """A line of ours that no longer fits the breaks is read as the word's gloss or tag."""
+    is_cut_anew = bool(_former_size(shown.morphemes, is_guess))
+    gloss, tag = (
+        Label(label.text, True) if is_loose and is_guess(f"{cell} line", label.text) else label
+        for cell, label, is_loose in (
+            ("gloss", shown.gloss, is_cut_anew or not is_filled(word.gloss)),
+            ("tag", shown.tag, is_cut_anew),
+        )
+    )
+    return shown._replace(gloss=gloss, tag=tag)
 
 
 def _added(
@@ -191,14 +210,26 @@ def _guesses(labels: Labels) -> list[tuple[str, str]]:
         for at, morpheme in enumerate(labels.morphemes)
         for cell in sorted(morpheme.guessed & morpheme.filled)
     ]
+    found += [(_SIZE, str(len(labels.morphemes)))] * bool(found)
     whole = ("word_gloss", labels.gloss), ("lemma", labels.lemma), ("word_tag", labels.tag)
     return found + [(key, _unspaced(label.text)) for key, label in whole if label.is_guess]
 
 
-def _with_guesses(labels: Labels, is_guess: Callable[[str, str], bool]) -> Labels:
+def _guessed_lines(shown: Labels) -> Iterator[tuple[str, str]]:
+    """For `_with_stale_lines`. A person's label of the word may be spelled like such a line."""
+    given = morphemes.given_part(shown.morphemes)
+    for cell, label in (("gloss", shown.gloss), ("tag", shown.tag)):
+        own, line = (morphemes.plain_line(one, cell) for one in (given, shown.morphemes))  # type: ignore[arg-type]
+        if own == BLANK != line and not label.is_given:
+            yield f"{cell} line", line
+
+
+def _with_guesses(labels: Labels, is_guess: _IsGuess) -> Labels:
     """The inverse of `_guesses`."""
     analysis = labels.morphemes
     rounds: tuple[set[Guessable], ...] = ({"gloss", "tag", "headword"}, {"form"})
+    if size := _former_size(analysis, is_guess):
+        analysis, rounds = _with_untouched_lines(analysis, rounds[0], size, is_guess), ()
     for cells in rounds:
         found = (
             {cell for cell in m.filled & cells if is_guess(cell, _spelled(analysis, at, cell))}
@@ -211,6 +242,30 @@ def _with_guesses(labels: Labels, is_guess: Callable[[str, str], bool]) -> Label
         Label(text, bool(text) and is_guess(key, _unspaced(text))) for key, (text, _) in whole
     )
     return Labels(analysis, gloss, lemma, tag)
+
+
+def _former_size(analysis: Analysis, is_guess: _IsGuess) -> int:
+    """How many morphemes we gave a word that a person has cut into more or fewer. Otherwise 0."""
+    if not analysis or is_guess(_SIZE, str(len(analysis))):
+        return 0
+    sizes = range(1, len(analysis) + _MOST_JOINED)
+    return next((size for size in sizes if is_guess(_SIZE, str(size))), 0)
+
+
+def _with_untouched_lines(
+    analysis: Analysis, lines: Iterable[Guessable], size: int, is_guess: _IsGuess
+) -> Analysis:
+    """In a word that was cut anew, cells have moved. A line with a new one is all a person's."""
+
+    def is_ours(morpheme: Morpheme, cell: Guessable) -> bool:
+        places = (_spelled((morpheme,) * size, at, cell) for at in range(size))
+        is_line = is_guess(f"{cell} line", getattr(morpheme, cell))
+        return is_line or any(is_guess(cell, spelling) for spelling in places)
+
+    for cell in lines:
+        if all(is_ours(m, cell) for m in analysis if cell in m.filled):
+            analysis = tuple(m._replace(guessed=m.guessed | {cell} & m.filled) for m in analysis)
+    return analysis
 
 
 def _spelled(analysis: Analysis, at: int, cell: Guessable) -> str:

@@ -230,6 +230,8 @@ def _layout(lines: Lines, line: Line) -> Layout:
     text, size = lines.text, len(lines.words)
     if line.marker == text.marker:
         return [range(at, at + 1) for at in range(size)]
+    if size == 1:
+        return [range(len(line.tokens))]
     in_columns = list(by_columns(text, line)) if text.is_padded or line.is_padded else []
     counted = [by_hyphens(line.tokens), [range(at, at + 1) for at in range(len(line.tokens))]]
     if lines.cut and len(lines.cut.tokens) == len(line.tokens):
