@@ -42,6 +42,10 @@ TEXTS = {
     "only affixes": ([[("ta", "-ta", "PST")], [("wo", "wo-", "FUT")], [("wota",)]], []),
     "only labels": ([[("wota", "wo-ta", "FUT-PST")], [("tawo",)]], []),
     "only zeros": ([[("a", "Ø", "X")], [("a", "Ø-Ø", "X-Y")], [("b",)]], []),
+    "unglossed and unspoken": (
+        [*([(s[1:], f"{s}-h-ta")] for s in STEMS), [("ta", "ta-h")], [("olakta",), ("a", "a-x")]],
+        [],
+    ),
     "only an infix": ([[("um", "<um>", "<AV>")], [("tuma", "t<um>a", "go")], [("kuma",)]], []),
     "only the open are translated": ([[("huxebta",)], *SENTENCES], [{"en": "fly"}]),
     "only the given are translated": ([*SENTENCES, [("huxebta",)]], LINES),

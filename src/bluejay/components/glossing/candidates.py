@@ -156,6 +156,8 @@ def _with_other_stems(found: Found, inventory: Inventory) -> Found:
 def _other_stems(unit: Unit, inventory: Inventory) -> list[tuple[float, Unit]]:
     """Each after its odds."""
     piece = unit.piece
+    if not piece or not processes.is_plain(unit.form):
+        return []
     if unit.gloss != BLANK:
         is_stem = len(piece) > 2 and inventory.is_stem(unit[1:])
         return [(0.3, Unit(piece, piece, unit.gloss))] * is_stem

@@ -91,7 +91,7 @@ class Offerer:
 
         def offer(source: tuple[str, str]) -> Iterable[Offer]:
             word, piece = source
-            yield (copy := as_written(piece, word)), COPIED, 0.0
+            yield (copy := as_written(piece, word) or word), COPIED, 0.0
             yield from [(copy[:1].upper() + copy[1:], COPIED_NAME, 0.0)] * word[:1].isupper()
             yield from ((gloss, ALIKE, 0.0) for gloss in alike[plain(word)][:MOST_ALIKE])
 

@@ -58,14 +58,17 @@ class Units:
 def units_for(words: Sequence[str], inventory: Inventory) -> Units:
     words = [word for word in words if len(word) <= LONGEST_WORD]
     words += [way for word in words for way in processes.respellings(word, inventory.infixes)]
-    inside = {w[a:b] for w in words for a in range(len(w)) for b in range(a, len(w) + 1)}
-    by_rule = dict(_allomorphs(words, inside, inventory))
+    copying = any(form == processes.COPY for form, _ in inventory.numbers)
+    copies = {copy: ANY_COPY for word in words * copying for copy in processes.copies_in(word)}
+    recurring = sorted(stem for stem, n in inventory.stems.support.items() if n > 1)
+    inside = _inside(words, set(recurring).union(copies, *inventory.allomorphs.values()))
+    by_rule = dict(_allomorphs(copies, inside, inventory))
     known, numbers = list(by_rule), [inventory.numbers[unit[1:]] for unit in by_rule]
     classes, stems = inventory.classes[numbers], inventory.stems
     sizes = summed(inventory.classes, inventory.counts, len(inventory.side_of_class))
     chances = inventory.counts[numbers] / (sizes[classes] + 0.5) * _spellings(by_rule, inventory)
 
-    recurring = sorted(stem for stem, n in stems.support.items() if n > 1 and stem in inside)
+    recurring = [stem for stem in recurring if stem in inside]
     listed = [*known, *(Unit(stem, stem) for stem in recurring)]
     spellings = Text.of([unit.piece for unit in listed])
     alphabet = tuple(numbered([*spellings.vocabulary, *"".join(words)]))
@@ -98,15 +101,22 @@ def _new(length: int) -> list[str]:
     return ["new", f"new, {min(length, 10)} letters"]
 
 
+def _inside(words: Sequence[str], pieces: set[str]) -> set[str]:
+    """Those that some word has, also with a boundary. All substrings would take much memory."""
+    marks = set(leipzig.BOUNDARIES).intersection("".join(words))
+    wanted = pieces.union(marks, *((m + piece, piece + m) for m in marks for piece in pieces))
+    return wanted.intersection(
+        word[a:b] for word in words for a in range(len(word)) for b in range(a, len(word) + 1)
+    )
+
+
 def _allomorphs(
-    words: list[str], inside: Set[str], inventory: Inventory
+    copies: dict[str, float], inside: Set[str], inventory: Inventory
 ) -> Iterator[tuple[Unit, float]]:
     """Each known morpheme with each piece that it was seen with or that a rule gives it.
 
     With each comes the chance that the rules give that piece.
     """
-    copying = any(form == processes.COPY for form, _ in inventory.numbers)
-    copies = {copy: ANY_COPY for word in words * copying for copy in processes.copies_in(word)}
     marks = [mark for mark in leipzig.BOUNDARIES if mark in inside]
     for (form, gloss), pieces in inventory.allomorphs.items():
         if form == processes.COPY:
