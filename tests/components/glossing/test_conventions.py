@@ -302,12 +302,9 @@ def test_a_lexicon_is_enough_to_start_from(name, tmp_path):
     ]
     text = text_of([[case[:1]] for case in cases], [{"en": case[1]} for case in cases])
     words = [sentence[0] for sentence in bluejay.gloss(text, lexicon=path)]
-    if name == "words.tsv":  # its reader keeps no `=`, and no tag of an affix
-        found = [shown(word)[2].replace("=", "-") for word in words]
-        assert found == [case[3].replace("=", "-") for case in cases]
-    else:
-        assert [(*shown(w)[1:], line(w.morphemes, "tag")) for w in words] == [c[2:] for c in cases]
-        assert (words[1].lemma, words[1].morphemes[1].headword.strip("-")) == ("tolak", "ta")
+    assert [(*shown(w)[1:], line(w.morphemes, "tag")) for w in words] == [c[2:] for c in cases]
+    if name != "words.tsv":
+        assert (words[1].lemma, words[1].morphemes[1].headword) == ("tolak", "ta")
         assert [words[2].morphemes[0].homograph, words[3].morphemes[1].homograph] == ["1", "2"]
 
 
@@ -324,3 +321,30 @@ def test_a_new_stem_takes_the_tag_that_its_affixes_show():
     given += [(*PLURAL(*entry), "", "n-sfx") for entry in entries[6:]]
     text = text_of([*in_sentences(given), [("huxebta",), ("jaxomni",)]])
     assert [line(word.morphemes, "tag") for word in bluejay.gloss(text)[-1]] == ["v-sfx", "n-sfx"]
+
+
+def test_a_free_gloss_among_cut_words_leaves_its_word_to_be_cut_and_is_repeated():
+    given, _ = paradigms()
+    given.remove(PAST("tolak", "walk"))
+    words = guessed(given, [("tolakta", "", "", "they.walked"), ("tolakta",)])
+    assert [(*shown(word)[1:], word.gloss) for word in words] == [
+        ("tolak-ta", "walk-PST", "they.walked")
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("word", "translation", "wrong"),
+    [(("tolakhuxeb", "tolak-huxeb"), "walk", "walk-walk"), (("huxeb",), "I", "i")],
+)
+def test_a_new_stem_takes_no_gloss_that_is_spoken_for(word, translation, wrong):
+    given, _ = paradigms()
+    sentences = [*in_sentences(given, 1), *[[word]] * 3]
+    lines = [each[2].lower().replace("-", " ") for each in given] + [translation] * 3
+    result = bluejay.gloss(text_of(sentences, [{"en": each} for each in lines]))
+    offered = result.alternatives(len(given), 0)
+    assert offered and wrong not in [line(each.morphemes, "gloss") for each in offered]
+
+
+def test_a_word_gloss_that_is_a_line_has_the_boundaries_that_a_person_gave_that_word():
+    given = [(*word, word[2]) for word in paradigms()[0]]
+    assert guessed(given, [("tolakta", "tolak=ta")])[0].gloss == "walk=PST"

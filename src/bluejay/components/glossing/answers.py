@@ -19,7 +19,7 @@ from bluejay.data import leipzig
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.morphemes import SURE_OF, Alternative, with_guess
+from bluejay.data.morphemes import SURE_OF, Alternative, plain_line, with_guess
 
 LEAST_GLOSS = 0.05
 """A new stem whose best gloss has a smaller chance is shown as unknown."""
@@ -151,8 +151,9 @@ class Answers:
 
     def _worded(self, given: Labels, units: Sequence[Unit], new_gloss: str = BLANK) -> Worded:
         analysis, gloss, *shares = self.wording(given.word, units, new_gloss)
-        gloss = gloss if given.gloss == BLANK else given.gloss
-        return Worded(with_guess(given.analysis, analysis), gloss, *shares)
+        analysis = with_guess(given.analysis, analysis)
+        gloss = gloss or plain_line(analysis)
+        return Worded(analysis, gloss if given.gloss == BLANK else given.gloss, *shares)
 
 
 def _with_new_glosses(ranking: Ranking, chances: Floats, most: int) -> tuple[Ints, Column, Floats]:

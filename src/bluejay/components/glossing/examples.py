@@ -1,6 +1,6 @@
 """What a person has analysed, counted with each fold of their sentences left out in turn."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -56,6 +56,8 @@ class Examples:
     listed: Sequence[Example]
     tokens: Floats
     """[example, view]: how often it occurs outside that fold. The last view is `ALL`."""
+    word_glosses: Mapping[Hashable, str]
+    """Of the words that have one, and are no example."""
 
     @cached_property
     def analyses(self) -> Analyses:
@@ -105,15 +107,20 @@ class Examples:
             (e.word, [m._replace(guessed=()) for m in e.analysis], *e[2:])  # type: ignore[arg-type]
             for e in self.listed
         ]
-        return Record("examples", {"listed": listed}, {"tokens": self.tokens.astype(np.int32)})
+        return Record(
+            "examples",
+            {"listed": listed, "word glosses": self.word_glosses},
+            {"tokens": self.tokens.astype(np.int32)},
+        )
 
     @classmethod
     def restore(cls, record: Record) -> "Examples":
         listed = [_restored(*fields) for fields in record.fields["listed"]]
         tokens = record.arrays["tokens"].reshape(len(listed), FOLDS + 1)
-        if not listed or not (tokens >= 0).all():
+        glosses = dict(record.fields["word glosses"])
+        if not (listed and (tokens >= 0).all() and {*map(type, glosses.values())} <= {str}):
             raise ValueError("its examples are malformed")
-        return cls(listed, tokens.astype(float))
+        return cls(listed, tokens.astype(float), glosses)
 
 
 def _restored(word: str, analysis: Any, gloss: str, units: Any, sides: Any, source: int) -> Example:

@@ -81,9 +81,10 @@ def gather(text: LayeredText, lexicon: Lexicon | None) -> Gathered:
     fold = np.minimum(before[text.offsets[:-1]] * FOLDS // max(before[-1], 1), FOLDS - 1)
     inside = np.zeros((len(listed) + 1, FOLDS + 1))
     np.add.at(inside, (example, fold[row_of_each(text.offsets)]), 1)
-    return Gathered(
-        Examples(listed, (inside.sum(axis=1, keepdims=True) - inside)[:-1]), example, fold
-    )
+    others = (each for each in labels.take(example < 0) if each.gloss != BLANK)
+    glosses = commonest((letters_of(each.word), each.gloss, 1) for each in others)
+    tokens = (inside.sum(axis=1, keepdims=True) - inside)[:-1]
+    return Gathered(Examples(listed, tokens, glosses), example, fold)
 
 
 def examples_of(
@@ -91,9 +92,16 @@ def examples_of(
 ) -> list[Example | None]:
     """None where the labels give no analysis. A word with no breaks is cut to fit its glosses."""
     by_forms, by_glosses = dict[Labels, Labelled](), dict[Labels, Labelled]()
+    analyses = [each.analysis for each in labels]
+    analyses += [example.analysis for example in earlier if example.source == GIVEN]
+    glosses = {morpheme.gloss for analysis in analyses for morpheme in analysis}
+    # Where most words are cut, a gloss such as `they.dragged` does not say that its word is whole.
+    mostly_cut = sum(map(bool, analyses)) > sum(e.gloss != BLANK and not e.analysis for e in labels)
     for each in labels:
         word = letters_of(each.word)
         analysis = each.analysis or _of_gloss(each.gloss) * from_glosses
+        if mostly_cut and not (each.analysis or analysis[1:] or each.gloss in glosses):
+            continue
         if not 0 < len(analysis) <= MOST_MORPHEMES or len(word) > LONGEST_WORD:
             continue
         if all(m.form != BLANK for m in analysis):
@@ -227,7 +235,7 @@ def _listed(lexicon: Lexicon, examples: Sequence[Example]) -> Iterator[Example]:
                     next(iter(sense.tags), BLANK),
                     kind,
                     "=" * (kind == "clitic"),
-                    headword=lexeme.headword or BLANK,
+                    headword=leipzig.edges(lexeme.headword.lstrip("*"))[1] or BLANK,
                     homograph=lexeme.homograph or BLANK,
                 )
                 if 0 < len(allomorph.form) <= LONGEST_WORD and " " not in allomorph.form:

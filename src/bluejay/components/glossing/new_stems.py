@@ -68,6 +68,13 @@ class NewStems:
             both.kind, (KNOWN, ALIKE)
         )
         allowed |= both.glosses.test(self.knowledge.bilingual.counts.__contains__)
+        # The word's other morphemes already stand for their own glosses.
+        analyses = self.questions.analyses
+        unit, offsets = take_rows(analyses.offsets, analyses.owner[self.stem])
+        taken = np.isin(
+            mixed(gloss, both.source), mixed(analyses.gloss[unit], row_of_each(offsets))
+        )
+        allowed &= ~taken | (both.kind == COPIED)
         rows = np.flatnonzero(allowed)[np.argsort(both.source[allowed], kind="stable")]
         return both.take(rows), pair[rows]
 

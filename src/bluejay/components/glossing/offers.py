@@ -72,6 +72,8 @@ class Offerer:
         )
 
     def _cited(self, written: str) -> list[Offer]:
+        if not _is_no_label((written, TRANSLATED, 0.0)):  # `I` and `FBI` are not `i` and `fbi`
+            return []
         word = fold_case(written)
         shorter = (word[:size] for size in range(max(len(word) - 3, 3), len(word)))
         forms = {s: 0.0 for s in shorter if s in self.pool} | self.bilingual.citation.forms(word)

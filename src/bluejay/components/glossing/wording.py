@@ -26,7 +26,7 @@ TOKEN = 10
 class Worded(NamedTuple):
     analysis: Analysis
     gloss: str
-    """Of the word."""
+    """Of the word. It is empty if it is the line of the morphemes' glosses."""
     tags_share: float
     gloss_share: float
     """The chance that the tags, and the word's gloss, are right if the rest is."""
@@ -56,7 +56,8 @@ class Wording:
             if example.source in (GIVEN, UNCUT):
                 self.wholes[word, entries][example.analysis] += count
             if example.gloss != BLANK:
-                self.word_glosses[word, entries][example.gloss] += count
+                is_own = example.gloss != plain_line(example.analysis)
+                self.word_glosses[word, entries][example.gloss * is_own] += count
             for at, (entry, morpheme) in enumerate(zip(entries, example.morphemes, strict=True)):
                 self.morphemes[entry][morpheme] += count
                 piece = example.units[at].piece.strip(BOUNDARIES)
@@ -96,7 +97,9 @@ class Wording:
         if glosses := self.word_glosses.get(whole):
             gloss, gloss_share = _usual(glosses, BLANK)
             return Worded(analysis, gloss, share, gloss_share)
-        return Worded(analysis, plain_line(analysis), share, self.line_share if units[1:] else 1.0)
+        if gloss := self.inventory.examples.word_glosses.get(whole[0], ""):
+            return Worded(analysis, gloss, share, 1.0)
+        return Worded(analysis, "", share, self.line_share if units[1:] else 1.0)
 
     def _commonest(self, entry: Entry) -> tuple[Morpheme, Counter[str]]:
         """Of a known morpheme: the one with the most cells, and its tags."""

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Protocol, runtime_checkable
 
+from bluejay.data.lexeme import Sense
 from bluejay.data.tag_names import names_affix, split_tags
-from bluejay.io.lexicons.collector import Collector, by_hyphens
+from bluejay.io.lexicons.collector import Collector, allomorph, by_hyphens
 from bluejay.io.lexicons.columns import find_header, find_layout
 from bluejay.io.options import LexiconOptions
 from bluejay.io.sheet import unescaped
@@ -84,6 +85,8 @@ def _read_sheet(
         bare, kind = by_hyphens(word)
         if is_sheet:  # its words come from a corpus
             kind = "word"
+        elif any(glosses) and kind in ("prefix", "suffix"):  # `gloss` needs its mark and its tags
+            found.add_lexeme("", "", [allomorph(word)], [Sense((*glosses,), (*tags,))])
         if kind != "word":
             found.add(bare, tags, row.line, kind, glosses=glosses)
             tags = [tag for tag in tags if not names_affix(tag)]
