@@ -75,6 +75,10 @@ class NewStems:
             mixed(gloss, both.source), mixed(analyses.gloss[unit], row_of_each(offsets))
         )
         allowed &= ~taken | (both.kind == COPIED)
+        # Inside a sentence, a capital belongs to the word, and so to its copy.
+        inner = ~self.questions.is_first[self.words[both.source]]
+        is_name = totals(both.source, allowed & (both.kind == COPIED_NAME)) > 0
+        allowed &= ~(inner & is_name & (both.kind == COPIED))
         rows = np.flatnonzero(allowed)[np.argsort(both.source[allowed], kind="stable")]
         return both.take(rows), pair[rows]
 

@@ -14,7 +14,7 @@ from bluejay.components.glossing.inventory import Inventory
 from bluejay.components.glossing.translations import plain, words_of_gloss
 from bluejay.data import leipzig
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
-from bluejay.data.column import Column
+from bluejay.data.column import BLANK, Column
 from bluejay.data.spelling import fold_case
 
 MOST_CITED, MOST_ALIKE = 4, 3
@@ -93,7 +93,9 @@ class Offerer:
 
         def offer(source: tuple[str, str]) -> Iterable[Offer]:
             word, piece = source
-            yield (copy := as_written(piece, word) or word), COPIED, 0.0
+            copy = as_written(piece, word) or word
+            # Every word needs an offer, even one that looks like a label.
+            yield copy if _is_no_label((copy, COPIED, 0.0)) else BLANK, COPIED, 0.0
             yield from [(copy[:1].upper() + copy[1:], COPIED_NAME, 0.0)] * word[:1].isupper()
             yield from ((gloss, ALIKE, 0.0) for gloss in alike[plain(word)][:MOST_ALIKE])
 

@@ -85,7 +85,7 @@ def _read_sheet(
         bare, kind = by_hyphens(word)
         if is_sheet:  # its words come from a corpus
             kind = "word"
-        elif any(glosses) and kind in ("prefix", "suffix"):  # `gloss` needs its mark and its tags
+        elif any(glosses) and kind != "stem":  # `gloss` needs the mark, and each sense's own tags
             found.add_lexeme("", "", [allomorph(word)], [Sense((*glosses,), (*tags,))])
         if kind != "word":
             found.add(bare, tags, row.line, kind, glosses=glosses)
