@@ -260,5 +260,6 @@ def _lexemes(lexicon: Lexicon) -> Iterator[Lexeme]:
         kinds = {"-|": "suffix", "|-": "prefix", "=|": "enclitic", "|=": "proclitic"}
         if all(map(leipzig.is_grammatical, glosses)):
             kinds["-|-"] = "infix"
-        senses = tuple(Sense((gloss,), lexicon.entries.get(form, ())) for gloss in glosses)
+        tags = lexicon.entries.get(form) or lexicon.stems.get(form, ())
+        senses = tuple(Sense((gloss,), tags) for gloss in glosses)
         yield Lexeme("", "", (Allomorph(form, kinds.get(f"{before}|{after}", "stem")),), senses)
