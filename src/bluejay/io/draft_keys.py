@@ -60,10 +60,11 @@ def keys_of(text: LayeredText) -> dict[str, Column]:
         keys[f"{name}Confidence"] = sure.only(~np.isnan(provenance.confidence(text, layer)))
     for layer, name in _DECIDED.items():
         keys[f"{name}Source"] = provenance.source(text, layer)
+    ours = text.morphemes.map(lambda analysis: analysis * any(m.guessed for m in analysis))
     for cell, key in LINES.items():
-        keys[f"{key}Guess"] = text.morphemes.map(partial(_guessed_line, cell))
-    keys["StemTagGuess"] = text.morphemes.map(_guessed_stem_tag)
-    keys["MSegSource"] = text.morphemes.map(_source_of_breaks)
+        keys[f"{key}Guess"] = ours.map(partial(_guessed_line, cell))
+    keys["StemTagGuess"] = ours.map(_guessed_stem_tag)
+    keys["MSegSource"] = ours.map(_source_of_breaks)
     return {key: keys[key] for key in KEYS}
 
 

@@ -173,6 +173,7 @@ def _question_marks(forms: Column, notes: Column[Notes]) -> Column[bool]:
     return forms.map(GAP.__eq__)
 
 
+@lru_cache(maxsize=1 << 16)
 def _analysis(notes: Notes, is_mark: bool) -> Analysis:
     keys = "StemTag", *LINES.values()
     return _analysis_of(is_mark, *(_value(notes, key) for key in keys)) if notes else ()

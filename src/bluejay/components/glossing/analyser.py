@@ -29,7 +29,7 @@ PRIOR = "morphemes"
 """The name of the rankers in a prior."""
 MOST_TAUGHT = 70_000
 """The words of so many analysed ones teach the rankers and the context. All are counted."""
-EPOCHS, MOST_STEPS, RATE = 4, 300, 0.003
+EPOCHS, MOST_STEPS, RATE = 4, 220, 0.003
 WORDS_AT_ONCE, BLOCK = 50_000, 2000
 
 

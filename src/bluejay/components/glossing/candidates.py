@@ -19,7 +19,7 @@ from bluejay.data.column import BLANK, Column
 
 RARE = 2
 """A word that was analysed fewer times may be a new spelling of another, or have a new stem."""
-MOST_PATHS, MOST_PATHS_OF_KNOWN = 22, 10
+MOST_PATHS, MOST_PATHS_OF_KNOWN = 18, 7
 
 
 class Query(NamedTuple):

@@ -18,9 +18,9 @@ from bluejay.engine.kernels.hashing import LANES, rank_by_pairs
 MOST_WEIGHTS = 1 << 19
 EPOCHS = 2
 RATE = 0.1
-REACH = 5
+REACH = 4
 MOST_TRANSLATED = 32
-HOPELESS = 6.0
+HOPELESS = 5.5
 """A row whose log score is so far behind is not worth scoring."""
 
 

@@ -38,7 +38,7 @@ def cut_by_forms(words: Sequence[Labelled]) -> list[tuple[str, ...]]:
         edits = 3 * (not piece) if form.isupper() else Indel.distance(piece, form)
         return -EDIT * min(edits, 8)
 
-    return _cut(words, _near_forms, prior, lambda counts: counts + 0.3, 3)
+    return _cut(words, _near_forms, prior, lambda counts: counts + 0.3, 2)
 
 
 def cut_by_glosses(

@@ -19,7 +19,7 @@ from bluejay.components.glossing.questions import Questions, ask
 from bluejay.components.glossing.ranker import Ranker
 from bluejay.components.glossing.recall import Recall
 from bluejay.components.glossing.translations import Translations, language_of_glosses
-from bluejay.components.glossing.units import units_for
+from bluejay.components.glossing.units import Units, units_for
 from bluejay.data.arrays import Ints
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
@@ -57,15 +57,20 @@ class Knowledge:
     def offerer(self) -> Offerer:
         return Offerer(self.inventory, self.bilingual)
 
+    @cached_property
+    def _units(self) -> Units:
+        """For the text that was learned from, which is mostly the one that is asked about too."""
+        return units_for(self.inventory.vocabulary, self.inventory)
+
     def ask(
         self, text: LayeredText, queries: Column[Query], view: Ints, ranker: Ranker | None
     ) -> Questions:
         words = queries.map(lambda query: query.word)
         translations = Translations.of(text, self.bilingual.language)
         pairs = Pairs(words, text.offsets, translations, self.inventory.stems)
-        proposer = Proposer(
-            self.inventory, self._recall, units_for(words.values, self.inventory), self.paths
-        )
+        is_known = self.inventory.stems.words.issuperset(words.values)
+        units = self._units if is_known else units_for(words.values, self.inventory)
+        proposer = Proposer(self.inventory, self._recall, units, self.paths)
         return ask(text, pairs, queries, view, proposer, self.counts, ranker)
 
     def record(self) -> Record:

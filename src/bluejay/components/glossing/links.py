@@ -17,7 +17,7 @@ from bluejay.data.arrays import Floats, Ints, row_of_each, take_rows
 from bluejay.data.column import Column
 from bluejay.threads import map_threads
 
-ITERATIONS = 4
+ITERATIONS = 3
 UNLINKED = 0.003
 WEAKEST = 0.02
 VIEWS = 3

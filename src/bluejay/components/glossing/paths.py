@@ -33,7 +33,7 @@ from bluejay.engine.optimize import maximize
 from bluejay.engine.segments import SegmentModel, best_paths
 
 BEAM = 13.0
-MOST_WORDS, MOST_SUPERVISED = 1200, 1000
+MOST_WORDS, MOST_SUPERVISED = 800, 700
 """The words that teach. The contrastive term has those that the supervised one leaves."""
 LONGEST_CONTRASTED = 20
 CONTRAST = 0.1
@@ -41,7 +41,7 @@ CONTRAST = 0.1
 ALPHA = 1.0
 """The weight of the input cost, which counts the pairs of letters that the real word lacks."""
 L2 = 4.0
-ITERATIONS = 8
+ITERATIONS = 6
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ COPY = "\n"
 DEEPEST = 3
 """An infix is sought after so many letters of its host, or more if it was seen further in."""
 
+_UNMARKED = str.maketrans("", "", BOUNDARIES)
 _BRACKETED = regex.compile(r"[<‹⟨]([^<‹⟨>›⟩]+)[>›⟩]")
 _AFTER_HOST = "after"
 """The `closing` of an unfolded infix that this person writes, or glosses, after its host."""
@@ -123,9 +124,13 @@ def infixes_in(forms: Sequence[str]) -> list[tuple[str, ...]]:
 
 def copies_in(word: str) -> list[str]:
     """The strings that the word has twice in a row, or with a hyphen between."""
-    word = "".join(letter for letter in word if letter not in BOUNDARIES)
-    spans = ((start, end) for end in range(len(word)) for start in range(end))
-    return [word[start:end] for start, end in spans if word.startswith(word[start:end], end)]
+    word, found = word.translate(_UNMARKED), []
+    for start, letter in enumerate(word):
+        end = start
+        while (end := word.find(letter, end + 1)) > 0:
+            if word.startswith(word[start:end], end):
+                found.append(word[start:end])
+    return found
 
 
 def is_copy(units: Sequence[Unit], at: int) -> bool:

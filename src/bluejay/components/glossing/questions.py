@@ -20,7 +20,7 @@ from bluejay.threads import map_threads
 
 RIGHT, GLOSSES_ONLY, BREAKS_ONLY, WRONG = range(4)
 """The outcomes of an analysis. Any but the first says that no other analysis does better."""
-WORDS_AT_ONCE = 1000
+WORDS_AT_ONCE = 1800
 MOST_KEPT = 12
 LEAST_KEPT = 1e-3
 

@@ -1,6 +1,7 @@
 """The three rankers, and what the last of them is shown."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -51,10 +52,14 @@ class Ranking:
 
     def __init__(self, questions: Questions, knowledge: Knowledge) -> None:
         self.questions, self.counts, bilingual = questions, knowledge.counts, knowledge.bilingual
+        self.links = bilingual.links
         self.new_stems = NewStems(questions, knowledge)
         self.features = {n: np.asarray(v) for n, v in sentence_features(questions, bilingual)}
         self.base = np.log(questions.chance + 1e-6) + TRUST * self.features[EVIDENCE]
-        self.context = Context(questions, self.base, bilingual.links)
+
+    @cached_property
+    def context(self) -> Context:
+        return Context(self.questions, self.base, self.links)
 
     def gloss_chances(self, ranker: Ranker) -> Floats:
         """By offer for a new stem: the chance that its gloss is right."""
