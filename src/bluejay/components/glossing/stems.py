@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from bluejay.components.glossing.analyses import LONGEST_WORD
@@ -18,6 +18,7 @@ class Stems:
     words: frozenset[str]
     last_letters: Counter[str]
     """Of the known stems."""
+    _likeliest: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, examples: Examples, vocabulary: Sequence[str]) -> "Stems":
@@ -54,7 +55,9 @@ class Stems:
         def worth(stem: str) -> tuple[float, str]:
             return min(len(stem), 5) ** 2 * self.support[stem] ** 0.5 + 0.1 * len(stem), stem
 
-        return max(self.within(word), key=worth, default=word)
+        if word not in self._likeliest:
+            self._likeliest[word] = max(self.within(word), key=worth, default=word)
+        return self._likeliest[word]
 
     def odds(self, form: str, piece: str) -> float:
         """Roughly, how much more like a stem one string is than another."""
