@@ -178,10 +178,11 @@ def dictionary(options: Namespace) -> None:
 
 
 def speed(options: Namespace) -> None:
-    """Whole commands, on the same words. `parse` gets them bare, which is its fastest."""
+    """Whole commands, on the same words. `parse` is fastest when it gets them bare."""
     gold, training = shared_task(options.files[0], options.split)
     jobs = {
         "parse": ("parse", Corpus.from_sentences(gold.text)),
+        "parse, all sentences glossed": ("parse", hidden(gold, training)),
         "gloss, all sentences given": ("gloss", hidden(gold, training)),
         "gloss, 100 given": ("gloss", hidden(gold, 100)),
     }
