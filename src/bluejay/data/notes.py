@@ -10,6 +10,10 @@ JUDGEMENT = "judgement"
 """The key of a speaker's verdict, such as `*`."""
 UNPLACED = "unplaced_"
 """How the keys start of the cells that line up with no word, as in `unplaced_gloss`."""
+GUID, REF, ANNOTATION_ID = STABLE_IDS = ("guid", "ref", "annotation_id")
+"""What its own file calls a sentence: FLEx's guid, a reference, and ELAN's id of its utterance."""
+AS_READ = "as_read"
+"""Checksums of the labels that it had in its own file, which show who has changed one since."""
 _ACCEPTED = ("", "ok", "okay", "✓", "✔", "√", "good", "grammatical", "acceptable", "yes", "_")
 
 
