@@ -31,38 +31,38 @@ def changes(
     shown = dict.fromkeys(reading.shown for reading in readings.values())
     tags = [m.tag for own in shown for m in own.morphemes] + [own.tag.text for own in shown]
     spelled = {as_xpos(tag): tag for tag in tags}
-    found, clashes, update = {}, [], cache(_updated)
+    found, replaced, update = {}, [], cache(_updated)
     for word, theirs in _matched(sentences, rows, corpus, name):
         reading = readings[word]
         if word.is_closed or reading.stranded or not any(map(str.isalnum, word.form)):
             continue
         tag = theirs.tag._replace(text=spelled.get(theirs.tag.text, theirs.tag.text))
-        new, is_clash = update(reading.labels, theirs._replace(tag=tag))
-        clashes += [word.form] * is_clash
+        new, replaces = update(reading.labels, theirs._replace(tag=tag))
+        replaced += [word.form] * replaces
         if word.own or word.own_morphemes or not new.says_the_same(reading.labels):
             found[word] = Change(reading.shown, reading.labels, new)
-    if clashes:
+    if replaced:
         log.warning(
-            "%s: keeping its own label where the corpus has another, as for %r (%d in all)",
-            *(name, clashes[0], len(clashes)),
+            "%s: the copy replaces labels of its own, as for %r (%d in all)",
+            *(name, replaced[0], len(replaced)),
         )
     return found
 
 
 def _updated(old: Labels, theirs: Labels) -> tuple[Labels, bool]:
-    """The file's labels with the corpus's, and whether two that people gave are at odds.
+    """The file's labels with the corpus's, and whether a person's is replaced.
 
-    The file's then stays. This is the one place that settles whose label wins.
+    This is the one place that settles whose label wins.
     """
     if as_xpos(theirs.tag.text) == as_xpos(old.tag.text):
         theirs = theirs._replace(tag=Label(old.tag.text, theirs.tag.is_guess))
     kept = old.given._replace(tag=old.tag, confidence=old.confidence) if theirs.morphemes else old
-    new = merged(kept, theirs)
-    is_clash = beyond(theirs.given, new) != Labels()
+    new = merged(merged(theirs.given, kept), theirs)
+    replaces = beyond(old.given, new) != Labels()
     lone = [(as_xpos(m.tag), "tag" in m.guessed) for m in new.morphemes]
     if not old.tag.text and lone == [(as_xpos(new.tag.text), False)]:
         new = new._replace(tag=Label())  # the file shows it, under the word's only morpheme
-    return _without_repeats(new, old), is_clash
+    return _without_repeats(new, old), replaces
 
 
 def _without_repeats(new: Labels, old: Labels) -> Labels:

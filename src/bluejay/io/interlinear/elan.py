@@ -189,6 +189,7 @@ class _Reading:
             judgement="".join(values("judgement")),
             notes=[("note", value) for value in values("note")],
             unplaced=self.lines.unplaced,
+            annotation_id=self.sentence.id,
         )
 
 

@@ -11,7 +11,7 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.header import Header, Note
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import GAP, LINES, Analysis
-from bluejay.data.notes import JUDGEMENT, UNPLACED
+from bluejay.data.notes import ANNOTATION_ID, GUID, JUDGEMENT, REF, UNPLACED
 from bluejay.data.universal_tags import UPOS
 from bluejay.io.interlinear import own_cells
 from bluejay.io.interlinear.labels import Label, Labels
@@ -135,7 +135,9 @@ def _header(phrase: Phrase, tokens: Sequence[Token], read: Sequence[Reading]) ->
     ]
     said = [
         ("text_orig", "" if original == text else original),
-        ("ref", phrase.ref),
+        (REF, phrase.ref),
+        (GUID, phrase.guid),
+        (ANNOTATION_ID, phrase.annotation_id),
         (JUDGEMENT, phrase.judgement),
         *phrase.notes,
         *((UNPLACED + role, cells) for role, cells in unplaced),

@@ -118,6 +118,9 @@ class Phrase:
     """Each after its kind, such as `note`."""
     unplaced: list[tuple[str, str]] = field(default_factory=list)
     """Cells that line up with no word."""
+    guid: str = ""
+    annotation_id: str = ""
+    """What FLEx and ELAN call it, which stays when its words change."""
 
 
 @lru_cache(maxsize=1 << 14)
