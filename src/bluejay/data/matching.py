@@ -1,7 +1,7 @@
 """Which items of one sequence go with which of another. A match that is in doubt is left out."""
 
 import unicodedata
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -118,6 +118,60 @@ def same_words(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
     found = sure_matches((len(old), len(new)), spelling_cost(old, new), (1, 1))
     pairs = ((upper.start, lower.start) for upper, lower in found)
     return [(one, other) for one, other in pairs if likeness(old[one], new[other]) > 0.5]
+
+
+def word_matches(old: Sequence[str], new: Sequence[str]) -> list[Match]:
+    """The words of two versions of a passage, through respellings, splits, joins and moves."""
+    if len(old) == len(new) and not share_a_script("".join(old), "".join(new)):
+        return _one_by_one(0, 0, len(old))  # a transliteration
+    counts = Counter(old), Counter(new)
+    once = {word for word, count in counts[0].items() if count == 1 == counts[1][word]}
+    blocks = Levenshtein.opcodes(old, new).as_matching_blocks()
+    fixed = [(b.a + k, b.b + k) for b in blocks for k in range(b.size) if old[b.a + k] in once]
+    found = [Match(range(i, i + 1), range(j, j + 1)) for i, j in fixed]
+    for (i, j), (end, last) in pairwise([(-1, -1), *fixed, (len(old), len(new))]):
+        if i + 1 < end and j + 1 < last:
+            found += _matches_between(old[i + 1 : end], new[j + 1 : last], i + 1, j + 1)
+    # A word that both have once has moved, and is not its look-alike respelled.
+    moved = once - {old[i] for i, _ in fixed}
+    found = [m for m in found if moved.isdisjoint((*_of(old, m.upper), *_of(new, m.lower)))]
+    for word in moved:
+        found += _one_by_one(old.index(word), new.index(word), 1)
+    return sorted(found, key=lambda match: match.upper.start)
+
+
+def _matches_between(old: Sequence[str], new: Sequence[str], i: int, j: int) -> list[Match]:
+    """Of words that start at these places."""
+    if [letters(word) or word for word in old] == [letters(word) or word for word in new]:
+        return _one_by_one(i, j, len(old))
+    spelling = spelling_cost(old, new)
+
+    def cost(upper: range, lower: range) -> float:
+        if len(upper) + len(lower) <= 2:
+            return spelling(upper, lower)
+        # Dearer than an added word, so that a short one is not taken for a piece of its neighbor.
+        ends = old[upper[0]], old[upper[-1]], new[lower[0]], new[lower[-1]]
+        return 0.3 + 2 * spelling(upper, lower) if all(map(letters, ends)) else inf
+
+    is_one = len(old) == len(new) == 1
+    found = _one_by_one(0, 0, 1) if is_one else sure_matches((len(old), len(new)), cost, (3, 3))
+    return [
+        Match(range(i + upper.start, i + upper.stop), range(j + lower.start, j + lower.stop))
+        for upper, lower in found
+        if _is_respelling("".join(_of(old, upper)), "".join(_of(new, lower)))
+    ]
+
+
+def _is_respelling(one: str, other: str) -> bool:
+    return likeness(one, other) > 0.5
+
+
+def _one_by_one(i: int, j: int, size: int) -> list[Match]:
+    return [Match(range(i + k, i + k + 1), range(j + k, j + k + 1)) for k in range(size)]
+
+
+def _of(words: Sequence[str], places: range) -> Sequence[str]:
+    return words[places.start : places.stop]
 
 
 def pieces_spelled_like(text: str, words: Sequence[str]) -> list[str]:
