@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from bluejay.data.layered_text import HasCorpus, LayeredText
+from bluejay.data.lexicon import Lexicon
 from bluejay.data.spelling import compose
 from bluejay.errors import InputError, Option, UsageError, check_choice
 from bluejay.io.corpus_file import CorpusFile, Opening
@@ -68,6 +69,14 @@ def write(
         chunks = (chunk for whole in wholes for chunk in chunks_of(whole))
         pieces = map(serializer(format, source), chunks)
     write_pieces(pieces, path, format, source)
+
+
+def copies(
+    original: Source, corpus: LayeredText, lexicon: Lexicon | None = None
+) -> dict[str, bytes]:
+    """By file ending: a copy of one interlinear file with these labels, and what goes with it."""
+    (entry,) = original.files
+    return {next(iter(FORMATS[entry.format].suffixes), entry.file.suffix): entry.copy_with(corpus)}
 
 
 def write_pieces(

@@ -123,6 +123,7 @@ class _Export:
             milliseconds(phrase.get("end-time-offset", "")),
             title,
             notes=[*about, *notes],
+            guid=phrase.get("guid", ""),
         )
 
     def _words(self, element: Element) -> list[AnalysedWord]:
