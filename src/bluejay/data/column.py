@@ -1,6 +1,6 @@
 """One value for each word of a text, stored once for each distinct value."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
 from typing import Any, Generic, overload
@@ -119,6 +119,14 @@ class Column(Generic[Value]):
     def only(self, kept: Bools, blank: Value = BLANK) -> "Column[Value]":  # type: ignore[assignment]
         """This column's cell where ``kept`` holds, and a blank elsewhere."""
         return self.where(kept, Column.filled(len(self), blank))
+
+    def with_cells(self, cells: Mapping[int, Value]) -> "Column[Value]":
+        """With other values for some words."""
+        if not cells:
+            return self
+        codes = self.codes.astype(np.int32)
+        codes[list(cells)] = len(self.values) + np.arange(len(cells))
+        return Column.coded(codes, (*self.values, *cells.values()))
 
     def combine(
         self, other: "Column[Other]", join: Callable[[Value, Other], Result]

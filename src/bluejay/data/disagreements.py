@@ -15,12 +15,11 @@ import numpy as np
 
 from bluejay.data import labels, morphemes, provenance, trees
 from bluejay.data.column import BLANK
-from bluejay.data.header import Header, Note
+from bluejay.data.header import DISAGREEMENT, Header, Note
 from bluejay.data.labels import UNITS
 from bluejay.data.layered_text import ARCS, LayeredText
 from bluejay.data.provenance import Layered
 
-DISAGREEMENT = "disagreement"
 _STRING = r'("(?:[^"\\]|\\.)*")'
 _NOTE = re.compile(rf"(\w+)(?: of (?:(\d{{1,9}}) )?{_STRING})?: {_STRING} or {_STRING}")
 _quoted = partial(json.dumps, ensure_ascii=False)
@@ -31,7 +30,7 @@ class Disagreement(NamedTuple):
 
     sentence: int
     word: int | None
-    """None if it is about the whole sentence, or about a word that this no longer has."""
+    """None if it is about the whole sentence, or if the other value fits no word of it."""
     form: str
     """The word, or the language of a translation."""
     layer: str
@@ -43,7 +42,7 @@ class Disagreement(NamedTuple):
     def can_take(self) -> bool:
         """Whether the other value has a place to go."""
         if self.layer in UNITS:
-            return self.word is not None and bool(self.kept)
+            return self.word is not None
         return self.layer in ("sentence", "translation", "speaker", "everywhere")
 
     def __str__(self) -> str:

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+DISAGREEMENT = "disagreement"
+"""The key of a note that keeps the values of two people who differ."""
+
 
 class Note(NamedTuple):
     """A remark on a sentence, such as its reference in a notebook. It is carried along."""
@@ -65,3 +68,28 @@ class Header(NamedTuple):
 def set_off(lines: str) -> str:
     """Lines that belong to no sentence, ending in the blank one that keeps them from the next."""
     return lines and lines.rstrip("\n") + "\n\n"
+
+
+def joined(own: Header, other: Header) -> Header:
+    """Of two sentences in a row, apart from what counts their words. Notes of a kind join."""
+    notes = list(own.notes)
+    for note in other.notes:
+        same = next((at for at, old in enumerate(notes) if old.key == note.key and old.value), None)
+        if same is None or note.key == DISAGREEMENT:
+            notes += [note] * (note not in notes and not note.key.startswith(("newdoc", "newpar")))
+        elif notes[same].value != note.value:
+            notes[same] = notes[same]._replace(value=_both(notes[same].value, note.value), line="")
+    translations = dict(own.translations)
+    for language, text in other.translations:
+        translations[language] = _both(translations.get(language, ""), text)
+    return own._replace(
+        notes=(*notes,),
+        translations=(*translations.items(),),
+        speaker=_both(own.speaker, other.speaker),
+        before=own.before + set_off(own.after) + other.before,
+        after=other.after,
+    )
+
+
+def _both(first: str, second: str) -> str:
+    return " ".join(dict.fromkeys(filter(None, (first, second))))

@@ -7,6 +7,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from bluejay.data.column import BLANK
 from bluejay.data.header import EmptyNode, Header, MultiwordToken, Note
@@ -86,6 +87,12 @@ def with_ids(corpus: LayeredText, ids: Iterator[str]) -> LayeredText:
     return replace(corpus, headers=filled)
 
 
+@lru_cache(maxsize=1 << 10)
+def is_field(key: str) -> bool:
+    """Whether a header has a field for the comments with this key."""
+    return key in ("sent_id", "text", "speaker_id", "checked") or bool(_TRANSLATION.fullmatch(key))
+
+
 def _order(placed: tuple[int, str]) -> tuple[int, bool]:
     """A range, even a faulty one among the notes, comes right before its first word."""
     return placed[0], bool(_RANGE.match(placed[1]))
@@ -110,9 +117,7 @@ def _said(notes: Iterable[Note]) -> dict[str, str]:
     """The first value of each comment that a header has a field for."""
     said: dict[str, str] = {}
     for key, value, _, _ in notes:
-        if value and (
-            key in ("sent_id", "text", "speaker_id", "checked") or _TRANSLATION.fullmatch(key)
-        ):
+        if value and is_field(key):
             said.setdefault(key, value)
     return said
 

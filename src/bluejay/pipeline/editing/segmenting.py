@@ -4,9 +4,9 @@ from collections.abc import Container, Mapping
 from itertools import chain, count
 
 from bluejay.data.column import BLANK
-from bluejay.data.header import EmptyNode, Header, set_off
+from bluejay.data.header import EmptyNode, Header, joined
 from bluejay.data.morphemes import Morpheme, given_part
-from bluejay.data.notes import JUDGEMENT
+from bluejay.data.notes import AS_READ, JUDGEMENT
 from bluejay.io import limits
 from bluejay.pipeline.editing.labelling import typed
 from bluejay.pipeline.editing.sentence import ROOT, EditedSentence, EditedWord, Refusal
@@ -122,8 +122,8 @@ def split_sentence(
         raise Refusal("A sentence cannot end inside a multiword token.")
     names = (f"{sentence.header.id or 's'}.{number}" for number in count(2))
     header = Header(next(n for n in names if n not in taken_ids), speaker=sentence.header.speaker)
-    judgements = tuple(note for note in sentence.header.notes if note.key == JUDGEMENT)
-    header = header._replace(notes=judgements, after=sentence.header.after)
+    shared = tuple(note for note in sentence.header.notes if note.key in (JUDGEMENT, AS_READ))
+    header = header._replace(notes=shared, after=sentence.header.after)
     rest = EditedSentence(header, sentence.words[at:])
     sentence.update(after="")
     depths = {other: len(sentence.ancestors(other)) for other in sentence.words}
@@ -136,27 +136,8 @@ def split_sentence(
 
 
 def join_sentences(sentence: EditedSentence, following: EditedSentence) -> None:
-    """The second root is guessed to depend on the first. Notes with one key are joined."""
-    own, other = sentence.header, following.header
-    notes = list(own.notes)
-    for note in other.notes:
-        same = next(
-            (at for at, known in enumerate(notes) if known.key == note.key and known.value), None
-        )
-        if same is not None and notes[same].value != note.value:
-            notes[same] = notes[same]._replace(value=_both(notes[same].value, note.value), line="")
-        elif same is None and note not in notes and not note.key.startswith(("newdoc", "newpar")):
-            notes.append(note)
-    translations = dict(own.translations)
-    for language, text in other.translations:
-        translations[language] = _both(translations.get(language, ""), text)
-    sentence.update(
-        notes=notes,
-        translations=(*translations.items(),),
-        speaker=_both(own.speaker, other.speaker),
-        before=own.before + set_off(own.after) + other.before,
-        after=other.after,
-    )
+    """The second root is guessed to depend on the first."""
+    sentence.header = joined(sentence.header, following.header)
     _renumber(following, {id: f"next {id}" for id in _ids(following)})
     sentence.words[-1].empty_nodes += following.empty_nodes
     sentence.words += following.words
@@ -164,10 +145,6 @@ def join_sentences(sentence: EditedSentence, following: EditedSentence) -> None:
         raise Refusal(f"A sentence cannot have over {limits.SENTENCE_WORDS:,} words.")
     _join_roots([word for word in sentence.words if word.head == ROOT], "parataxis")
     _finish(sentence)
-
-
-def _both(first: str, second: str) -> str:
-    return " ".join(dict.fromkeys(filter(None, (first, second))))
 
 
 def _join_roots(tops: list[EditedWord], relation: str | None = None) -> None:

@@ -1,0 +1,273 @@
+"""One version's labels on the words of the merged text, and those of them that fit no word."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, reduce
+
+import numpy as np
+
+from bluejay.data import labels, morphemes, provenance
+from bluejay.data.arrays import Bools, Ints, row_of_each
+from bluejay.data.column import BLANK, Column
+from bluejay.data.disagreements import Disagreement
+from bluejay.data.header import EmptyNode, Header, MultiwordToken, joined
+from bluejay.data.labels import UNITS
+from bluejay.data.layered_text import ARCS, LayeredText
+from bluejay.data.matching import spelling_cost, sure_matches
+from bluejay.data.merging.wording import Recut, Wording, followed, inverse
+from bluejay.data.morphemes import Analysis, Morpheme
+from bluejay.data.trees import parents_of
+
+REPEATS = {"gloss": morphemes.plain_line, "lemma": morphemes.lemma_of}
+"""How these layers may only repeat what the morphemes say."""
+_REFERENCE = re.compile(r"(?<![^|])[0-9]+(?:\.[0-9]+)?(?=:|$)")
+
+
+class Side:
+    """A version of the text."""
+
+    def __init__(self, text: LayeredText) -> None:
+        final = provenance.with_final_checks(text)
+        self.headers = text.headers
+        self.text = provenance.with_checked(final, np.flatnonzero(text.checked).tolist(), False)
+
+    @cached_property
+    def own(self) -> LayeredText:
+        return labels.persons_labels(self.text)
+
+    @cached_property
+    def shown(self) -> dict[str, Column]:
+        return {unit: labels.shown(self.own, unit) for unit in UNITS}
+
+    def work_since(self, base: "Side", links: Ints) -> dict[str, Bools]:
+        """By unit, the words with a person's label that the base does not have."""
+        found, linked = {}, links >= 0
+        for unit, cells in self.shown.items():
+            found[unit] = cells.test(bool)
+            if unit == "head":  # its number may have shifted
+                same = self.own.deprel.take(linked).equals(base.own.deprel.take(links[linked]))
+                same &= self._targets(links)[linked] == base._targets()[links[linked]]
+            else:
+                same = cells.take(linked).equals(base.shown[unit].take(links[linked]))
+            found[unit][linked] &= ~same
+        return found
+
+    def _targets(self, links: Ints | None = None) -> Ints:
+        parents = parents_of(self.own.heads, self.own.offsets)
+        words = parents if links is None else followed(parents, links)
+        return np.where(parents < 0, self.own.heads - 3, words)
+
+
+class Placed:
+    """A side's `text` with the merged words. Where it has no such word, its cells are blank."""
+
+    def __init__(self, side: Side, number: int, wording: Wording, forms: Column) -> None:
+        self.side, self._number, self._wording, self._forms = side, number, wording, forms
+        self.words: Ints = wording.words[number]
+        self._rows, self._own_rows = row_of_each(wording.offsets), row_of_each(side.text.offsets)
+        self._places = inverse(self.words, len(side.text.form))
+        self._unplaced = dict(zip(UNITS, np.tile(self._places < 0, (len(UNITS), 1)), strict=True))
+        self._arcs = self.words.copy()
+        text = gathered(side.text, self.words, wording.offsets)
+        if wording.passages:
+            text = self._with_references(self._with_arcs(self._with_recuts(text)))
+        self.text = replace(text, form=forms)
+
+    def unplaced(self, work: dict[str, Bools]) -> Iterator[Disagreement]:
+        """Its new labels that have no place, each in the sentence of the nearest word that has."""
+        for unit, words in work.items():
+            for word in np.flatnonzero(words & self._unplaced[unit]).tolist():
+                form, label = self.side.text.form[word], self.side.shown[unit][word]
+                yield Disagreement(self._row_near(word), None, form, unit, "", label)
+
+    def source(self, row: int) -> Header | None:
+        """That of its sentence which a merged one comes from."""
+        at = self._wording.sentences.item(self._number, row)
+        return None if at < 0 else self.side.headers[at]
+
+    def header(self, row: int) -> Header | None:
+        """What it says of a merged sentence, if it has that."""
+        if (passage := self._wording.passages.get(row)) is None:
+            return self.source(row)
+        starting = [self.side.headers[at] for at in passage.sentences[self._number]]
+        if not (sentences := self._sentences_in(row)) and not starting:
+            return None
+        header = reduce(joined, starting) if starting else Header()
+        return header._replace(
+            checked=self.has_words(row) and self.side.headers[sentences[0]].checked,
+            tokens=tuple(token for at in sentences for token in self._tokens(at, row)),
+            empty_nodes=tuple(node for at in sentences for node in self._nodes(at, row)),
+        )
+
+    def has_words(self, row: int) -> bool:
+        """Whether it has a merged sentence word for word."""
+        at, (start, end) = self._wording.sentences.item(self._number, row), self._span(row)
+        own = slice(*self.side.text.offsets[at : at + 2])
+        return at >= 0 and self.side.text.form[own] == self._forms[start:end]
+
+    def _with_recuts(self, text: LayeredText) -> LayeredText:
+        """A guessed analysis of another spelling goes. A person's follows the letters."""
+        respelled = ~text.form.equals(self._forms)
+        given = text.morphemes.map(morphemes.given_part).where(respelled, text.morphemes)
+        guessed = provenance.status(text, "gloss") == provenance.GUESSED
+        text = replace(provenance.blanked(text, ["gloss"], respelled & guessed), morphemes=given)
+        cells: dict[str, dict[int, object]] = defaultdict(dict)
+        others = [inverse(words, words.max(initial=0) + 2) for words in self._wording.words]
+        for recut in self._wording.recuts:
+            places = others[recut.other].take(recut.pieces, mode="clip").tolist()
+            if recut.side == self._number and self._applies(recut, places, respelled):
+                self._recut(recut.words, places, cells)
+        for layer, own in cells.items():
+            chosen = np.isin(np.arange(len(text.form)), list(own))
+            text = provenance.with_given(text, layer, chosen, text.layer(layer).with_cells(own))
+        return text
+
+    def _applies(self, recut: Recut, places: list[int], respelled: Bools) -> bool:
+        """Not if the other side's pieces gave way, or this side has cut the same ones."""
+        return min(*recut.words, *places) >= 0 and bool(respelled[places].all())
+
+    def _recut(
+        self, words: list[int], places: list[int], cells: dict[str, dict[int, object]]
+    ) -> None:
+        own = self.side.own
+        if len(places) == 1:
+            analyses = [_joined([(own.form[word], own.morphemes[word]) for word in words])]
+            self._join_arcs(words, places[0])
+        else:
+            analyses = _split(own.morphemes[words[0]], [self._forms[at] for at in places])
+        cells["morphemes"].update(zip(places, analyses, strict=True))
+        self._unplaced["morphemes"][words] = not any(analyses)
+        for layer, said in REPEATS.items():
+            labelled = [word for word in words if own.layer(layer)[word] != BLANK]
+            if labelled and all(own.layer(layer)[w] == said(own.morphemes[w]) for w in labelled):
+                cells[layer].update(zip(places, map(said, analyses), strict=True))
+                self._unplaced[layer][words] = not any(analyses)
+            elif layer == "gloss":  # that of a whole is not that of a part, nor the other way round
+                is_whole = len(labelled) == len(words) > 1
+                gloss = "-".join(own.gloss[word] for word in words) if is_whole else BLANK
+                cells[layer].update(dict.fromkeys(places, gloss))
+                self._unplaced[layer][words] = not is_whole
+
+    def _join_arcs(self, words: list[int], place: int) -> None:
+        """The joined word has the arcs to all its parts, and the one arc that leaves them."""
+        own = self.side.own
+        first = own.offsets.item(self._own_rows.item(words[0]))
+        outward = [w for w in words if own.heads[w] >= 0 and first + own.heads[w] - 1 not in words]
+        self._places[words] = place
+        if outward and self._arcs[place] not in outward:
+            self._arcs[place] = outward[0]
+
+    def _with_arcs(self, text: LayeredText) -> LayeredText:
+        """Heads are numbered anew. An arc goes if its head is gone, or in another sentence."""
+        side, offsets = self.side.text, self._wording.offsets
+        arcs = gathered(side, self._arcs, offsets)
+        parents = followed(self._arcs, parents_of(side.heads, side.offsets))
+        targets = followed(parents, self._places)
+        is_lost = (followed(targets, self._rows) != self._rows) | (
+            targets == np.arange(len(targets))
+        )
+        is_lost &= parents >= 0
+        heads = np.where(parents < 0, arcs.heads, targets - offsets[self._rows] + 1)
+        names = (*map(str, range(heads.max(initial=0) + 1)), BLANK)
+        cells = Column(np.where(is_lost | (heads < 0), len(names) - 1, heads), names)
+        guessed = arcs.head.equals(arcs.record("guesses", "head"))
+        guesses = {"head": cells.only(guessed), "deprel": arcs.record("guesses", "deprel")}
+        self._unplaced["head"][:] = True
+        self._unplaced["head"][self._arcs[(self._arcs >= 0) & ~is_lost]] = False
+        text = replace(text, head=cells, deprel=arcs.deprel, guesses={**text.guesses, **guesses})
+        return provenance.blanked(text, ARCS, is_lost)
+
+    def _with_references(self, text: LayeredText) -> LayeredText:
+        """Enhanced and rejected arcs name their heads by number too."""
+        moved = np.isin(self._rows, list(self._wording.passages))
+        for layer in "deps", "rejected":
+            cells = {
+                at: self._renumbered(
+                    text.layer(layer)[at], self._own_rows.item(self.words[at]), self._rows.item(at)
+                )
+                for at in np.flatnonzero(moved & text.layer(layer).annotated).tolist()
+            }
+            text = text.with_layers({layer: text.layer(layer).with_cells(cells)})
+        return text
+
+    def _renumbered(self, arcs: str, sentence: int, row: int) -> str:
+        ids = self._ids(sentence, row)
+        kept = (
+            arc if not (head := _REFERENCE.match(arc)) else ids[head[0]] + arc[head.end() :]
+            for arc in arcs.split("|")
+            if arc.partition(":")[0] in ids or not _REFERENCE.match(arc)
+        )
+        return "|".join(kept) or BLANK
+
+    def _ids(self, sentence: int, row: int) -> dict[str, str]:
+        """By its own ids of a sentence's words and empty nodes, those in a merged sentence."""
+        (first, last), (start, end) = (
+            self.side.text.offsets[sentence : sentence + 2],
+            self._span(row),
+        )
+        places = enumerate(self._places[first:last].tolist(), 1)
+        ids = {"0": "0"} | {str(id): str(at - start + 1) for id, at in places if start <= at < end}
+        for node in self.side.headers[sentence].empty_nodes:
+            if str(node.place) in ids:
+                ids[node.id] = f"{ids[str(node.place)]}.{node.id.partition('.')[2]}"
+        return ids
+
+    def _tokens(self, sentence: int, row: int) -> Iterator[MultiwordToken]:
+        for token in self.side.headers[sentence].tokens:
+            ids = self._ids(sentence, row)
+            own = [int(ids.get(str(at + 1), -1)) for at in range(token.start, token.end)]
+            if own == list(range(own[0], own[0] + len(own))) and own[0] > 0:
+                yield token._replace(start=own[0] - 1, end=own[-1])
+
+    def _nodes(self, sentence: int, row: int) -> Iterator[EmptyNode]:
+        for node in self.side.headers[sentence].empty_nodes:
+            if id := self._ids(sentence, row).get(node.id):
+                yield node._replace(id=id, deps=self._renumbered(node.deps, sentence, row))
+
+    def _sentences_in(self, row: int) -> list[int]:
+        words = self.words[slice(*self._span(row))]
+        return list(dict.fromkeys(self._own_rows[words[words >= 0]].tolist()))
+
+    def _span(self, row: int) -> list[int]:
+        return self._wording.offsets[row : row + 2].tolist()
+
+    def _row_near(self, word: int) -> int:
+        first, last = self.side.text.offsets[self._own_rows[word] :][:2].tolist()
+        if near := [at for at in range(first, last) if self._places[at] >= 0]:
+            return self._rows.item(self._places[min(near, key=lambda at: abs(at - word))])
+        passages, sentence = self._wording.passages.items(), self._own_rows[word]
+        return next(row for row, own in passages if sentence in own.sentences[self._number])
+
+
+def gathered(text: LayeredText, words: Ints, offsets: Ints) -> LayeredText:
+    """These words in sentences with blank headers. -1 gives a blank word."""
+    if (words < 0).any():
+        text = LayeredText.join([text, LayeredText.from_sentences([[""]])])
+    return text.with_words(words, offsets, [Header()] * (len(offsets) - 1))
+
+
+def _joined(parts: Sequence[tuple[str, Analysis]]) -> Analysis:
+    if not any(analysis for _, analysis in parts):
+        return ()
+    first, *others = (analysis or (Morpheme(form),) for form, analysis in parts)
+    later = (
+        m._replace(boundary=m.boundary or "-", closing="") for analysis in others for m in analysis
+    )
+    return *(m._replace(closing="") for m in first), *later
+
+
+def _split(analysis: Analysis, forms: Sequence[str]) -> list[Analysis]:
+    """The morphemes of each part of a word, if they all go to one without doubt."""
+    cost = spelling_cost(forms, [morpheme.form for morpheme in analysis])
+    found = sure_matches((len(forms), len(analysis)), cost, (1, max(len(analysis), 1)))
+    if len(found) < len(forms) or sum(len(lower) for _, lower in found) < len(analysis):
+        return [()] * len(forms)
+    parts = (analysis[lower.start : lower.stop] for _, lower in found)
+    return [
+        morphemes.with_kinds(
+            (first._replace(boundary="", kind=first.kind if rest else None), *rest)
+        )
+        for first, *rest in parts
+    ]

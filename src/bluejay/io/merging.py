@@ -1,0 +1,66 @@
+"""Merging texts that came from files.
+
+A text keeps its comments and MISC items as they came, also those that its layers hold. The merge
+is shown only the others, and the result gets its files' order and spelling back.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bluejay.data.column import Column
+from bluejay.data.header import Header
+from bluejay.data.layered_text import BLANKS, LayeredText
+from bluejay.data.merging.merge import merge
+from bluejay.data.merging.result import Merged
+from bluejay.data.merging.wording import OURS, THEIRS
+from bluejay.io.comments import is_field
+from bluejay.io.misc import current_notes
+
+
+def merge_texts(
+    ours: LayeredText,
+    theirs: LayeredText,
+    base: LayeredText | None = None,
+    *,
+    is_whole: bool = False,
+) -> Merged:
+    """With no base, nobody is known to have changed or deleted anything."""
+    sides = base if base is not None else LayeredText.from_sentences([]), ours, theirs
+    bare = [_bare(side) for side in sides]
+    merged = merge(bare[OURS], bare[THEIRS], bare[0], is_whole)
+    notes, headers = merged.text.notes, list(merged.text.headers)
+    restored = np.zeros(len(notes), bool)
+    for side in OURS, THEIRS:
+        if len(sides[side].form):
+            words = merged.wording.words[side]
+            same = (words >= 0) & ~restored & bare[side].notes.take(words).equals(merged.text.notes)
+            notes, restored = sides[side].notes.take(words).where(same, notes), restored | same
+    rows = zip(*merged.wording.sentences[OURS:].tolist(), merged.unchanged.tolist(), strict=True)
+    for row, (at, other, unchanged) in enumerate(rows):
+        old = ours.headers[at] if at >= 0 else theirs.headers[other]
+        headers[row] = old if unchanged >= 0 else _in_order_of(old, headers[row])
+    return replace(merged, text=replace(merged.text, notes=notes, headers=headers))
+
+
+def _bare(text: LayeredText) -> LayeredText:
+    size = len(text.form)
+    blanks = {name: Column.filled(size, BLANKS[name]) for name in ("gloss", "morphemes", "spacing")}
+    headers = [
+        header._replace(notes=tuple(note for note in header.notes if not is_field(note.key)))
+        if header.notes
+        else header
+        for header in text.headers
+    ]
+    notes = current_notes(text.with_layers(blanks))
+    return replace(LayeredText.like(text), headers=headers, notes=notes)
+
+
+def _in_order_of(old: Header, new: Header) -> Header:
+    """A note with another value takes the place of the old one."""
+    places = {note.key: at for at, note in reversed(list(enumerate(old.notes)))}
+    notes = [*(note for note in old.notes if is_field(note.key)), *new.notes]
+    notes.sort(
+        key=lambda note: places.get(note.key, -1 if "newdoc" in note.key else len(old.notes))
+    )
+    return new._replace(notes=tuple(note._replace(place=0) for note in notes))
