@@ -62,6 +62,7 @@ LINES = [
     ),
     *(f"gloss a.sfm {flags} {OUT}" for flags in ("--save", "--report", "--output", "--clean -o")),
     *(f"gloss a.sfm --output-format {format} --output {OUT}" for format in COPIES),
+    f"merge a.tagged b.tagged --output {OUT}",
     f"suggest a.sfm --glosses --output {OUT}",
     *(f"tag a.tok --model m --output {OUT}{ending}" for ending in COMPRESSIONS),
     *(f"vote a.tagged b.tagged --output-format {format} --output {OUT}" for format in TEXTS),
@@ -85,7 +86,7 @@ LINES = [
 ]
 READ_ONLY_FLAGS = {
     *("--lexicon", "--tag-map", "--prior", "--model", "--gold", "--original", "--families"),
-    *("--dictionary", "--held-out", "--lm-text", "--text", "--restrict", "--gloss-map"),
+    *("--dictionary", "--held-out", "--lm-text", "--text", "--restrict", "--gloss-map", "--base"),
 }
 OWN_FLAGS = {"--project", "--runs-folder"}
 """A project is never made over another file, and runs have names of their own."""
@@ -96,6 +97,7 @@ CALLS = {
     "Annotated.report": lambda path: bluejay.tag("a.tok", model="m").report(path),
     "Sheet.write": lambda path: bluejay.Sheet([Suggestion("ka", 1, "X", 0.5, ())]).write(path),
     "Findings.save_gloss_map": lambda path: bluejay.check("a.sfm").save_gloss_map(path),
+    "Merge.write": lambda path: bluejay.merge("a.tagged", "b.tagged").write(path),
     "Glossed.write": lambda path: bluejay.gloss("a.sfm").write(path),
     "Glossed.report": lambda path: bluejay.gloss("a.sfm").report(path),
     "Glosser.save": lambda path: bluejay.gloss("a.sfm").model.save(path),
@@ -107,6 +109,7 @@ CALLS = {
     "Prior.save": lambda path: bluejay.Prior({}, ()).save(path),
 }
 READERS = {"gloss", "load", "read_lexicon", "tag", "parse", "prior", "score", "train", "vote"}
+READERS |= {"merge"}
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bluejay.data import provenance
+from bluejay.data.disagreements import Disagreement, disagreements_in
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.notes import acceptable, unplaced_in
@@ -76,6 +77,8 @@ class Findings:
     starred: int
     """Sentences that are marked as unacceptable, and are not learned from."""
     unplaced: tuple[Unplaced, ...]
+    disagreements: tuple[tuple[str, Disagreement], ...]
+    """Those that a merge left open, each after its file and sentence."""
     messages: tuple[Message, ...]
 
     def save_gloss_map(self, path: PathLike) -> None:
@@ -116,6 +119,9 @@ class Findings:
             lines.append(f"{'not lined up':<16}analysis that fits no word; mend it in its file")
         for (place, sentence), own in groupby(self.unplaced, lambda row: row[:2]):
             lines += [f"  {place}: {sentence[:80]}", *(f"    {r.tier}: {r.cells}" for r in own)]
+        if self.disagreements:
+            lines.append(f"{'disagreements':<16}change the label, or delete the comment to keep it")
+        lines += (f"  {place}: {one}" for place, one in self.disagreements)
         return "\n".join([*lines, *(f"warning: {m.worded(wording)}" for m in self.messages)])
 
 
@@ -133,12 +139,16 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
     found = combined(listed, source.kept_lexicons)
     listed = found if found.has_words or found.everywhere else None
     tally, glosses = _Tally(listed), Counter[tuple[str, str]]()
-    unplaced, starred = list[Unplaced](), 0
+    unplaced, disagreements, starred = list[Unplaced](), list[tuple[str, Disagreement]](), 0
     for part in source.split():
         done = 0
         for chunk in part.chunks():
             tally.add(chunk, part.name, done)
             unplaced += _unplaced(chunk, part, done)
+            for one in disagreements_in(chunk):
+                name = chunk.headers[one.sentence].id or done + one.sentence + 1
+                place = f"{part.name}, sentence {name}"
+                disagreements.append((place, one._replace(sentence=done + one.sentence)))
             glosses += tagged_glosses(kept := acceptable(chunk), found)
             starred += len(chunk) - len(kept)
             done += len(chunk)
@@ -168,6 +178,7 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
         labels=tuple(labels),
         starred=starred,
         unplaced=tuple(unplaced),
+        disagreements=tuple(disagreements),
         messages=tuple(map(Message, warnings)),
     )
 

@@ -13,6 +13,8 @@ from bluejay.api.glossing import Glossed as Glossed
 from bluejay.api.glossing import gloss as gloss
 from bluejay.api.load import VotingTagger as VotingTagger
 from bluejay.api.load import load as load
+from bluejay.api.merge import Merge as Merge
+from bluejay.api.merge import merge as merge
 from bluejay.api.prior import prior as prior
 from bluejay.api.score import score as score
 from bluejay.api.train import train as train

@@ -1,5 +1,6 @@
 """`score`: how well a predicted annotation agrees with a gold one."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,6 +19,8 @@ from bluejay.evaluation.glossing import GlossCounts, Interlinear, is_glossed_by_
 from bluejay.evaluation.shared_task import label_scores, segmentation_scores
 from bluejay.io.misc import lines_of
 from bluejay.io.source import CorpusLike, Source
+
+log = logging.getLogger(__name__)
 
 CLASS_MEASURES = {
     "many_to_one": metrics.many_to_one,
@@ -45,6 +48,7 @@ def score(
     truth, guess = (source.load() for source in sources)
     alignment = Alignment.of(truth, guess, [source.name for source in sources])
     given = _given_cells(guess)
+    _note_differences(alignment, given, sources[1].name)
     segments, labels = segmentation_scores(alignment), label_scores(alignment, given)
     by_gold_word = {
         f: cells[alignment.partners] & (alignment.partners >= 0) for f, cells in given.items()
@@ -84,6 +88,25 @@ def _given_cells(predicted: LayeredText) -> dict[str, Bools]:
     # Beside given features, a blank was given too: it was learned from.
     begun = predicted.by_word(predicted.any_word(given["feats"]))
     return given | {"feats": given["feats"] | (begun & ~predicted.feats.annotated)}
+
+
+def _note_differences(alignment: Alignment, given: Mapping[str, Bools], name: str) -> None:
+    """No score shows them, since given labels are left out."""
+    gold, predicted = alignment.gold.corpus, alignment.predicted.corpus
+    found = np.zeros(len(gold.form), bool)
+    for layer in LABELS:
+        wanted, cells = gold.layer(layer), alignment.predicted_cells(predicted.layer(layer))
+        same = (
+            alignment.predicted_heads() == gold.heads if layer == "head" else cells.equals(wanted)
+        )
+        is_given = given[layer] & (provenance.status(predicted, layer) == provenance.GIVEN)
+        found |= is_given[alignment.partners] & wanted.annotated & cells.annotated & ~same
+    if count := int((found & (alignment.partners >= 0)).sum()):
+        log.warning(
+            "%s: a person gave some words other labels than the gold ones (%d in all). They are "
+            "not scored; `bluejay merge` lists them, and measures agreement",
+            *(name, count),
+        )
 
 
 def _tag_scores(alignment: Alignment, given: Mapping[str, Bools]) -> dict[str, dict[str, Any]]:

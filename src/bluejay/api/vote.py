@@ -1,24 +1,29 @@
 """`vote`: the majority of several taggings of one text, from any tools."""
 
+import logging
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from bluejay.data import provenance
-from bluejay.data.arrays import Floats
+from bluejay.data.arrays import Bools, Floats
 from bluejay.data.column import BLANK, Column
-from bluejay.data.layered_text import LayeredText
+from bluejay.data.layered_text import LABELS, TAGS, LayeredText
 from bluejay.data.universal_tags import LabelColumn
 from bluejay.errors import InputError, UsageError, check_choice
 from bluejay.evaluation.alignment import check_same_words, main_column
 from bluejay.io.corpus import Corpus
 from bluejay.io.files import PathLike
+from bluejay.io.merging import merge_texts
 from bluejay.io.patterns import expanded
 from bluejay.io.source import CorpusLike, Source
 from bluejay.published.settings import Voting
 from bluejay.published.tagging.voting import align, majority
+
+log = logging.getLogger(__name__)
 
 
 def vote(
@@ -63,7 +68,14 @@ def vote(
     winners, support = majority([votes.pop(backbone), *votes])
 
     chosen = Column.coded(winners, [*tags, BLANK])
-    return Corpus.like(_with_winners(voters, voters[backbone], names[backbone], chosen, support))
+    base, disagreements = _with_others_work(voters, backbone)
+    if disagreements:
+        log.warning(
+            "People have given different labels (%d in all). Comments keep both; "
+            "`bluejay merge` compares two people's work",
+            disagreements,
+        )
+    return Corpus.like(_with_winners(voters, base, names[backbone], chosen, support))
 
 
 def _each_corpus(corpora: Sequence[CorpusLike] | PathLike) -> Sequence[CorpusLike]:
@@ -73,6 +85,26 @@ def _each_corpus(corpora: Sequence[CorpusLike] | PathLike) -> Sequence[CorpusLik
         return expanded(given)
     pairs = zip(given, is_path, strict=True)
     return [each for corpus, named in pairs for each in (expanded([corpus]) if named else [corpus])]
+
+
+def _with_others_work(voters: Sequence[LayeredText], backbone: int) -> tuple[LayeredText, int]:
+    """One voter with what people corrected and checked in the others, and how often they differ."""
+    base, count = voters[backbone], 0
+    for voter in (voter for at, voter in enumerate(voters) if at != backbone):
+        work = provenance.blanked(provenance.without_guesses(voter), LABELS, ~_is_persons(voter))
+        if (worked := provenance.having(work, provenance.GIVEN, LABELS)).any():
+            votes = base.by_word(base.any_word(worked)) & ~_is_persons(base)
+            merged = merge_texts(provenance.blanked(base, TAGS, votes), work)
+            marks = Column.filled(len(votes), provenance.FROM_PERSON)
+            source = marks.where(worked & votes, merged.text.record("sources", "upos"))
+            base = replace(merged.text, sources={**merged.text.sources, "upos": source})
+            count += len(merged.disagreements)
+    return base, count
+
+
+def _is_persons(text: LayeredText) -> Bools:
+    """Where a given tag is a person's. Another tool's tags are only votes."""
+    return text.by_word(text.any_word(provenance.source(text, "upos").annotated) | text.checked)
 
 
 def _with_winners(
@@ -87,9 +119,7 @@ def _with_winners(
         [provenance.source(voter, "upos").test(provenance.FROM_PERSON.__eq__) for voter in voters],
         axis=0,
     )
-    # Another tool's tags are votes, and not a person's.
-    ours = base.by_word(base.any_word(provenance.source(base, "upos").annotated))
-    kept = (ours | base.by_word(base.checked)) & (provenance.status(base, name) == provenance.GIVEN)
+    kept = _is_persons(base) & (provenance.status(base, name) == provenance.GIVEN)
     source = Column((steered | kept).astype(int), (provenance.FROM_MODEL, provenance.FROM_PERSON))
     opened, confidence = provenance.blanked(base, [name], ~kept), np.where(kept, 1.0, support)
     return provenance.with_guesses(opened, {name: chosen}, {"upos": confidence}, {"upos": source})

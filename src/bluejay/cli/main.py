@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bluejay.cli import annotate, annotator, check, cluster, demo, prior, score, train, vote
+from bluejay.cli import annotate, annotator, check, cluster, demo, merge, prior, score, train, vote
 from bluejay.cli.terminal import reporting
 from bluejay.io.backups import original_of
 from bluejay.io.patterns import note_left_out
@@ -17,11 +17,11 @@ from bluejay.version import __version__
 
 COMMANDS: tuple[Callable[..., None], ...] = (
     demo.demo, check.check, annotate.annotate, annotator.gloss, annotator.tag, annotator.suggest,
-    annotator.parse, cluster.cluster, train.train, vote.vote, score.score, prior.prior,
+    annotator.parse, merge.merge, cluster.cluster, train.train, vote.vote, score.score, prior.prior,
 )  # fmt: skip
 _ONE_INPUT = (
     *("--lexicon", "--dictionary", "--tag-map", "--gloss-map", "--families"),
-    *("--model", "--prior", "--original", "--held-out", "--lm-text"),
+    *("--model", "--prior", "--original", "--base", "--held-out", "--lm-text"),
 )
 
 

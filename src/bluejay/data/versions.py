@@ -229,23 +229,22 @@ class _Pairing:
 
     def _grown(self, group: Match) -> Match:
         """With the free neighbors that spell what one side lacks, as after a split or a join."""
-        distance = self._distance(group)
-        while distance and len(group.upper) + len(group.lower) < _MOST_SENTENCES:
-            for wider, added in self._wider(group):
-                if added <= 2 * distance and self._distance(wider) <= distance - added / 2:
-                    group, distance = wider, self._distance(wider)
-                    break
-            else:
+        while len(group.upper) + len(group.lower) < _MOST_SENTENCES:
+            if not (wider := next(self._wider(group), None)):
                 break
+            group = wider
         return group
 
-    def _wider(self, group: Match) -> Iterator[tuple[Match, int]]:
-        """With one more sentence, and how many letters that has."""
-        for name, side, own in ("upper", self.old, group.upper), ("lower", self.new, group.lower):
-            for at in own.stop, own.start - 1:
-                if at in side.free:
-                    wider = range(min(at, own.start), max(at + 1, own.stop))
-                    yield group._replace(**{name: wider}), len(side.spelled(range(at, at + 1)))
+    def _wider(self, group: Match) -> Iterator[Match]:
+        sides = self.old, self.new
+        for number, (name, own) in enumerate(group._asdict().items()):
+            for at in sides[number].free & {own.stop, own.start - 1}:
+                wider = group._replace(**{name: range(min(at, own.start), max(at + 1, own.stop))})
+                parts = sides[number].spelled(range(at, at + 1)), sides[number].spelled(own)
+                other = sides[1 - number].spelled(group[1 - number])
+                gain = self._distance(group) - self._distance(wider)
+                if 2 * gain >= len(parts[0]) and all(_is_in(part, other) for part in parts):
+                    yield wider
 
     def _fused(self) -> Iterator[Match]:
         """Neighbors go together if words have passed from one to the other."""
@@ -273,6 +272,12 @@ def _sole(keys: Mapping[Item, Key]) -> dict[Key, Item]:
     """By each key that only one item has, that item."""
     counts = Counter(keys.values())
     return {key: item for item, key in keys.items() if key and counts[key] == 1}
+
+
+def _is_in(part: str, whole: str) -> bool:
+    """Whether half its runs of four letters are. Single letters of any sentence would be."""
+    runs = [part[at : at + 4] in whole for at in range(max(len(part) - 3, 1))]
+    return 2 * sum(runs) >= len(runs)
 
 
 def _named(side: _Version, kind: str, at: int, *more: Hashable) -> Hashable:

@@ -21,6 +21,7 @@ from bluejay.errors import InputError, Option, UsageError, check_seed
 from bluejay.evidence.block import Sources
 from bluejay.io.corpus import Corpus, counted
 from bluejay.io.lexicons import LexiconLike, lexicon_of
+from bluejay.io.merging import merge_texts
 from bluejay.io.model_file import PriorLike, prior_of
 from bluejay.io.sheet import Suggestion
 from bluejay.io.source import CorpusLike, Source, chunks_of
@@ -91,6 +92,7 @@ class Learner:
         listed = None if lexicon is None else lexicon_of(lexicon)
         source = Source.of(corpus, lexicon=listed)
         self._text = replace(_loaded(source), origin=source.origin)
+        self._as_read: LayeredText = self._text
         self._lexicon = lexicons.with_draft(
             lexicons.combined(listed, source.kept_lexicons), self._text
         )
@@ -293,9 +295,19 @@ class Learner:
         self._take(Corpus.join([self.corpus, self._read(corpus)]))
 
     def update(self, corpus: CorpusLike) -> None:
-        """Take a new state of the whole corpus, such as a draft that was edited elsewhere."""
-        self._text = self._read(corpus)
-        self._take(self._text)
+        """Take a new state of the whole corpus, such as a new export or an edited draft.
+
+        What was corrected or checked here stays. Where the new state has another label for it,
+        that wins, and a `disagreement` comment keeps the other.
+        """
+        new, base = self._read(corpus), self._as_read
+        if _formats(new) != _formats(base):  # what another format lacks, nobody has deleted
+            base = LayeredText.of(base.offsets, form=base.form)
+        merged = merge_texts(new, self.corpus, base)
+        if count := len(merged.disagreements):
+            log.warning("The update differs from work done here (%d in all); see `check`", count)
+        self._text = self._as_read = new
+        self._take(Corpus.like(merged.text))
 
     def posteriors(self) -> TagPosteriors:
         """The tags, and each one's probability for each word of the corpus."""
@@ -373,6 +385,12 @@ class Learner:
 def _check_count(count: int) -> None:
     if count < 1:
         raise UsageError(f"the number of words to suggest must be at least 1, not {count}")
+
+
+def _formats(text: LayeredText) -> set[str]:
+    return (
+        {entry.format for entry in text.origin.files} if isinstance(text.origin, Source) else set()
+    )
 
 
 def _loaded(source: Source) -> Corpus:

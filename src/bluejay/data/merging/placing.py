@@ -104,8 +104,8 @@ class Placed:
     def has_words(self, row: int) -> bool:
         """Whether it has a merged sentence word for word."""
         at, (start, end) = self._wording.sentences.item(self._number, row), self._span(row)
-        own = slice(*self.side.text.offsets[at : at + 2])
-        return at >= 0 and self.side.text.form[own] == self._forms[start:end]
+        first, last = self.side.text.offsets[[at, at + 1]]
+        return at >= 0 and self.side.text.form[first:last] == self._forms[start:end]
 
     def _with_recuts(self, text: LayeredText) -> LayeredText:
         """A guessed analysis of another spelling goes. A person's follows the letters."""

@@ -67,18 +67,20 @@ def _reworded(
     """A side's text is kept only if it is of these very words."""
     rows = list(wording.passages)
     for row, spelled in zip(rows, written(text.take(rows)), strict=True):
-        sources = [(side, old) for side in placed[OURS:] if (old := side.source(row)) and old.text]
-        texts = [old.text for side, old in sources if side.has_words(row)]
-        yield row, text.headers[row]._replace(text=[*texts, spelled * bool(sources)][0])
+        header = text.headers[row]
+        sources = [(side, old) for side in placed[OURS:] if (old := side.source(row))]
+        texts = [old.text for side, old in sources if old.text and side.has_words(row)]
+        texts.append(spelled * any(old.text for _, old in sources))
+        yield row, header._replace(id=header.id or sources[0][1].id, text=texts[0])
 
 
 def _with_own_ids(headers: list[Header], wording: Wording) -> list[Header]:
-    """Ours keep their ids. Another sentence that has one of those, or none, gets a number."""
+    """Ours keep their ids. Another sentence that has one of those gets a number."""
     sources, firsts = np.unique(wording.sentences[OURS], return_index=True)
     ours = set(firsts[sources >= 0].tolist())
     taken = {headers[row].id for row in ours}
     for row, header in enumerate(headers):
-        if row not in ours and (id := header.id or (row and headers[row - 1].id)):
+        if row not in ours and (id := header.id):
             if id in taken:
                 id = next(new for k in count(2) if (new := f"{id}.{k}") not in taken)
             headers[row] = header._replace(id=id)

@@ -1,0 +1,123 @@
+"""`merge`: two people's work on one text, or two versions of it, as one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from bluejay.data.disagreements import Disagreement, disagreements_in
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.merging.agreement import Agreement
+from bluejay.data.merging.result import Merged
+from bluejay.errors import UsageError
+from bluejay.io.corpus import Corpus
+from bluejay.io.files import PathLike, refuse_project, suffix_of
+from bluejay.io.merging import merge_texts
+from bluejay.io.options import CorpusFormat
+from bluejay.io.project_signature import SUFFIX
+from bluejay.io.source import CorpusLike, Source
+from bluejay.io.writing import output_format, write
+from bluejay.pipeline.projects import whole
+
+SHOWN_DISAGREEMENTS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Merge:
+    """The result of `merge`. Printing it gives the command's report."""
+
+    _merged: Merged = field(repr=False)
+    _ours: Source = field(repr=False)
+    _theirs: Source = field(repr=False)
+    _base: LayeredText | None = field(repr=False)
+    """The one that was given. Projects find their own."""
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return replace(Corpus.like(self._merged.text), origin=self._ours.origin)
+
+    def chunks(self) -> Iterator[Corpus]:
+        """`corpus`, so that the result can stand wherever a corpus can."""
+        yield self.corpus
+
+    @property
+    def agreement(self) -> dict[str, Agreement]:
+        """By layer, on the words that both have a person's label for."""
+        return self._merged.agreement
+
+    @cached_property
+    def disagreements(self) -> list[Disagreement]:
+        """All that are open in `corpus`."""
+        return disagreements_in(self.corpus)
+
+    def write(self, path: PathLike | None = None, *, format: CorpusFormat | None = None) -> None:
+        """Write CoNLL-U, or a new project if the name ends in ``.bluejay``.
+
+        Other formats have no place for disagreements, and are refused while there are any.
+        """
+        refuse_project(path or "-")
+        if path is not None and format is None and suffix_of(path) == SUFFIX:
+            if ours := _project_in(self._ours):
+                whole.merge_projects(ours, self._theirs, self._base, Path(path))
+            else:
+                whole.new_project(self.corpus, Path(self._ours.name).name, Path(path))
+        elif output_format(path, format) != "conllu" and self.disagreements:
+            raise UsageError(
+                f"that format cannot keep the disagreements ({len(self.disagreements):,} in all); "
+                f"use a name in .conllu or {SUFFIX}"
+            )
+        else:
+            write(self.corpus, path, format=format)
+
+    def __str__(self) -> str:
+        lines = [f"{'agreement':<18}{'words':>8}{'agreed':>9}{'kappa':>8}"] * bool(self.agreement)
+        for layer, (words, agreed, kappa) in self.agreement.items():
+            shown = "-" if kappa is None else f"{kappa:.2f}"
+            lines.append(f"{layer:<18}{words:>8,}{agreed / words:>9.1%}{shown:>8}")
+        lines = lines or ["No word has a person's label of one kind on both sides."]
+        changes, found = self._merged.changes, self.disagreements
+        sentences = [change for change in changes if change.layer == "sentence"]
+        counts = {
+            "sentences added": sum(bool(change.after) for change in sentences),
+            "sentences removed": sum(not change.after for change in sentences),
+            "sentences reworded": sum(change.layer == "words" for change in changes),
+            "other changes": sum(change.layer not in ("sentence", "words") for change in changes),
+            "disagreements": len(found),
+        }
+        lines += ["", *(f"{name:<18}{count:>8,}" for name, count in counts.items())]
+        for one in found[:SHOWN_DISAGREEMENTS]:
+            lines.append(f"  {self.corpus.headers[one.sentence].id or one.sentence + 1}: {one}")
+        if found[SHOWN_DISAGREEMENTS:]:
+            lines.append("  and so on; `bluejay check` lists them all")
+        return "\n".join(lines)
+
+
+def merge(ours: CorpusLike, theirs: CorpusLike, *, base: "CorpusLike | None" = None) -> Merge:
+    """Put two versions of a text together, so that no person's work is lost.
+
+    A change on one side wins, and a person beats a guess. Where two people disagree, ours stays,
+    and a `disagreement` comment keeps theirs.
+
+    Parameters
+    ----------
+    ours, theirs
+        Drafts, projects, or any other corpora.
+    base
+        The version that both started from. Without it, nothing counts as deleted, and any two
+        labels that differ are a disagreement. Two projects find their own.
+    """
+    sources = Source.of(ours), Source.of(theirs)
+    known = given = None if base is None else _loaded(Source.of(base))
+    one, other = map(_project_in, sources)
+    if given is None and one and other:
+        known = whole.common_base(one, other)
+    return Merge(merge_texts(_loaded(sources[0]), _loaded(sources[1]), known), *sources, given)
+
+
+def _loaded(source: Source) -> LayeredText:
+    return source.load() if source.corpus is None else source.corpus
+
+
+def _project_in(source: Source) -> Path | None:
+    is_project = [entry.format for entry in source.files] == ["project"]
+    return source.files[0].file.path if is_project else None
