@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats
 from bluejay.data.column import BLANK, Column
-from bluejay.data.layered_text import LABELS, TAGS, LayeredText
+from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.universal_tags import LabelColumn
 from bluejay.errors import InputError, UsageError, check_choice
 from bluejay.evaluation.alignment import check_same_words, main_column
@@ -68,14 +67,9 @@ def vote(
     winners, support = majority([votes.pop(backbone), *votes])
 
     chosen = Column.coded(winners, [*tags, BLANK])
-    base, disagreements = _with_others_work(voters, backbone)
-    if disagreements:
-        log.warning(
-            "People have given different labels (%d in all). Comments keep both; "
-            "`bluejay merge` compares two people's work",
-            disagreements,
-        )
-    return Corpus.like(_with_winners(voters, base, names[backbone], chosen, support))
+    name = names[backbone]
+    base = _with_peoples_work(voters[backbone], [*voters[:backbone], *voters[backbone + 1 :]], name)
+    return Corpus.like(_with_winners(voters, base, name, chosen, support))
 
 
 def _each_corpus(corpora: Sequence[CorpusLike] | PathLike) -> Sequence[CorpusLike]:
@@ -87,24 +81,30 @@ def _each_corpus(corpora: Sequence[CorpusLike] | PathLike) -> Sequence[CorpusLik
     return [each for corpus, named in pairs for each in (expanded([corpus]) if named else [corpus])]
 
 
-def _with_others_work(voters: Sequence[LayeredText], backbone: int) -> tuple[LayeredText, int]:
-    """One voter with what people corrected and checked in the others, and how often they differ."""
-    base, count = voters[backbone], 0
-    for voter in (voter for at, voter in enumerate(voters) if at != backbone):
-        work = provenance.blanked(provenance.without_guesses(voter), LABELS, ~_is_persons(voter))
-        if (worked := provenance.having(work, provenance.GIVEN, LABELS)).any():
-            votes = base.by_word(base.any_word(worked)) & ~_is_persons(base)
-            merged = merge_texts(provenance.blanked(base, TAGS, votes), work)
-            marks = Column.filled(len(votes), provenance.FROM_PERSON)
-            source = marks.where(worked & votes, merged.text.record("sources", "upos"))
-            base = replace(merged.text, sources={**merged.text.sources, "upos": source})
-            count += len(merged.disagreements)
-    return base, count
+def _with_peoples_work(
+    base: LayeredText, others: Sequence[LayeredText], name: LabelColumn
+) -> LayeredText:
+    """One voter without its votes, and with what people corrected and checked in the others."""
+    is_tool, count = ~_is_persons(base), 0
+    works = [
+        provenance.blanked(provenance.without_guesses(voter), LABELS, ~_is_persons(voter))
+        for voter in others
+    ]
+    for layer in LABELS:
+        given = np.any([provenance.status(w, layer) == provenance.GIVEN for w in works], axis=0)
+        base = provenance.blanked(base, [layer], is_tool & (given | (layer == name)))
+    for work in works:
+        if provenance.having(work, provenance.GIVEN, LABELS).any():
+            merged = merge_texts(base, work)
+            base, count = merged.text, count + len(merged.disagreements)
+    if count:
+        log.warning("People gave different labels (%d in all); `check` lists both", count)
+    return base
 
 
 def _is_persons(text: LayeredText) -> Bools:
     """Where a given tag is a person's. Another tool's tags are only votes."""
-    return text.by_word(text.any_word(provenance.source(text, "upos").annotated) | text.checked)
+    return text.by_word(text.any_word(text.record("sources", "upos").annotated) | text.checked)
 
 
 def _with_winners(
@@ -119,7 +119,7 @@ def _with_winners(
         [provenance.source(voter, "upos").test(provenance.FROM_PERSON.__eq__) for voter in voters],
         axis=0,
     )
-    kept = _is_persons(base) & (provenance.status(base, name) == provenance.GIVEN)
+    kept = provenance.status(base, name) == provenance.GIVEN
     source = Column((steered | kept).astype(int), (provenance.FROM_MODEL, provenance.FROM_PERSON))
     opened, confidence = provenance.blanked(base, [name], ~kept), np.where(kept, 1.0, support)
     return provenance.with_guesses(opened, {name: chosen}, {"upos": confidence}, {"upos": source})
