@@ -240,7 +240,7 @@ def test_an_edited_map_reaches_parse_its_model_and_a_project(run, tmp_path):
     project, reading = tmp_path / "in.bluejay", bluejay.io.options.ReadOptions()
     words = bluejay.Lexicon({"w0": ("VERB",)})
     for lexicon in words, read_lexicon(gloss_map=table), words:
-        open_workbench(project, [text], reading, lexicon).project.close()
+        open_workbench(project, [text], reading, lexicon).workbench.project.close()
     kept = (reader := ProjectReader(project)).given_lexicon()
     reader.close()
     assert kept.entries == {"w0": ("VERB",)}

@@ -36,10 +36,11 @@ class NoLearning:
 
 
 class Bench(Routes):
-    def __init__(self, path, *files, lexicon=None):
-        self.path, self.workbench = path, open_workbench(path, files, ReadOptions(), lexicon)
+    def __init__(self, path, *files, lexicon=None, **reading):
+        waiting = open_workbench(path, files, ReadOptions(**reading), lexicon)
+        self.path, self.workbench = path, waiting.workbench
         self.workbench.project.rows("PRAGMA synchronous = OFF")  # hundreds of edits, quickly
-        super().__init__(self.workbench, NoLearning(), ReadOptions())
+        super().__init__(waiting, NoLearning(), ReadOptions())
 
     def close(self):
         self.workbench.project.close()
@@ -73,6 +74,12 @@ class Bench(Routes):
         shown = self.sentence(number)
         value = {"name": value} if action == "tag" and isinstance(value, str) else value
         return self.change(shown["id"], shown["guesses"], action, word, value)
+
+    def accept(self, choice="accept"):
+        """Decide on the proposal that waits, and return its preview."""
+        shown = self.proposal()
+        self.decide(shown["number"], shown["basis"], choice)
+        return shown
 
     def undo(self, back=True):
         return self.step(back, self.status()["position"])

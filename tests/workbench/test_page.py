@@ -244,7 +244,7 @@ def test_a_pasted_text_is_added_and_trees_can_be_hidden(person):
     person.open("files")
     person.page.fill("#pasted", "The heron came back. It was spring.")
     person.page.click("#add-pasted")
-    expect(person.page.locator("#toast")).to_contain_text("2 sentences, read as raw text")
+    expect(person.page.locator("#arrivals")).to_contain_text("2 sentences, read as raw text")
     person.open("sentences/67")
     expect(person.page.locator("#stage .arc")).to_have_count(5, timeout=120_000)
     person.page.uncheck("#trees")

@@ -36,11 +36,39 @@ def test_a_project_of_format_1_opens_whole(tmp_path):
         assert set(read(path).upos) == {"_"}
 
 
-def test_running_again_resumes_and_adds_only_new_texts(start, caplog):
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_upgrading_keeps_the_old_file_and_every_step_of_history(name, tmp_path):
+    def history(path):
+        with closing(sqlite3.connect(path)) as connection:
+            tables = "history", "edits", "texts", "sentences", "word_tags", "own_tags", "settings"
+            return [connection.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
+
+    old = gzip.decompress((DATA / name / "project.bluejay.gz").read_bytes())
+    (path := tmp_path / "old.bluejay").write_bytes(old)
+    words, before = read(path).form[:], history(path)
+    assert path.read_bytes() == old
+    for _ in range(2):
+        Bench(path).close()
+    (kept,) = tmp_path.glob("*.old-*")
+    assert (kept.name, kept.read_bytes()) == ("old.old-1.bluejay", old) != path.read_bytes()
+    assert (read(path).form[:], history(path)) == (words, before)
+
+
+def test_an_upgraded_text_is_updated_from_its_first_reading(tmp_path):
+    path = tmp_path / "old.bluejay"
+    path.write_bytes(gzip.decompress((DATA / "format-1/project.bluejay.gz").read_bytes()))
+    with closing(Bench(path)) as bench:
+        before = bench.stored()
+        assert [r["isStored"] for r in bench.files()["readings"]] == [False]
+        bench.upload(TEXT.replace("old", "older").encode(), "new name.txt")
+        assert bench.accept()["counts"] == [("words", 1, "sentence reworded")]
+        assert bench.stored()[1:] == before[1:]  # with a multiword token that the file lacks
+        assert (bench.column(1, "form")[1], bench.column(1, "xpos")[0]) == ("older", "art")
+
+
+def test_running_again_resumes_and_adds_only_new_texts(start):
     start(lexicon=Lexicon({"man": ("n",)}, tag_map={"n": "NOUN"})).edit(1, "tag", 2, "n")
     assert start().status()["sentences"] == start(name="copy.txt").status()["sentences"] == 3
-    assert start(TEXT + "More.\n").status()["sentences"] == 3
-    assert "story.txt has changed" in caplog.text
     bench = start("It rained, and rained.\n", "more.txt")
     assert (bench.status()["sentences"], bench.status()["ownTags"]) == (4, {"n": "NOUN"})
     assert bench.column(1, "xpos")[2] == "n"
@@ -54,18 +82,18 @@ def test_a_tag_map_alone_leaves_the_projects_lexicon_its_words(start):
 
 def test_texts_are_added_from_the_page(bench):
     with pytest.raises(InputError, match=r"^story\.txt"):
-        bench.add_text("story.txt", "Café closed, señor.".encode("cp1252"), None)
-    assert bench.add_text("story.txt", "Café closed, señor.".encode("cp1252"), "cp1252")
+        bench.upload("Café closed, señor.".encode("cp1252"), "story.txt")
+    assert bench.upload("Café closed, señor.".encode("cp1252"), "story.txt", "cp1252")
     assert (bench.sentence(4)["name"], bench.column(4, "form")[0]) == ("story-1.2", "Café")
     assert bench.search(5, text="cafe")["total"] == 1
     with pytest.raises(Refusal, match="has this text already"):
-        bench.add_text("../again.txt", TEXT.encode(), None)
+        bench.upload(TEXT.encode(), "../again.txt")
     bench.undo()
     assert bench.search(5, text="cafe")["total"] == 0
 
 
 def test_a_long_text_can_be_searched_and_tagged_before_it_is_learned(bench):
-    bench.add_text("long.tok", "".join(f"a w{n}\n" for n in range(3100)).encode(), None)
+    bench.upload("".join(f"a w{n}\n" for n in range(3100)).encode(), "long.tok")
     bench.tag_word("a", {"name": "DET"})
     assert bench.search(1, tag="DET")["total"] == 3100
     assert bench.search(1, text="w3099")["lines"][0]["number"] == 3103
@@ -136,7 +164,7 @@ def test_a_new_project_does_not_replace_the_backup_of_a_deleted_one(tmp_path, ru
 
 def test_a_newer_project_and_another_file_are_refused(bench, run, tmp_path):
     with closing(sqlite3.connect(bench.path)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="a newer bluejay"):
         read(bench.path)
     text = tmp_path / "story.txt"

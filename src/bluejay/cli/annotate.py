@@ -32,7 +32,8 @@ def annotate(
     Parameters
     ----------
     corpus
-        Files or folders of text, or a project to go on with.
+        Files or folders of text, or a project to go on with. A new version of a text, or a
+        colleague's project, waits on the page until you accept it.
     project
         The file that keeps your work. By default the first text's name, with `.bluejay`.
     """

@@ -1,20 +1,30 @@
 """The files that a person takes out of the workbench."""
 
 import tempfile
+from base64 import b64encode
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from bluejay.data import provenance
 from bluejay.data.column import BLANK
-from bluejay.data.layered_text import LABELS
+from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.universal_tags import as_xpos
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.project.reading import ProjectReader
+from bluejay.io.project.readings import readings, stored_file
 from bluejay.io.sheet import write_table
-from bluejay.io.writing import composed_conllu
+from bluejay.io.writing import composed_conllu, copies
 from bluejay.pipeline.editing.sentence import Refusal
+from bluejay.pipeline.projects.holdings import file_name
+from bluejay.pipeline.projects.offers import Offer, collected_warnings
 from bluejay.workbench.snapshot import Snapshot
+from bluejay.workbench.workbench import Stale
+
+_COPY = "-bluejay"
 
 
 def checked_sentences(path: Path, snapshot: Snapshot) -> bytes:
@@ -27,6 +37,10 @@ def checked_sentences(path: Path, snapshot: Snapshot) -> bytes:
 
 
 def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
+    return composed_conllu(drafted(path, snapshot))
+
+
+def drafted(path: Path, snapshot: Snapshot) -> LayeredText:
     """A draft as `parse` writes it, in which each guess is recorded as one."""
     with closing(ProjectReader(path)) as project:
         given = project.corpus(snapshot.outline.ids.tolist())
@@ -35,7 +49,21 @@ def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
     given = with_word_tags(given, snapshot.lexicon, snapshot.whole.keys)
     guessed = provenance.with_guesses(given, cells)
     sure = {**given.confidences, **draft.confidences}
-    return composed_conllu(replace(guessed, confidences=sure, sources=draft.sources))
+    return replace(guessed, confidences=sure, sources=draft.sources)
+
+
+def written_back(path: Path, snapshot: Snapshot, number: int, clean: bool) -> dict[str, Any]:
+    """A copy of the file of one reading, with the labels of its texts, and what goes with it."""
+    with closing(ProjectReader(path)) as project:
+        reading = next((own for own in readings(project) if own.id == number), None)
+        if not reading or not (data := stored_file(project, reading.digest)):
+            raise Stale("That text")
+    text = drafted(path, snapshot).take(np.isin(snapshot.outline.texts, reading.texts).nonzero()[0])
+    with Offer(reading.name, data).opened(reading.options) as source, collected_warnings() as said:
+        made = copies(source, provenance.accepted(text) if clean else text, snapshot.lexicon)
+    stem = file_name(reading.name).partition(".")[0].removesuffix(_COPY) + _COPY
+    files = [{"name": stem + end, "bytes": b64encode(own).decode()} for end, own in made.items()]
+    return {"files": files, "warnings": said}
 
 
 def lexicon(snapshot: Snapshot) -> bytes:

@@ -50,7 +50,9 @@ FEATURES = [f"{name}={value}" for name, values in _VALUES.items() for value in v
 
 
 def on_the_page(option: Option) -> str:
-    """The page has a field for the encoding. Anything else is given when the workbench starts."""
+    """The page has boxes for two. Anything else is given when the workbench starts."""
     if option.name == "encoding":
         return option.value or "the encoding"
+    if option.name == "tiers":
+        return f"“{option.value}” in the Tiers box" if option.value else "the Tiers box"
     return f"`bluejay annotate {as_flag(option)}`"

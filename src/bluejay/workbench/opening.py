@@ -10,16 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from bluejay.data.lexicon import Lexicon
-from bluejay.errors import InputError, Option, UsageError
+from bluejay.errors import InputError, Option, UsageError, some_of
 from bluejay.io.options import ReadOptions
 from bluejay.io.patterns import expanded
 from bluejay.io.project.editing import Project
 from bluejay.io.project_signature import SUFFIX, is_project
-from bluejay.io.source import Source
-from bluejay.workbench import texts
+from bluejay.pipeline.projects.adding import addition
+from bluejay.pipeline.projects.holdings import Holdings
+from bluejay.workbench import previews, texts
 from bluejay.workbench.learning import Learning
 from bluejay.workbench.routes import Routes
 from bluejay.workbench.server import Server
+from bluejay.workbench.waiting import Waiting
 from bluejay.workbench.workbench import Workbench
 
 log = logging.getLogger(__name__)
@@ -41,13 +43,13 @@ def project_path(corpus: Sequence[Path], chosen: Path | None) -> Path:
 
 def open_workbench(
     path: Path, corpus: Sequence[Path], reading: ReadOptions, lexicon: Lexicon | None
-) -> Workbench:
-    """Make or resume a project, and add the texts that it lacks."""
+) -> Waiting:
+    """Make or resume a project, and add the texts that it lacks. New versions of its own wait."""
     files = [file for file in corpus if file.resolve() != path.resolve()]
     if not path.parent.is_dir():
         raise InputError(f"{path.parent}: there is no such folder")
     if not (resumed := path.exists()):  # read first, so that a bad text leaves no project behind
-        new = list(texts.new_texts(Source.of(files or path, reading, lexicon), path, {}))
+        named = texts.first_texts(files or [path], path, reading, lexicon)
     project = Project(path)
     try:
         if lexicon is not None:
@@ -55,21 +57,28 @@ def open_workbench(
             if lexicon.has_words:  # a gloss map is about the text, so it outlasts the words
                 kept = replace(lexicon, gloss_map=kept.gloss_map)
             project.set_lexicon(kept.with_maps_of(lexicon))
-        workbench = Workbench(project)
+        waiting = Waiting(workbench := Workbench(project))
         if resumed:
-            source = Source.of(files, reading, workbench.lexicon) if files else None
-            new = list(texts.new_texts(source, path, texts.known_texts(project))) if source else []
-        if new:
-            workbench.add_texts(new)
+            named = texts.more_texts(files, project, reading)
+        if named.new:
+            workbench.apply(addition(Holdings(project), named.new))
         if not len(outline := workbench.outline):
             raise InputError(f"{path} has no text yet; name one to add")
+        sizes = f"{len(outline):,} sentences, {outline.checked.sum():,} of them checked"
+        names = ", ".join(arrival.reading.name for arrival, _ in named.new)
+        added = f", after adding {names}" * bool(resumed and names)
+        log.info("%s %s%s: %s", "Resuming" if resumed else "Made", path, added, sizes)
+        for proposal in waiting.line_up(named.others):
+            summary = "; ".join(f"{count:,} {what}" for count, what in previews.counts(proposal))
+            log.info(
+                "%s would change %s: %s. Accept or decline that on the Files page",
+                *(proposal.name, some_of(proposal.texts, 3) or "the project"),
+                summary or "nothing of your work",
+            )
     except BaseException:
         project.close()
         raise
-    sizes = f"{len(outline):,} sentences, {outline.checked.sum():,} of them checked"
-    added = f", after adding {', '.join(text.name for text in new)}" * bool(resumed and new)
-    log.info("%s %s%s: %s", "Resuming" if resumed else "Made", path, added, sizes)
-    return workbench
+    return waiting
 
 
 def annotate(
@@ -87,7 +96,7 @@ def annotate(
     corpus = list(map(Path, expanded(corpus)))
     path, reading = project_path(corpus, project), reading or ReadOptions()
     with closing(Server(port)) as server:
-        workbench = open_workbench(path, corpus, reading, lexicon)
+        workbench = (waiting := open_workbench(path, corpus, reading, lexicon)).workbench
         with closing(workbench.project), closing(Learning(workbench, settings)) as learning:
             learning.ask()
             with workbench.lock:
@@ -97,5 +106,5 @@ def annotate(
             if browser:
                 threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
             with suppress(KeyboardInterrupt):
-                server.run(Routes(workbench, learning, reading))
+                server.run(Routes(waiting, learning, reading))
     log.info("To go on, run the same command, or: bluejay annotate %s", path)

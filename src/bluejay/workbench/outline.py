@@ -15,7 +15,7 @@ class Outline:
     """It never changes, so a search can go on while an edit makes the next one."""
 
     def __init__(self, rows: "np.ndarray[tuple[int, ...], np.dtype[np.void]]") -> None:
-        self._rows = rows[np.argsort(rows["place"], kind="stable")]
+        self._rows = rows[np.lexsort((rows["place"], rows["text"]))]
         self.ids: Ints = self._rows["id"]
         self.places = self._rows["place"]
         self.texts: Ints = self._rows["text"]
@@ -35,9 +35,11 @@ class Outline:
         """Where each version stands, or -1 if it is not a current one."""
         return self._positions[np.clip(ids, -1, len(self._positions) - 1)]
 
-    def nearest(self, place: float) -> int:
-        """The position of the sentence that now covers a place."""
-        return max(int(np.searchsorted(self.places, place, side="right")) - 1, 0)
+    def nearest(self, text: int, place: float) -> int:
+        """The position of the sentence that now covers a place in a text."""
+        start, end = np.searchsorted(self.texts, [text, text + 1]).tolist()
+        within = int(np.searchsorted(self.places[start:end], place, side="right"))
+        return min(start + max(within - 1, 0), len(self) - 1)
 
     def after(self, project: ProjectReader, edit: int, undone: bool = False) -> "Outline":
         added, removed = (

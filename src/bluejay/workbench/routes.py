@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from bluejay.io.options import ReadOptions
-from bluejay.pipeline.editing.sentence import Refusal
-from bluejay.workbench import exports, texts, views
+from bluejay.pipeline.projects.offers import Offer, chosen, is_unicode
+from bluejay.workbench import exports, previews, views
 from bluejay.workbench.learning import Learning
+from bluejay.workbench.review import Review
 from bluejay.workbench.snapshot import Query, Snapshot
-from bluejay.workbench.workbench import Tag, Workbench
+from bluejay.workbench.waiting import Choice, Waiting
+from bluejay.workbench.workbench import Tag
 
 ROUTES: dict[str, Callable[..., Any]] = {}
 MOST_LINES = 5_000
@@ -24,14 +26,16 @@ def route(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class Routes:
-    def __init__(self, workbench: Workbench, learning: Learning, reading: ReadOptions) -> None:
-        self._workbench, self._learning, self._reading = workbench, learning, reading
+    def __init__(self, waiting: Waiting, learning: Learning, reading: ReadOptions) -> None:
+        self._waiting, self._learning, self._reading = waiting, learning, reading
+        self._workbench, self._review = waiting.workbench, Review(waiting.workbench)
 
     @route
     def status(self) -> dict[str, Any]:
         learning = self._learning.status()  # first, so that "current" implies the latest draft
         with self._workbench.lock:
-            return views.status(self._workbench) | {"learning": learning}
+            more = {"learning": learning, "waiting": len(self._waiting), **self._review.counts()}
+            return views.status(self._workbench) | more
 
     @route
     def sentence(self, number: int) -> dict[str, Any]:
@@ -121,17 +125,70 @@ class Routes:
         write = {"all": exports.all_sentences, "checked": exports.checked_sentences}[what]
         return write(self._workbench.project.path, self._snapshot())
 
-    def add_text(self, name: str, data: bytes, encoding: str | None) -> dict[str, Any]:
-        """Its request holds the file's own bytes, and no JSON."""
-        workbench = self._workbench
-        options = replace(self._reading, input_format=None, encoding=encoding or None)
-        text, format = texts.uploaded(name, data, options, workbench.lexicon)
-        with workbench.lock:
-            if same := texts.known_texts(workbench.project).get(text.digest):
-                raise Refusal(f"The project has this text already, as {same}.")
-            workbench.add_texts([text])
-            self._learning.ask()
-        return {"sentences": len(text.text), "format": format}
+    @route
+    def files(self) -> dict[str, Any]:
+        with self._workbench.lock:
+            return views.files(self._workbench)
+
+    @route
+    def write_back(self, reading: int, clean: bool) -> dict[str, Any]:
+        return exports.written_back(self._workbench.project.path, self._snapshot(), reading, clean)
+
+    def upload(
+        self,
+        data: bytes,
+        name: str,
+        encoding: str = "",
+        tiers: str = "",
+        modified: str = "",
+        colleague: str = "",
+    ) -> dict[str, Any] | None:
+        """Its request holds the file's own bytes, and no JSON. None if the file has to wait."""
+        encoding = "" if is_unicode(data) else encoding  # the box is for all the chosen files
+        options = replace(
+            self._reading, input_format=None, encoding=encoding or None, tiers=tiers or None
+        )
+        when = float(modified) if modified else None
+        offer = Offer(name or "text", data, when, chosen(options), is_colleagues=bool(colleague))
+        if not (added := self._waiting.offer(offer)):
+            return None
+        self.learn()
+        return {
+            "sentences": added.added[0][1],
+            "format": added.description,
+            "warnings": added.remarks,
+        }
+
+    @route
+    def read_again(self, reading: int, encoding: str, tiers: str) -> None:
+        self._waiting.read_again(reading, {"encoding": encoding or None, "tiers": tiers or None})
+
+    @route
+    def remove(self, text: int) -> None:
+        self._waiting.remove(text)
+
+    @route
+    def proposal(self) -> dict[str, Any] | None:
+        """The one whose turn it is."""
+        first = self._waiting.first()
+        return first and previews.preview(*first)
+
+    @route
+    def decide(self, number: int, basis: str, choice: Choice) -> None:
+        self._waiting.decide(number, basis, choice)
+        if choice != "decline":
+            self.learn()
+
+    @route
+    def review(self, at: int) -> dict[str, Any]:
+        with self._workbench.lock:
+            return self._review.view(at)
+
+    @route
+    def settle(self, id: int, which: str, take: bool) -> None:
+        with self._workbench.lock:
+            self._review.settle(id, which, take)
+            self._learning.ask(at_once=False)
 
     def _snapshot(self) -> Snapshot:
         with self._workbench.lock:

@@ -75,9 +75,8 @@ def _application(routes: Routes, token: str) -> Starlette:
         if int(request.headers.get("content-length", MOST_BYTES + 1)) > MOST_BYTES:
             return JSONResponse({"error": f"A file may have {MOST_BYTES:,} bytes at most."}, 413)
         name, body = request.path_params["name"], await request.body()
-        if name == "add_text":
-            query = request.query_params
-            action = partial(routes.add_text, query.get("name", ""), body, query.get("encoding"))
+        if name == "upload":
+            action = partial(routes.upload, body, **request.query_params)
             return await run_in_threadpool(_answer, action, routes)
         if name not in ROUTES:
             return JSONResponse({"error": "There is no such route."}, 404)

@@ -11,8 +11,10 @@ from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LABELS
 from bluejay.data.morphemes import plain_line
 from bluejay.data.spelling import is_right_to_left
+from bluejay.io.project.readings import has_file, readings
 from bluejay.pipeline.editing.remarks import breaches
 from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
+from bluejay.pipeline.projects.updating import INTERLINEAR
 from bluejay.workbench import names
 from bluejay.workbench.draft import bare
 from bluejay.workbench.shown import guesses
@@ -155,13 +157,33 @@ def lemmas(snapshot: Snapshot, form: str) -> list[str]:
 
 
 def progress(workbench: Workbench) -> dict[str, Any]:
-    outline, project = workbench.outline, workbench.project
-    scored = "SELECT score FROM current_sentences WHERE score IS NOT NULL ORDER BY id"
-    texts = []
-    for id, name in project.rows("SELECT id, name FROM current_texts ORDER BY id"):
+    query = "SELECT score FROM current_sentences WHERE score IS NOT NULL ORDER BY id"
+    scores = [json.loads(score) for (score,) in workbench.project.rows(query)]
+    return {"texts": _texts(workbench), "scores": scores}
+
+
+def files(workbench: Workbench) -> dict[str, Any]:
+    """The texts, and the files that they were last read from."""
+    project = workbench.project
+    read = [
+        {
+            **reading._asdict(),
+            "name": PurePosixPath(reading.name).name,
+            "isStored": has_file(project, reading.digest),
+            "takesCopy": reading.format in INTERLINEAR,
+        }
+        for reading in readings(project)
+    ]
+    return {"texts": _texts(workbench), "readings": read}
+
+
+def _texts(workbench: Workbench) -> list[dict[str, Any]]:
+    outline, project, texts = workbench.outline, workbench.project, []
+    for id, name in project.texts().items():
         rows = np.flatnonzero(outline.texts == id)
         words, checked = outline.words[rows], outline.checked[rows]
         texts.append({
+            "id": id,
             "name": PurePosixPath(name).name,
             "first": int(rows[0]) + 1,
             "sentences": len(rows),
@@ -169,4 +191,4 @@ def progress(workbench: Workbench) -> dict[str, Any]:
             "checkedSentences": int(checked.sum()),
             "checkedWords": int(words[checked].sum()),
         })  # fmt: skip
-    return {"texts": texts, "scores": [json.loads(score) for (score,) in project.rows(scored)]}
+    return texts

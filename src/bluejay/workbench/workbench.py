@@ -17,7 +17,8 @@ from bluejay.io.project.editing import Edit, Project
 from bluejay.io.project.reading import Version
 from bluejay.pipeline.editing import labelling, segmenting
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal, packed, unpacked
-from bluejay.workbench import shown, texts
+from bluejay.pipeline.projects.proposal import Proposal
+from bluejay.workbench import shown
 from bluejay.workbench.draft import Draft
 from bluejay.workbench.outline import Outline
 from bluejay.workbench.snapshot import Snapshot
@@ -30,8 +31,8 @@ MOST_EDITED = 3_000
 class Stale(Refusal):
     """The page showed something that another tab has changed since."""
 
-    def __init__(self, what: str) -> None:
-        super().__init__(f"{what} was changed in another tab, so this edit was not made.")
+    def __init__(self, what: str, outcome: str = "in another tab, so this edit was not made"):
+        super().__init__(f"{what} was changed {outcome}.")
 
 
 class Tag(NamedTuple):
@@ -123,13 +124,13 @@ class Workbench:
 
         Returns its position, and a remark on what else had to change.
         """
-        position, before = self._position(id), {}
+        position, before = self.position(id), {}
         sentence = self.sentence_at(position)
         shown.take_guesses(sentence, seen)
         before[id] = shown.stored_guesses(sentence)
         word, parts, remark = sentence.words[index], [sentence], None
         subject = f"“{word.form}”"
-        with self._edit(_DESCRIPTIONS[action].format(word=subject, at=position + 1)) as edit:
+        with self.edit(_DESCRIPTIONS[action].format(word=subject, at=position + 1)) as edit:
             match action:
                 case "tag":
                     labelling.set_tag(word, self._tag(edit, Tag(**value)), self.lexicon)
@@ -159,27 +160,27 @@ class Workbench:
                 case "ungroup":
                     segmenting.ungroup(sentence, word)
                 case "break":
-                    taken = texts.sentence_ids(self.project, holding=sentence.header.id)
+                    taken = self.project.sentence_ids(holding=sentence.header.id)
                     parts.append(segmenting.split_sentence(sentence, word, taken))
                 case "join":
                     following = self._following(position)
                     before[int(self.outline.ids[position + 1])] = shown.stored_guesses(following)
                     segmenting.join_sentences(sentence, following)
-            self._replace(edit, before, shown.versions(parts))
+            self.replace(edit, before, shown.versions(parts))
         return position, remark
 
     def retag(self, hits: Sequence[tuple[int, int]], tag: Tag) -> None:
         """Give one tag to some words, each named by its sentence's version and its index."""
         words = f"{len(hits):,} word{'s' * (len(hits) != 1)}"
-        with self._edit(f"tagging {words} as {tag.name}") as edit:
+        with self.edit(f"tagging {words} as {tag.name}") as edit:
             name = self._tag(edit, tag)
-            ids = sorted({id for id, _ in hits}, key=self._position)
+            ids = sorted({id for id, _ in hits}, key=self.position)
             sentences = self.sentences(ids)
             before = {id: shown.stored_guesses(sentence) for id, sentence in sentences.items()}
             for id, index in hits:
                 labelling.set_tag(sentences[id].words[index], name, self.lexicon)
             for id, version in zip(ids, shown.versions(list(sentences.values())), strict=True):
-                self._replace(edit, {id: before[id]}, [version])
+                self.replace(edit, {id: before[id]}, [version])
 
     def tag_word(self, word: str, tag: Tag | None, seen: str | None) -> None:
         """Tag a word everywhere, or withdraw its tag."""
@@ -187,14 +188,11 @@ class Workbench:
         if self.lexicon.everywhere.get(key, [None])[0] != seen:
             raise Stale(f"“{word}”")
         description = f"tagging “{word}” as {tag.name}" if tag else f"untagging “{word}”"
-        with self._edit(description) as edit:
+        with self.edit(description) as edit:
             edit.tag_word(key, tag and self._tag(edit, tag))
 
-    def add_texts(self, new: list[texts.NewText]) -> None:
-        """The first texts have no description, which means that they cannot be undone."""
-        what = new[0].name if len(new) == 1 else f"{len(new):,} texts"
-        with self._edit(f"adding {what}" if len(self.outline) else "") as edit:
-            texts.add_texts(self.project, edit, new, self.lexicon)
+    def apply(self, proposal: Proposal) -> None:
+        self._changed(proposal.apply(self.project))
 
     def step(self, back: bool, seen: int) -> tuple[str, int | None]:
         """Undo or redo. Returns what, and the position of the first sentence that it changed."""
@@ -206,11 +204,12 @@ class Workbench:
             raise Refusal(f"There is nothing to {'undo' if back else 'redo'}.")
         self.project.move_to(number - back)
         self._changed(number, back)
-        ((place,),) = self.project.rows("SELECT min(place) FROM sentences WHERE added_by=?", number)
-        return description, None if place is None else self.outline.nearest(place)
+        query = "SELECT text, place FROM sentences WHERE added_by = ? ORDER BY 1, 2 LIMIT 1"
+        first = self.project.rows(query, number)
+        return description, self.outline.nearest(*first[0]) if first else None
 
     @contextmanager
-    def _edit(self, description: str) -> Iterator[Edit]:
+    def edit(self, description: str) -> Iterator[Edit]:
         try:
             with self.project.edit(description) as edit:
                 yield edit
@@ -244,7 +243,7 @@ class Workbench:
             self._read_tags()
         return name
 
-    def _position(self, id: int) -> int:
+    def position(self, id: int) -> int:
         if (position := int(self.outline.positions(id))) < 0:
             raise Stale("The sentence")
         return position
@@ -256,16 +255,19 @@ class Workbench:
             raise Refusal("This is the last sentence of its text.")
         return self.sentence_at(position + 1)
 
-    def _replace(self, edit: Edit, before: Mapping[int, bytes], parts: Sequence[Version]) -> None:
+    def replace(self, edit: Edit, before: Mapping[int, bytes], parts: Sequence[Version]) -> None:
         """The parts share the room by their lengths, so that repeated splits never exhaust it."""
-        outline, first = self.outline, self._position(next(iter(before)))
+        outline, first = self.outline, self.position(next(iter(before)))
         place, end = float(outline.places[first]), first + len(before)
         words = sum(part.words for part in parts)
-        room = float(outline.places[end]) - place if end < len(outline) else words
+        text, query = int(outline.texts[first]), "SELECT 1 FROM rechecks WHERE sentence = ?"
+        is_last = end == len(outline) or outline.texts[end] != text
+        room = words if is_last else float(outline.places[end]) - place
+        recheck = any(self.project.rows(query, id) for id in before)
         for id, guesses in before.items():
             edit.remove_sentence(id, guesses)
         for part in parts:
-            edit.add_sentence(part._replace(text=int(outline.texts[first]), place=place))
+            edit.add_sentence(part._replace(text=text, place=place), recheck)
             place += room * part.words / words
 
 

@@ -37,7 +37,7 @@ class Worker:
         if self._learner is None or self._state is None or self._state.trees != state.trees:
             self._learner = Learner(given, trees=state.trees, **self._settings)
         elif given is not self._corpus:
-            self._learner.update(given)
+            self._learner.replace(0, given, count=len(self._learner.corpus))
         lexicon = self._lexicon.with_tag_map(state.own_tags).with_everywhere(state.word_tags)
         self._learner.lexicon = lexicon
         self._state, self._corpus = state, given

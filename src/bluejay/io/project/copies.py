@@ -1,4 +1,4 @@
-"""Writing a whole project file: a new one, or the backup of one."""
+"""Writing a whole project file: a new one, an upgraded one, or the backup of one."""
 
 import logging
 import sqlite3
@@ -8,6 +8,7 @@ from pathlib import Path
 from bluejay.errors import InputError
 from bluejay.io.files import replacing
 from bluejay.io.project import database
+from bluejay.io.project.upgrading import in_memory
 
 log = logging.getLogger(__name__)
 
@@ -18,15 +19,25 @@ _LASTING = {
 }
 
 
-def create(path: Path) -> None:
+def create(path: Path, content: bytes | None = None) -> None:
+    """An empty project, unless the content of one is given."""
     if (backup := database.backup_of(path)).exists():  # the new project's would replace it
         raise InputError(
             f"{path} is missing, but its backup is there. To go on from that, rename {backup.name} "
             f"to {path.name}; to start again, delete it"
         )
-    with closing(sqlite3.connect(":memory:")) as empty, replacing(path) as stream:
-        empty.executescript(database.SCHEMA)
-        stream.write(empty.serialize())
+    with closing(database.empty()) as empty, replacing(path) as stream:
+        stream.write(content or empty.serialize())
+
+
+def upgrade(path: Path) -> None:
+    """The file in its old format is kept beside the new one, for an older bluejay."""
+    with closing(database.connect(path)) as project:
+        if database.format_of(project) == database.FORMAT:
+            return
+    log.info("Upgrading %s to the format of this release", path)
+    with closing(in_memory(path)) as upgraded, replacing(path) as stream:
+        stream.write(upgraded.serialize())
 
 
 def back_up(path: Path) -> None:

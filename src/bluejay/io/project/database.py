@@ -13,8 +13,9 @@ from pathlib import Path
 from bluejay.errors import InputError
 from bluejay.io.project_signature import APPLICATION_ID
 
-FORMAT = 1
-VERSIONED_TABLES = ("texts", "sentences", "word_tags", "own_tags")
+FORMAT = 2
+VERSIONED_TABLES = ("texts", "sentences", "word_tags", "own_tags", "readings", "colleagues")
+SINCE_FORMAT_2 = ("readings", "files", "colleagues", "rechecks")
 
 _VERSIONED = "id INTEGER PRIMARY KEY, added_by INTEGER, removed_by INTEGER"
 _HISTORY_OF = """
@@ -33,7 +34,7 @@ SCHEMA = f"""
     CREATE TABLE sentences (
         {_VERSIONED},
         text INTEGER NOT NULL,
-        place REAL NOT NULL,      -- sentences are in the order of their places
+        place REAL NOT NULL,      -- a text's sentences are in the order of their places
         words INTEGER NOT NULL,
         checked INTEGER NOT NULL,
         conllu TEXT NOT NULL,     -- a person's cells, with no guess and no `# checked`
@@ -42,6 +43,18 @@ SCHEMA = f"""
     );
     CREATE TABLE word_tags ({_VERSIONED}, word TEXT NOT NULL, tag TEXT NOT NULL);
     CREATE TABLE own_tags ({_VERSIONED}, tag TEXT NOT NULL, upos TEXT NOT NULL);
+    CREATE TABLE readings (
+        {_VERSIONED},
+        about TEXT NOT NULL,      -- JSON: a `Reading`
+        base BLOB NOT NULL        -- CoNLL-U in zlib: its sentences as they were read
+    );
+    CREATE TABLE files (digest TEXT PRIMARY KEY, bytes BLOB NOT NULL);  -- in zlib
+    CREATE TABLE colleagues (     -- the projects and drafts that were taken in
+        {_VERSIONED},
+        digest TEXT NOT NULL,     -- of the file
+        state TEXT                -- JSON: the `State` that a project was in
+    );
+    CREATE TABLE rechecks (sentence INTEGER PRIMARY KEY);  -- versions whose check a merge took
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE draft (piece INTEGER PRIMARY KEY, bytes BLOB NOT NULL);  -- only a cache
     {"".join(map(_HISTORY_OF.format, VERSIONED_TABLES))}
@@ -84,15 +97,22 @@ def plain_errors(path: Path) -> Iterator[None]:
         raise damaged(path, error) from error
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def empty() -> sqlite3.Connection:
+    """A new project in memory."""
+    connection = sqlite3.connect(":memory:", check_same_thread=False)
+    connection.executescript(SCHEMA)
+    return connection
+
+
+def connect(path: Path, shown: Path | None = None) -> sqlite3.Connection:
     """Open a project that exists. A caller with several threads must take turns."""
-    with plain_errors(path):
+    with plain_errors(shown or path):
         path.stat()  # SQLite would make a missing file
         connection = sqlite3.connect(path, timeout=10, check_same_thread=False)
         try:
             connection.execute("PRAGMA trusted_schema = OFF")
             connection.execute("PRAGMA synchronous = EXTRA")
-            _check_format(connection, path)
+            _check_format(connection, shown or path)
         except BaseException:
             connection.close()
             raise
@@ -105,10 +125,13 @@ def check_integrity(connection: sqlite3.Connection, path: Path) -> None:
         raise damaged(path, verdict.splitlines()[-1])
 
 
+def format_of(connection: sqlite3.Connection) -> int:
+    return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
 def _check_format(connection: sqlite3.Connection, path: Path) -> None:
     (application,) = connection.execute("PRAGMA application_id").fetchone()
-    (format,) = connection.execute("PRAGMA user_version").fetchone()
     if application != int.from_bytes(APPLICATION_ID):
         raise damaged(path, "it is empty, or no bluejay project")
-    if format > FORMAT:
+    if format_of(connection) > FORMAT:
         raise InputError(f"{path}: a newer bluejay made this project; upgrade to open it")

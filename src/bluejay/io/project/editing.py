@@ -13,6 +13,10 @@ from bluejay.errors import InputError
 from bluejay.io.project import copies, database
 from bluejay.io.project.database import VERSIONED_TABLES, plain_errors
 from bluejay.io.project.reading import ProjectReader, Version
+from bluejay.io.project.readings import Reading
+
+_KEEP_FILE = "INSERT OR IGNORE INTO files VALUES (?, ?)"
+_IS_CURRENT = "added_by IS NOT NULL AND removed_by IS NULL"
 
 
 class Edit:
@@ -24,59 +28,53 @@ class Edit:
     def add_text(self, name: str, digest: str) -> int:
         return self._add("texts", name=name, digest=digest)
 
-    def add_sentence(self, version: Version) -> int:
-        return self._add("sentences", **version._asdict())
+    def remove_text(self, id: int) -> None:
+        self._remove("texts", "id", id)
+        self._remove("sentences", "text", id)
 
-    def remove_sentence(self, id: int, guesses: bytes) -> None:
+    def add_sentence(self, version: Version, recheck: bool = False) -> None:
+        """`recheck` says that a merge has taken its check, if it has none."""
+        id = self._add("sentences", **version._asdict())
+        if recheck and not version.checked:
+            self._connection.execute("REPLACE INTO rechecks VALUES (?)", (id,))
+
+    def remove_sentence(self, id: int, guesses: bytes | None = None) -> None:
         """The guesses that it was shown with are kept, for undo to show again."""
-        query = "UPDATE sentences SET removed_by = ?, guesses = ? WHERE id = ?"
+        query = "UPDATE sentences SET removed_by = ?, guesses = coalesce(?, guesses) WHERE id = ?"
         self._connection.execute(query, (self.number, guesses, id))
 
     def tag_word(self, word: str, tag: str | None) -> None:
-        query = "UPDATE word_tags SET removed_by = ? WHERE word = ? AND removed_by IS NULL"
-        self._connection.execute(query, (self.number, word))
+        self._remove("word_tags", "word", word)
         if tag is not None:
             self._add("word_tags", word=word, tag=tag)
 
     def add_own_tag(self, tag: str, upos: str) -> None:
         self._add("own_tags", tag=tag, upos=upos)
 
+    def add_reading(self, reading: Reading, base: bytes, file: bytes | None = None) -> None:
+        """The base and the file are packed."""
+        self._add("readings", about=reading.about, base=base)
+        if file is not None:
+            self._connection.execute(_KEEP_FILE, (reading.digest, file))
+
+    def remove_reading(self, id: int) -> None:
+        self._remove("readings", "id", id)
+
+    def add_colleague(self, digest: str, state: str | None) -> None:
+        self._add("colleagues", digest=digest, state=state)
+
+    def _remove(self, table: str, column: str, value: object) -> None:
+        query = f"UPDATE {table} SET removed_by = ? WHERE {column} = ? AND {_IS_CURRENT}"
+        self._connection.execute(query, (self.number, value))
+
     def _add(self, table: str, **cells: object) -> int:
         query = f"INSERT INTO {table} (added_by, {', '.join(cells)}) VALUES (?{', ?' * len(cells)})"
         return self._connection.execute(query, (self.number, *cells.values())).lastrowid or 0
 
 
-class Project(ProjectReader):
-    """A project that this process alone may change. A missing file is made."""
-
-    def __init__(self, path: Path) -> None:
-        real = path.resolve()
-        with ExitStack() as opened:
-            try:
-                opened.enter_context(
-                    FileLock(real.with_name(f".{real.name}.lock"), timeout=0, thread_local=False)
-                )
-            except Timeout:
-                raise InputError(
-                    f"{path} is open in another `bluejay annotate`; use its page, or stop it first"
-                ) from None
-            if not path.exists():
-                copies.create(path)
-            super().__init__(path)
-            opened.callback(self._connection.close)
-            with plain_errors(path):
-                database.check_integrity(self._connection, path)
-            copies.back_up(path)
-            self._opened = opened.pop_all()
-
-    def close(self) -> None:
-        with self._opened:
-            copies.back_up(self.path)
-
-    @property
-    def position(self) -> int:
-        """The number of the last edit that is not undone."""
-        return self.rows("SELECT position FROM history")[0][0]
+class ProjectEditor(ProjectReader):
+    def serialized(self) -> bytes:
+        return self._connection.serialize()
 
     def description(self, number: int) -> str | None:
         found = self.rows("SELECT description FROM edits WHERE number = ?", number)
@@ -107,6 +105,12 @@ class Project(ProjectReader):
     def set_lexicon(self, lexicon: Lexicon) -> None:
         self.set("lexicon", lexicon.to_json())
 
+    def complete(self, reading: Reading, file: bytes) -> None:
+        """Record what format 1 did not keep of a reading. No text changes, so it is no edit."""
+        with self._transaction() as run:
+            run.execute("UPDATE readings SET about = ? WHERE id = ?", (reading.about, reading.id))
+            run.execute(_KEEP_FILE, (reading.digest, file))
+
     def cached_draft(self) -> bytes:
         return b"".join(piece for (piece,) in self.rows("SELECT bytes FROM draft ORDER BY piece"))
 
@@ -125,3 +129,32 @@ class Project(ProjectReader):
         with plain_errors(self.path), self._connection as connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+
+
+class Project(ProjectEditor):
+    """A project that this process alone may change. A missing file is made."""
+
+    def __init__(self, path: Path) -> None:
+        real = path.resolve()
+        with ExitStack() as opened:
+            try:
+                opened.enter_context(
+                    FileLock(real.with_name(f".{real.name}.lock"), timeout=0, thread_local=False)
+                )
+            except Timeout:
+                raise InputError(
+                    f"{path} is open in another `bluejay annotate`; use its page, or stop it first"
+                ) from None
+            if not path.exists():
+                copies.create(path)
+            copies.upgrade(path)
+            super().__init__(path)
+            opened.callback(self._connection.close)
+            with plain_errors(path):
+                database.check_integrity(self._connection, path)
+            copies.back_up(path)
+            self._opened = opened.pop_all()
+
+    def close(self) -> None:
+        with self._opened:
+            copies.back_up(self.path)

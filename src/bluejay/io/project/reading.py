@@ -1,6 +1,7 @@
 """Reading a project, also while the workbench has it open."""
 
 import json
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -13,9 +14,10 @@ from bluejay.data import provenance
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.word_tags import with_word_tags
+from bluejay.io.comments import SENT_ID
 from bluejay.io.conll import ConlluFile, parse_conllu
 from bluejay.io.corpus_file import CorpusFile, Opening
-from bluejay.io.project.database import connect, plain_errors
+from bluejay.io.project.database import connect, damaged, plain_errors
 from bluejay.io.project_signature import SUFFIX, has_project_header
 from bluejay.io.raw.tokenizer import Tokenizer
 
@@ -35,9 +37,14 @@ class Version(NamedTuple):
     score: str | None = None
 
 
+def persons_part(text: LayeredText) -> LayeredText:
+    """Without guessed labels, and without the tags that words have by being tagged everywhere."""
+    return provenance.without_word_tags(provenance.without_guesses(text))
+
+
 def versions_of(text: LayeredText) -> list[Version]:
     """What a project stores of some sentences. Their text and place are yet to be set."""
-    given = provenance.without_word_tags(provenance.without_guesses(text))
+    given = persons_part(text)
     unmarked = provenance.with_checked(given, np.flatnonzero(text.checked).tolist(), False)
     bare = [h._replace(before="", after="") if h.before or h.after else h for h in unmarked.headers]
     blocks = ConlluFile.serialize(replace(unmarked, headers=bare)).decode().split("\n\n")[:-1]
@@ -54,9 +61,9 @@ def _parted(conllu: str) -> tuple[str, str, str]:
 
 
 class ProjectReader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, connection: sqlite3.Connection | None = None) -> None:
         self.path = path
-        self._connection = connect(path)
+        self._connection = connection or connect(path)
 
     def close(self) -> None:
         self._connection.close()
@@ -68,6 +75,27 @@ class ProjectReader:
     def setting(self, name: str, default: Any = None) -> Any:
         found = self.rows("SELECT value FROM settings WHERE name = ?", name)
         return json.loads(found[0][0]) if found else default
+
+    @property
+    def position(self) -> int:
+        """The number of the last edit that is not undone."""
+        return self.rows("SELECT position FROM history")[0][0]
+
+    def texts(self) -> dict[int, str]:
+        """The name of each text, in their order."""
+        return dict(self.rows("SELECT id, name FROM current_texts ORDER BY id"))
+
+    def sentence_versions(self) -> list[int]:
+        """The current ones, in their order."""
+        return [id for (id,) in self.rows("SELECT id FROM current_sentences ORDER BY text, place")]
+
+    def sentence_ids(self, holding: str = "") -> set[str]:
+        """At least those that hold some text, which are much quicker to find than all."""
+        comments = "substr(conllu, 1, instr(conllu, char(10) || '1'))"
+        rows = self.rows(
+            f"SELECT {comments} FROM current_sentences WHERE instr(conllu, ?)", holding
+        )
+        return {found.strip() for (lines,) in rows for found in SENT_ID.findall(lines)}
 
     def versions(self, ids: Sequence[int]) -> Iterator[Version]:
         columns = ", ".join(f"sentences.{name}" for name in Version._fields)
@@ -83,6 +111,8 @@ class ProjectReader:
         """These sentences, with only the labels that a person gave to their tokens."""
         parts = [_parted(version.conllu) for version in versions]
         corpus = parse_conllu("".join(sentence for _, sentence, _ in parts), str(self.path))
+        if len(corpus) != len(parts):
+            raise damaged(self.path, "a sentence has no words")
         headers = [
             header._replace(before=before, after=after) if before or after else header
             for header, (before, _, after) in zip(corpus.headers, parts, strict=True)
@@ -124,6 +154,5 @@ class ProjectFile(CorpusFile):
 
     def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         with closing(ProjectReader(self.file.path)) as project:
-            ids = [id for (id,) in project.rows("SELECT id FROM current_sentences ORDER BY place")]
-            corpus = project.corpus(ids)
+            corpus = project.corpus(project.sentence_versions())
         yield with_word_tags(corpus, self.lexicon or NO_LEXICON)

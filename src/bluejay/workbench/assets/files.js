@@ -1,6 +1,10 @@
-// The Files view: exports, and more texts.
-import { byId, element, field, number } from "../../drawing/elements.js";
-import { inTurn, post, project, report, save, toast } from "./server.js";
+// The Files view: texts and their new versions come in, and exports go out.
+import { byId, element, field } from "../../drawing/elements.js";
+import { saveAs, showCopies } from "./copies.js";
+import { showProposal } from "./proposal.js";
+import { Failure, call, inTurn, post, project, report, save, toast } from "./server.js";
+import { showShelf } from "./shelf.js";
+import { counted, warning } from "./wording.js";
 
 const ENDINGS = { checked: "-checked.conllu", all: ".conllu", lexicon: "-lexicon.csv", model: ".model" };
 
@@ -14,25 +18,53 @@ async function download(what, ending) {
   toast("Preparing the file…");
   try {
     const file = await (await post("export", JSON.stringify({ what }))).blob();
-    const link = element("a", "");
-    link.href = URL.createObjectURL(file);
-    link.download = project.status.project.replace(/\.bluejay$/i, "") + ending;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-    toast(`${link.download} is among your browser's downloads.`);
+    saveAs(file, project.status.project.replace(/\.bluejay$/i, "") + ending);
   } finally {
     button.disabled = false;
   }
 }
 
-/** @type {(name: string, text: Blob, encoding: string) => Promise<void>} */
-async function add(name, text, encoding) {
-  const { sentences, format } = await save(`add_text?${new URLSearchParams({ name, encoding })}`, text);
-  toast(`Added ${name}: ${number(sentences)} ${sentences === 1 ? "sentence" : "sentences"}, read as ${format}.`);
+/**
+ * Says what became of the file, and whether it was taken. One refusal must not stop the others.
+ * @type {(file: File, options: Record<string, string>) => Promise<boolean>}
+ */
+async function upload(file, options) {
+  const line = element("li", "", "Reading ", element("bdi", "", file.name), "…");
+  byId("arrivals").append(line);
+  try {
+    const query = new URLSearchParams({ name: file.name, modified: String(file.lastModified / 1000), ...options });
+    /** @type {{sentences: number, format: string, warnings: string[]} | null} */
+    const added = await save(`upload?${query}`, file);
+    if (!added) line.remove();
+    else {
+      line.replaceChildren("Added ", element("bdi", "", file.name), `: ${counted(added.sentences, "sentence")}, read as ${added.format}.`);
+      line.after(...added.warnings.map(warning));
+    }
+    return true;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    line.replaceChildren(element("bdi", "", file.name), ` was not taken. ${error.message}`);
+    line.className = "warning";
+    return false;
+  }
+}
+
+/** @type {(chosen: File[], options: Record<string, string>) => Promise<boolean>} */
+async function uploadAll(chosen, options) {
+  byId("arrivals").replaceChildren();
+  let taken = 0;
+  for (const file of chosen) taken += Number(await upload(file, options));
+  if (taken && byId("alarm").hidden) byId("saved").textContent = "✓ Saved";
+  await show();
+  return taken === chosen.length;
 }
 
 async function show() {
   byId("project-file").textContent = project.status.project;
+  const { texts, readings } = await call("files");
+  showShelf(texts, readings, show);
+  showCopies(readings);
+  await showProposal(show);
 }
 
 /** @type {import("./types.js").View} */
@@ -41,15 +73,17 @@ export const files = { open: show, onStep: show, keys: {}, help: [] };
 for (const [what, ending] of Object.entries(ENDINGS)) {
   byId(`export-${what}`).addEventListener("click", () => download(what, ending).catch(report));
 }
-byId("choose-files").addEventListener("click", () => byId("file").click());
-byId("file").addEventListener("change", () => {
-  const chosen = [...field("file").files ?? []];
-  field("file").value = "";
-  inTurn(async () => {
-    for (const file of chosen) await add(file.name, file, field("encoding").value.trim());
+for (const [button, input] of [["choose-files", "file"], ["choose-colleague", "colleague"]]) {
+  byId(button).addEventListener("click", () => byId(input).click());
+  byId(input).addEventListener("change", () => {
+    const chosen = [...field(input).files ?? []];
+    const options = { encoding: field("encoding").value.trim(), tiers: field("tiers").value.trim() };
+    // The boxes are for these files alone. Left as they are, they would garble the next ones.
+    field(input).value = field("encoding").value = field("tiers").value = "";
+    inTurn(() => uploadAll(chosen, { ...options, colleague: input === "colleague" ? "yes" : "" }));
   });
-});
+}
 byId("add-pasted").addEventListener("click", () => inTurn(async () => {
-  await add(field("pasted-name").value.trim() || "pasted text", new Blob([field("pasted").value]), "");
-  field("pasted").value = field("pasted-name").value = "";
+  const file = new File([field("pasted").value], field("pasted-name").value.trim() || "pasted text");
+  if (await uploadAll([file], {})) field("pasted").value = field("pasted-name").value = "";
 }));

@@ -1,20 +1,22 @@
 // The frame of the page: which view is open, the keys, undo, and the state of learning.
-import { byId, element, field } from "../../drawing/elements.js";
+import { byId, element, field, number } from "../../drawing/elements.js";
 import { files } from "./files.js";
 import { progress } from "./progress.js";
+import { review } from "./review.js";
 import { search } from "./search.js";
 import { sentences } from "./sentences.js";
 import { call, events, inTurn, project, report, save, toast } from "./server.js";
+import { counted } from "./wording.js";
 import { words } from "./words.js";
 
 /** @type {Record<string, import("./types.js").View>} */
-const VIEWS = { words, sentences, search, progress, files };
+const VIEWS = { words, sentences, search, progress, files, review };
 const POLL_MILLISECONDS = 700;
 const LEARNING = { current: "Guesses up to date", waiting: "Will learn shortly", learning: "Learning…", failed: "Learning stopped" };
 const MOVES = /^(Arrow|Page)/;
 /** @type {[string, string][]} */
 const EVERYWHERE = [
-  ["1 2 3 4 5", "Open a view"],
+  ["1 2 3 4 5 6", "Open a view"],
   ["Ctrl+Z Ctrl+Y", "Undo and redo, also after a restart"],
   ["Esc", "Leave a text box"],
   ["?", "Show this help"],
@@ -28,7 +30,8 @@ let draftSeen = 0;
 /** @param {string} hash Such as `#sentences/12/3`, for a sentence and a word in it. */
 async function openView(hash) {
   const [wanted, ...place] = hash.slice(1).split("/");
-  const name = Object.hasOwn(VIEWS, wanted) ? wanted : project.status.checked ? "sentences" : "words";
+  const { waiting, checked } = project.status;
+  const name = Object.hasOwn(VIEWS, wanted) ? wanted : waiting ? "files" : checked ? "sentences" : "words";
   view = null;
   for (const other of Object.keys(VIEWS)) byId(`${other}-view`).hidden = other !== name;
   for (const link of document.querySelectorAll("nav a")) {
@@ -39,7 +42,7 @@ async function openView(hash) {
 }
 
 function showStatus() {
-  const { project: name, learning, undo, redo, draft } = project.status;
+  const { project: name, learning, undo, redo, draft, waiting, disagreements, rechecks } = project.status;
   byId("project").textContent = name.replace(/\.bluejay$/i, "");
   document.title = `${byId("project").textContent} · bluejay`;
   const textContent = !draft && learning.state !== "failed" ? "Making the first guesses…" : LEARNING[learning.state];
@@ -48,6 +51,10 @@ function showStatus() {
   byId("learning-failed").children[0].textContent = `Learning stopped: ${learning.detail}. Your edits are still saved.`;
   Object.assign(field("undo"), { disabled: !undo, title: undo ? `Undo ${undo} (Ctrl+Z)` : "" });
   Object.assign(field("redo"), { disabled: !redo, title: redo ? `Redo ${redo} (Ctrl+Y)` : "" });
+  byId("waiting-count").textContent = waiting ? number(waiting) : "";
+  byId("review-count").textContent = disagreements + rechecks ? number(disagreements + rechecks) : "";
+  byId("review-link").hidden = !(disagreements + rechecks) && !byId("review-link").ariaCurrent;
+  byId("review-link").title = `${counted(disagreements, "disagreement")}, and ${counted(rechecks, "sentence")} to check again`;
   if (draft !== draftSeen && view) {
     inTurn(async () => {
       project.labels = await call("labels");
@@ -60,9 +67,9 @@ function showStatus() {
 /** @param {boolean} back */
 function step(back) {
   inTurn(async () => {
-    const { description, number } = await save("step", { back, position: project.status.position });
+    const { description, number: changed } = await save("step", { back, position: project.status.position });
     toast(`${back ? "Undid" : "Redid"} ${description}.`);
-    await view?.onStep(number);
+    await view?.onStep(changed);
   });
 }
 
@@ -87,7 +94,7 @@ function actionFor(event) {
   if (event.altKey && key !== "#") return null;
   if (view?.intercept?.(key)) return () => {};
   if (key === "?") return () => help.showModal();
-  if (/^[1-5]$/.test(key)) return () => (location.hash = Object.keys(VIEWS)[Number(key) - 1]);
+  if (/^[1-6]$/.test(key)) return () => (location.hash = Object.keys(VIEWS)[Number(key) - 1]);
   const isControl = key === " " ? target.matches("button, input") : key === "Enter" && target.matches("button, a");
   if (isControl || !view || !Object.hasOwn(view.keys, key)) return null;
   // A key that is held down must not check or tag one thing after another.
@@ -106,7 +113,7 @@ async function poll() {
 
 byId("keys").append(
   helpGroup("Everywhere", EVERYWHERE), helpGroup("Words", words.help),
-  helpGroup("Search", search.help), helpGroup("Sentences", sentences.help),
+  helpGroup("Search", search.help), helpGroup("Review", review.help), helpGroup("Sentences", sentences.help),
 );
 byId("show-help").addEventListener("click", () => help.showModal());
 byId("close-help").addEventListener("click", () => help.close());

@@ -13,7 +13,7 @@ export const project = { status: /** @type {Status} */ ({}), labels: /** @type {
 export const events = new EventTarget();
 
 /** A failure that the person has been told of. */
-class Failure extends Error {}
+export class Failure extends Error {}
 
 let toastTimer = 0;
 let turns = Promise.resolve();
@@ -38,7 +38,7 @@ export async function post(route, body) {
   const response = await fetch(`api/${route}`, { method: "POST", body }).catch(() => null);
   if (!response || response.status === 403) {
     raiseAlarm(LOST);
-    throw new Failure();
+    throw new Failure("The page cannot reach bluejay.");
   }
   if (byId("alarm").textContent === LOST) raiseAlarm("");
   if (response.ok) return response;
@@ -46,7 +46,7 @@ export async function post(route, body) {
   if (response.status === NOT_STORED) raiseAlarm(`Not saved: ${error}. Your earlier edits are kept.`);
   else toast(error, true);
   if (response.status === STALE) events.dispatchEvent(new Event("stale"));
-  throw new Failure();
+  throw new Failure(error);
 }
 
 /** @type {(route: string, values?: object) => Promise<any>} */

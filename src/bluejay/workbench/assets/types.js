@@ -71,9 +71,26 @@
  * @property {number} sentences
  * @property {number} checked
  * @property {number} taggedWords
+ * @property {number} waiting Proposals.
+ * @property {number} disagreements
+ * @property {number} rechecks Sentences whose check a merge took.
  * @property {{trees: boolean, inOrder: boolean}} preferences
  * @property {Record<string, string | null>} ownTags
  * @property {{state: "current" | "waiting" | "learning" | "failed", detail: string | null}} learning
+ */
+
+/**
+ * @typedef {object} Reading A file that texts were last read from.
+ * @property {number} id
+ * @property {string} name
+ * @property {string} format Empty if an older bluejay read it.
+ * @property {string} description
+ * @property {{encoding?: string, tiers?: string}} options
+ * @property {number | null} modified In seconds.
+ * @property {string[]} warnings
+ * @property {number[]} texts
+ * @property {boolean} isStored
+ * @property {boolean} takesCopy
  */
 
 /** @typedef {{tags: Record<string, string>, relations: Record<string, string>, features: string[]}} Labels */

@@ -1,0 +1,1 @@
+"""Bringing texts, their new versions and colleagues' work into a workbench project."""
