@@ -80,7 +80,7 @@ def test_foreign_runs_are_cut_into_words(saved, tmp_path, caplog):
     assert corpus.form.tolist() == ["pelu", "«", "the", "big", "house", "»", "3.5", "."]
     assert ["Lang=en" in misc for misc in corpus.misc] == [0, 0, 1, 1, 1, 0, 0, 0]
     write(bluejay.tag(corpus, fast=True), copy := tmp_path / "copy.flextext")
-    assert copy.read_text().count('type="pos"') == 1
+    assert copy.read_text().count('type="bluejay-tags"') == 1
     assert "until FLEx" not in caplog.text
 
 

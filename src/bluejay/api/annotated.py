@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from bluejay import progress
+from bluejay.data.as_read import as_unlabelled
 from bluejay.data.layered_text import LayeredText
 from bluejay.errors import InputError, UsageError
 from bluejay.io.corpus import Corpus
@@ -100,7 +101,10 @@ class Annotated(Generic[AnyModel]):
                 if entry.format != format and entry.file.path.samefile(path):
                     raise UsageError(f"{path} is an input in another format, and would be lost")
         if is_copy(format) or original is not None:
-            write(self, path, format=format, original=original)
+            # Where nothing shows who changed what, an accepted guess would pass for a correction.
+            is_unsafe = self._annotate.accepts and is_copy(format)
+            draft = as_unlabelled(self.corpus, noted=False) if is_unsafe else self
+            write(draft, path, format=format, original=original, lexicon=self._source.lexicon)
         else:
             with closing(self._pieces(format)) as pieces:
                 write_pieces(pieces, path, format, self.origin)

@@ -191,7 +191,7 @@ def _run(
 
 
 def _check(corpus: list[Path], flags: ResultFlags, model: Path | None, prior: Path | None) -> None:
-    from bluejay.io.writing import check_original, is_copy, output_format
+    from bluejay.io.writing import check_original, is_copy, lift_path, output_format
 
     format = output_format(flags.output, flags.output_format)
     if flags.gold and not flags.report:
@@ -201,5 +201,7 @@ def _check(corpus: list[Path], flags: ResultFlags, model: Path | None, prior: Pa
     prior = flags.prior if isinstance(flags, Flags) else prior
     inputs = *flags.lexicon, flags.lexicon_reading, model, prior, flags.gold, flags.original
     draft = flags.output if format in ("conllu", "conllx") else None
-    check_outputs(flags.output, flags.save, flags.report, corpus=corpus, inputs=inputs, draft=draft)
+    lift = lift_path(flags.output) if format == "flex" else None
+    outputs = flags.output, flags.save, flags.report, lift
+    check_outputs(*outputs, corpus=corpus, inputs=inputs, draft=draft)
     check_original(format, corpus, flags.original)

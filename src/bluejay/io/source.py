@@ -98,7 +98,7 @@ class Source:
                 return corpus
             return replace(corpus, collection=replace(corpus.collection, lexicon=lexicon))
         if isinstance(corpus, LayeredText):
-            return cls(corpus=corpus)
+            return cls(corpus=corpus, collection=_Collection(lexicon=lexicon))
         if isinstance(corpus, HasCorpus):
             chunks = list(corpus.chunks())
             return cls(corpus=replace(LayeredText.join(chunks), origin=chunks[0].origin))
@@ -137,6 +137,11 @@ class Source:
         if self.corpus is not None:
             return cast("Source | None", self.corpus.origin)
         return Source(self.files, named=self.named)
+
+    @property
+    def lexicon(self) -> Lexicon | None:
+        """The one that it was opened with."""
+        return self.collection.lexicon
 
     @property
     def kept_lexicons(self) -> list[Lexicon]:

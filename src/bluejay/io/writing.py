@@ -1,22 +1,38 @@
 """Writing a corpus, whole or chunk by chunk, in any of the formats."""
 
+import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain, count
+from pathlib import Path
 
 from bluejay.data.layered_text import HasCorpus, LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.spelling import compose
 from bluejay.errors import InputError, Option, UsageError, check_choice
 from bluejay.io.corpus_file import CorpusFile, Opening
-from bluejay.io.files import STANDARD_OUTPUT, PathLike, output_stream, suffix_of
+from bluejay.io.files import (
+    COMPRESSIONS,
+    STANDARD_OUTPUT,
+    PathLike,
+    is_device,
+    output_stream,
+    suffix_of,
+)
 from bluejay.io.formats import FORMATS, files_in, format_of
+from bluejay.io.interlinear.flex_import import needs
+from bluejay.io.lexicons import LexiconLike, opened
+from bluejay.io.lexicons.lift_writing import OPENING, lift_of
 from bluejay.io.options import CorpusFormat
 from bluejay.io.patterns import expanded
 from bluejay.io.redrafts import is_redraft
 from bluejay.io.source import Source, chunks_of
 from bluejay.io.text_file import TextFile
+
+log = logging.getLogger(__name__)
 
 # Names that promise something else than CoNLL-U, and that no format has.
 _FOREIGN_SUFFIXES = (
@@ -32,6 +48,7 @@ def write(
     *,
     format: CorpusFormat | None = None,
     original: "PathLike | Source | None" = None,
+    lexicon: "LexiconLike | None" = None,
 ) -> None:
     """Write a corpus, or its chunks one after another. A file is written whole or not at all.
 
@@ -48,6 +65,9 @@ def write(
     original
         The FLEx, ELAN, Toolbox or CLDF file that the output is a copy of, with the corpus's labels
         added. By default, the one that the corpus was read from. Without any, a new file is made.
+    lexicon
+        For a FLEx output, the project's LIFT lexicon. The morphemes that it and the original lack
+        are written to a LIFT file beside the output.
     """
     format = output_format(path, format)
     origin = original or getattr(corpus, "origin", None)
@@ -55,20 +75,27 @@ def write(
     corpus = corpus.chunks() if isinstance(corpus, HasCorpus) else corpus
     wholes = [corpus] if isinstance(corpus, LayeredText) else corpus
     pieces: Iterable[bytes]
+    lift = b""
     if is_copy(format):
         files, whole = source.files if source else (), LayeredText.join(list(wholes))
         at = _original_among([entry.format for entry in files], format, original is not None)
         row, name = FORMATS[format], os.fspath(path or STANDARD_OUTPUT)
         if at is None:
-            pieces = [row.file_class.new_file(whole, format, row.description, name)]
+            entry, known = None, None
+            data = row.file_class.new_file(whole, format, row.description, name)
         else:
-            pieces = [files[at].copy_with(whole)]
+            kept = Source.of(whole).kept_lexicons
+            entry, known = files[at], opened(lexicon) or next(iter(kept), None)
+            data = _copy(entry, whole, known)
+        pieces, lift = [data], _lift(data, name, entry, known) if format == "flex" else b""
     elif original is not None:
         raise UsageError("%s is for a FLEx, ELAN, Toolbox or CLDF output", Option("original"))
     else:
         chunks = (chunk for whole in wholes for chunk in chunks_of(whole))
         pieces = map(serializer(format, source), chunks)
     write_pieces(pieces, path, format, source)
+    if format == "flex":
+        _write_lift(lift, path)
 
 
 def copies(
@@ -76,7 +103,49 @@ def copies(
 ) -> dict[str, bytes]:
     """By file ending: a copy of one interlinear file with these labels, and what goes with it."""
     (entry,) = original.files
-    return {next(iter(FORMATS[entry.format].suffixes), entry.file.suffix): entry.copy_with(corpus)}
+    ending = next(iter(FORMATS[entry.format].suffixes), entry.file.suffix)
+    found = {ending: _copy(entry, corpus, lexicon)}
+    if entry.format == "flex" and (lift := _lift(found[ending], entry.file.name, entry, lexicon)):
+        found[".lift"] = lift
+    return found
+
+
+def _copy(entry: CorpusFile, corpus: LayeredText, lexicon: Lexicon | None) -> bytes:
+    return replace(entry, lexicon=lexicon).copy_with(corpus)
+
+
+def _lift(copy: bytes, name: str, source: CorpusFile | None, lexicon: Lexicon | None) -> bytes:
+    """The entries that FLEx must have before it imports the copy. Empty if it lacks none."""
+    needed = needs(copy, name, source, lexicon)
+    return lift_of(*needed) if needed.lexemes else b""
+
+
+def lift_path(path: PathLike | None) -> Path | None:
+    """Where the new morphemes of a FLEx output go: never to a LIFT file that is not from us."""
+    if path is None or os.fspath(path) == "-" or is_device(path):
+        return None
+    plain = Path(path).with_suffix("") if Path(path).suffix.lower() in COMPRESSIONS else Path(path)
+    endings = chain([".lift", "-new.lift"], (f"-new-{number}.lift" for number in count(2)))
+    names = (plain.with_name(plain.stem + ending) for ending in endings)
+    return next(name for name in names if name != plain and _is_free(name))
+
+
+def _is_free(lift: Path) -> bool:
+    if not lift.is_file():
+        return not os.path.lexists(lift)
+    with lift.open("rb") as stream:
+        return stream.read(len(OPENING)) == OPENING
+
+
+def _write_lift(lift: bytes, copy: PathLike | None) -> None:
+    if (path := lift_path(copy)) is None:
+        if lift:
+            log.warning("FLEx needs a LIFT file of the new morphemes; write to a file to get it")
+    elif lift or path.exists():  # an earlier run's may hold guesses that were accepted then
+        with output_stream(path) as stream:
+            stream.write(lift or lift_of([], "", ""))
+        if lift:
+            log.warning("Wrote the new morphemes to %s. In FLEx, import it before %s", path, copy)
 
 
 def write_pieces(
@@ -128,12 +197,12 @@ def _original_among(
     formats: Sequence[CorpusFormat], format: CorpusFormat, is_named: bool
 ) -> int | None:
     kind, option = FORMATS[format].description, Option("original")
-    if (count := formats.count(format)) > 1:
+    if (found := formats.count(format)) > 1:
         cause = "%s can be a copy of only one input, and there are %d; name it with %s"
-        raise UsageError(cause + ", or write .conllu", kind, count, option)
-    if is_named and not count:
+        raise UsageError(cause + ", or write .conllu", kind, found, option)
+    if is_named and not found:
         raise UsageError("%s must name %s, as the output is", option, kind)
-    return formats.index(format) if count else None
+    return formats.index(format) if found else None
 
 
 def serializer(format: CorpusFormat, source: Source | None) -> Callable[[LayeredText], bytes]:

@@ -1,35 +1,25 @@
 """The interlinear text that FieldWorks (FLEx) exports. Its tiers are writing systems."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
 from functools import partial
-from xml.etree.ElementTree import Element
 
-from bluejay.data.leipzig import unsegmented
-from bluejay.data.morphemes import Kind
 from bluejay.io import limits
 from bluejay.io.corpus_file import Opening
-from bluejay.io.interlinear import flex_writing, own_cells, xml_tree
+from bluejay.io.interlinear import flex_new, flex_writing, xml_tree
 from bluejay.io.interlinear.document import Document, InterlinearFile
-from bluejay.io.interlinear.flex_items import any_text, content, items_of, status_of
-from bluejay.io.interlinear.labels import Label
+from bluejay.io.interlinear.flex_export import Export
 from bluejay.io.interlinear.original import Original
-from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase, milliseconds
-from bluejay.io.interlinear.roles import Wanted, check_wanted, listing
-from bluejay.io.interlinear.tokens import words_and_marks
-from bluejay.io.words import check_sentence_size
+from bluejay.io.interlinear.roles import Wanted
 
-_OWN = {name: key for key, name in own_cells.NAMES.items()}
-_ROLES = {"txt": "words", "cf": "words", "gls": "gloss", "pos": "tag", "msa": "tag"}
-_NOTES = {"note": "note", "lit": "literal_translation"}
 _WORDS = re.compile(rb"<words[\s>]")
 
 
 class FlexFile(InterlinearFile):
+    """To write a copy, its `lexicon` may be set to that of its FLEx project."""
+
     is_plain_text = False
     is_typed = False
-    bare_file = staticmethod(flex_writing.bare_file)
+    bare_file = staticmethod(flex_new.bare_file)
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
@@ -38,15 +28,15 @@ class FlexFile(InterlinearFile):
 
     def parse(self, wanted: Wanted) -> Document:
         _check_sizes(original := Original.of(self.file.as_xml()))
-        export = _Export(original, wanted)
+        export = Export(original, wanted)
         sentences = list(export.sentences())
         chosen = {
             role: [name for name in names if name and (role, name) in export.read]
             for role, names in export.languages.items()
         }
         unused = [f"{role}={name}" for role, name in export.present - export.read]
-        parts = original, export.root, export.languages, export.elements
-        return Document(sentences, chosen, sorted(unused), partial(flex_writing.copy, *parts))
+        write = partial(flex_writing.copy, export, self.lexicon)
+        return Document(sentences, chosen, sorted(unused), write)
 
 
 def _check_sizes(original: Original) -> None:
@@ -55,144 +45,3 @@ def _check_sizes(original: Original) -> None:
         for start in (found.start() for found in _WORDS.finditer(original.data)):
             size = original.data.count(b"</word>", start, original.data.find(b"</words", start) + 1)
             original.check_sentence_size(size, start)
-
-
-class _Export:
-    def __init__(self, original: Original, wanted: Wanted) -> None:
-        self.original, self.root = original, xml_tree.parse_xml(original.file, [original.data])
-        if next(self.root.iter("interlinear-text"), None) is None:
-            raise original.file.error(
-                xml_tree.line_of(self.root), "FLEx's <interlinear-text> is missing"
-            )
-        self.present, self.read = set[tuple[str, str]](), set[tuple[str, str]]()
-        """The roles and writing systems of the items in the file, and of those that were taken."""
-        self.languages = self._writing_systems(wanted)
-        self.translations = wanted.get("translation")
-        self.elements: dict[AnalysedWord, Element] = {}
-
-    def _writing_systems(self, wanted: Wanted) -> dict[str, list[str]]:
-        """By role, those that the file uses. An item is read in the first that it has."""
-        counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for words in self.root.iter("words"):
-            for item in words.iter("item"):
-                if (role := _ROLES.get(item.get("type", ""))) and (item.text or len(item)):
-                    counts[role][item.get("lang", "")] += 1
-        self.present = {(role, name) for role, names in counts.items() for name in names if name}
-        known = dict.fromkeys(item.get("lang", "") for item in self.root.iter("item"))
-        check_wanted(self.original.file, wanted, known, listing(known))
-        languages = {}
-        for role in "words", "gloss", "tag":
-            used = [name for name, _ in counts[role].most_common()]
-            used.sort(key=lambda name: bool(xml_tree.NOT_AN_ORTHOGRAPHY.search(name)))
-            languages[role] = list(wanted.get(role, used))
-        return languages
-
-    def sentences(self) -> Iterator[Phrase]:
-        for text in self.root.iter("interlinear-text"):
-            title: str | None = any_text(text, "title")
-            about = [
-                (f"meta::{item.get('type', '')}", content(item))
-                for item in text.iterfind("item")
-                if content(item) != title
-            ]
-            # Older exports call a phrase `word`.
-            for phrase in (child for phrases in text.iter("phrases") for child in phrases):
-                yield (sentence := self._sentence(phrase, title, about))
-                title, about = None, [] if sentence.words else about
-
-    def _sentence(
-        self, phrase: Element, title: str | None, about: Sequence[tuple[str, str]]
-    ) -> Phrase:
-        words = [word for own in phrase.iterfind("words/word") for word in self._words(own)]
-        text = self._text(phrase, "txt") or any_text(phrase, "txt")
-        check_sentence_size(len(text.split()), xml_tree.line_of(phrase), self.original.file)
-        translations = [
-            ("_".join(item.get("lang", "und").split()), content(item))
-            for item in items_of(phrase, "gls")
-            if self.translations is None or item.get("lang") in self.translations
-        ]
-        notes = [(key, content(i)) for kind, key in _NOTES.items() for i in items_of(phrase, kind)]
-        return Phrase(
-            xml_tree.line_of(phrase),
-            words or list(map(AnalysedWord, words_and_marks(text))),
-            any_text(phrase, "segnum"),
-            text,
-            translations,
-            phrase.get("speaker", ""),
-            milliseconds(phrase.get("begin-time-offset", "")),
-            milliseconds(phrase.get("end-time-offset", "")),
-            title,
-            notes=[*about, *notes],
-            guid=phrase.get("guid", ""),
-        )
-
-    def _words(self, element: Element) -> list[AnalysedWord]:
-        """FLEx counts numbers and whole runs of another language as punctuation."""
-        marks = items_of(element, "punct")
-        if not marks or any_text(element, "txt"):
-            return [self._word(element)]
-        language = "_".join(marks[0].get("lang", "").split())
-        is_foreign = self.languages["words"][:1] not in ([], [language])
-        words = [
-            AnalysedWord(form, language=language * (is_foreign and any(map(str.isalpha, form))))
-            for form in words_and_marks(any_text(element, "punct"))
-        ]
-        for word in words:
-            word.is_closed = True  # FLEx does not analyse them
-        return words
-
-    def _word(self, element: Element) -> AnalysedWord:
-        morphemes = [
-            Morph(
-                (self._text(morph, "txt") or any_text(morph, "txt")).removeprefix("*"),
-                "".join(self._text(morph, kind) for kind in ("glsPrepend", "gls", "glsAppend")),
-                self._text(morph, "msa"),
-                _kind(morph.get("type", "")),
-                self._text(morph, "cf").removeprefix("*"),
-                any_text(morph, "hn"),
-            )
-            for morph in element.iterfind("morphemes/morph")
-        ]
-        word = AnalysedWord("", self._text(element, "gls"), morphemes=morphemes)
-        word.form = self._text(element, "txt") or any_text(element, "txt")
-        word.form = word.form or unsegmented(word.line("form"))
-        # A guessed analysis has a guessed gloss and tag, though older exports do not mark those.
-        guessed = word.morphemes_are_guesses = any(map(status_of, element.iterfind("morphemes")))
-        if (item := self._item(element, "gls")) is not None:
-            word.gloss_is_guess = guessed or bool(status_of(item))
-        if (item := self._item(element, "pos")) is not None:
-            setattr(word, "guess" if guessed or status_of(item) else "tag", content(item))
-        for item in (item for item in element if item.get("type") in _OWN):
-            key, is_guess = _OWN[item.get("type", "")], bool(status_of(item))
-            cell = content(item)
-            if key == "confidence":  # only the status tells whose a label is
-                cell, is_guess = f"{cell}?", True
-            word.own[key] = (
-                own_cells.marked_tag(Label(cell, is_guess)) if key == "word_tag" else cell
-            )
-            if is_guess:
-                word.own[own_cells.GUESSED] = f"{word.own.get(own_cells.GUESSED, '')} {key}"
-        self.elements[word] = element
-        return word
-
-    def _item(self, element: Element, kind: str) -> Element | None:
-        """The item of this type in the best writing system that has one."""
-        role, items = _ROLES.get(kind, "gloss"), items_of(element, kind)
-        for language in self.languages[role] if items else ():
-            for item in items:
-                if item.get("lang", "") == language and content(item):
-                    self.read.add((role, language))
-                    return item
-        return None
-
-    def _text(self, element: Element, kind: str) -> str:
-        item = self._item(element, kind)
-        return "" if item is None else content(item)
-
-
-def _kind(morph_type: str) -> Kind | None:
-    kinds: tuple[Kind, ...] = ("clitic", "prefix", "suffix", "infix")
-    for kind in kinds:
-        if kind in morph_type:
-            return kind
-    return "infix" if morph_type.endswith("fix") else "stem" if morph_type else None

@@ -2,244 +2,242 @@
 
 The importer skips `morphemes` and `gls` that have a guess's status. It takes no notice of that
 status on `pos` or inside approved morphemes, and it drops a person's gloss beside guessed
-morphemes. So in a word with labels of both kinds, those guesses are items of our own types.
+morphemes. So those guesses are items of our own types.
 """
 
-import logging
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
-from functools import cached_property
-from xml.etree.ElementTree import Element
+from typing import cast
+from xml.etree.ElementTree import Element, fromstring
 
 from bluejay.data.column import BLANK
-from bluejay.data.morphemes import Analysis, Field, given_part
-from bluejay.io.interlinear.fitting import with_marks
-from bluejay.io.interlinear.flex_items import content, items_of, status_of
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.morphemes import given_part
+from bluejay.data.universal_tags import as_xpos
+from bluejay.io.interlinear.flex_export import Export
+from bluejay.io.interlinear.flex_items import (
+    OUR_GUESS,
+    as_we_had_it,
+    checks_of,
+    content,
+    copied,
+    edited,
+    items_of,
+    new_item,
+    standing_for,
+    status_of,
+    word_item,
+)
+from bluejay.io.interlinear.flex_morphs import Morphs, spelled
+from bluejay.io.interlinear.flex_project import Project
 from bluejay.io.interlinear.labels import Change, Label, Labels, beyond
-from bluejay.io.interlinear.new_files import VERNACULAR, language_of
-from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.own_cells import NAMES, lines_of
-from bluejay.io.interlinear.phrase import AnalysedWord, Phrase, is_filled, one_line
-from bluejay.io.interlinear.xml_tree import branch, following, leaf, removing, without_attribute
+from bluejay.io.interlinear.original import Edit
+from bluejay.io.interlinear.own_cells import NAMES, RECORD, lines_of
+from bluejay.io.interlinear.phrase import AnalysedWord, is_filled, one_line
+from bluejay.io.interlinear.xml_tree import (
+    Node,
+    branch,
+    following,
+    removing,
+    replacing,
+    without_attribute,
+)
 
-log = logging.getLogger(__name__)
-
-_GUESS = {"analysisStatus": "guessByStatisticalAnalysis"}
-_TYPES: dict[Field, str] = {
-    "form": "txt", "headword": "cf", "homograph": "hn", "gloss": "gls", "tag": "msa",
-}  # fmt: skip
-
-
-def bare_file(phrases: Sequence[Phrase]) -> str:
-    named = (language_of(name, "") for phrase in phrases for name, _ in phrase.translations)
-    codes = [code for code, _ in Counter(filter(None, named)).most_common()] or ["en"]
-    languages = [branch("language", {"lang": code}) for code in codes if code != VERNACULAR]
-    languages.append(branch("language", {"lang": VERNACULAR, "vernacular": "true"}))
-    starts = [at for at, phrase in enumerate(phrases) if phrase.title is not None or not at]
-    texts = []
-    for start, end in zip(starts, [*starts[1:], len(phrases)], strict=False):
-        title = [_item("title", codes[0], name)] if (name := phrases[start].title) else []
-        own = (branch("phrases", {}, _phrase(phrase, codes[0])) for phrase in phrases[start:end])
-        paragraphs = branch("paragraphs", {}, *(branch("paragraph", {}, one) for one in own))
-        parts = *title, paragraphs, branch("languages", {}, *languages)
-        texts.append(branch("interlinear-text", {}, *parts))
-    return (
-        f'<?xml version="1.0" encoding="utf-8"?>\n{branch("document", {"version": "2"}, *texts)}\n'
-    )
-
-
-def _phrase(phrase: Phrase, language: str) -> str:
-    about = {"speaker": phrase.speaker} if phrase.speaker else {}
-    if phrase.begin is not None and phrase.end is not None:
-        about |= {"begin-time-offset": str(phrase.begin), "end-time-offset": str(phrase.end)}
-    forms = ["*"] * bool(phrase.judgement) + [word.form for word in phrase.words]
-    items = (_item("txt" if any(map(str.isalnum, f)) else "punct", VERNACULAR, f) for f in forms)
-    return branch(
-        "phrase",
-        about,
-        _item("segnum", language, phrase.ref),
-        branch("words", {}, *(branch("word", {}, item) for item in items)),
-        *(_item("gls", language_of(name, language), text) for name, text in phrase.translations),
-        *(_item("note", language, text) for _, text in phrase.notes),
-    )
+_OWN = {*NAMES.values(), RECORD, "bluejay-pos"}
+_WRITTEN_LIKE = {"gloss": "gls", "word_gloss": "gls", "tag": "msa", "word_tag": "pos"}
 
 
 def copy(
-    original: Original,
-    root: Element,
-    languages: Mapping[str, Sequence[str]],
-    elements: Mapping[AnalysedWord, Element],
+    export: Export,
+    lexicon: Lexicon | None,
     changes: Mapping[AnalysedWord, Change],
     apart: Set[AnalysedWord],
 ) -> bytes:
-    if uncut := [word for word in changes if word not in elements and not word.is_closed]:
-        log.warning(
-            "%s: %d words, such as %r, get no labels until FLEx has cut their phrases into words",
-            *(original.file.name, len(uncut), uncut[0].form),
-        )
-    for word in uncut:
-        word.is_closed = True
-    writer = _Writer(original, root, languages, elements)
-    edits = [e for word in changes if word in elements for e in writer.edits(word, changes[word])]
-    return original.edited(edits, "xmlcharrefreplace")
+    morphs, edits = Morphs(export, Project(export, lexicon)), list[Edit]()
+    importable = list(_importable(export))
+    for word, element in export.elements.items():
+        own, is_read = list[Edit](), not element.get("guid")
+        if word in changes:
+            changed = _Word(morphs, word, element, changes[word])
+            own, is_read = list(changed.all_edits()), is_read or changed.approves
+        edits += own
+        importable += _decomposed(export, element, own) if is_read else ()
+    for phrase, words in export.uncut.items():
+        if not changes.keys().isdisjoint(words):
+            edits += _cut(morphs, phrase, changes)
+    return export.original.edited(edits and edits + importable, "xmlcharrefreplace")
 
 
-class _Writer:
+def _decomposed(export: Export, word: Element, edits: Sequence[Edit]) -> Iterator[Edit]:
+    """FLEx exports NFC, and finds a morph's entry only in NFD."""
+    for item in word.iterfind("morphemes/morph/item[@type='cf']/../item"):
+        if not unicodedata.is_normalized("NFD", item.text or ""):
+            edit = replacing(export.original, item, copied(item))
+            if not any(other.start <= edit.start < other.end for other in edits):
+                yield edit
+
+
+def _cut(morphs: Morphs, phrase: Element, changes: Mapping[AnalysedWord, Change]) -> Iterator[Edit]:
+    """Words for a phrase that has only its text."""
+    export, words = morphs.export, []
+    for word, form in export.uncut[phrase].items():
+        added = _Word(morphs, word, Element("word"), changes[word]).added if word in changes else []
+        words.append(branch("word", {}, word_item(form, export.written["txt"]), *added))
+    yield from (removing(export.original, empty) for empty in phrase.iterfind("words"))
+    yield following(export.original, items_of(phrase, "txt")[-1], branch("words", {}, *words))
+
+
+def _importable(export: Export) -> Iterator[Edit]:
+    for text in export.root.iter("interlinear-text"):
+        phrases = [cast(Node, phrase) for own in text.iter("phrases") for phrase in own]
+        if phrases and not any(phrase.get("guid") for phrase in phrases):
+            # A merge would find none of them, and put them all after the old ones.
+            yield from without_attribute(export.original, text, "guid")
+        for phrase in phrases:
+            if phrase.tag == "word" and len(phrase):  # the importer skips the older name
+                for start in phrase.start + len("<"), phrase.closing + len("</"):
+                    yield Edit(start, start + len("word"), "phrase")
+
+
+class _Word:
+    """What must go from a word's element, and what must be added."""
+
     def __init__(
-        self,
-        original: Original,
-        root: Element,
-        languages: Mapping[str, Sequence[str]],
-        elements: Mapping[AnalysedWord, Element],
+        self, morphs: Morphs, word: AnalysedWord, element: Element, change: Change
     ) -> None:
-        self.original, self.elements = original, elements
-        listed = (n.get("lang", "") for n in root.iter("language") if n.get("vernacular") != "true")
-        gloss = next(iter([*languages["gloss"], *languages["tag"], *listed]), "en")
-        words, tag = next(iter(languages["words"]), VERNACULAR), next(iter(languages["tag"]), gloss)
-        self.languages = dict.fromkeys(("form", "headword", "homograph", "lemma"), words)
-        self.languages |= {"gloss": gloss, "word_gloss": gloss, "tag": tag, "word_tag": tag}
-
-    @cached_property
-    def known(self) -> dict[object, Element]:
-        """The file's morphs. A copy of one gives the importer its exact entry and variant."""
-        found: dict[object, Element] = {}
-        for word, element in self.elements.items():
-            morphs, analysis = element.findall("morphemes/morph"), word.analysis()
-            if len(morphs) == len(analysis):
-                found |= zip(_keys(analysis), morphs, strict=True)
-        return found
-
-    def edits(self, word: AnalysedWord, change: Change) -> Iterator[Edit]:
-        element, (shown, old, new) = self.elements[word], change
+        self.morphs, self.export, self.element = morphs, morphs.export, element
+        self.shown, old, self.new = change
+        self.gone, self.added, self.edits = list[Element](), list[str](), list[Edit]()
+        self.is_touched = edited(element) is not None
+        self.approves = False
+        """Whether the importer must make or find another analysis for it."""
+        self.status = next(filter(None, map(status_of, element.iterfind("morphemes"))), "")
+        new = self.new
         confidence = new.confidence * new.has_guessed_analysis
-        is_stale = old.confidence not in ("", confidence)
-        if new.says_the_same(old) and not is_stale:
+        if (
+            self.is_touched
+            or old.confidence not in ("", confidence)
+            or not new._replace(tag=new.tag.given).says_the_same(old._replace(tag=old.tag.given))
+        ):
+            self._rewrite(confidence.removesuffix("?"))
+        elif new.says_the_same(old):
             return
-        guessed = word.morphemes_are_guesses
-        is_whole = not new.says_the_same(old._replace(tag=new.tag))
-        is_whole |= is_stale or (guessed and new.tag.is_given)
-        kinds = {"pos", NAMES["word_tag"], *(["gls", *NAMES.values()] * is_whole)}
-        items = [item for item in element.iterfind("item") if item.get("type") in kinds]
-        if not is_whole and new.tag.is_guess and any(map(_is_flex_guess, items)):
+        elif any(map(_is_flex_guess, self._open("pos"))):
             word.is_closed = True  # such a guess repeats what the linguist approved elsewhere
             return
-        gone = [
-            item
-            for item in items
-            if guessed or status_of(item) or item.get("type") in NAMES.values()
-            or not is_filled(content(item))
-        ]  # fmt: skip
-        approved = (i for i in element.iterfind("item") if not (guessed or status_of(i)))
-        kept = {item.get("type") for item in approved if is_filled(content(item))}
-        given = given_part(new.morphemes)
-        is_cut = not guessed and any(
-            is_filled(content(i)) for i in element.iterfind("*/morph/item")
+        else:
+            own = (item for kind in (NAMES["word_tag"], RECORD) for item in items_of(element, kind))
+            self.gone += *self._open("pos"), *own
+        if new.tag.is_guess:
+            self._add_own("word_tag", new.tag)
+        kept = (part for part in element if part not in self.gone)
+        if checks := checks_of([*kept, *fromstring(f"<word>{''.join(self.added)}</word>")]):
+            self.added.append(
+                new_item(RECORD, self.export.written["gls"], " ".join(checks.values()))
+            )
+
+    def all_edits(self) -> Iterator[Edit]:
+        original = self.export.original
+        # With its guid, only the word's gloss is read, and FLEx's own guess would be approved.
+        if self.approves or (
+            self.status != OUR_GUESS and self._is_gone("morphemes[@analysisStatus]")
+        ):
+            yield from without_attribute(original, self.element, "guid")
+        yield from self.edits
+        yield from (removing(original, part) for part in self.gone)
+        if self.added:
+            yield following(original, self.element[-1], "\n".join(self.added))
+
+    def _is_gone(self, path: str) -> bool:
+        return self.element.find(path) in self.gone
+
+    def _open(self, kind: str) -> list[Element]:
+        """The items of this type that no person has approved."""
+        items = items_of(self.element, kind)
+        return [i for i in items if self.status or status_of(i) or not is_filled(content(i))]
+
+    def _approved(self, kind: str) -> list[Element]:
+        return [item for item in items_of(self.element, kind) if item not in self.gone]
+
+    def _rewrite(self, confidence: str) -> None:
+        self.gone += *self._open("gls"), *self._open("pos")
+        self.gone += [item for item in self.element if item.get("type") in _OWN]
+        new, given = self.new, given_part(self.new.morphemes)
+        is_cut = not self.status and any(
+            is_filled(content(item)) for item in self.element.iterfind("morphemes/morph/item")
         )
-        is_analysed = is_cut or bool(given) or new.gloss.is_given or "gls" in kept
-        added, approves = list[str](), False
-        if is_whole:
-            is_mixed = is_analysed or new.tag.is_given or "pos" in kept
-            analysis = given if is_mixed else new.morphemes
-            if is_cut:
-                yield from (more := list(self._completed(element, shown.morphemes, analysis)))
-                is_new = bool(more)
-            else:
-                gone += element.findall("morphemes")
-                added += [self._morphemes(analysis, not is_mixed)] * (is_new := bool(analysis))
-            gloss = new.word_gloss  # without it, the importer doubles or loses analyses
-            is_told = bool(new.gloss.text) or all(m.gloss != BLANK for m in new.morphemes)
-            if "gls" not in kept and gloss.text and is_told:
-                added.append(self._item("gls", "word_gloss", gloss))
-                approves = gloss.is_given
-            approves |= is_new or guessed
-            rest = beyond(Labels(new.morphemes), Labels(analysis))
-            lemma = Label() if new.lemma == Labels(analysis).word_lemma else new.lemma
-            for key, line in lines_of(rest._replace(lemma=lemma)).items():
-                is_guess = key != "lemma" or lemma.is_guess
-                added.append(self._item(NAMES[key], key, Label(line, is_guess)))
-            if percent := confidence.removesuffix("?"):
-                added.append(self._item(NAMES["confidence"], "gloss", Label(percent, True)))
-        if new.tag.text and "pos" not in kept:
-            kind = NAMES["word_tag"] if new.tag.is_guess and is_analysed else "pos"
-            added.append(self._item(kind, "word_tag", new.tag))
-            approves |= new.tag.is_given
-        if approves:  # with its guid, the importer would read only the word's gloss
-            yield from without_attribute(self.original, element, "guid")
-        yield from (removing(self.original, child) for child in gone)
-        if added:
-            yield following(self.original, element[-1], "\n".join(added))
+        is_mixed = bool(is_cut or given or new.gloss.is_given or new.tag.is_given)
+        is_mixed |= bool(self._approved("gls") or self._approved("pos"))
+        analysis = given if is_mixed else new.morphemes
+        morphs, old = self.element.findall("morphemes/morph"), self.shown.morphemes
+        if is_cut and len(morphs) == len(old) == len(given):
+            self.edits += self.morphs.corrected(morphs, old, given, self.is_touched)
+            self.approves = bool(self.edits)
+        elif not is_cut or spelled(old) != spelled(given):
+            self.gone += self.element.findall("morphemes")
+            self.added += [self.morphs.whole(analysis, not is_mixed)] if analysis else []
+            self.approves = is_cut or bool(given)
+        is_analysed = bool(given or new.gloss.is_given or self._approved("gls"))
+        self.approves |= self.is_touched and is_analysed
+        tags = self._tags(is_analysed)
+        self._add_gloss()
+        self.added += tags or self._tag_of_morpheme()
+        rest = beyond(Labels(new.morphemes), Labels(analysis))
+        lemma = Label() if new.lemma == Labels(analysis).word_lemma else new.lemma
+        for key, line in lines_of(rest._replace(lemma=lemma)).items():
+            self._add_own(key, Label(line, key != "lemma" or lemma.is_guess))
+        if confidence:
+            self._add_own("confidence", Label(confidence, True))
 
-    def _morphemes(self, analysis: Analysis, is_guess: bool) -> str:
-        morphs = []
-        for at, key in enumerate(_keys(analysis)):
-            if (known := self.known.get(key)) is not None:
-                items = [leaf("item", _unmarked(i), content(i)) for i in known.iterfind("item")]
-                morphs.append(branch("morph", known.attrib, *items))
-            else:
-                items = list(self._cells(analysis, at).values())
-                morphs.append(branch("morph", _morph_type(analysis, at), *items))
-        return branch("morphemes", _GUESS if is_guess else {}, *morphs)
+    def _add_gloss(self) -> None:
+        gloss, language = self.new.word_gloss, self.export.written["gls"]
+        if (read := self.export.item(self.element, "gls")) in self._approved("gls"):
+            assert read is not None
+            if Label(one_line(content(read))) == gloss:
+                return
+            self.gone.append(read)
+            self.approves, language = True, read.get("lang", language)
+        elif any(item.get("lang") == language for item in self._approved("gls")):
+            return  # the reader was told to leave it
+        # Without a gloss the importer doubles or loses analyses, so the morphemes' stands in.
+        is_whole = all(morpheme.gloss != BLANK for morpheme in self.new.morphemes)
+        if self.new.gloss.text or (gloss.text and is_whole and (self.approves or gloss.is_guess)):
+            self.added.append(new_item("gls", language, *gloss))
+            self.approves |= gloss.is_given
 
-    def _completed(self, word: Element, old: Analysis, new: Analysis) -> Iterator[Edit]:
-        """Add to a person's morphemes the cells that they lack."""
-        morphs = word.findall("morphemes/morph")
-        for at, morph in enumerate(morphs if len(morphs) == len(old) == len(new) else ()):
-            cells = {f: c for f, c in self._cells(new, at).items() if getattr(old[at], f) == BLANK}
-            for field in list(cells):
-                same = items_of(morph, _TYPES[field])
-                same = [item for item in same if item.get("lang") == self.languages[field]]
-                if getattr(new[at], field) == BLANK or any(is_filled(content(i)) for i in same):
-                    del cells[field]
-                else:
-                    yield from (removing(self.original, item) for item in same)
-            if cells and len(morph):
-                yield following(self.original, morph[-1], "\n".join(cells.values()))
+    def _tags(self, is_analysed: bool) -> list[str]:
+        """The items for a person's tag, in place of any other's."""
+        tag, old = self.new.tag.given.text, self._approved("pos")
+        if (read := self.export.item(self.element, "pos")) in old:
+            assert read is not None
+            text = content(read)
+            is_ours = as_we_had_it(self.element, "pos", text) != text
+            if as_xpos(one_line(text)) == as_xpos(tag) and not is_ours:
+                return []
+            self.gone += old  # those in other writing systems name the same category
+            self.approves |= is_analysed
+        if not tag:
+            return []
+        language = self.export.written["pos"]
+        if self._approved("pos") or not (name := self.morphs.project.category(tag)):
+            return [new_item(NAMES["word_tag"], language, tag)]
+        self.approves |= is_analysed
+        return standing_for("pos", language, name, name if as_xpos(name) == as_xpos(tag) else tag)
 
-    def _cells(self, analysis: Analysis, at: int) -> dict[Field, str]:
-        morpheme, form = analysis[at], with_marks(analysis, "form", "?", joins_stems=False)[at]
-        cells = {field: getattr(morpheme, field) for field in _TYPES}
-        cells["form"] = form
-        if BLANK not in (morpheme.form, morpheme.headword):
-            cells["headword"] = form.replace(morpheme.form, morpheme.headword, 1)
-        return {
-            field: self._item(_TYPES[field], field, Label(cell))
-            for field, cell in cells.items()
-            if cell != BLANK
-        }
+    def _tag_of_morpheme(self) -> list[str]:
+        """To us the tag of a word's only morpheme is the word's. FLEx must be told."""
+        given = given_part(self.new.morphemes)
+        if len(given) != 1 or self.new.tag.text or self._approved("pos") or not self.approves:
+            return []
+        project, tag = self.morphs.project, given[0].tag
+        is_stem = given[0].kind == "stem" and tag != BLANK
+        name = project.category(tag) if is_stem else project.categories.get(as_xpos(tag), "")
+        return standing_for("pos", self.export.written["pos"], name, "")
 
-    def _item(self, kind: str, key: str, label: Label) -> str:
-        return _item(kind, self.languages[key], *label)
-
-
-def _item(kind: str, language: str, text: str, is_guess: bool = False) -> str:
-    attributes = {"type": kind, "lang": language, **(_GUESS if is_guess else {})}
-    return leaf("item", attributes, unicodedata.normalize("NFD", one_line(text)))
-
-
-def _unmarked(item: Element) -> dict[str, str]:
-    return {name: value for name, value in item.items() if name != "analysisStatus"}
-
-
-def _keys(analysis: Analysis) -> list[object]:
-    forms = with_marks(analysis, "form", joins_stems=False)
-    return [
-        (form, *m[1:4], m.headword, m.homograph) for form, m in zip(forms, analysis, strict=True)
-    ]
+    def _add_own(self, key: str, label: Label) -> None:
+        kind = "gls" if key == "confidence" else _WRITTEN_LIKE.get(key, "txt")
+        self.added.append(new_item(NAMES[key], self.export.written[kind], *label))
 
 
 def _is_flex_guess(item: Element) -> bool:
-    return (
-        is_filled(content(item))
-        and item.get("type") == "pos"
-        and (status_of(item) != _GUESS["analysisStatus"])
-    )
-
-
-def _morph_type(analysis: Analysis, at: int) -> dict[str, str]:
-    kind, form = analysis[at].kind, with_marks(analysis, "form")[at]
-    if kind == "zero":
-        return {"type": "prefix" if form.endswith("-") else "suffix"}
-    if kind == "clitic":
-        return {"type": "enclitic" if form[0] == "=" else "proclitic" if form[-1] == "=" else kind}
-    return {"type": kind} if kind else {}
+    return is_filled(content(item)) and status_of(item) != OUR_GUESS

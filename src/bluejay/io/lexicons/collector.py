@@ -84,14 +84,19 @@ class Collector:
             self.add(morph.form, tags, line, glosses=glosses)
 
     def add_lexeme(
-        self, headword: str, homograph: str, morphs: Iterable[Allomorph], senses: Iterable[Sense]
+        self,
+        headword: str,
+        homograph: str,
+        morphs: Iterable[Allomorph],
+        senses: Iterable[Sense],
+        *in_flex: str,
     ) -> None:
         """Keep a dictionary's entry whole."""
         kept = (m._replace(form=compose(m.form)) for m in morphs if not _UNWRITABLE.search(m.form))
         named = (Sense(tuple(_senses(s.glosses)), self._names(s.tags)) for s in senses)
         if allomorphs := tuple(dict.fromkeys(morph for morph in kept if morph.form)):
             filled = tuple(sense for sense in named if any(sense))
-            self.lexemes.append(Lexeme(compose(headword), homograph, allomorphs, filled))
+            self.lexemes.append(Lexeme(compose(headword), homograph, allomorphs, filled, *in_flex))
 
     def _names(self, tags: tuple[str, ...]) -> tuple[str, ...]:
         """One tuple for all the entries with the same tags, since a dump has millions."""

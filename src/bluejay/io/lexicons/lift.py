@@ -43,6 +43,7 @@ class _Entry(NamedTuple):
     senses: Sequence[_Sense]
     variant_of: Sequence[str]
     deleted: bool
+    guid: str
 
     @property
     def tags(self) -> list[str]:
@@ -71,7 +72,8 @@ def read_lift(file: TextFile, options: LexiconOptions, found: Collector) -> None
             found.add_morph(morph, tags, glosses, entry.line)
         headword = entry.citation.get(language) or entry.lexeme.spellings.get(language)
         if forms := forms or _whole_words(entry, language)[:1]:
-            found.add_lexeme(headword or forms[0].form, entry.homograph, forms, senses)
+            in_flex = (entry.guid, entry.lexeme.morph_type) if entry.guid else ()
+            found.add_lexeme(headword or forms[0].form, entry.homograph, forms, senses, *in_flex)
 
 
 def _allomorphs(entry: _Entry, language: str) -> list[Allomorph]:
@@ -176,6 +178,7 @@ def _entry(element: Element, line: int) -> _Entry:
             if relation.find("trait[@name='variant-type']") is not None
         ],
         "dateDeleted" in element.attrib,
+        element.get("guid", ""),
     )
 
 
