@@ -63,15 +63,15 @@ def test_guesses_are_added_as_guesses_and_replaced_later(saved, suffix, saving, 
 
 
 @pytest.mark.parametrize("suffix", FILES)
-def test_a_persons_tag_is_never_written_over(saved, caplog, suffix):
+def test_only_a_persons_tag_replaces_a_persons(saved, caplog, suffix):
     path = saved(FILES[suffix], f"in{suffix}")
     corrected = replace(read(path), xpos=Column.of(["dem", "vi", "n", "_", "_"]), origin=None)
     write(guessed(corrected, ["x"] * 5), copy := path.with_stem("copy"), original=path)
-    assert "keeping its own label where the corpus has another, as for 'ka'" in caplog.text
+    assert "tag 'pro' is now 'dem'" in caplog.text
     retagged = guessed(provenance.without_labels(read(copy), ["xpos"]), ["y"] * 5)
     write(retagged, again := path.with_stem("again"))
-    assert read(again).xpos.tolist() == ["pro", "vi", "n", "y", "y"]
-    assert provenance.without_guesses(read(again)).xpos.tolist() == ["pro", "vi", "n", "_", "_"]
+    assert read(again).xpos.tolist() == ["dem", "vi", "n", "y", "y"]
+    assert provenance.without_guesses(read(again)).xpos.tolist() == ["dem", "vi", "n", "_", "_"]
 
 
 def added(path):
@@ -85,7 +85,7 @@ def added(path):
 def test_what_is_added(saved):
     status = 'analysisStatus="guessByStatisticalAnalysis"'
     item = f'  <item type="bluejay-tags" lang="en" {status}>v</item>'
-    assert added(saved(flex(TEXT), "in.flextext")) == [item] * 3
+    assert added(saved(flex(TEXT), "in.flextext"))[::2] == [item] * 3
     lines = added(saved(toolbox(TEXT), "in.sfm"))
     assert lines[::2] == ["\\bj _   v?", "\\bj _               v?", "\\bj v?"]
     assert [line.split()[0] for line in lines[1::2]] == ["\\bjr"] * 3

@@ -37,7 +37,8 @@ def key(corpus, name):
 
 
 def comments(corpus, sentence):
-    return [line for _, line in lines_of(corpus.headers[sentence])]
+    lines = (line for _, line in lines_of(corpus.headers[sentence]))
+    return [line for line in lines if not line.startswith(("# as_read", "# annotation_id"))]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

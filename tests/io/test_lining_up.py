@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bluejay import check, read, write
 from bluejay.data import leipzig
-from bluejay.data.matching import Match, same_sentences, sure_matches
+from bluejay.data.matching import Match, sure_matches
 from bluejay.data.notes import unplaced_in
 from tests.io.interlinear_files import cldf, eaf, elan, flex, table, timed, toolbox
 
@@ -242,14 +242,3 @@ def test_sure_matches_are_those_that_all_near_best_paths_share(seed):
     first, *near = (path for total, path in totals if total < best + 0.5)
     shared = [m for m in first if m.upper and m.lower and all(m in path for path in near)]
     assert sure_matches(sizes, cost, (2, 2), 0.5) == shared
-
-
-def test_a_respelled_sentence_is_found_beside_its_neighbors():
-    old = [["pelu", "sita"], ["rabo", "gondo", "tiwa"], ["mo", "ke"], ["ayu"]]
-    new = [["new"], ["Pelu", "sita", "."], ["rabo", "gonto", "tiwa"], ["wholly", "other"], ["ayu"]]
-    assert same_sentences(old, new) == {0: 1, 1: 2, 3: 4}
-
-
-def test_sentences_that_differ_only_in_tone_or_in_their_spaces_keep_apart():
-    old = [["bá", "mo"], ["ke"], ["bà", "mo"], ["su", "ri"], ["ke"], ["suri"]]
-    assert same_sentences(old, [["bà", "mo"], ["suri"]]) == {2: 0, 5: 1}

@@ -39,6 +39,10 @@ class _Drafter(Drafter):
     """For each chunk: its words that were filled in, all its words, and the sure ones."""
 
     @property
+    def accepts(self) -> bool:
+        return self.accept_all or self.accept_above is not None
+
+    @property
     def least(self) -> float:
         return SURE if self.accept_above is None else self.accept_above
 

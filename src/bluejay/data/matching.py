@@ -1,7 +1,7 @@
 """Which items of one sequence go with which of another. A match that is in doubt is left out."""
 
 import unicodedata
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -80,35 +80,6 @@ def spelling_cost(upper: Sequence[str], lower: Sequence[str]) -> Cost:
         return Levenshtein.distance("".join(one), "".join(other))
 
     return cost
-
-
-def same_sentences(old: Sequence[Sequence[str]], new: Sequence[Sequence[str]]) -> dict[int, int]:
-    """By its place in one version of a text, each sentence's place in the other.
-
-    One whose spelling has changed is looked for beside its neighbors.
-    """
-    found, left = dict[int, int](), set(range(len(new)))
-    keys = [["".join(map(letters, words)) for words in text] for text in (old, new)]
-    # Exact words come first, since tone marks alone may tell two sentences apart.
-    for ours, theirs in [["\t".join(words) for words in text] for text in (old, new)], keys:
-        free: dict[str, deque[int]] = defaultdict(deque)
-        for other in sorted(left):
-            free[theirs[other]].append(other)
-        for at, key in enumerate(ours):
-            if at not in found and free[key]:
-                found[at] = free[key].popleft()
-        left -= set(found.values())
-    for step, order in (1, range(len(old))), (-1, range(len(old))[::-1]):
-        other = -1 if step == 1 else len(new)
-        for at in order:
-            other = found.get(at, other + step)
-            if (
-                other in left
-                and Levenshtein.normalized_similarity(keys[0][at], keys[1][other]) > 0.7
-            ):
-                found[at] = other
-                left.remove(other)
-    return found
 
 
 def same_words(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:

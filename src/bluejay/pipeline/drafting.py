@@ -9,6 +9,7 @@ import numpy as np
 
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats
+from bluejay.data.as_read import as_unlabelled
 from bluejay.data.given_arcs import warn_of, with_faults_set_aside
 from bluejay.data.layered_text import ANALYSES, TAGS, LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
@@ -44,6 +45,11 @@ class Drafter:
     """For measuring: the layers whose cells are guessed again, whoever filled them."""
     clean: bool = False
 
+    @property
+    def accepts(self) -> bool:
+        """Whether guesses come out as a person's labels."""
+        return self.clean
+
     def __call__(self, text: LayeredText) -> LayeredText:
         text = self._opened(text, self.layers)
         if "head" in self.layers:
@@ -56,6 +62,8 @@ class Drafter:
         draft = annotate(self.model.components, text, self.layers - {"form"})
         if "upos" in self.layers and (tagger := self.model.tagger) and tagger.lexicon:
             _report_overruled(draft, tagger.lexicon)
+        if self.clean and self.ignored:  # these guesses are no corrections of the file's labels
+            draft = as_unlabelled(draft, noted=True)
         return provenance.accepted(draft) if self.clean else draft
 
     def posteriors(self, text: LayeredText) -> TagPosteriors:

@@ -11,6 +11,7 @@ from bluejay.io.interlinear import cldf_writing, roles
 from bluejay.io.interlinear.cldf_writing import OWN_COLUMNS, SEPARATOR, Example, Table, cells_of
 from bluejay.io.interlinear.columns import Line
 from bluejay.io.interlinear.document import Document, InterlinearFile
+from bluejay.io.interlinear.fitting import FIELD_OF
 from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.own_cells import NAMES, RECORD
 from bluejay.io.interlinear.own_lines import take_own_lines
@@ -76,7 +77,13 @@ class CldfFile(InterlinearFile):
         unused = [name for name in filled if _bare(name) != "languageid"]
         examples = dict(zip(records, map(Example, records.values(), analyses), strict=True))
         columns = _writable(header, filled, chosen) if not has_bars else {}
-        table = Table(self.file, rows[first].line, marks[0] if marks else ",", every, columns)
+        others: dict[str, str] = {
+            FIELD_OF[role]: n for role in ("tag", "lemma") for n in chosen.get(role, ())[:1]
+        }
+        delimiter = marks[0] if marks else ","
+        table = Table(
+            self.file, rows[first].line, delimiter, every, columns, others if columns else {}
+        )
         return Document(sentences, chosen, unused, partial(cldf_writing.copy, table, examples))
 
     def _of_one_language(

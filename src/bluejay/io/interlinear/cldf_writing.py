@@ -5,16 +5,23 @@ import io
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import partial
-from itertools import accumulate, zip_longest
+from itertools import accumulate, chain, pairwise, zip_longest
 from typing import NamedTuple
 
 from bluejay.data.matching import letters
 from bluejay.data.morphemes import GAP
-from bluejay.io.interlinear.fitting import as_one_cell, fitted
-from bluejay.io.interlinear.labels import Change
+from bluejay.io.interlinear.fitting import (
+    Cells,
+    Speller,
+    as_one_cell,
+    corrected,
+    fitted,
+    with_marks,
+)
+from bluejay.io.interlinear.labels import Change, Labels
 from bluejay.io.interlinear.lines import Lines
 from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.own_cells import NAMES, RECORD, own_cells, record_of
+from bluejay.io.interlinear.own_cells import FIELDS, NAMES, RECORD, own_cells, record_of
 from bluejay.io.interlinear.own_lines import own_rows, with_old_checks
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
 from bluejay.io.sheet import escaped
@@ -33,6 +40,8 @@ class Table(NamedTuple):
     header: Sequence[str]
     columns: Mapping[str, str]
     """By key, those of its columns that we may fill or add."""
+    others: Mapping[str, str]
+    """Those of tags and lemmas, where we only correct."""
 
 
 class Example(NamedTuple):
@@ -75,7 +84,7 @@ def copy(
     original = Original.of(table.file)
     has_tabs = table.delimiter != "\t" and b"\\t" not in original.data
     new = {
-        line: _new_cells(example, table.columns, "\t" if has_tabs else "\\t", changes, apart)
+        line: _new_cells(example, table, "\t" if has_tabs else "\\t", changes, apart)
         for line, example in examples.items()
         if any(word in changes for word in example.lines.words)
     }
@@ -117,34 +126,56 @@ def _stored_rows(
 
 def _new_cells(
     example: Example,
-    columns: Mapping[str, str],
+    table: Table,
     tab: str,
     changes: Mapping[AnalysedWord, Change],
     apart: Set[AnalysedWord],
 ) -> dict[str, str]:
     """By column."""
-    words = example.lines.words
+    words, columns = example.lines.words, {**table.columns, **table.others}
     old = {key: cells_of(example.record.get(name, "")) for key, name in columns.items()}
-    is_even = all(len(row) == len(words) or not any(row) for row in old.values())
+    is_even = all(len(old[key]) == len(words) or not any(old[key]) for key in table.columns)
+    # Otherwise it may have a cell for each morpheme, and there we only correct.
+    sizes = [1 if is_even else len(word.morphemes) for word in words]
     gaps = [GAP if letters(word.form) else word.form for word in words]
-    grid = {key: row if any(row) else list(gaps) for key, row in old.items()}
+    old |= {key: gaps for key in table.columns if is_even and not any(old[key])}
+    spans = list(pairwise(accumulate(sizes, initial=0)))
+    grid: dict[str, list[Sequence[str]]] = {
+        key: [row[start:end] for start, end in spans]
+        for key, row in old.items()
+        if len(row) == sum(sizes)
+    }
+    is_safe = table.columns.keys() <= grid.keys() and not example.lines.unplaced
+    spell = as_one_cell if is_even else partial(with_marks, gap=GAP)
     cells, touched = [], set()
     for at, word in enumerate(words):
         if change := changes.get(word):
             shown = change.shown
-            if is_even and not example.lines.unplaced and word not in apart:
-                before = {key: [row[at]] for key, row in grid.items()}
-                after, shown = fitted(change, before, as_one_cell)
+            if is_safe and word not in apart and (is_even or shown.overruled_by(change.new)):
+                before = {key: row[at] for key, row in grid.items()}
+                after, shown = _fitted(change, before, table, spell)
                 for key in (key for key in after if after[key] != before[key]):
-                    grid[key] = [*grid[key][:at], "".join(after[key]) or GAP, *grid[key][at + 1 :]]
+                    grid[key][at] = [cell or GAP for cell in after[key] or [""]]
                     touched.add(key)
         cells.append(own_cells(change.new, shown) if change else word.own)
     rows = {NAMES[key]: row for key, row in own_rows(cells).items()}
-    rows |= {columns[key]: grid[key] for key in touched}
+    rows |= {columns[key]: list(chain.from_iterable(grid[key])) for key in touched}
     found = {name: tab.join(row) for name, row in rows.items()} | {
         RECORD: record_of(words, with_old_checks(example.lines, cells))
     }
     return dict.fromkeys(OWN_COLUMNS, "") | {name: escaped(cell) for name, cell in found.items()}
+
+
+def _fitted(change: Change, old: Cells, table: Table, spell: Speller) -> tuple[Cells, Labels]:
+    """A word's cell in a column may be of the word, or a line of its morphemes."""
+    shown, cells = change.shown, dict(old)
+    for field in FIELDS if shown.overruled_by(change.new) else ():
+        if field in old:
+            cells[field], shown = corrected(shown, change.new, field, old[field], True)
+    had = {field for morpheme in shown.morphemes for field in morpheme.filled}
+    lines = {key: own for key, own in cells.items() if key in table.columns or key in had}
+    new, shown = fitted(change._replace(shown=shown), lines, spell)
+    return {**cells, **new}, shown
 
 
 def _row(cells: Sequence[str], delimiter: str) -> str:

@@ -1,132 +1,137 @@
 """Which words of an interlinear file get which labels of a corpus, in a copy of the file."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate
 
 import numpy as np
 
-from bluejay.data import morphemes, provenance
+from bluejay.data import as_read
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.matching import same_sentences, same_words
-from bluejay.errors import InputError
-from bluejay.io.interlinear.labels import Change, Label, Labels, beyond, merged
+from bluejay.data.matching import Match, letters
+from bluejay.data.versions import match_versions
+from bluejay.errors import InputError, some_of
+from bluejay.io.interlinear.claims import Claims, keys_of
+from bluejay.io.interlinear.labels import Change, Labels, Part
 from bluejay.io.interlinear.layers import as_xpos
 from bluejay.io.interlinear.own_cells import Reading
-from bluejay.io.interlinear.phrase import AnalysedWord, Phrase, one_line
+from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
+from bluejay.io.interlinear.settling import settled
 from bluejay.io.interlinear.tokens import Token
 
 log = logging.getLogger(__name__)
 
-
-def changes(
-    sentences: Sequence[Phrase],
-    rows: Sequence[Sequence[Token]],
-    readings: Mapping[AnalysedWord, Reading],
-    corpus: LayeredText,
-    name: str,
-) -> dict[AnalysedWord, Change]:
-    """The words that get new labels, and those that have cells of ours to bring up to date."""
-    shown = dict.fromkeys(reading.shown for reading in readings.values())
-    tags = [m.tag for own in shown for m in own.morphemes] + [own.tag.text for own in shown]
-    spelled = {as_xpos(tag): tag for tag in tags}
-    found, replaced, update = {}, [], cache(_updated)
-    for word, theirs in _matched(sentences, rows, corpus, name):
-        reading = readings[word]
-        if word.is_closed or reading.stranded or not any(map(str.isalnum, word.form)):
-            continue
-        tag = theirs.tag._replace(text=spelled.get(theirs.tag.text, theirs.tag.text))
-        new, replaces = update(reading.labels, theirs._replace(tag=tag))
-        replaced += [word.form] * replaces
-        if word.own or word.own_morphemes or not new.says_the_same(reading.labels):
-            found[word] = Change(reading.shown, reading.labels, new)
-    if replaced:
-        log.warning(
-            "%s: the copy replaces labels of its own, as for %r (%d in all)",
-            *(name, replaced[0], len(replaced)),
-        )
-    return found
+_MOST_NAMED = 5
+_REMARKS = {
+    "replaced": "your corrections replace labels of the file's own",
+    "clash": "both the file and the corpus have changed a label, and the file's stays",
+    "disputed": "a label that two people disagree on is not written until that is settled",
+    "closed": "your labels are not written over cells that `bluejay check` lists as unplaced",
+    "lacking": "your labels are not written for words that the file lacks or cuts otherwise",
+    "upos": "your UPOS is not written where the word has another tag, since a word gets only one",
+    "translation": "changed translations are not written",
+}
 
 
-def _updated(old: Labels, theirs: Labels) -> tuple[Labels, bool]:
-    """The file's labels with the corpus's, and whether a person's is replaced.
+class Copying:
+    """The changes for one file, and what the user must be told of them."""
 
-    This is the one place that settles whose label wins.
-    """
-    if as_xpos(theirs.tag.text) == as_xpos(old.tag.text):
-        theirs = theirs._replace(tag=Label(old.tag.text, theirs.tag.is_guess))
-    kept = old.given._replace(tag=old.tag, confidence=old.confidence) if theirs.morphemes else old
-    new = merged(merged(theirs.given, kept), theirs)
-    replaces = beyond(old.given, new) != Labels()
-    lone = [(as_xpos(m.tag), "tag" in m.guessed) for m in new.morphemes]
-    if not old.tag.text and lone == [(as_xpos(new.tag.text), False)]:
-        new = new._replace(tag=Label())  # the file shows it, under the word's only morpheme
-    return _without_repeats(new, old), replaces
+    def __init__(self, name: str, own: LayeredText, corpus: LayeredText) -> None:
+        """`own` is the file's text."""
+        self.name, self.own, self.corpus = name, own, corpus
+        self.sentences, words, recut, _ = match_versions(corpus, own)
+        if len(own) and not self.sentences:
+            raise InputError(f"{name}: none of its sentences is in the corpus")
+        for _, parts in recut:  # the labels of a whole fit none of its parts
+            words[parts.start : parts.stop] = -1
+        self.words: list[int] = words.tolist()
+        self._remarks = defaultdict[str, list[str]](list)
+
+    def changes(
+        self,
+        sentences: Sequence[Phrase],
+        rows: Sequence[Sequence[Token]],
+        readings: Mapping[AnalysedWord, Reading],
+    ) -> dict[AnalysedWord, Change]:
+        """The words that get new labels, and those that have cells of ours to bring up to date."""
+        distinct = {id(reading): reading for reading in readings.values()}.values()
+        tags = [m.tag for own in distinct for m in own.shown.morphemes]
+        tags += (own.shown.tag.text for own in distinct)
+        # A file with no label at all is another than was read, and has not had them removed.
+        is_noted = any(own.labels.given != Labels() for own in distinct)
+        claims = Claims(self.corpus, {as_xpos(tag): tag for tag in tags if tag}, is_noted)
+        placed = ((p.line, token) for p, row in zip(sentences, rows, strict=True) for token in row)
+        found, settle = {}, cache(settled)
+        for (line, (form, word, _)), at, key in zip(
+            placed, self.words, keys_of(self.own), strict=True
+        ):
+            if at < 0 or not word or not any(map(str.isalnum, form)):
+                continue
+            shown, old, stranded = readings[word]
+            claim, place = claims.of(at, old, key), f"{form!r} (line {line})"
+            new, replaced, clashes = settle(old, claim)
+            if word.is_closed or stranded:
+                self._remarks["closed"] += [place] * (new.given != old.given)
+                continue
+            for kind, parts, other in ("replaced", replaced, new), ("clash", clashes, claim.labels):
+                if parts:
+                    self._remarks[kind].append(
+                        f"{place}: {_difference(old, other, parts[0], kind)}"
+                    )
+            self._remarks["disputed"] += [place] * (at in claims.disputed)
+            self._remarks["upos"] += [place] * claims.hidden_upos(at, new.tag)
+            if word.own or word.own_morphemes or not new.says_the_same(old):
+                found[word] = Change(shown, old, new)
+        self._remarks["lacking"] += self._lacking(claims)
+        self._remarks["translation"] += self._retranslated(sentences)
+        return found
+
+    def report(self, sentences: Sequence[Phrase], title: str) -> None:
+        matched = {at for match in self.sentences for at in match.lower}
+        if missing := [own.line for at, own in enumerate(sentences) if at not in matched]:
+            log.warning(
+                "%s, line %d: nothing is added to a sentence that the corpus lacks (%d in all)",
+                *(self.name, missing[0], len(missing)),
+            )
+        words = [at for at in self.words if at >= 0]
+        named = {"trees": self.corpus.head, "features": self.corpus.feats}
+        if lost := [name for name, layer in named.items() if layer.annotated[words].any()]:
+            log.warning("%s cannot hold %s; CoNLL-U does", title, " or ".join(lost))
+        for kind, remark in _REMARKS.items():
+            if places := self._remarks[kind]:
+                # Only a person can settle a clash, and this is the only list of them.
+                some = some_of(places, len(places) if kind == "clash" else _MOST_NAMED, "; ")
+                log.warning("%s: %s (%s in all): %s", self.name, remark, f"{len(places):,}", some)
+
+    def _lacking(self, claims: Claims) -> Iterator[str]:
+        """The words that have new labels of a person's, and no place in this file."""
+        corpus, matched = self.corpus, set(self.words)
+        for at in _of_the_same_texts(corpus, self.sentences):
+            for word in range(*corpus.offsets[at : at + 2].tolist()):
+                if word not in matched and letters(corpus.form[word]) and claims.of(word).news:
+                    yield f"{corpus.form[word]!r} (sentence {corpus.headers[at].id or at + 1})"
+
+    def _retranslated(self, sentences: Sequence[Phrase]) -> Iterator[str]:
+        for upper, lower in self.sentences:
+            own = " ".join(text for at in lower for _, text in self.own.headers[at].translations)
+            for header in (self.corpus.headers[at] for at in upper):
+                texts = (" ".join(text.split()) for _, text in header.translations)
+                if new := {as_read.checksum(text) for text in texts if text not in own}:
+                    is_changed = bool(new - (as_read.entries_in(header) or set()))
+                    yield from [f"line {sentences[lower.start].line}"] * is_changed
 
 
-def _without_repeats(new: Labels, old: Labels) -> Labels:
-    """Leave out a gloss or a lemma that only repeats what the morphemes say."""
-    bare, before = Labels(new.morphemes), Labels(old.morphemes)
-    # Most formats cannot say which morpheme is the stem, and the reader may take another.
-    unsure = Labels(morphemes.with_kinds(tuple(m._replace(kind=None) for m in new.morphemes)))
-    glosses = bare.word_gloss, bare.given.word_gloss, before.word_gloss
-    if not old.gloss.is_given and (
-        new.gloss in glosses or (new.gloss.is_guess and bare.word_gloss.is_given)
-    ):
-        new = new._replace(gloss=Label())
-    is_plain = new.lemma.text == bare.word_lemma.text == unsure.word_lemma.text
-    is_plain &= new.lemma.is_guess or bare.word_lemma.is_given
-    if not old.lemma.is_given and (is_plain or new.lemma == bare.word_lemma == before.word_lemma):
-        new = new._replace(lemma=Label())
-    return new
+def _of_the_same_texts(corpus: LayeredText, matches: Sequence[Match]) -> list[int]:
+    """The sentences of the texts that the file has a part of. The others are of other files."""
+    starts = (any(n.key.startswith("newdoc") for n in h.notes) for h in corpus.headers)
+    names = (header.id.rpartition("-")[0] for header in corpus.headers)
+    texts = list(zip(accumulate(starts), names, strict=True))
+    ours = {texts[at] for match in matches for at in match.upper}
+    return np.flatnonzero([text in ours for text in texts]).tolist()
 
 
-def _matched(
-    sentences: Sequence[Phrase], rows: Sequence[Sequence[Token]], corpus: LayeredText, name: str
-) -> Iterator[tuple[AnalysedWord, Labels]]:
-    """Each word that the corpus has too, with its labels there."""
-    labels, starts = _labels_of(corpus), corpus.offsets.tolist()
-    ours = [[one_line(token.form) for token in row] for row in rows]
-    forms = corpus.form.map(one_line).tolist()
-    theirs = [forms[start:end] for start, end in pairwise(starts)]
-    found = same_sentences(ours, theirs)
-    for sentence, other in found.items():
-        for at, place in same_words(ours[sentence], theirs[other]):
-            if word := rows[sentence][at].word:
-                yield word, labels[starts[other] + place]
-    if sentences and not found:
-        raise InputError(f"{name}: none of its sentences is in the corpus")
-    if missing := [sentence.line for at, sentence in enumerate(sentences) if at not in found]:
-        log.warning(
-            "%s, line %d: nothing is added to a sentence that the corpus lacks (%d in all)",
-            *(name, missing[0], len(missing)),
-        )
-
-
-def _labels_of(corpus: LayeredText) -> list[Labels]:
-    cells = [
-        (corpus.layer(layer), provenance.status(corpus, layer) == provenance.GUESSED)
-        for layer in ("gloss", "lemma")
-    ]
-    labels = (
-        map(cache(Label.of), column.map(one_line), guessed.tolist())
-        for column, guessed in (*cells, provenance.shown_tags(corpus))
-    )
-    percents = np.nan_to_num(np.rint(100 * provenance.analysis_confidence(corpus)), nan=-1)
-    sure = (f"{percent:.0f}%?" * (percent >= 0) for percent in percents.tolist())
-    return list(map(Labels, corpus.morphemes.map(_tidied), *labels, sure))
-
-
-def _tidied(analysis: morphemes.Analysis) -> morphemes.Analysis:
-    """As a reader gives it."""
-    return tuple(
-        m._replace(
-            form=one_line(m.form),
-            gloss=one_line(m.gloss),
-            tag=one_line(m.tag),
-            headword=one_line(m.headword),
-            guessed=m.guessed & m.filled,
-        )
-        for m in analysis
-    )
+def _difference(old: Labels, new: Labels, part: Part, kind: str) -> str:
+    link = "is now" if kind == "replaced" else "stays, not"
+    return f"{part} {old.said(part)!r} {link} {new.said(part)!r}"

@@ -3,19 +3,22 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.notes import unplaced_in
 from bluejay.errors import InputError, Option
+from bluejay.io.comments import with_ids
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.in_memory import TextInMemory
 from bluejay.io.interlinear import conventions
-from bluejay.io.interlinear.copying import changes
-from bluejay.io.interlinear.labels import Change, Labels
+from bluejay.io.interlinear.copying import Copying
+from bluejay.io.interlinear.labels import Change
 from bluejay.io.interlinear.layers import corpus_of, readings
 from bluejay.io.interlinear.lines import cells_under
 from bluejay.io.interlinear.new_files import phrases_of
+from bluejay.io.interlinear.own_cells import Reading
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
 from bluejay.io.interlinear.roles import Wanted, listing
 from bluejay.io.interlinear.tokens import Token, already_split, splitting_punctuation
@@ -36,6 +39,14 @@ class Document(NamedTuple):
     """The names of the tiers that were read, by role."""
     unused: Sequence[str]
     write: Writer
+
+
+class _Faults(NamedTuple):
+    """The words of a copy that it does not have as it should."""
+
+    wrong: list[AnalysedWord]
+    beside: list[AnalysedWord]
+    """They read back rightly, but the file's own tiers keep a label that was corrected."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +74,7 @@ class InterlinearFile(CorpusFile):
     def new_file(cls, corpus: LayeredText, format: CorpusFormat, title: str, name: str) -> bytes:
         if not len(corpus := corpus.without_empty()):
             raise InputError(f"{name}: there are no words to write")
-        text = cls.bare_file(phrases_of(corpus, cls.is_typed, title))
+        text = cls.bare_file(phrases_of(corpus, cls.is_typed))
         return cls(TextInMemory.of(text, name), format, title, ReadOptions()).copy_with(corpus)
 
     def settled(self, opening: Opening) -> Self:
@@ -100,19 +111,38 @@ class InterlinearFile(CorpusFile):
         """The copy is read back, since cells on a file's own lines may change how those line up."""
         document, rows = self._parsed()
         read = readings(token for row in rows for token in row)
-        changed = changes(document.sentences, rows, read, corpus, self.file.name)
+        own = self.corpus or corpus_of(document.sentences, rows, self.file)
+        own = with_ids(own, (f"{self.label}-{number}" for number in count(1)))
+        copying = Copying(self.file.name, own, corpus)
+        changed = copying.changes(document.sentences, rows, read)
+        copying.report(document.sentences, self.title)
         wanted = {word: reading.labels for word, reading in read.items()}
         wanted |= {word: change.new for word, change in changed.items()}
         sentences = [sentence.words for sentence in document.sentences]
-        drafts, apart = dict[bytes, list[AnalysedWord]](), set[AnalysedWord]()
+        drafts, apart = dict[bytes, _Faults](), set[AnalysedWord]()
         while len(drafts) < _DRAFTS and (copy := document.write(changed, apart)) not in drafts:
-            drafts[copy] = wrong = self._misread(copy, sentences, wanted) if changed else []
+            back = self._read_back(copy, sentences) if changed else read
+            wrong = [
+                word
+                for word, labels in wanted.items()
+                if not word.is_closed
+                and not (word in back and labels.says_the_same(back[word].labels))
+            ]
+            again = ((word, back[word]) for word in changed if word in back)
+            beside = [word for word, own in again if own.shown.overruled_by(own.labels)]
+            drafts[copy] = _Faults(wrong, beside)
             # First only the word goes on lines of our own, and then its whole sentence.
             stuck = {word for word in wrong if word in apart or word not in changed}
             apart.update(wrong, *(words for words in sentences if not stuck.isdisjoint(words)))
             if not wrong:
                 break
-        copy, wrong = min(drafts.items(), key=lambda draft: len(draft[1]))
+        copy, (wrong, beside) = min(drafts.items(), key=lambda draft: len(draft[1].wrong))
+        if beside:
+            log.warning(
+                "%s: the correction of %r stands in bluejay's cells, beside the old label, which "
+                "cannot be replaced safely (%d in all)",
+                *(self.file.name, beside[0].form, len(beside)),
+            )
         if wrong:
             log.warning(
                 "%s: the labels of %r will not read back as they are (%d in all); CoNLL-U "
@@ -121,24 +151,19 @@ class InterlinearFile(CorpusFile):
             )
         return copy
 
-    def _misread(
-        self,
-        copy: bytes,
-        sentences: Sequence[Sequence[AnalysedWord]],
-        wanted: Mapping[AnalysedWord, Labels],
-    ) -> list[AnalysedWord]:
+    def _read_back(
+        self, copy: bytes, sentences: Sequence[Sequence[AnalysedWord]]
+    ) -> dict[AnalysedWord, Reading]:
+        """What the copy has for each of these words, where it still has them."""
         file = TextInMemory(self.file.path, self.file.name, self.file.encoding, data=copy)
         document, rows = replace(self, file=file)._parsed()
         read = readings(token for row in rows for token in row)
-        if len(rows) != len(sentences):
-            return list(wanted)
-        return [
-            word
-            for old, new in zip(sentences, document.sentences, strict=True)
-            for at, word in enumerate(old)
-            if len(old) != len(new.words)
-            or not (word.is_closed or wanted[word].says_the_same(read[new.words[at]].labels))
-        ]
+        return {
+            word: read[other]
+            for old, new in zip(sentences, document.sentences, strict=False)
+            if len(rows) == len(sentences) and len(old) == len(new.words)
+            for word, other in zip(old, new.words, strict=True)
+        }
 
     def _parsed(self) -> tuple[Document, list[list[Token]]]:
         """With the tokens of each sentence."""

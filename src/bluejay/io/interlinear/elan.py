@@ -12,9 +12,11 @@ from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear import own_cells
 from bluejay.io.interlinear.columns import Line, hyphenated
 from bluejay.io.interlinear.document import Document, InterlinearFile
+from bluejay.io.interlinear.elan_correcting import Source
 from bluejay.io.interlinear.elan_layout import OWN_TYPES, OWN_WORDS, Layout, choose_layouts
+from bluejay.io.interlinear.elan_markup import bare_file
 from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier, read_tiers
-from bluejay.io.interlinear.elan_writing import Utterance, bare_file, copy
+from bluejay.io.interlinear.elan_writing import Utterance, copy
 from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.original import Original
 from bluejay.io.interlinear.own_cells import FIELDS, NAMES, RECORD
@@ -168,10 +170,11 @@ class _Reading:
         recorded = own_cells.recorded_words(_own_value(self.sentence, RECORD))
         own_cells.follow(recorded, old or words)
         self.lines.set_aside(own_cells.given_cells(own_cells.follow(old, words)))
-        if len(places) == len(words) and not ours:
-            return Utterance(self.sentence, words, places)
-        is_current = [word.form for word in words] == [word.form for word in old]
-        return Utterance(self.sentence, words, ours * is_current)
+        if len(places) != len(words) or ours:
+            places = ours * ([word.form for word in words] == [word.form for word in old])
+        known = self.places.get
+        sources = [Source(known(id(w)), [known(id(m)) for m in w.morphemes]) for w in words]
+        return Utterance(self.sentence, words, places, sources, self.layout)
 
     def phrase(self) -> Phrase:
         def values(role: str) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
+from bluejay.data.leipzig import BOUNDARIES
 from bluejay.io.interlinear.phrase import milliseconds
 from bluejay.io.interlinear.roles import PART_ROLES, role_of
 from bluejay.io.interlinear.xml_tree import line_of
@@ -59,6 +60,12 @@ class Annotation:
             found = [child for parent in found for child in step.by_parent.get(parent, ())]
         return found
 
+    def descendants(self) -> Iterator["Annotation"]:
+        for tier in self.tier.children:
+            for child in tier.by_parent.get(self, ()):
+                yield child
+                yield from child.descendants()
+
     def below(self, type: str) -> list["Annotation"]:
         """Its children on the tier of this linguistic type."""
         tier = self.tier.child_of_type(type)
@@ -106,6 +113,13 @@ class ElanTier:
             return False
         is_cut = len(self.annotations) > len(self.by_parent)
         return is_cut or not any(" " in value for value in self.values)
+
+    @cached_property
+    def has_marks(self) -> bool:
+        """Whether its cells show affixes by their hyphens, as in `-PST`."""
+        return 10 * sum(value != value.strip(BOUNDARIES) for value in self.values) > len(
+            self.values
+        )
 
     @cached_property
     def _middles(self) -> list[tuple[float, int]]:

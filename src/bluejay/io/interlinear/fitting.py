@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from bluejay.data import morphemes
 from bluejay.data.column import BLANK
+from bluejay.data.leipzig import BOUNDARIES
 from bluejay.data.morphemes import Analysis, Field
 from bluejay.io.interlinear.labels import Change, Label, Labels
 from bluejay.io.interlinear.own_cells import FIELDS
@@ -13,6 +14,10 @@ from bluejay.io.interlinear.phrase import is_filled, one_line
 Cells: TypeAlias = Mapping[str, Sequence[str]]
 """What a word has on some lines, by their keys in `own_cells.NAMES`."""
 Speller: TypeAlias = Callable[[Analysis, Field], list[str]]
+FIELD_OF: dict[str, Field] = {
+    "gloss": "gloss", "tag": "tag", "lemma": "headword", "homograph": "homograph",
+}  # fmt: skip
+"""By the role of a line, what it holds of a morpheme."""
 
 
 def as_one_cell(analysis: Analysis, field: Field) -> list[str]:
@@ -42,6 +47,42 @@ def with_marks(
         cells[0] = analysis[0].boundary + cells[0]
         cells[-1] += analysis[-1].closing
     return cells
+
+
+def corrected(
+    shown: Labels, new: Labels, field: Field, cells: Sequence[str], is_of_word: bool
+) -> tuple[Sequence[str], Labels]:
+    """A word's cells on one line with a person's corrections, and what the file then shows.
+
+    Only the labels are replaced, so the line keeps its own ways. `fitted` is for new breaks.
+    """
+    part = "lemma" if field == "headword" else field
+    if is_of_word and part in ("gloss", "tag", "lemma"):
+        old, label = getattr(shown, part), getattr(new, part)
+        if old.is_given and old.text == one_line(" ".join(cells)):
+            is_new = label.is_given and label != old
+            return ([label.text], shown._replace(**{part: label})) if is_new else (cells, shown)
+    before, given = shown.morphemes, new.given.morphemes
+    if len(before) != len(given):
+        return cells, shown
+    mark = "headword" if field == "homograph" else field
+    after = tuple(
+        m._replace(**{field: getattr(other, field)})
+        if mark in other.filled & (m.filled - m.guessed) and getattr(m, field) != BLANK
+        else m
+        for m, other in zip(before, given, strict=True)
+    )
+    olds, news = ([getattr(m, field) for m in own] for own in (before, after))
+    if olds == news:
+        return cells, shown
+    if list(map(one_line, cells)) == as_one_cell(before, field):
+        return as_one_cell(after, field), shown._replace(morphemes=after)
+    bare = [cell.strip(BOUNDARIES) for cell in cells]
+    rows = list(zip(cells, bare, olds, news, strict=False))
+    if len(cells) != len(olds) or any(a != b and one_line(own) != a for _, own, a, b in rows):
+        return cells, shown
+    retyped = [c if a == b else c.replace(own, b, 1) if b != BLANK else "" for c, own, a, b in rows]
+    return retyped, shown._replace(morphemes=after)
 
 
 def fitted(change: Change, old: Cells, spell: Speller) -> tuple[Cells, Labels]:

@@ -1,11 +1,18 @@
 """All that is said of one word, whose each part is, and how two such accounts are put together."""
 
-from typing import NamedTuple
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from bluejay.data import morphemes
 from bluejay.data.column import BLANK
+from bluejay.data.labels import FIELDS
 from bluejay.data.morphemes import Analysis, Guessable, Morpheme
 from bluejay.data.universal_tags import as_xpos
+
+Part: TypeAlias = Literal["morphemes", "gloss", "tag", "lemma"]
+PARTS: tuple[Part, ...] = ("morphemes", "gloss", "tag", "lemma")
+"""What two sides may have changed apart. Saved drafts have their checksums in this order."""
 
 
 class Label(NamedTuple):
@@ -64,6 +71,40 @@ class Labels(NamedTuple):
         cells = [(m.gloss, m.tag, m.headword, m.homograph, m.guessed) for m in self.morphemes]
         return morphemes.plain_line(self.morphemes, "form"), cells, self.word_gloss
 
+    @property
+    def sayings(self) -> tuple[str, ...]:
+        """What a person has said of each of the `PARTS`, perhaps only by the morphemes."""
+        return _sayings(self)
+
+    def said(self, part: Part) -> str:
+        return _sayings(self)[PARTS.index(part)]
+
+    def repeats(self, part: Part) -> bool:
+        """Whether a person's gloss, tag or lemma is what the morphemes say anyway."""
+        own = self.said(part)
+        return part != "morphemes" and bool(own) and own == Labels(self.morphemes).said(part)
+
+    def contradicts(self, other: "Labels", part: Part) -> bool:
+        """Whether a person has given each another label here. A gap contradicts nothing."""
+        one, two = self.said(part), other.said(part)
+        if not one or not two or one == two or part != "morphemes":
+            return bool(one and two and one != two)
+        first, second = self.given.morphemes, other.given.morphemes
+        return len(first) != len(second) or any(
+            _spelled(a, cell) != _spelled(b, cell)
+            for a, b in zip(first, second, strict=True)
+            for cell in a.filled & b.filled
+        )
+
+    def overruled_by(self, other: "Labels") -> list[Part]:
+        """The parts where a cell of a person's here has another in the other labels."""
+        parts = (part for part in PARTS if part == "morphemes" or getattr(self, part).is_given)
+        return [part for part in parts if self.contradicts(other, part)]
+
+    def without(self, parts: Collection[Part]) -> "Labels":
+        blanks: dict[str, Any] = {part: self._field_defaults[part] for part in parts}
+        return self._replace(**blanks, confidence=self.confidence * ("morphemes" not in parts))
+
     def says_the_same(self, other: "Labels") -> bool:
         """A reader may find a lemma where this has none, if it takes a morpheme for the stem."""
         if self == other:
@@ -88,7 +129,7 @@ def merged(first: Labels, second: Labels) -> Labels:
     pairs = (first.gloss, second.gloss), (first.lemma, second.lemma), (first.tag, second.tag)
     gloss, lemma, tag = (one if one.is_given or not other.text else other for one, other in pairs)
     analysis = first.morphemes
-    if _are_cut_alike(analysis, second.morphemes):
+    if are_cut_alike(analysis, second.morphemes):
         analysis = tuple(map(_merged_morpheme, analysis, second.morphemes))
     elif second.morphemes and not morphemes.given_part(analysis):
         analysis = second.morphemes
@@ -98,14 +139,29 @@ def merged(first: Labels, second: Labels) -> Labels:
 def beyond(new: Labels, shown: Labels) -> Labels:
     """What must be merged into the labels that are shown, to get the new ones."""
     analysis = new.morphemes
-    if _are_cut_alike(shown.morphemes, analysis):
+    if are_cut_alike(shown.morphemes, analysis):
         analysis = tuple(map(_morpheme_beyond, analysis, shown.morphemes))
     pairs = (new.gloss, shown.gloss), (new.lemma, shown.lemma), (new.tag, shown.tag)
     gloss, lemma, tag = (Label() if one == other else one for one, other in pairs)
     return Labels(analysis * any(m.filled for m in analysis), gloss, lemma, tag)
 
 
-def _are_cut_alike(first: Analysis, second: Analysis) -> bool:
+@lru_cache(maxsize=1 << 16)
+def _sayings(labels: Labels) -> tuple[str, ...]:
+    analysis = morphemes.given_part(labels.morphemes)
+    lines = [morphemes.line(analysis, field) for field in FIELDS]
+    lone = Label.of(analysis[0].tag if len(analysis) == 1 else "", False)
+    tag = as_xpos(labels.tag.given.text or lone.text)
+    gloss, lemma = labels.word_gloss.given.text, labels.word_lemma.given.text
+    return " ".join(lines).rstrip(f" {BLANK}"), gloss, tag, lemma
+
+
+def _spelled(morpheme: Morpheme, cell: Guessable) -> tuple[str, str]:
+    more = {"form": morpheme.boundary, "headword": morpheme.homograph}
+    return getattr(morpheme, cell), more.get(cell, "")
+
+
+def are_cut_alike(first: Analysis, second: Analysis) -> bool:
     return len(first) == len(second) and all(
         one.form == other.form or BLANK in (one.form, other.form) or "form" in one.guessed
         for one, other in zip(first, second, strict=True)
@@ -123,7 +179,6 @@ def _merged_morpheme(first: Morpheme, second: Morpheme) -> Morpheme:
 
 def _morpheme_beyond(new: Morpheme, shown: Morpheme) -> Morpheme:
     def said(morpheme: Morpheme, cell: Guessable) -> object:
-        number = morpheme.homograph if cell == "headword" else ""
-        return getattr(morpheme, cell), number, cell in morpheme.guessed
+        return _spelled(morpheme, cell), cell in morpheme.guessed
 
     return new.only({cell for cell in new.filled if said(new, cell) != said(shown, cell)})

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from operator import attrgetter
 
-from bluejay.data import leipzig, morphemes, provenance, universal_tags
+from bluejay.data import as_read, leipzig, morphemes, provenance, universal_tags
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import Header, Note
 from bluejay.data.layered_text import LayeredText
@@ -144,7 +144,10 @@ def _header(phrase: Phrase, tokens: Sequence[Token], read: Sequence[Reading]) ->
     ]
     notes = [Note("newdoc id" if title else "newdoc", title)] * (phrase.title is not None)
     notes += [Note(key, one_line(value)) for key, value in said if value.strip()]
-    return Header("", text, one_line(phrase.speaker), (*_translations(phrase),), notes=(*notes,))
+    header = Header("", text, one_line(phrase.speaker), (*_translations(phrase),))
+    labels = [reading.labels.sayings for reading in read]
+    notes.append(as_read.note_of([one_line(token.form) for token in tokens], labels, header))
+    return header._replace(notes=(*notes,))
 
 
 def _translations(phrase: Phrase) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """The sentences of a corpus as a new interlinear file has them, before it gets their labels."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -9,17 +8,12 @@ from bluejay.data.notes import JUDGEMENT, UNPLACED, unacceptable
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase, milliseconds, one_line
 from bluejay.io.interlinear.tokens import words_and_marks
 
-log = logging.getLogger(__name__)
-
 VERNACULAR = "qaa"
 """ISO 639's first code for local use, which FLEx gives to a language with no code."""
 
 
-def phrases_of(corpus: LayeredText, joins_marks: bool, title: str) -> list[Phrase]:
+def phrases_of(corpus: LayeredText, joins_marks: bool) -> list[Phrase]:
     """Where words are typed between spaces, punctuation is joined to them."""
-    named = {"trees": corpus.head, "features": corpus.feats}
-    if lost := [name for name, layer in named.items() if layer.annotated.any()]:
-        log.warning("%s cannot hold %s; CoNLL-U does", title, " or ".join(lost))
     forms, spaces = corpus.form.map(one_line).tolist(), corpus.spacing.tolist()
     phrases = list[Phrase]()
     spans = pairwise(corpus.offsets.tolist())

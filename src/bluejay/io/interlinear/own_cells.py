@@ -2,19 +2,19 @@
 
 A guessed tag ends in `?`, and so does the confidence under a guessed analysis. The record has a
 checksum of each guessed cell, so a cell that was edited is a person's even if the `?` is left.
+It also has one of each of the file's own labels that a correction in our cells stands in for.
 """
 
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from string import ascii_letters, digits
 from typing import NamedTuple, TypeAlias
 
 from bluejay.data import leipzig, morphemes
+from bluejay.data.as_read import checksum
 from bluejay.data.column import BLANK
 from bluejay.data.matching import same_words
 from bluejay.data.morphemes import Analysis, Field, Guessable, Morpheme
-from bluejay.io.interlinear.labels import Label, Labels, beyond, merged
+from bluejay.io.interlinear.labels import PARTS, Label, Labels, beyond, merged
 from bluejay.io.interlinear.phrase import AnalysedWord, is_filled, one_line
 
 FIELDS: tuple[Field, ...] = ("form", "gloss", "tag", "headword", "homograph")
@@ -38,7 +38,6 @@ _PART = "part:"
 _ENDS_LIKE_A_GUESS = re.compile(r"\?!*$")
 _SIZE, _MOST_JOINED = "size", 8
 """The check of a word's number of morphemes, and how many fewer a person may have left it."""
-_CHECK_LETTERS = ascii_letters + digits
 _ROLES = {"form": "morphemes", "word_gloss": "gloss", "word_tag": "tag", "headword": "lemma"}
 
 _IsGuess: TypeAlias = Callable[[str, str], bool]
@@ -60,6 +59,7 @@ def own_cells(new: Labels, shown: Labels, added: Labels | None = None) -> dict[s
     if new.has_guessed_analysis:
         cells["confidence"] = _PART * bool(lines_of(new.given)) + (new.confidence or "guess?")
     checks = [_check("file", *line) for line in _guessed_lines(shown)]
+    checks += (_check("corrected", part, shown.said(part)) for part in shown.overruled_by(new))
     for place, labels in ("file", shown), ("own", added):
         guessed = _guesses(labels)
         checks += (_check(place, *cell) for cell in guessed)
@@ -143,7 +143,9 @@ def read(word: AnalysedWord, shown: Labels) -> Reading:
     if checks or is_lost:
         shown = _with_guesses(shown, is_shown_guess)
         shown = shown if is_lost else _with_stale_lines(word, shown, is_shown_guess)
-    labels = merged(shown, added)._replace(confidence=confidence.removeprefix(_PART) * is_open)
+    standing = [p for p in PARTS if _check("corrected", p, shown.said(p)) not in checks]
+    first = merged(added.given.without(standing), shown) if len(standing) < len(PARTS) else shown
+    labels = merged(first, added)._replace(confidence=confidence.removeprefix(_PART) * is_open)
     if is_confirmed:
         gloss, lemma = Label(labels.gloss.text), Label(labels.lemma.text)
         labels = Labels(morphemes.accepted(labels.morphemes), gloss, lemma, labels.tag)
@@ -283,5 +285,4 @@ def _unspaced(label: str) -> str:
 
 
 def _check(place: str, key: str, cell: str) -> str:
-    number, base = zlib.crc32(f"{place} {key} {cell}".encode()), len(_CHECK_LETTERS)
-    return "".join(_CHECK_LETTERS[number // base**digit % base] for digit in range(3))
+    return checksum(f"{place} {key} {cell}")

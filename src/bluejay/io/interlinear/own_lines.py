@@ -1,13 +1,13 @@
 """The lines that we add to Toolbox text and CLDF's rows, which have one cell for each word."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from bluejay.data.column import BLANK
-from bluejay.data.matching import letters
+from bluejay.data.matching import Match, letters
 from bluejay.io.interlinear.alignment import Usage, one_cell
-from bluejay.io.interlinear.columns import Line, by_columns
+from bluejay.io.interlinear.columns import Line, by_columns, pieces_of
 from bluejay.io.interlinear.lines import Lines
 from bluejay.io.interlinear.own_cells import CHECKS, NAMES, follow, given_cells, recorded_words
 from bluejay.io.interlinear.phrase import AnalysedWord
@@ -59,7 +59,7 @@ def take_own_lines(sentences: Sequence[Lines]) -> None:
                 for word, cell in zip(words, cells, strict=True):
                     word.own |= {key: cell} if cell != BLANK else {}
                 continue
-            matches = usage(key).matches(_upper(lines), line) if lines.words else []
+            matches = _matches(usage(key), _upper(lines), line) if lines.words else []
             for upper, lower in matches:
                 own = [one_cell(cells[lower.start : lower.stop])]
                 if upper[1:]:
@@ -80,6 +80,33 @@ def _is_in_place(line: Line, lines: Lines) -> bool:
     if not line.text:
         return lines.cut is not None and not lines.unplaced
     return lines.text.is_padded and any(map(all, by_columns(lines.text, line)))
+
+
+def _matches(usage: Usage, text: Line, line: Line) -> list[Match]:
+    """The text has changed, so the columns may mislead. Other evidence adds to what they say."""
+    found = usage.matches(text, line)
+    for more in (
+        usage.matches(text._replace(text=""), line._replace(text="")),
+        _by_widths(text, line),
+    ):
+        found = more if {*found} < {*more} else found
+    return found
+
+
+def _by_widths(text: Line, line: Line) -> list[Match]:
+    """Where words were added above a padded line, its cells may fit their widths in one way."""
+    above, below = ([len(piece) for piece in pieces_of(own)] for own in (text, line))
+    if not line.is_padded or not 1 < len(below) < len(above):
+        return []
+    below[-1] = above[-1] = 0  # the last ones are not padded, and might be of any width
+
+    def places(order: Iterable[int], widths: Iterable[int]) -> list[int]:
+        left = iter(order)
+        return [next((at for at in left if width in (0, above[at])), -1) for width in widths]
+
+    first = places(range(len(above)), below)
+    is_sole = -1 not in first and first == places(reversed(range(len(above))), below[::-1])[::-1]
+    return [Match(range(a, a + 1), range(b, b + 1)) for b, a in enumerate(first)] * is_sole
 
 
 def _upper(lines: Lines) -> Line:

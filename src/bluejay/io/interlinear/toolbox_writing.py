@@ -7,6 +7,8 @@ from itertools import accumulate, groupby, zip_longest
 from typing import NamedTuple
 
 from bluejay.data import leipzig
+from bluejay.data.matching import letters
+from bluejay.data.morphemes import Field
 from bluejay.io.interlinear.columns import (
     WIDTHS,
     Layout,
@@ -17,8 +19,15 @@ from bluejay.io.interlinear.columns import (
     columns_of,
     pieces_of,
 )
-from bluejay.io.interlinear.fitting import Cells, as_one_cell, fitted, with_marks
-from bluejay.io.interlinear.labels import Change
+from bluejay.io.interlinear.fitting import (
+    FIELD_OF,
+    Cells,
+    as_one_cell,
+    corrected,
+    fitted,
+    with_marks,
+)
+from bluejay.io.interlinear.labels import Change, Labels
 from bluejay.io.interlinear.lines import Lines
 from bluejay.io.interlinear.original import Edit, Original
 from bluejay.io.interlinear.own_cells import own_cells, record_of
@@ -34,7 +43,6 @@ from bluejay.io.interlinear.toolbox_markers import (
 
 _GAP = "***"
 _USUAL = {"form": "mb", "gloss": "ge", "tag": "ps"}
-_FIELDS = {"gloss": "gloss", "tag": "tag", "lemma": "headword", "homograph": "homograph"}
 _LINE_WIDTH = 45
 """Of the words in a new file. With their analysis under them, they take up about twice that."""
 
@@ -93,6 +101,10 @@ class _Writer:
         is_joined = inner > sum(cell != cell.strip(leipzig.BOUNDARIES) for cell in cells)
         self.spell = as_one_cell if is_joined else with_marks
         self.usual = _usual_markers(places, markers)
+        self.lines: list[tuple[str, Field, bool]] = [(markers.morphemes, "form", False)]
+        """Each one's marker, what it holds, and whether it has a cell for each word."""
+        for role, field in FIELD_OF.items():
+            self.lines += ((t.name, field, t.level == "word") for t in markers.tiers[role])
 
     def edits(
         self, place: Place, changes: Mapping[AnalysedWord, Change], apart: Set[AnalysedWord]
@@ -106,12 +118,7 @@ class _Writer:
             if change := changes.get(word):
                 shown = change.shown
                 if grid and word not in apart:
-                    old = {
-                        k: grid[m][at].split() if m in grid else [] for k, m in self.usual.items()
-                    }
-                    new, shown = fitted(change, old, self.spell)
-                    if new != old:
-                        self._put(new, grid, at)
+                    shown = self._fit(change, grid, at)
             cells.append(own_cells(change.new, shown) if change else word.own)
         ours = {OWN_MARKERS[key]: row for key, row in own_rows(cells).items()}
         texts = self._padded(grid | ours, place) if grid else self._under(ours, lines)
@@ -129,6 +136,23 @@ class _Writer:
                 end = end if line.tokens else max(end, self._end_of(line))
         yield Edit(end, end, "".join(f"{self.newline}\\{m} {text}" for m, text in texts.items()))
 
+    def _fit(self, change: Change, grid: dict[str, list[str]], at: int) -> Labels:
+        """Put a word's labels on the file's own lines. Returns what those then show."""
+        shown = change.shown
+        old = {marker: row[at].split() for marker, row in grid.items()}
+        cells: dict[str, Sequence[str]] = dict(old)
+        for marker, field, is_of_word in self.lines if shown.overruled_by(change.new) else ():
+            if marker in grid:
+                own, shown = corrected(shown, change.new, field, old[marker], is_of_word)
+                cells[marker] = [cell or _GAP for cell in own]
+                if is_of_word and own != old[marker]:
+                    grid[marker][at] = " ".join(cells[marker])
+        usual = {key: cells.get(marker, []) for key, marker in self.usual.items()}
+        new, shown = fitted(change._replace(shown=shown), usual, self.spell)
+        if new != {key: old.get(marker, []) for key, marker in self.usual.items()}:
+            self._put(new, grid, at)
+        return shown
+
     def _grid(self, place: Place) -> dict[str, list[str]]:
         """By marker, what each word has on the aligned lines. Empty if any of that is in doubt."""
         bundle, lines, fields = place
@@ -143,7 +167,19 @@ class _Writer:
                 return {}
             pieces = pieces_of(line)
             grid[line.marker] = ["".join(pieces[own.start : own.stop]).rstrip() for own in layout]
-        return grid
+        return {} if self._has_run_together(grid, lines.words) else grid
+
+    def _has_run_together(
+        self, grid: Mapping[str, list[str]], words: Sequence[AnalysedWord]
+    ) -> bool:
+        """Whether a word's gloss or tag was read from the cell of the word before."""
+        return any(
+            is_filled(own := getattr(morph, field)) and letters(own) not in letters(cell)
+            for marker, field, is_of_word in self.lines
+            if field in ("gloss", "tag") and not is_of_word
+            for word, cell in zip(words, grid.get(marker, ()), strict=False)
+            for morph in word.morphemes
+        )
 
     def _put(self, cells: Cells, grid: dict[str, list[str]], at: int) -> None:
         """The morphemes of one word stand in columns too."""
@@ -154,7 +190,8 @@ class _Writer:
         for key, own in cells.items():
             if (marker := self.usual[key]) in grid or any(map(is_filled, own)):
                 row = grid.setdefault(marker, [_GAP] * words)
-                row[at] = texts.get(key, " ".join(own)) or _GAP
+                if key in even or own != row[at].split():
+                    row[at] = texts.get(key, " ".join(own)) or _GAP
 
     def _padded(self, rows: Mapping[str, Sequence[str]], place: Place) -> dict[str, str]:
         """No column gets narrower, so a group that has room for our cells keeps its bytes."""
@@ -199,7 +236,7 @@ def _usual_markers(places: Sequence[Place], markers: Markers) -> dict[str, str]:
         return _USUAL if is_free else {}
     found = {"form": markers.morphemes} if markers.morphemes else {}
     morphs = [m for place in places for word in place.lines.words for m in word.morphemes]
-    for role, field in _FIELDS.items():
+    for role, field in FIELD_OF.items():
         levels = {tier.level: tier.name for tier in markers.tiers[role]}
         # A line such as `1SG-want` has a cell for each word, and yet is of the morphemes.
         if "morpheme" not in levels and "word" in levels and any(getattr(m, role) for m in morphs):
@@ -237,6 +274,8 @@ def _layout(lines: Lines, line: Line) -> Layout:
     if lines.cut and len(lines.cut.tokens) == len(line.tokens):
         ends = [0, *accumulate(len(word.morphemes) for word in lines.words)]
         counted += [list(map(range, ends, ends[1:]))] * (ends[-1] == len(line.tokens))
+    elif lines.cut and line.is_padded and any(by_columns(lines.cut, line)):
+        counted = []  # cells have run together or are missing, so a count fits only by chance
     layouts = *filter(all, in_columns), *counted, *in_columns
     return next((layout for layout in layouts if len(layout) == size), [])
 
