@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 from dataclasses import replace
-from xml.etree.ElementTree import parse
+from xml.etree.ElementTree import parse, tostring
 
 import pytest
 
@@ -150,14 +150,18 @@ def lift(saved):
 @pytest.fixture(
     params=[pytest.param("made up", marks=pytest.mark.quick), "apalai.flextext", "vatlongos.xml"]
 )
-def files(request, saved, lift):
+def files(request, saved, lift, clean):
     """An export and its lexicon."""
     if request.param == "made up":
         forms = [*WORDS, "lup", *WORDS, *list(WORDS)[1:3]]
         text = export(*(" ".join(forms[at:] + forms[:at]) for at in range(8)))
         return saved(text, "whole.flextext"), lift
     path = request.getfixturevalue("shared") / "data/interlinear" / request.param
-    return path, path.with_suffix(".lift") if path.suffix == ".flextext" else None
+    if path.suffix == ".flextext":
+        return path, path.with_suffix(".lift")
+    root = parse(path).getroot()
+    del root[2 if clean else len(root) :]  # all ten texts are too slow to try twice
+    return saved(tostring(root), "whole.xml"), None
 
 
 @pytest.mark.parametrize("clean", [False, True])
@@ -229,6 +233,16 @@ def test_the_lift_has_only_what_the_project_lacks(handed_back, tmp_path, caplog)
         lexicon=tmp_path / "project.lift",
     )
     assert (tmp_path / "again.lift").read_bytes() == path.read_bytes()
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize(("shown", "added"), [("v", [["tolú", "go"]]), ("&lt;Not Sure>", [])])
+def test_another_tag_makes_another_sense_only_if_the_old_has_one(
+    handed_back, tmp_path, shown, added
+):
+    text = export("sanu tolúmi tolú").replace('"msa" lang="en">v<', f'"msa" lang="en">{shown}<', 1)
+    handed_back("", ["tolú go n"], text=text)
+    assert [own[2] for path in tmp_path.glob("copy.lift") for own in entries(path)] == added
 
 
 @pytest.mark.quick
@@ -326,6 +340,7 @@ def test_the_lift_replaces_no_lexicon_and_keeps_no_guess_of_an_earlier_run(saved
     assert (refused.status, "is an input" in refused.err) == (2, True)
     write(draft, copy)
     assert (entries(ours), lift.read_text("utf-8")) == ([], before)
+    assert len(entries(lift.with_name("project-new.old-1.lift"))) == 1
 
 
 def test_the_command_goes_by_its_lexicon(saved, run, lift):

@@ -182,8 +182,10 @@ class Project:
         if tag and tag not in shown and as_xpos(tag) in listed:
             tag = next(iter(shown)) if len(shown) == 1 == len(listed) else tag
             tag = self.abbreviations.get(as_xpos(tag), tag)
-        elif tag not in shown and self._grammar(link) and len(shown) >= max(len(listed), 1):
-            return None  # the text shows every sense with this gloss, and all have other tags
+        elif tag not in shown and self._grammar(link):
+            tagged = [other for other in shown if other and not other.startswith("<")]
+            if len(tagged) >= max(len(listed), len(shown), 1):
+                return None  # the text shows every sense with this gloss, and all have other tags
         return link._replace(gloss=gloss, tag=tag)
 
     def _grammar(self, link: Link) -> str:
