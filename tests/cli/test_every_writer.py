@@ -232,5 +232,10 @@ def test_no_other_module_writes_a_file_by_itself():
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Call) and writes(node)
     }
-    own_files = {"cli/train.py", "engine/kernels/jit.py", "published/grid.py", "workbench/texts.py"}
+    own_files = {
+        "cli/train.py",
+        "engine/kernels/jit.py",
+        "published/grid.py",
+        "pipeline/projects/offers.py",
+    }
     assert writers == {"io/files.py", *own_files}

@@ -54,6 +54,23 @@ def test_upgrading_keeps_the_old_file_and_every_step_of_history(name, tmp_path):
     assert (read(path).form[:], history(path)) == (words, before)
 
 
+def test_a_project_of_format_2_opens_whole(tmp_path):
+    path = tmp_path / "saved.bluejay"
+    path.write_bytes(gzip.decompress((DATA / "format-3/project.bluejay.gz").read_bytes()))
+    assert read(path).upos[:3] == ["DET", "NOUN", "_"]
+    with closing(Bench(path)) as bench:
+        review = bench.review(0)
+        assert (review["disagreement"]["other"], review["rechecks"][0]["number"]) == ("PRON", 2)
+        (reading,) = bench.files()["readings"]
+        bench.read_again(reading["id"], "", "gloss=en")
+        assert reading["options"] == {"tiers": "gloss=fr"}
+        assert bench.accept("decline")["counts"] == [("label", 16, "labels changed")]
+        assert bench.undo(back=False)["description"] == "the lemma of “tolu”"
+        while bench.status()["undo"]:
+            bench.undo()
+        assert bench.column(2, "form")[1] == "keno"
+
+
 def test_an_upgraded_text_is_updated_from_its_first_reading(tmp_path):
     path = tmp_path / "old.bluejay"
     path.write_bytes(gzip.decompress((DATA / "format-1/project.bluejay.gz").read_bytes()))

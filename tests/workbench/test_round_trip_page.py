@@ -67,7 +67,6 @@ def test_an_update_from_the_command_waits_and_can_be_undone(person):
     assert page.inner_text("#proposal-title") == "Update from river.flextext?"
     assert "1 sentence reworded" in person.texts(".figures span")
     assert ("far", "away") in zip(person.texts("del"), person.texts("ins"), strict=True)
-    page.screenshot(path="/tmp/shot-update.png", full_page=True)
     # An edit in another tab makes the preview stale, so the first click only renews it.
     person.session.change(person.session.call("sentence", number=4), "lemma", 0, "mir")
     click(person, "#accept")
@@ -89,7 +88,6 @@ def test_a_colleagues_project_is_taken_in_and_settled(person, folder):
     choose(person, "#colleague", folder / "ana.bluejay")
     assert person.texts(".agreement td")[:4] == ["universal tag", "3", "33.3%", "0.14"]
     assert MARKUP in person.texts("ins") and not page.locator("#proposal i").count()
-    page.screenshot(path="/tmp/shot-colleague.png")
     click(person, "#accept")
     page.click("#review-link")
     expect(page.locator("#dispute-place")).to_have_text("Disagreement 1 of 3")
@@ -99,7 +97,6 @@ def test_a_colleagues_project_is_taken_in_and_settled(person, folder):
         "PRON",
     ]
     assert page.inner_text("#dispute-translation") == "The woman sees the river."
-    page.screenshot(path="/tmp/shot-review.png")
     person.press("ArrowRight", "t", "Control+z")
     assert person.column(2, "upos")[2] == "NOUN"
     person.press("t", "ArrowLeft")
@@ -127,16 +124,13 @@ def test_the_work_goes_back_to_flex(person, tmp_path):
         assert (text[2][3].gloss, text[4][0].status["upos"]) == ("distant", status)
         assert "Back up" in person.texts("#copies ol li")[0]
     assert "trees" in page.inner_text("#copies .remarks")
-    page.screenshot(path="/tmp/shot-copy.png", full_page=True)
 
 
 def test_a_refused_file_stops_no_other_and_the_boxes_are_emptied(person, tmp_path):
     page = person.page
     (tmp_path / "a.txt").write_bytes(b"%PDF-1.4")
     (tmp_path / "b.txt").write_bytes("Мама мыла раму.".encode("cp1251"))
-    (tmp_path / "c.sfm").write_text(
-        "\\ref 1\n\\tx ko\n\\mb ko  -ta -ni\n\\ge one -PL -TOP\n\n\\ref 2\n\\ge lost\n"
-    )
+    (tmp_path / "c.sfm").write_text("\\ref 1\n\\tx ko\n\\mb ko  wulimes\n\\ge one lost\n")
     person.open("files")
     page.fill("#encoding", "cp1251")
     choose(person, "#file", *sorted(tmp_path.iterdir()))
@@ -170,7 +164,6 @@ def test_a_text_is_removed_after_a_look_at_its_work(person):
         assert "distant" in person.texts("ins")
         page.set_viewport_size({"width": 400, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
-        page.screenshot(path="/tmp/shot-narrow.png", full_page=True)
         click(person, button)
         assert page.locator("#shelf .item").count() == left
     click(person, "#undo")

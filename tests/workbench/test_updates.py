@@ -206,6 +206,19 @@ def test_a_copy_has_the_work_and_comes_back_as_an_update(start, tmp_path):
     assert read(bench.path).upos[:] == ["_", "_", "VERB", "_", "_", "_"]
 
 
+@pytest.mark.parametrize("guessed", [False, True])
+def test_a_flex_copy_that_comes_back_unimported_costs_no_label_later(guessed, start, tmp_path):
+    bench = start(flex(river=RIVER), "river.flextext")
+    if guessed:
+        bench.guess()
+    bench.edit(1, "gloss", 2, "watch")
+    # A copy with guesses shows whose it is, even if its bytes are not known.
+    bench.upload(copy_of(bench, tmp_path).read_bytes() + b"\n" * guessed, "river.flextext")
+    assert counts(bench.accept()) == {}
+    assert counts(send(bench, river=changed(RIVER, "far", "away"))) == {"label": 1}
+    assert bench.column(1, "gloss")[2] == "watch"
+
+
 def test_a_text_from_format_1_gets_its_file_from_the_same_command(start, tmp_path):
     bench = start(flex(river=RIVER), "river.flextext")
     bench.edit(1, "tag", 1, "NOUN")

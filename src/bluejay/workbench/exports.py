@@ -1,5 +1,6 @@
 """The files that a person takes out of the workbench."""
 
+import hashlib
 import tempfile
 from base64 import b64encode
 from contextlib import closing
@@ -21,8 +22,9 @@ from bluejay.io.writing import composed_conllu, copies
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.pipeline.projects.holdings import file_name
 from bluejay.pipeline.projects.offers import Offer, collected_warnings
+from bluejay.pipeline.projects.updating import COPIES
 from bluejay.workbench.snapshot import Snapshot
-from bluejay.workbench.workbench import Stale
+from bluejay.workbench.workbench import Stale, Workbench
 
 _COPY = "-bluejay"
 
@@ -52,8 +54,10 @@ def drafted(path: Path, snapshot: Snapshot) -> LayeredText:
     return replace(guessed, confidences=sure, sources=draft.sources)
 
 
-def written_back(path: Path, snapshot: Snapshot, number: int, clean: bool) -> dict[str, Any]:
+def written_back(workbench: Workbench, number: int, clean: bool) -> dict[str, Any]:
     """A copy of the file of one reading, with the labels of its texts, and what goes with it."""
+    with workbench.lock:
+        path, snapshot = workbench.project.path, workbench.snapshot()
     with closing(ProjectReader(path)) as project:
         reading = next((own for own in readings(project) if own.id == number), None)
         if not reading or not (data := stored_file(project, reading.digest)):
@@ -61,6 +65,9 @@ def written_back(path: Path, snapshot: Snapshot, number: int, clean: bool) -> di
     text = drafted(path, snapshot).take(np.isin(snapshot.outline.texts, reading.texts).nonzero()[0])
     with Offer(reading.name, data).opened(reading.options) as source, collected_warnings() as said:
         made = copies(source, provenance.accepted(text) if clean else text, snapshot.lexicon)
+    with workbench.lock:
+        digests = [hashlib.sha256(own).hexdigest() for own in made.values()]
+        workbench.project.set(COPIES, sorted({*workbench.project.setting(COPIES, []), *digests}))
     stem = file_name(reading.name).partition(".")[0].removesuffix(_COPY) + _COPY
     files = [{"name": stem + end, "bytes": b64encode(own).decode()} for end, own in made.items()]
     return {"files": files, "warnings": said}

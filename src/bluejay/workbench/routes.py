@@ -132,7 +132,7 @@ class Routes:
 
     @route
     def write_back(self, reading: int, clean: bool) -> dict[str, Any]:
-        return exports.written_back(self._workbench.project.path, self._snapshot(), reading, clean)
+        return exports.written_back(self._workbench, reading, clean)
 
     def upload(
         self,

@@ -48,7 +48,8 @@ def from_project(
     theirs, ancestor = Holdings(project), common_ancestor(held.project, project)
     proposal = Proposal("project", project.path.as_posix(), held.basis)
     proposal.description = "a workbench project"
-    known = {reading.digest for reading in readings.readings(held.project, past=True)}
+    past = readings.readings(held.project, past=True)
+    removed = {r.digest for r in past if held.names.keys().isdisjoint(r.texts)}
     covered, shared, new = dict[int, Bools](), list[LayeredText](), dict[int, LayeredText]()
     for number, name, first in project.rows(
         "SELECT id, name, digest FROM current_texts ORDER BY 1"
@@ -58,7 +59,7 @@ def from_project(
         if related := held.shelf.related(text, held.named(name)):
             shared.append(text)
             covered |= {n: own.covered | covered.get(n, False) for n, own in related.items()}
-        elif first in known:
+        elif first and first in removed:
             proposal.remarks.append(f"Their {name} is left out, since you have removed that text.")
         else:
             new[number] = text

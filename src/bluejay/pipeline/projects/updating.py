@@ -1,6 +1,7 @@
 """What an offered file is to a project: a new text, a new version, or a colleague's work."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.word_tags import tagged_everywhere
-from bluejay.errors import InputError
+from bluejay.errors import InputError, UsageError
 from bluejay.io.formats import FORMATS
 from bluejay.io.options import ReadOptions
 from bluejay.io.project import readings
@@ -26,6 +27,8 @@ from bluejay.pipeline.projects.recognising import Overlap, overlaps
 from bluejay.pipeline.projects.word_tags import merge_word_tags
 
 INTERLINEAR = tuple(name for name, row in FORMATS.items() if row.file_class.takes_labels)
+COPIES = "copies"
+"""The setting with the digests of the copies that were written back from the project."""
 _MOST_TRIES = 3
 
 Related = dict[int, Overlap]
@@ -47,9 +50,11 @@ def propose(held: Holdings, offer: Offer, *, separately: bool = False) -> Propos
         raise InputError(f"{offer.name}: there are no words")
     if separately or not related:
         return addition(held, [(arrival, offer.packed)])
-    if offer.is_colleagues or _is_draft(held, arrival, related):
-        return colleagues.from_draft(held, arrival, related)
-    return _new_version(held, offer, arrival, related)
+    if not (offer.is_colleagues or _is_draft(held, arrival, related)):
+        proposal = _new_version(held, offer, arrival, related)
+        if arrival.reading.format != "flex" or not _is_our_copy(held, offer, proposal):
+            return proposal
+    return colleagues.from_draft(held, arrival, related)
 
 
 def recognised(held: Holdings, offer: Offer) -> tuple[Arrival, Related]:
@@ -62,7 +67,7 @@ def recognised(held: Holdings, offer: Offer) -> tuple[Arrival, Related]:
     for options in ways if same else _distinct([*ways, offer.options]):
         try:
             arrival = offer.read(options, held.lexicon)
-        except InputError:
+        except (InputError, UsageError):
             if same:
                 raise
             continue
@@ -70,9 +75,11 @@ def recognised(held: Holdings, offer: Offer) -> tuple[Arrival, Related]:
             last = next((r for r in held.readings if not related.keys().isdisjoint(r.texts)), None)
             is_kin = last is not None and last.format in ("", arrival.reading.format)
             wanted = _inherited(offer, last) if last and is_kin else offer.options
-            if same or wanted == options:
-                return arrival, related
-            return (arrival := offer.read(wanted, held.lexicon)), _related(held, arrival)
+            if not same and wanted != options:
+                with suppress(InputError, UsageError):  # it may no longer have such a tier
+                    arrival = offer.read(wanted, held.lexicon)
+                    related = _related(held, arrival) or related
+            return arrival, related
     return offer.read(offer.options, held.lexicon), {}
 
 
@@ -115,6 +122,17 @@ def _is_draft(held: Holdings, arrival: Arrival, related: Related) -> bool:
         reading.has_guesses
         or bool(text.checked.any())
         or any(_kind(r) != _kind(reading) for r in own)
+    )
+
+
+def _is_our_copy(held: Holdings, offer: Offer, update: Proposal) -> bool:
+    """One that nobody has worked on. FLEx imports only a part of it, and perhaps never sees it.
+
+    If it were the base, the next export would seem to delete the rest.
+    """
+    return update.kind == "update" and (
+        offer.digest in held.project.setting(COPIES, [])
+        or (b'type="bluejay-' in offer.data and not update.changes)
     )
 
 

@@ -1,6 +1,6 @@
 // Sending a person's work back, as a copy of the file that it came from.
 import { byId, element, field } from "../../drawing/elements.js";
-import { call, report, toast } from "./server.js";
+import { call, project, report, toast } from "./server.js";
 import { button, dateOf, warning } from "./wording.js";
 /** @import { Reading } from "./types.js" */
 
@@ -32,9 +32,9 @@ function steps(format, files) {
     ];
   }
   return [
-    [element("b", "", "Back up your FLEx project first"), " (File › Project Management › Back up this Project). An import cannot be undone."],
-    ...lexicons.map((lift) => ["Download ", lift, ", which has the new morphemes, and import it with File › Import › LIFT Lexicon."]),
-    ["Download ", ...texts, ", and import it in Texts & Words, with File › Import › FLExText Interlinear."],
+    [element("b", "", "Back up your FLEx project first."), " An import cannot be undone, and writes over what you changed in these texts after the date above."],
+    ...lexicons.map((lift) => ["Download ", lift, ", which has the new morphemes, and import it as a LIFT lexicon. Choose to keep the existing data. ", element("b", "", "Never choose to keep only the imported data"), ", which deletes the rest of your lexicon."]),
+    ["Download ", ...texts, ", import it as FLExText, and answer Yes to merging each text."],
     [`Export the texts from FLEx again and add that file here, ${again}`],
   ];
 }
@@ -51,6 +51,9 @@ function item(reading) {
     make.disabled = false;
     if (!made || clean !== field("clean").checked) return result.replaceChildren();
     const untried = "These steps come from the source of FLEx's importer, and have not been tried in FLEx itself.";
+    const { waiting, disagreements } = project.status;
+    if (waiting) made.warnings.unshift("What waits at the top of this page is not in this copy. If that is a newer export, accept it first.");
+    if (disagreements) made.warnings.push("Where a disagreement is still open in Review, the copy has the value that was kept.");
     result.replaceChildren(
       element("ul", "remarks", ...made.warnings.map(warning)),
       element("ol", "", ...steps(reading.format, made.files).map((step) => element("li", "", ...step))),

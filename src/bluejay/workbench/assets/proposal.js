@@ -1,6 +1,6 @@
 // What an update, a colleague's work or a removal would change, to accept or decline.
 import { byId, element, field, number } from "../../drawing/elements.js";
-import { call, inTurn, project, save, toast } from "./server.js";
+import { call, inTurn, project, report, save, toast } from "./server.js";
 import { counted, layerName, warning } from "./wording.js";
 
 /** @typedef {{kind: string, form: string, layer: string, before: string, after: string}} Change */
@@ -85,17 +85,14 @@ function body({ kind, remarks, counts, added, wordTags, sentences, unlisted, agr
 /** @param {() => Promise<void>} redraw Of the whole view, once the person has decided. */
 export async function showProposal(redraw) {
   const card = byId("proposal");
-  /** @type {Preview | null} */
-  const shown = await call("proposal").catch((error) => {
-    card.hidden = true;
-    throw error;
-  });
+  /** @type {Preview | null | undefined} */
+  const shown = await call("proposal").catch(report);
   card.hidden = !shown;
   if (!shown) return;
   const [[before, after, verb], others] = [KINDS[shown.kind], project.status.waiting - 1];
   byId("proposal-title").replaceChildren(before, element("bdi", "", shown.name), `${after}?`);
   byId("proposal-note").textContent = [
-    shown.texts.length && shown.kind !== "removal" ? `It goes into ${shown.texts.join(", ")}.` : "",
+    shown.texts.some((name) => name !== shown.name) ? `It goes into ${shown.texts.join(", ")}.` : "",
     shown.description && `Read as ${shown.description}.`,
     "Nothing has changed yet, and Undo can take it back.",
     others ? `${number(others)} more ${others === 1 ? "waits" : "wait"} after this one.` : "",

@@ -25,9 +25,9 @@ function question({ layer, form, word }) {
   if (layer === "sentence") return ["One side deleted this sentence, and the other worked on it."];
   if (layer === "words") return ["Both sides changed its words."];
   if (layer === "translation") return [`The translation (${form})`];
-  if (layer === "everywhere") return ["The tag that ", element("bdi", "", form), " has everywhere"];
+  if (layer === "everywhere") return ["The tag that “", element("bdi", "", form), "” has everywhere"];
   const gone = word === null ? ", a word that the sentence no longer has" : "";
-  return [`The ${layerName(layer)}`, ...(form ? [" of ", element("bdi", "", form), gone] : [])];
+  return [`The ${layerName(layer)}`, ...(form ? [" of “", element("bdi", "", form), "”", gone] : [])];
 }
 
 /** @type {(id: string, verb: string, value: string) => void} */
