@@ -84,6 +84,15 @@ def test_a_word_that_recurs_is_not_taken_for_its_other_token(back):
     assert (copy.xpos[:3], said) == (["dem", "v", "dem"], "")
 
 
+def test_a_new_label_is_not_taken_for_that_of_another_token(back):
+    later = text(ka="")
+    later[0][:0] = [("", [(form, "", "")]) for form in ("ka", "zindo", "mirot")]
+    later[0][3:3] = monday = [("", [(form, "", "")]) for form in ("belatu", "lupsa")]
+    monday = [monday + later[0][5:], later[1]]
+    copy, _ = back(later, ("(3\tka\t_\t_\t)_", r"\1pro"), monday=monday)
+    assert copy.xpos[:8] == [*"_____", "pro", "v", "pro"]
+
+
 def test_a_draft_with_no_note_wins(back):
     copy, said = back(text(ka="det", go="walk"), *NO_NOTES)
     assert (copy.xpos[0], copy.gloss[1]) == ("pro", "go-PST") and "(2 in all)" in said

@@ -1,12 +1,13 @@
 """The note of the labels that a sentence had in its own file, which shows who has changed one.
 
-It is a set of entries. A word that had labels of a person's has a checksum of its spelling and then
-one of each kind of label. A translation has one checksum.
+It is a set of entries, so the notes of two sentences can be joined. A word has a checksum of its
+spelling, and then one of each label that a person gave it. `_` stands for words that had none at
+all. A translation has one checksum.
 """
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from string import ascii_letters, digits
@@ -36,28 +37,28 @@ def keys_of(forms: Iterable[str]) -> list[str]:
     return keys
 
 
-def note_of(forms: Sequence[str], labels: Sequence[Sequence[str]], header: Header) -> Note:
+def note_of(forms: Sequence[str], labels: Sequence[tuple[str, ...]], header: Header) -> Note:
     """Each word has its labels in a fixed order, and "" for one that it lacks."""
-    keys = keys_of(forms) if any(map(any, labels)) else ()
-    entries = [
-        (key + "".join(map(_check, own))).rstrip("-")
-        for key, own in zip(keys, labels, strict=False)
-        if any(own)
-    ]
+    entries = [BLANK]
+    if any(map(any, labels)):
+        words = zip(forms, keys_of(forms), labels, strict=True)
+        entries = [key + _checks(own) for form, key, own in words if any(own) or letters(form)]
     entries += (checksum(text) for _, text in header.translations)
-    return Note(AS_READ, " ".join(entries) or BLANK)
+    return Note(AS_READ, " ".join(entries))
 
 
-def entries_in(header: Header) -> set[str] | None:
-    """None if it has no such note."""
-    notes = [note.value for note in header.notes if note.key == AS_READ]
-    return {entry for note in notes for entry in note.split()} if notes else None
+def entries_in(header: Header) -> dict[str, list[str]] | None:
+    """By each key, the checks that follow it. None if it has no such note."""
+    found = dict[str, list[str]]()
+    for note in header.notes:
+        for entry in note.value.split() if note.key == AS_READ else ():
+            found.setdefault(entry[:_KEY], []).append(entry[_KEY:])
+    return found or None
 
 
-def checks_of(entries: Iterable[str], keys: Sequence[str]) -> frozenset[str]:
+def checks_of(entries: Mapping[str, Sequence[str]], keys: Iterable[str]) -> frozenset[str]:
     """Those of the word that has one of these keys, as it has two once it is respelled."""
-    found = frozenset(e[_KEY:] for e in entries if e[:_KEY] in keys and e[_KEY:])
-    return found or frozenset([""])
+    return frozenset([own for key in (*keys, BLANK) for own in entries.get(key, ())] or [""])
 
 
 def is_as_read(label: str, place: int, checks: Iterable[str]) -> bool:
@@ -79,6 +80,11 @@ def as_unlabelled(text: Layered, noted: bool) -> Layered:
         for header in text.headers
     ]
     return replace(text, headers=headers)
+
+
+@lru_cache(maxsize=1 << 16)
+def _checks(labels: tuple[str, ...]) -> str:
+    return "".join(map(_check, labels)).rstrip("-")
 
 
 def _check(label: str) -> str:

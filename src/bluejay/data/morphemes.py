@@ -1,7 +1,7 @@
 """A word's analysis: its morphemes in order, each with its gloss and tag."""
 
 from collections.abc import Set
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -105,6 +105,7 @@ def accepted(analysis: Analysis, cells: Set[Guessable] = frozenset(GUESSABLE)) -
     return tuple(m._replace(guessed=m.guessed - cells) for m in analysis)
 
 
+@lru_cache(maxsize=1 << 16)
 def line(analysis: Analysis, cell: Field) -> str:
     """One line of interlinear text, such as `ka-lota` or `PST-?`. Blank if all its cells are."""
     texts = [(text := getattr(morpheme, cell)).strip() or text for morpheme in analysis]

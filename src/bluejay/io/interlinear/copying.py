@@ -23,7 +23,7 @@ from bluejay.io.interlinear.tokens import Token
 
 log = logging.getLogger(__name__)
 
-_MOST_NAMED = 5
+_MOST_NAMED, _MOST_CLASHES = 5, 100
 _REMARKS = {
     "replaced": "your corrections replace labels of the file's own",
     "clash": "both the file and the corpus have changed a label, and the file's stays",
@@ -101,8 +101,8 @@ class Copying:
             log.warning("%s cannot hold %s; CoNLL-U does", title, " or ".join(lost))
         for kind, remark in _REMARKS.items():
             if places := self._remarks[kind]:
-                # Only a person can settle a clash, and this is the only list of them.
-                some = some_of(places, len(places) if kind == "clash" else _MOST_NAMED, "; ")
+                # Only a person can settle a clash, so more of those are listed.
+                some = some_of(places, _MOST_CLASHES if kind == "clash" else _MOST_NAMED, "; ")
                 log.warning("%s: %s (%s in all): %s", self.name, remark, f"{len(places):,}", some)
 
     def _lacking(self, claims: Claims) -> Iterator[str]:
@@ -119,7 +119,7 @@ class Copying:
             for header in (self.corpus.headers[at] for at in upper):
                 texts = (" ".join(text.split()) for _, text in header.translations)
                 if new := {as_read.checksum(text) for text in texts if text not in own}:
-                    is_changed = bool(new - (as_read.entries_in(header) or set()))
+                    is_changed = not new.issubset(as_read.entries_in(header) or ())
                     yield from [f"line {sentences[lower.start].line}"] * is_changed
 
 

@@ -98,8 +98,9 @@ class Labels(NamedTuple):
 
     def overruled_by(self, other: "Labels") -> list[Part]:
         """The parts where a cell of a person's here has another in the other labels."""
-        parts = (part for part in PARTS if part == "morphemes" or getattr(self, part).is_given)
-        return [part for part in parts if self.contradicts(other, part)]
+        rows = zip(PARTS, self.sayings, other.sayings, strict=True)
+        parts = (part for part, one, two in rows if one != two and self.contradicts(other, part))
+        return [part for part in parts if part == "morphemes" or getattr(self, part).is_given]
 
     def without(self, parts: Collection[Part]) -> "Labels":
         blanks: dict[str, Any] = {part: self._field_defaults[part] for part in parts}

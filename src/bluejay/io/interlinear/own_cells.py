@@ -7,6 +7,7 @@ It also has one of each of the file's own labels that a correction in our cells 
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from bluejay.data import leipzig, morphemes
@@ -52,7 +53,8 @@ class Reading(NamedTuple):
     """A person's cells on our tiers that contradict the file's own, each after its role."""
 
 
-def own_cells(new: Labels, shown: Labels, added: Labels | None = None) -> dict[str, str]:
+@lru_cache(maxsize=1 << 14)
+def own_cells(new: Labels, shown: Labels, added: Labels | None = None) -> Mapping[str, str]:
     """For a word with these new labels, of which the file's own tiers will show some."""
     added = beyond(new, shown) if added is None else added
     cells = lines_of(added) | {"word_tag": marked_tag(added.tag)}
@@ -143,7 +145,8 @@ def read(word: AnalysedWord, shown: Labels) -> Reading:
     if checks or is_lost:
         shown = _with_guesses(shown, is_shown_guess)
         shown = shown if is_lost else _with_stale_lines(word, shown, is_shown_guess)
-    standing = [p for p in PARTS if _check("corrected", p, shown.said(p)) not in checks]
+    said = zip(PARTS, shown.sayings, strict=True)
+    standing = [part for part, label in said if _check("corrected", part, label) not in checks]
     first = merged(added.given.without(standing), shown) if len(standing) < len(PARTS) else shown
     labels = merged(first, added)._replace(confidence=confidence.removeprefix(_PART) * is_open)
     if is_confirmed:

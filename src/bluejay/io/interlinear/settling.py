@@ -101,5 +101,6 @@ def _without_repeats(new: Labels, old: Labels) -> Labels:
     if not old.tag.text and bare.said("tag") == as_xpos(new.tag.text):
         new = new._replace(tag=Label())
     # Whoever corrects a morpheme may leave the word's label that was made from it.
-    stale = (p for p in PARTS[1:] if bare.said(p) and new.said(p) == before.said(p) != bare.said(p))
+    rows = zip(PARTS, new.sayings, before.sayings, bare.sayings, strict=True)
+    stale = [part for part, own, was, now in rows if now and own == was != now]
     return new.without([part for part in stale if not getattr(old, part).is_given])
