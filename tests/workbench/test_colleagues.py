@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
+import bluejay
 from bluejay import InputError, UsageError, read
-from bluejay.io.source import Source
-from bluejay.pipeline.projects.whole import common_base, merge_projects, new_project
 from bluejay.workbench.workbench import Stale
 from tests.workbench.bench import TEXT, Bench
 from tests.workbench.exports import MARKET, RIVER, changed, counts, flex
@@ -94,7 +93,7 @@ def test_a_copy_of_the_project_is_merged_from_where_it_parted(me, colleague):
     ana = colleague(copied=True)
     ana.edit(1, "tag", 0, "PRON")
     me.edit(1, "tag", 1, "PROPN")
-    assert common_base(me.path, ana.path).upos[:3] == ["DET", "NOUN", "_"]
+    assert bluejay.merge(me.path, ana.path).corpus.upos[:3] == ["PRON", "PROPN", "_"]
     assert counts(take(me, ana)) == {"label": 1}
     assert me.column(1, "upos")[:2] == ["PRON", "PROPN"]
 
@@ -194,11 +193,11 @@ def test_merging_writes_a_new_project_and_leaves_the_open_one(me, colleague, tmp
     me.edit(1, "tag", 0, "DET")
     ana.edit(1, "tag", 1, "NOUN")
     before, output = me.path.read_bytes(), tmp_path / "both.bluejay"
-    assert len(merge_projects(me.path, Source.of(ana.path), None, output).changes) == 1
+    (merged := bluejay.merge(me.path, ana.path)).write(output)
     assert me.path.read_bytes() == before
-    with pytest.raises(UsageError, match="exists"):
-        merge_projects(me.path, Source.of(ana.path), None, output)
-    new_project(read(output), "river", again := tmp_path / "again.bluejay")
+    with pytest.raises(UsageError, match="is a workbench project"):
+        merged.write(output)
+    bluejay.merge(read(output), read(output)).write(again := tmp_path / "again.bluejay")
     assert read(again).upos[:2] == ["DET", "NOUN"]
     with closing(Bench(output)) as both:
         assert both.undo()["description"] == "taking in ana.bluejay"

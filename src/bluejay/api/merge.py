@@ -1,14 +1,15 @@
 """`merge`: two people's work on one text, or two versions of it, as one."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from bluejay.data.disagreements import Disagreement, disagreements_in
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.merging.agreement import Agreement
-from bluejay.data.merging.result import Merged
+from bluejay.data.merging.result import Change
 from bluejay.errors import UsageError
 from bluejay.io.corpus import Corpus
 from bluejay.io.files import PathLike, refuse_project, suffix_of
@@ -19,6 +20,8 @@ from bluejay.io.source import CorpusLike, Source
 from bluejay.io.writing import output_format, write
 from bluejay.pipeline.projects import whole
 
+log = logging.getLogger(__name__)
+
 SHOWN_DISAGREEMENTS = 10
 
 
@@ -26,24 +29,15 @@ SHOWN_DISAGREEMENTS = 10
 class Merge:
     """The result of `merge`. Printing it gives the command's report."""
 
-    _merged: Merged = field(repr=False)
-    _ours: Source = field(repr=False)
-    _theirs: Source = field(repr=False)
-    _base: LayeredText | None = field(repr=False)
-    """The one that was given. Projects find their own."""
-
-    @cached_property
-    def corpus(self) -> Corpus:
-        return replace(Corpus.like(self._merged.text), origin=self._ours.origin)
+    corpus: Corpus
+    agreement: dict[str, Agreement]
+    """By layer, on the words that both have a person's label for."""
+    _counts: dict[str, int] = field(repr=False)
+    _project: Callable[[], bytes] = field(repr=False)
 
     def chunks(self) -> Iterator[Corpus]:
         """`corpus`, so that the result can stand wherever a corpus can."""
         yield self.corpus
-
-    @property
-    def agreement(self) -> dict[str, Agreement]:
-        """By layer, on the words that both have a person's label for."""
-        return self._merged.agreement
 
     @cached_property
     def disagreements(self) -> list[Disagreement]:
@@ -57,10 +51,7 @@ class Merge:
         """
         refuse_project(path or "-")
         if path is not None and format is None and suffix_of(path) == SUFFIX:
-            if ours := _project_in(self._ours):
-                whole.merge_projects(ours, self._theirs, self._base, Path(path))
-            else:
-                whole.new_project(self.corpus, Path(self._ours.name).name, Path(path))
+            whole.write_project(self._project(), Path(path))
         elif output_format(path, format) != "conllu" and self.disagreements:
             raise UsageError(
                 f"that format cannot keep the disagreements ({len(self.disagreements):,} in all); "
@@ -75,15 +66,8 @@ class Merge:
             shown = "-" if kappa is None else f"{kappa:.2f}"
             lines.append(f"{layer:<18}{words:>8,}{agreed / words:>9.1%}{shown:>8}")
         lines = lines or ["No word has a person's label of one kind on both sides."]
-        changes, found = self._merged.changes, self.disagreements
-        sentences = [change for change in changes if change.layer == "sentence"]
-        counts = {
-            "sentences added": sum(bool(change.after) for change in sentences),
-            "sentences removed": sum(not change.after for change in sentences),
-            "sentences reworded": sum(change.layer == "words" for change in changes),
-            "other changes": sum(change.layer not in ("sentence", "words") for change in changes),
-            "disagreements": len(found),
-        }
+        found = self.disagreements
+        counts = self._counts | {"disagreements": len(found)}
         lines += ["", *(f"{name:<18}{count:>8,}" for name, count in counts.items())]
         for one in found[:SHOWN_DISAGREEMENTS]:
             lines.append(f"  {self.corpus.headers[one.sentence].id or one.sentence + 1}: {one}")
@@ -104,20 +88,33 @@ def merge(ours: CorpusLike, theirs: CorpusLike, *, base: "CorpusLike | None" = N
         Drafts, projects, or any other corpora.
     base
         The version that both started from. Without it, nothing counts as deleted, and any two
-        labels that differ are a disagreement. Two projects find their own.
+        labels that differ are a disagreement. If ours is a project, it finds its own.
     """
-    sources = Source.of(ours), Source.of(theirs)
-    known = given = None if base is None else _loaded(Source.of(base))
-    one, other = map(_project_in, sources)
-    if given is None and one and other:
-        known = whole.common_base(one, other)
-    return Merge(merge_texts(_loaded(sources[0]), _loaded(sources[1]), known), *sources, given)
+    one, other = Source.of(ours), Source.of(theirs)
+    known = None if base is None else _loaded(Source.of(base))
+    if [entry.format for entry in one.files] != ["project"]:
+        merged = merge_texts(_loaded(one), _loaded(other), known)
+        corpus = replace(Corpus.like(merged.text), origin=one.origin)
+        project = partial(whole.new_project, corpus, Path(one.name).name)
+        return Merge(corpus, merged.agreement, _counts(merged.changes), project)
+    proposal, text, data = whole.merged_project(one.files[0].file.path, other, known)
+    for remark in proposal.remarks:
+        log.warning("%s: %s", proposal.name, remark)
+    counts = _counts(proposal.changes)
+    counts["sentences added"] += sum(size for _, size in proposal.added)
+    agreement = proposal.merged.agreement if proposal.merged else {}
+    return Merge(replace(Corpus.like(text), origin=one.origin), agreement, counts, lambda: data)
 
 
 def _loaded(source: Source) -> LayeredText:
     return source.load() if source.corpus is None else source.corpus
 
 
-def _project_in(source: Source) -> Path | None:
-    is_project = [entry.format for entry in source.files] == ["project"]
-    return source.files[0].file.path if is_project else None
+def _counts(changes: Sequence[Change]) -> dict[str, int]:
+    sentences = [change for change in changes if change.layer == "sentence"]
+    return {
+        "sentences added": sum(bool(change.after) for change in sentences),
+        "sentences removed": sum(not change.after for change in sentences),
+        "sentences reworded": sum(change.layer == "words" for change in changes),
+        "other changes": sum(change.layer not in ("sentence", "words") for change in changes),
+    }

@@ -51,7 +51,8 @@ def merge(ours: LayeredText, theirs: LayeredText, base: LayeredText, is_whole: b
     for row, at in enumerate(wording.sentences[OURS].tolist()):
         same[row] &= at >= 0 and text.headers[row] == ours.headers[at]
         same[row] &= row not in wording.passages or placed[OURS].has_words(row)
-    return Merged(text, found, np.where(same, wording.sentences[OURS], -1), wording, sides, cells)
+    unchanged = np.where(same, wording.sentences[OURS], -1)
+    return Merged(text, found, unchanged, text.headers, wording, sides, cells)
 
 
 def _as_far_as_held(base: LayeredText, sides: Sequence[Side]) -> LayeredText:

@@ -10,7 +10,7 @@ import numpy as np
 from bluejay.data import labels
 from bluejay.data.arrays import Ints, row_of_each
 from bluejay.data.disagreements import Disagreement
-from bluejay.data.header import DISAGREEMENT
+from bluejay.data.header import DISAGREEMENT, Header
 from bluejay.data.labels import UNITS
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.merging.agreement import Agreement, agreement
@@ -39,6 +39,8 @@ class Merged:
     """The new ones, which the text has as notes too."""
     unchanged: Ints
     """For each sentence, the one of ours that it equals in everything, or -1."""
+    headers: Sequence[Header] = field(repr=False)
+    """As the merge made them, whatever is done to the text for writing it."""
     wording: Wording = field(repr=False)
     sides: Sequence[Side] = field(repr=False)
     cells: CellMerge = field(repr=False)
@@ -77,7 +79,7 @@ class Merged:
             if (at := self.ours_sentences.item(row)) < 0:
                 yield Change(row, "", "sentence", "", text)
                 continue
-            old, new = ours.headers[at], self.text.headers[row]
+            old, new = ours.headers[at], self.headers[row]
             if passage := self.wording.passages.get(row):
                 before = ours.text.take(passage.sentences[OURS] or [at])
                 if before.form[:] != self.text.take([row]).form[:] or len(before) > 1:

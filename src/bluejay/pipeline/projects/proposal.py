@@ -6,7 +6,6 @@ from typing import Literal, TypeAlias
 
 from bluejay.data.disagreements import Disagreement
 from bluejay.data.merging.result import Change, Merged
-from bluejay.io.comments import is_field
 from bluejay.io.project.editing import Edit, ProjectEditor
 from bluejay.io.project.reading import ProjectReader
 from bluejay.pipeline.editing.sentence import Refusal
@@ -47,9 +46,7 @@ class Proposal:
 
     @property
     def changes(self) -> list[Change]:
-        """Without the comments that only repeat a header's fields."""
-        found = self.merged.changes if self.merged else ()
-        return [one for one in found if one.layer != "notes" or not is_field(one.form)]
+        return self.merged.changes if self.merged else []
 
     def is_stale(self, project: ProjectReader) -> bool:
         return fingerprint(project) != self.basis

@@ -4,8 +4,10 @@ import hashlib
 import os
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.word_tags import with_word_tags
 from bluejay.errors import UsageError
 from bluejay.io.project import copies, database
 from bluejay.io.project.editing import ProjectEditor
@@ -14,40 +16,41 @@ from bluejay.io.project.upgrading import in_memory
 from bluejay.io.source import Source
 from bluejay.pipeline.projects import colleagues
 from bluejay.pipeline.projects.adding import addition
-from bluejay.pipeline.projects.ancestors import common_ancestor
 from bluejay.pipeline.projects.holdings import Holdings
 from bluejay.pipeline.projects.offers import Arrival, Offer
 from bluejay.pipeline.projects.proposal import Proposal
 from bluejay.pipeline.projects.updating import INTERLINEAR, propose
 
 
-def merge_projects(ours: Path, theirs: Source, base: LayeredText | None, output: Path) -> Proposal:
-    """Write a new project: ours with its history, and one more edit that takes in theirs."""
-    _refuse_existing(output)
+class MergedProject(NamedTuple):
+    proposal: Proposal
+    corpus: LayeredText
+    data: bytes
+    """Our project with its history, and one more edit that takes in theirs."""
+
+
+def merged_project(ours: Path, theirs: Source, base: LayeredText | None) -> MergedProject:
     with closing(ProjectEditor(ours, in_memory(ours))) as project:
         (proposal := _taking_in(Holdings(project), theirs, base)).apply(project)
-        copies.create(output, project.serialized())
-    return proposal
+        held = Holdings(project)
+        return MergedProject(
+            proposal, with_word_tags(held.corpus, held.lexicon), project.serialized()
+        )
 
 
-def common_base(ours: Path, theirs: Path) -> LayeredText | None:
-    """The sentences of two projects as they were when these last agreed, if they ever did."""
-    with (
-        colleagues.foreign_project(ours, os.fspath(ours)) as one,
-        colleagues.foreign_project(theirs, os.fspath(theirs)) as other,
-    ):
-        texts = common_ancestor(one, other).texts
-    return LayeredText.join(texts) if texts else None
-
-
-def new_project(text: LayeredText, name: str, output: Path) -> None:
-    """Write a project with one text of this name."""
-    _refuse_existing(output)
+def new_project(text: LayeredText, name: str) -> bytes:
+    """With one text of this name."""
     text = Source.of(text).with_comments().load()
-    with closing(ProjectEditor(output, database.empty())) as project:
+    with closing(ProjectEditor(Path(name), database.empty())) as project:
         arrival = Arrival(Reading(name, "", "conllu"), text)
         addition(Holdings(project), [(arrival, None)]).apply(project)
-        copies.create(output, project.serialized())
+        return project.serialized()
+
+
+def write_project(data: bytes, output: Path) -> None:
+    if os.path.lexists(output):
+        raise UsageError(f"{output} exists, and a project replaces no file; choose a new name")
+    copies.create(output, data)
 
 
 def _taking_in(held: Holdings, theirs: Source, base: LayeredText | None) -> Proposal:
@@ -64,8 +67,3 @@ def _taking_in(held: Holdings, theirs: Source, base: LayeredText | None) -> Prop
     if related := held.shelf.related(arrival.text, held.named(name)):
         return colleagues.from_draft(held, arrival, related, base)
     return addition(held, [(arrival, None)])
-
-
-def _refuse_existing(output: Path) -> None:
-    if os.path.lexists(output):
-        raise UsageError(f"{output} exists, and a project replaces no file; choose a new name")
