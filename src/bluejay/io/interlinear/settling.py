@@ -41,11 +41,13 @@ class Outcome(NamedTuple):
 def settled(old: Labels, claim: Claim) -> Outcome:
     """The labels of a word that has the old ones in the file. A guess or a blank replaces none."""
     theirs = claim.labels
-    winners = {p: "file" if p in claim.withheld else _winner(old, claim, p) for p in PARTS}
-    lost = {part for part in PARTS if winners[part] != "corpus"}
+    rows = zip(PARTS, old.sayings, theirs.sayings, strict=True)
+    winners = {part: _winner(old, claim, part) for part, one, two in rows if two not in ("", one)}
+    winners |= dict.fromkeys(claim.withheld, "file")
+    lost = {part for part in winners if winners[part] != "corpus"}
     if "morphemes" in lost:  # and with them what was made from them
         lost |= {p for p in PARTS[1:] if theirs.repeats(p) or (p != "tag" and not theirs.said(p))}
-    theirs = theirs.without(lost)
+    theirs = theirs.without(lost) if lost else theirs
     if as_xpos(theirs.tag.text) == as_xpos(old.tag.text):
         theirs = theirs._replace(tag=theirs.tag._replace(text=old.tag.text))
     kept = old.given._replace(tag=old.tag, confidence=old.confidence) if theirs.morphemes else old
@@ -54,13 +56,12 @@ def settled(old: Labels, claim: Claim) -> Outcome:
     replaced = old.overruled_by(new)
     if "morphemes" in replaced:
         replaced = [part for part in replaced if not old.repeats(part)]
-    return Outcome(new, replaced, [part for part in PARTS if winners[part] == "clash"])
+    return Outcome(new, replaced, [part for part in winners if winners[part] == "clash"])
 
 
 def _winner(old: Labels, claim: Claim, part: Part) -> Literal["corpus", "file", "clash"]:
+    """Where the corpus has a person's label that the file does not have."""
     theirs = claim.labels
-    if theirs.said(part) in ("", old.said(part)):
-        return "corpus"
     file_is_as_read, corpus_is_as_read = claim.is_as_read(old, part), claim.is_as_read(theirs, part)
     if corpus_is_as_read and not file_is_as_read:
         return "file"
@@ -100,6 +101,8 @@ def _without_repeats(new: Labels, old: Labels) -> Labels:
         new = new._replace(lemma=Label())
     if not old.tag.text and bare.said("tag") == as_xpos(new.tag.text):
         new = new._replace(tag=Label())
+    if bare == before:
+        return new
     # Whoever corrects a morpheme may leave the word's label that was made from it.
     rows = zip(PARTS, new.sayings, before.sayings, bare.sayings, strict=True)
     stale = [part for part, own, was, now in rows if now and own == was != now]
