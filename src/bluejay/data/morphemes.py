@@ -84,7 +84,7 @@ LINES: dict[str, Cell] = dict(zip(SURE_OF, CELLS, strict=False))
 
 def given_part(analysis: Analysis) -> Analysis:
     """Without its guesses. Empty if a person gave it nothing."""
-    if not any(getattr(m, c) != BLANK for m in analysis for c in GUESSABLE if c not in m.guessed):
+    if not any(m.filled - m.guessed for m in analysis):
         return ()
     return tuple(m.only({*GUESSABLE} - m.guessed) if m.guessed else m for m in analysis)
 

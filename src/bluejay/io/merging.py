@@ -8,14 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from bluejay.data.column import Column
 from bluejay.data.header import Header
-from bluejay.data.layered_text import BLANKS, LayeredText
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.merging.merge import merge
 from bluejay.data.merging.result import Merged
 from bluejay.data.merging.wording import OURS, THEIRS
 from bluejay.io.comments import is_field
-from bluejay.io.misc import current_notes
+from bluejay.io.misc import other_notes
 
 
 def merge_texts(
@@ -44,16 +43,13 @@ def merge_texts(
 
 
 def _bare(text: LayeredText) -> LayeredText:
-    size = len(text.form)
-    blanks = {name: Column.filled(size, BLANKS[name]) for name in ("gloss", "morphemes", "spacing")}
     headers = [
         header._replace(notes=tuple(note for note in header.notes if not is_field(note.key)))
         if header.notes
         else header
         for header in text.headers
     ]
-    notes = current_notes(text.with_layers(blanks))
-    return replace(LayeredText.like(text), headers=headers, notes=notes)
+    return replace(LayeredText.like(text), headers=headers, notes=other_notes(text))
 
 
 def _in_order_of(old: Header, new: Header) -> Header:

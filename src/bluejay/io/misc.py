@@ -23,6 +23,7 @@ from bluejay.io.draft_keys import LINES, escaped, unescaped
 
 Notes: TypeAlias = tuple[str, ...]
 _GUESSED = (*LINES.values(), "Gloss")
+_HELD = {*_GUESSED, "StemTag", "SpaceAfter", "SpacesAfter"}
 
 
 def with_misc(text: LayeredText, misc: Column) -> LayeredText:
@@ -87,6 +88,20 @@ def current_notes(text: LayeredText) -> Column[Notes]:
     notes = text.notes.combine(text.gloss, _with_gloss)
     notes = notes.combine(analyses, lambda own, pair: _with_analysis(own, *pair))
     return notes.combine(text.spacing, with_spacing)
+
+
+def other_notes(text: LayeredText) -> Column[Notes]:
+    """The items that no layer holds. Among them is a line of morphemes that fits no other."""
+
+    def others(notes: Notes) -> Notes:
+        sizes = _sizes(notes)
+        unfit = {key for key, size in sizes.items() if size != next(iter(sizes.values()))}
+        keys = (item.partition("=")[0] for item in notes)
+        return tuple(
+            n for n, key in zip(notes, keys, strict=True) if key not in _HELD or key in unfit
+        )
+
+    return text.notes.map(others)
 
 
 def unaligned(text: LayeredText) -> Bools:

@@ -110,7 +110,9 @@ class Placed:
     def _with_recuts(self, text: LayeredText) -> LayeredText:
         """A guessed analysis of another spelling goes. A person's follows the letters."""
         respelled = ~text.form.equals(self._forms)
-        given = text.morphemes.map(morphemes.given_part).where(respelled, text.morphemes)
+        given = text.morphemes.with_cells(
+            {at: morphemes.given_part(text.morphemes[at]) for at in respelled.nonzero()[0].tolist()}
+        )
         guessed = provenance.status(text, "gloss") == provenance.GUESSED
         text = replace(provenance.blanked(text, ["gloss"], respelled & guessed), morphemes=given)
         cells: dict[str, dict[int, object]] = defaultdict(dict)
