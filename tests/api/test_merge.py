@@ -156,6 +156,64 @@ CASES = {
         "guid = g; mana,xpos=n kité", "guid = g; мана ките", "guid = g; mana kité",
         "guid = g; мана,xpos=n ките", [],
     ),
+    "what a side has none of is not deleted": (
+        rich := f"checked = yes; note = ask; text_fr = Hé; {TREE},Note=x,MGloss=a-b,MPos=n-s",
+        "ref = 1; mana,feats=A=B,FeatsGuess=A:B kité wulo,AlignEnd=1,MGloss=a-b", rich,
+        rich.replace("Hé;", "Hé; ref = 1;").replace("MGloss", "AlignEnd=1,MGloss") + ",StemTag=n",
+        [],
+    ),
+    "numbers do not swap equal sentences": (
+        "ref = 1; text_en = yes; oo,xpos=a / ref = 2; text_en = no; oo,xpos=b",
+        "ref = 1; peku sanu / ref = 2; text_en = yes; oo / ref = 3; text_en = no; oo",
+        "ref = 1; text_en = yes; oo / ref = 2; text_en = no; oo",
+        "ref = 1; peku sanu / ref = 2; text_en = yes; oo,xpos=a / ref = 3; text_en = no; oo,xpos=b",
+        [],
+    ),
+    "an equal sentence wins over a reference that passed to it": (
+        "ref = a1; na kalota,xpos=pst wulo / ref = a2; na kalomi,xpos=fut wulo",
+        "ref = a1; na kalomi wulo", "ref = a1; na kalota wulo / ref = a2; na kalomi wulo",
+        "ref = a1; na kalota,xpos=pst wulo / ref = a1; na kalomi,xpos=fut wulo",
+        ['sentence: "kept" or "deleted"'],
+    ),
+    "a paradigm's sentences have their own guids": (
+        "guid = z; peku sanu / guid = a; mana kité wulo,xpos=pst",
+        "guid = z; peku sanu / guid = b; mana kité wula", "guid = z; peku sanu",
+        "guid = z; peku sanu / guid = b; mana kité wula / guid = a; mana kité wulo,xpos=pst", [],
+    ),
+    "or their own meanings": (
+        "text_en = I went.; na kalota,xpos=pst", "text_en = I will go.; na kalomi", None,
+        "text_en = I went.; na kalota,xpos=pst / text_en = I will go.; na kalomi", [],
+    ),
+    "enhanced arcs clash": (
+        "mana,deps=2:obl kité", "mana,deps=2:obj kité", None,
+        "mana,deps=2:obl kité", ['deps of 1 "mana": "2:obl" or "2:obj"'],
+    ),
+    "a note on a deleted word is listed": (
+        "mana kité wulo,Note=rare", "mana kité", "mana kité wulo",
+        "mana kité", ['notes of "wulo": "" or "Note=rare"'],
+    ),
+    "a line that fits no morphemes stays": (
+        "kalota,MSeg=ka-lota,MGloss=x-y", "kalota,MSeg=ka-lota,MGloss=a-b-c", None,
+        "kalota,UnfitMGloss=a-b-c,MGloss=x-y,MSeg=ka-lota", [],
+    ),
+    "a translation is one under two names": (
+        "text_en = A.; mana / text_en = B.; taka", "translation = A.; mana / translation = C.;taka",
+        None, "text_en = A.; mana / text_en = B.; taka", ['translation of "en": "B." or "C."'],
+    ),
+    "a disagreement follows its word": (
+        'disagreement = tag of 2 "na": "x" or "y"; na na,xpos=x lomi sipa', "peku na na lomi sipa",
+        "na na lomi sipa", "peku na na,xpos=x lomi sipa", ['tag of 3 "na": "x" or "y"'],
+    ),
+    "also into the other half, respelled": (
+        'disagreement = tag of 4 "taka": "x" or "y"; mana kité wulo taka,xpos=x lomi sipa',
+        "mana kité wulo / takka lomi sipa", "mana kité wulo taka lomi sipa",
+        "mana kité wulo / takka,xpos=x lomi sipa", ['tag of 1 "takka": "x" or "y"'],
+    ),
+    "a joined sentence cannot be deleted for its part": (
+        'disagreement = sentence: "kept" or "deleted"; mana kité wulo / taka lomi sipa',
+        "mana kité wulo taka lomi sipa", "mana kité wulo / taka lomi sipa",
+        "mana kité wulo taka lomi sipa", ['part: "kept" or "deleted"'],
+    ),
     "translations and notes": (
         "text_en = A.; note = odd; mana", "text_en = B.; text_fr = C.; note = rare; mana", None,
         "text_en = A.; note = odd; note = rare; text_fr = C.; mana",
@@ -186,6 +244,68 @@ def test_taking_every_other_value_gives_their_labels():
     assert bluejay.merge(found, theirs).disagreements == []
     assert (found.upos[:], found.xpos[:], found.heads.tolist()) == (["_"] * 2, ["v", "_"], [-1, 0])
     assert found[0][1].morphemes[1].gloss == "a|b"
+
+
+@pytest.mark.parametrize("tag", ["xpos=ADV", "upos=CONJ,xpos=cc", "upos=CONJ", "upos=ADV,xpos=ADV"])
+def test_a_tag_that_is_taken_goes_into_its_own_columns(tag):
+    theirs = text(f"mana,{tag}")
+    found = bluejay.merge(text("mana,upos=NOUN,xpos=n"), theirs)
+    taken = settled(found.corpus, found.disagreements[0], take_other=True)
+    assert (taken.upos[:], taken.xpos[:]) == (theirs.upos[:], theirs.xpos[:])
+
+
+def test_taking_their_root_takes_the_arc_that_goes_with_it():
+    ours = text("checked = yes; a,head=2,deprel=x b,head=0,deprel=root")
+    found = bluejay.merge(ours, text("a,head=0,deprel=root b,head=1,deprel=y"))
+    taken = settled(found.corpus, found.disagreements[0], take_other=True)
+    assert (taken.heads.tolist(), taken.deprel[:], taken[0].checked) == (
+        [0, 1],
+        ["root", "y"],
+        True,
+    )
+
+
+def test_empty_nodes_and_tokens_follow_their_words_and_clash_openly():
+    def treebank(words, node):
+        rows = conllu(words).splitlines(True)
+        rows.insert(2, f"2.1\t{node}\t_\t_\t_\t_\t_\t_\t1:dep\t_\n")
+        return parse_conllu(
+            "3-4\tdu\t_\t_\t_\t_\t_\t_\t_\t_\n".join(["".join(rows[:3]), "".join(rows[3:])]), ""
+        )
+
+    ours = treebank("manna ité de,deps=2.1:obj le", "saw")
+    found = bluejay.merge(ours, text("na ka manna de le"), base=text("manna ité de le")).corpus
+    (header,) = found.headers
+    assert [(node.id, node.deps) for node in header.empty_nodes] == [("3.1", "3:dep")]
+    assert ([token[:3] for token in header.tokens], found.deps[3]) == ([(3, 5, "du")], "3.1:obj")
+    (clash,) = bluejay.merge(ours, treebank("manna ité de le", "ate")).disagreements
+    assert "saw" in clash.kept and "ate" in clash.other
+
+
+def test_two_peoples_corrections_of_a_file_both_go_back(tmp_path, caplog):
+    files = {name: tmp_path / f"{name}.eaf" for name in ("base", "ana", "ben", "both")}
+    for name, glosses in ("base", "ab"), ("ana", "Ab"), ("ben", "aB"):
+        bluejay.write(text("mana,Gloss={} kité,Gloss={}".format(*glosses)), files[name])
+    bluejay.merge(files["ana"], files["ben"], base=files["base"]).write(
+        draft := tmp_path / "a.conllu"
+    )
+    for name in "base", "ana", "ben":
+        bluejay.write(bluejay.read(draft), files["both"], original=files[name])
+        assert bluejay.read(files["both"]).gloss[:] == ["A", "B"]
+    assert "in common" not in caplog.text
+    bluejay.merge(files["ana"], text("peku sanu"))
+    assert "no sentence in common" in caplog.text
+
+
+def test_a_learner_keeps_its_work_through_its_own_draft_and_then_an_export():
+    learner = bluejay.Learner(export := text("mana,xpos=n kité wulo"))
+    learner.correct(0, 1, xpos="v")
+    learner.tag_word("wulo", "NOUN")
+    learner.update(learner.corpus)
+    learner.update(export)
+    assert learner.corpus.xpos[:] == ["n", "v", "_"]
+    learner.update(text("mana,xpos=n kité wullo"))
+    assert (learner.corpus.xpos[:], learner.corpus.upos[2]) == (["n", "v", "_"], "_")
 
 
 def test_a_disagreement_is_open_until_its_label_changes(run, tmp_path):

@@ -14,7 +14,6 @@ from bluejay.errors import UsageError
 from bluejay.io.corpus import Corpus
 from bluejay.io.files import PathLike, refuse_project, suffix_of
 from bluejay.io.merging import merge_texts
-from bluejay.io.options import CorpusFormat
 from bluejay.io.project_signature import SUFFIX
 from bluejay.io.source import CorpusLike, Source
 from bluejay.io.writing import output_format, write
@@ -44,21 +43,18 @@ class Merge:
         """All that are open in `corpus`."""
         return disagreements_in(self.corpus)
 
-    def write(self, path: PathLike | None = None, *, format: CorpusFormat | None = None) -> None:
-        """Write CoNLL-U, or a new project if the name ends in ``.bluejay``.
-
-        Other formats have no place for disagreements, and are refused while there are any.
-        """
+    def write(self, path: PathLike | None = None) -> None:
+        """Write CoNLL-U, or a new project if the name ends in ``.bluejay``."""
         refuse_project(path or "-")
-        if path is not None and format is None and suffix_of(path) == SUFFIX:
+        if path is not None and suffix_of(path) == SUFFIX:
             whole.write_project(self._project(), Path(path))
-        elif output_format(path, format) != "conllu" and self.disagreements:
+        elif output_format(path) != "conllu":
             raise UsageError(
-                f"that format cannot keep the disagreements ({len(self.disagreements):,} in all); "
-                f"use a name in .conllu or {SUFFIX}"
+                f"{path}: only CoNLL-U and a project hold all of a merge; use a name in .conllu or "
+                f"{SUFFIX}, and make other files from that"
             )
         else:
-            write(self.corpus, path, format=format)
+            write(self.corpus, path)
 
     def __str__(self) -> str:
         lines = [f"{'agreement':<18}{'words':>8}{'agreed':>9}{'kappa':>8}"] * bool(self.agreement)
@@ -94,6 +90,10 @@ def merge(ours: CorpusLike, theirs: CorpusLike, *, base: "CorpusLike | None" = N
     known = None if base is None else _loaded(Source.of(base))
     if [entry.format for entry in one.files] != ["project"]:
         merged = merge_texts(_loaded(one), _loaded(other), known)
+        if merged.shares_nothing:
+            log.warning("%s and %s have no sentence in common", one.name, other.name)
+        elif known and not merged.uses_base:
+            log.warning("The base has none of their sentences, and is not used")
         corpus = replace(Corpus.like(merged.text), origin=one.origin)
         project = partial(whole.new_project, corpus, Path(one.name).name)
         return Merge(corpus, merged.agreement, _counts(merged.changes), project)

@@ -104,7 +104,8 @@ def _with_peoples_work(
 
 def _is_persons(text: LayeredText) -> Bools:
     """Where a given tag is a person's. Another tool's tags are only votes."""
-    return text.by_word(text.any_word(text.record("sources", "upos").annotated) | text.checked)
+    is_ours = text.record("sources", "upos").annotated.any()
+    return text.by_word(text.checked) | is_ours
 
 
 def _with_winners(

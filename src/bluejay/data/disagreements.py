@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bluejay.data import labels, morphemes, provenance, trees
+from bluejay.data import labels, provenance, trees
 from bluejay.data.column import BLANK
 from bluejay.data.header import DISAGREEMENT, Header, Note
 from bluejay.data.labels import UNITS
@@ -70,13 +70,13 @@ def disagreements_in(text: LayeredText) -> list[Disagreement]:
     for row, (at, header) in enumerate(zip(rows, own.headers, strict=True)):
         start, end = own.offsets[row : row + 2].tolist()
         for note in header.notes:
-            if not (one := _read(note, at, own.form[start:end])):
+            if not (one := read_note(note, at, own.form[start:end])):
                 continue
             if one.layer in UNITS and one.word is not None:
                 now = present[one.layer][start + one.word]
                 is_open = now != one.other and labels.still_has(now, one.kept, one.layer)
             else:
-                is_open = _said(header, one) == one.kept
+                is_open = one.kept in (now := _said(header, one)) and now != one.other
             found += [one] * is_open
     return found
 
@@ -85,7 +85,7 @@ def settled(text: Layered, one: Disagreement, take_other: bool) -> Layered:
     """The text without this disagreement. The other value of a "sentence" is to have none."""
     sentence = text.take([one.sentence])
     (header,), forms = sentence.headers, sentence.form[:]
-    notes = tuple(note for note in header.notes if _read(note, one.sentence, forms) != one)
+    notes = tuple(note for note in header.notes if read_note(note, one.sentence, forms) != one)
     parts = [replace(sentence, headers=[header := header._replace(notes=notes)])]
     if take_other and one.layer == "sentence":
         parts = []
@@ -94,7 +94,8 @@ def settled(text: Layered, one: Disagreement, take_other: bool) -> Layered:
     elif take_other and one.layer == "speaker":
         parts = [replace(sentence, headers=[header._replace(speaker=one.other)])]
     elif take_other and one.layer == "translation":
-        said = dict(header.translations) | {one.form: one.other}
+        said = dict(header.translations)  # that of a joined sentence has more
+        said[one.form] = said.get(one.form, "").replace(one.kept, one.other, 1)
         parts = [replace(sentence, headers=[header._replace(translations=(*said.items(),))])]
     before, after = np.arange(one.sentence), np.arange(one.sentence + 1, len(text))
     return replace(text.join([text.take(before), *parts, text.take(after)]), origin=text.origin)
@@ -104,17 +105,27 @@ def _with_other_label(sentence: Layered, word: int, one: Disagreement) -> Layere
     old = sentence.morphemes[word]
     sentence = labels.with_label(sentence, word, one.layer, one.other)
     if one.layer == "morphemes":  # what only repeated them must follow
-        for unit, said in ("gloss", morphemes.plain_line), ("lemma", morphemes.lemma_of):
+        for unit, said in labels.REPEATS.items():
             if sentence.layer(unit)[word] == said(old) != BLANK:
                 sentence = labels.with_label(sentence, word, unit, said(sentence.morphemes[word]))
-    if one.layer == "head" and trees.impossible_heads(sentence.heads, sentence.offsets).any():
-        # The arc that it cannot stand beside is guessed again.
-        heads, chosen = sentence.heads, np.arange(len(sentence.form)) == word
-        yields = (heads == 0) & ~chosen if heads[word] == 0 else chosen & False
-        if heads[word] > 0 and trees.depths(trees.parents_of(heads, sentence.offsets))[word] < 0:
-            yields[heads[word] - 1] = True
-        sentence = provenance.with_checked(provenance.with_final_checks(sentence), [0], False)
-        sentence = provenance.blanked(sentence, ARCS, yields)
+    return _with_room_for_arc(sentence, word) if one.layer == "head" else sentence
+
+
+def _with_room_for_arc(sentence: Layered, word: int) -> Layered:
+    """An arc that cannot stand beside this word's takes its other value too, or is blanked."""
+    heads = sentence.heads
+    if heads[word] == 0:
+        rivals = [at for at in np.flatnonzero(heads == 0).tolist() if at != word]
+    else:
+        cyclic = trees.depths(trees.parents_of(heads, sentence.offsets))[word] < 0
+        rivals = [int(heads[word]) - 1] if cyclic else []
+    for rival in rivals:
+        listed = (d for d in disagreements_in(sentence) if (d.layer, d.word) == ("head", rival))
+        if one := next(listed, None):
+            sentence = settled(sentence, one, take_other=True)
+        else:
+            sentence = provenance.with_checked(provenance.with_final_checks(sentence), [0], False)
+            sentence = provenance.blanked(sentence, ARCS, np.arange(len(heads)) == rival)
     return sentence
 
 
@@ -124,7 +135,7 @@ def _said(header: Header, one: Disagreement) -> str:
     return header.speaker if one.layer == "speaker" else one.kept
 
 
-def _read(note: Note, sentence: int, forms: list[str]) -> Disagreement | None:
+def read_note(note: Note, sentence: int, forms: list[str]) -> Disagreement | None:
     """None for another note. One that was reworded by hand is listed as it stands."""
     if note.key != DISAGREEMENT:
         return None
@@ -134,4 +145,6 @@ def _read(note: Note, sentence: int, forms: list[str]) -> Disagreement | None:
     except (AttributeError, ValueError):
         return Disagreement(sentence, None, "", "notes", "", note.value)
     word = labels.nearest(forms, form, int(number) - 1) if number else None
+    if layer == "head" and other and not labels.arc_in(forms, other):
+        word = None
     return Disagreement(sentence, word, form, layer, kept, other)

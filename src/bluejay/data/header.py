@@ -72,8 +72,8 @@ def set_off(lines: str) -> str:
 
 def joined(own: Header, other: Header) -> Header:
     """Of two sentences in a row, apart from what counts their words. Notes of a kind join."""
-    notes = list(own.notes)
-    for note in other.notes:
+    notes = list(map(as_part, own.notes))
+    for note in map(as_part, other.notes):
         same = next((at for at, old in enumerate(notes) if old.key == note.key and old.value), None)
         if same is None or note.key == DISAGREEMENT:
             notes += [note] * (note not in notes and not note.key.startswith(("newdoc", "newpar")))
@@ -89,6 +89,13 @@ def joined(own: Header, other: Header) -> Header:
         before=own.before + set_off(own.after) + other.before,
         after=other.after,
     )
+
+
+def as_part(note: Note) -> Note:
+    """Whether to delete a sentence is no longer a question about the whole of a joined one."""
+    if note.key != DISAGREEMENT or not note.value.startswith("sentence:"):
+        return note
+    return Note(note.key, note.value.replace("sentence", "part", 1))
 
 
 def _both(first: str, second: str) -> str:

@@ -23,6 +23,8 @@ UNITS = {
     "gloss": ("gloss",),
 }
 """The layers of each. A relation is to a head, and a tag name is a kind of its UPOS."""
+REPEATS = {"gloss": morphemes.plain_line, "lemma": morphemes.lemma_of}
+"""How these layers may only repeat what the morphemes say."""
 NO_FEATURES = "none"
 FIELDS: tuple[Field, ...] = ("form", "gloss", "tag", "headword", "homograph")
 _ARC = re.compile(r"(\S+)(?: of (\d+)(?: (.*))?)?", re.DOTALL)
@@ -42,7 +44,7 @@ def shown(own: LayeredText, unit: str) -> Column:
     if unit == "head":
         parents = parents_of(own.heads, own.offsets)
         heads = own.head.combine(own.form.take(parents).only(parents >= 0, ""), lambda *both: both)
-        return own.deprel.combine(heads, lambda name, head: _shown_arc(name, *head))
+        return own.deprel.combine(heads, lambda name, head: shown_arc(name, *head))
     cells = own.layer(UNITS[unit][0]).map(lambda cell: "" if cell == BLANK else cell)
     if unit == "features":
         cells = cells.map(lambda feats: "|".join(sorted(feats.split("|"))))
@@ -51,7 +53,10 @@ def shown(own: LayeredText, unit: str) -> Column:
 
 
 def shown_tag(upos: str, xpos: str) -> str:
-    return " ".join(tag for tag in dict.fromkeys((upos, xpos)) if tag != BLANK)
+    """Both, unless one alone shows which it is."""
+    if xpos == BLANK and upos in (*UPOS, BLANK):
+        return upos * (upos != BLANK)
+    return xpos if upos == BLANK and xpos not in UPOS and " " not in xpos else f"{upos} {xpos}"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -65,8 +70,8 @@ def shown_analysis(analysis: Analysis) -> str:
 
 def still_has(label: str, earlier: str, unit: str) -> bool:
     """Whether a label is an earlier one, to which more may have been added."""
-    if unit == "head":  # its number changes with the words before it
-        label, earlier = (re.sub(r" of \d+", " of", arc, count=1) for arc in (label, earlier))
+    if unit == "head" and (now := _ARC.fullmatch(label)) and (old := _ARC.fullmatch(earlier)):
+        return now[1] == old[1] and (now[2] == old[2] or now[3] == old[3])  # moved, or respelled
     mark = " | " if unit == "morphemes" else " " if unit == "tag" else "\n"
     return {*earlier.split(mark)} - {BLANK} <= {*label.split(mark)}
 
@@ -79,8 +84,8 @@ def with_label(sentence: Layered, word: int, unit: str, label: str) -> Layered:
         analyses = Column.filled(size, _analysis(label))
         return provenance.with_given_analyses(sentence, chosen, analyses)
     if unit == "tag":
-        names = label.split()
-        cells = [*[BLANK] * (names[:1] != [] and names[0] not in UPOS), *names, BLANK, BLANK]
+        first, _, second = cells[0].partition(" ")
+        cells = [first, second or BLANK] if second or first in UPOS else [BLANK, first]
     elif unit == "head":
         cells = list(arc_in(sentence.form[:], label) or (BLANK, BLANK))
     elif unit == "features" and label == NO_FEATURES:
@@ -106,7 +111,7 @@ def nearest(forms: Sequence[str], form: str, place: int) -> int | None:
     return min(places, key=lambda at: abs(at - place), default=None)
 
 
-def _shown_arc(relation: str, head: str, form: str) -> str:
+def shown_arc(relation: str, head: str, form: str) -> str:
     if head == BLANK:
         return "" if relation == BLANK else relation
     return f"{relation} of {head} {form}".rstrip()

@@ -8,7 +8,7 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise, product
 from typing import NamedTuple, TypeVar
 
@@ -22,10 +22,12 @@ from bluejay.data.notes import GUID, STABLE_IDS
 
 TELLING_WORDS = 3
 """A shorter sentence may well be said twice, so its words alone do not show which one it is."""
-LEAST_LIKENESS = {"expected": 0.45, "near": 0.6, "far": 0.75}
-"""For two sentences to be one, by how well their places agree."""
+LEAST_LIKENESS = {"expected": 0.45, "near": 0.6, "far": 0.75, "meaning": 0.85}
+"""For two sentences to be one, by how well their places agree; and for their translations."""
 _REACH = 3
 _MOST_SENTENCES = 12
+_NUMBER = "number"
+"""A `sent_id` or a bare number may pass to another sentence, so it only shows where to look."""
 _COUNTED = re.compile(r"[\d.]+")
 
 Item = TypeVar("Item")
@@ -72,13 +74,13 @@ class _Version:
         self.rows = [tuple(self._forms[start:end]) for start, end in pairwise(self._starts)]
         self.free = set(range(len(text)))
         self._spelled = cache(lambda at: "".join(letters(w) or w for w in self.rows[at]))
-        self.ids: dict[str, dict[int, str]] = {kind: {} for kind in (*STABLE_IDS, "counted")}
+        self.ids: dict[str, dict[int, str]] = {kind: {} for kind in (*STABLE_IDS, _NUMBER)}
         for at, header in enumerate(self.headers):
-            for note in header.notes:
-                if note.key in STABLE_IDS and note.value:
-                    self.ids[note.key][at] = note.value
+            for key, value, _, _ in header.notes:
+                if key in STABLE_IDS and value:
+                    self.ids[_NUMBER if _COUNTED.fullmatch(value) else key][at] = value
             if header.id:
-                self.ids["counted"][at] = header.id
+                self.ids[_NUMBER].setdefault(at, header.id)
 
     def words(self, sentences: range) -> tuple[int, list[str]]:
         start = self._starts[sentences.start]
@@ -94,30 +96,35 @@ class _Pairing:
         self.same: dict[int, int] = {}
         """The sentences whose words are unchanged."""
         self._groups: list[Match] = []
+        self._telling_ids: list[str] = []
 
     def run(self) -> list[Match]:
         """Fill `same`, and return the sentences whose words changed."""
         old, new = self.old, self.new
-        evidence = self._unique(lambda side, at: side.rows[at])
+        evidence = self._unique(lambda side, at: side.rows[at]) + self._unique(_with_translation)
         kinds = [kind for kind in old.ids if self._is_stable(kind, evidence)]
-        named, expected = list[tuple[int, int]](), list[tuple[int, int]]()
-        for kind in kinds:
-            self._take_same(self._unique(lambda s, at, k=kind: _named(s, k, at, s.rows[at])))
-            for at, other in self._unique(lambda side, at, k=kind: _named(side, k, at)):
-                # A number may have passed to another sentence, so it only shows where to look.
-                if kind == "counted" or _COUNTED.fullmatch(old.ids[kind][at]):
-                    expected.append((at, other))
-                else:
-                    named.append((at, other))
-                    old.free.remove(at)
-                    new.free.remove(other)
+        named = list[tuple[int, int]]()
+        for kind in (kind for kind in kinds if kind != _NUMBER):
+            self._take_same(self._unique(partial(_id_and_words, kind)))
+            named += (pairs := self._unique(partial(_id, kind)))
+            old.free.difference_update(at for at, _ in pairs)
+            new.free.difference_update(other for _, other in pairs)
         self._take_same(self._unique(_with_translation))
         self._take_same(self._unique(_if_telling))
+        if _NUMBER in kinds and old.rows != new.rows:
+            self._take_same(self._unique(partial(_id_and_words, _NUMBER)))
         self._follow([*self.same.items(), *named, (-1, -1), (len(old.rows), len(new.rows))])
         self._take_repeated()
         for both in named:
             self._take(self._grown(_pair(*both)))
-        self._take_alike(expected)
+        # Ids that differ tell two sentences apart, unless the words show that all ids are new.
+        is_renamed = 2 * len(self.same) >= min(len(old.rows), len(new.rows))
+        self._telling_ids = [
+            kind
+            for kind in STABLE_IDS
+            if (kind in kinds if self._shares_ids(kind) else not is_renamed)
+        ]
+        self._take_alike(self._unique(partial(_id, _NUMBER)) if _NUMBER in kinds else [])
         self._take_same(self._unique(lambda s, at: (s.rows[at], s.headers[at].translations)))
         return list(self._fused())
 
@@ -133,10 +140,26 @@ class _Pairing:
         pairs = {at: places[id] for id, at in _sole(ours).items() if id in places}
         if kind == GUID:
             return bool(pairs)
-        if any(pairs.get(at, other) != other for at, other in evidence):
+        back = {other: at for at, other in pairs.items()}
+        if any((pairs.get(i, j), back.get(j, i)) != (j, i) for i, j in evidence):
             return False
         alike = sum(self._is_alike(*both) for both in pairs.items())
         return bool(ours and theirs) and 2 * alike >= len(pairs)
+
+    def _shares_ids(self, kind: str) -> bool:
+        return not set(self.old.ids[kind].values()).isdisjoint(self.new.ids[kind].values())
+
+    def _are_two(self, at: int, other: int, is_numbered_alike: bool) -> bool:
+        """Whether alike sentences are known to be different ones, as those of a paradigm are."""
+        ids = ((_id(kind, self.old, at), _id(kind, self.new, other)) for kind in self._telling_ids)
+        if any(one and two and one != two for one, two in ids):
+            return True
+        meanings = dict(self.old.headers[at].translations)
+        return not is_numbered_alike and any(
+            Levenshtein.normalized_similarity(meanings[language], text) < LEAST_LIKENESS["meaning"]
+            for language, text in self.new.headers[other].translations
+            if language in meanings
+        )
 
     def _is_alike(self, at: int, other: int) -> bool:
         above, below = self.old.rows[at], self.new.rows[other]
@@ -185,16 +208,27 @@ class _Pairing:
     def _take_alike(self, expected: Sequence[tuple[int, int]]) -> None:
         """The likest first. Each pair that is taken shows where to look for more."""
         old, new, queue, tried = self.old, self.new, list[tuple[float, int, int, str]](), set()
+        numbered = set(expected)
         moved = {old.rows[at] for at in old.free} & {new.rows[at] for at in new.free}
 
         def offer(at: int, other: int, place: str) -> None:
             if at in old.free and other in new.free and (at, other, place) not in tried:
                 tried.add((at, other, place))
                 rows = {old.rows[at], new.rows[other]}
-                if len(rows) == 1 or not rows <= moved:
-                    likeness = self._likeness(self._grown(_pair(at, other)))
-                    if likeness > LEAST_LIKENESS[place]:
-                        heapq.heappush(queue, (-likeness, at, other, place))
+                is_free = len(rows) == 1 or not rows <= moved
+                if is_free and (likeness := weighed(at, other, place)[0]):
+                    heapq.heappush(queue, (-likeness, at, other, place))
+
+        def weighed(at: int, other: int, place: str) -> tuple[float, Match]:
+            """With 0 if they are not alike enough."""
+            likeness = self._likeness(group := self._grown(_pair(at, other)))
+            if likeness <= LEAST_LIKENESS[place] or (
+                likeness < 1
+                and group == _pair(at, other)
+                and self._are_two(at, other, (at, other) in numbered)
+            ):
+                return 0, group
+            return likeness, group
 
         def offer_beside(at: int, other: int, step: int) -> None:
             for down, across in product(range(_REACH), repeat=2):
@@ -214,8 +248,8 @@ class _Pairing:
         while queue:
             _, at, other, place = heapq.heappop(queue)
             if at in old.free and other in new.free:
-                group = self._grown(_pair(at, other))  # a neighbor may have been taken since
-                if self._likeness(group) > LEAST_LIKENESS[place]:
+                likeness, group = weighed(at, other, place)  # a neighbor may have been taken since
+                if likeness:
                     self._take(group)
                     offer_beside(group.upper.stop, group.lower.stop, 1)
                     offer_beside(group.upper.start - 1, group.lower.start - 1, -1)
@@ -280,8 +314,12 @@ def _is_in(part: str, whole: str) -> bool:
     return 2 * sum(runs) >= len(runs)
 
 
-def _named(side: _Version, kind: str, at: int, *more: Hashable) -> Hashable:
-    return (side.ids[kind][at], *more) if at in side.ids[kind] else None
+def _id(kind: str, side: _Version, at: int) -> str | None:
+    return side.ids[kind].get(at)
+
+
+def _id_and_words(kind: str, side: _Version, at: int) -> Hashable:
+    return at in side.ids[kind] and (side.ids[kind][at], side.rows[at])
 
 
 def _with_translation(side: _Version, at: int) -> Hashable:

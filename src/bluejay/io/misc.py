@@ -96,9 +96,9 @@ def other_notes(text: LayeredText) -> Column[Notes]:
     def others(notes: Notes) -> Notes:
         sizes = _sizes(notes)
         unfit = {key for key, size in sizes.items() if size != next(iter(sizes.values()))}
-        keys = (item.partition("=")[0] for item in notes)
+        items = ((item.partition("=")[0], item) for item in notes)
         return tuple(
-            n for n, key in zip(notes, keys, strict=True) if key not in _HELD or key in unfit
+            "Unfit" * (k in unfit) + item for k, item in items if k in unfit or k not in _HELD
         )
 
     return text.notes.map(others)

@@ -306,7 +306,8 @@ class Learner:
         merged = merge_texts(new, self.corpus, base)
         if count := len(merged.disagreements):
             log.warning("The update differs from work done here (%d in all); see `check`", count)
-        self._text = self._as_read = new
+        # A base with work from here would make the next file seem to have taken that back.
+        self._text, self._as_read = new, self._as_read if merged.has_common_work else new
         self._take(Corpus.like(merged.text))
 
     def posteriors(self) -> TagPosteriors:

@@ -10,9 +10,9 @@ from bluejay.data import labels, morphemes, provenance, trees
 from bluejay.data.arrays import Bools, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.disagreements import Disagreement
-from bluejay.data.labels import UNITS, shown_analysis
+from bluejay.data.labels import REPEATS, UNITS, shown_analysis
 from bluejay.data.layered_text import ARCS, LayeredText
-from bluejay.data.merging.placing import REPEATS
+from bluejay.data.merging.side import shown_carried
 from bluejay.data.morphemes import GUESSABLE, LINES, Analysis, Morpheme
 from bluejay.data.tag_names import guess_upos
 
@@ -62,15 +62,18 @@ class CellMerge:
         self._by_cell("head", self._misattached)
         self._keep_our_trees()
         self._choose_guesses()
-        for layer in "deps", "rejected", "spacing":
-            cells = (text.layer(layer).map(lambda v: v or "none") for text in self.texts)
-            self._takes[layer] = _choice(*cells)[0]
+        self._takes["spacing"] = _choice(*(own.spacing.map(repr) for own in self.texts))[0]
+        found = list[Disagreement]()
+        for layer in "deps", "rejected":
+            cells = [shown_carried(own, layer) for own in self.texts]
+            self._takes[layer], clashes = _choice(*cells)
+            found += _listed(self.texts[1], layer, clashes, cells[1], cells[2])
         text = self._with_repeats(self._with_joint_analyses(self._taken()))
         text, lost_arcs = self._without_impossible_arcs(text)
         text, rival_notes = self._with_notes(text)
         ours, own = self.texts[1], labels.persons_labels(text)
         changed = np.any([*self._takes.values(), ~text.notes.equals(ours.notes)], axis=0)
-        found = [*lost_arcs, *rival_notes, *self._word_tag_clashes()]
+        found += [*lost_arcs, *rival_notes, *self._word_tag_clashes()]
         for unit, clashes in self._clashes.items():
             kept = labels.shown(own, unit)
             changed |= ~kept.equals(self.shown[unit][1])
@@ -201,10 +204,9 @@ class CellMerge:
         )
         if not faulty.any():
             return text, []
-        guessed = provenance.status(text, "head") == provenance.GUESSED
-        text = provenance.blanked(text, ["head"], faulty & guessed)
-        guessed = provenance.status(text, "deprel") == provenance.GUESSED
-        text = provenance.blanked(text, ["deprel"], faulty & guessed)
+        for layer in ARCS:
+            guessed = provenance.status(text, layer) == provenance.GUESSED
+            text = provenance.blanked(text, [layer], faulty & guessed)
         lost = faulty & trees.impossible_heads(text.heads, text.offsets)
         blank = Column.filled(len(lost), "")
         found = list(_listed(text, "head", lost, blank, labels.shown(text, "head")))

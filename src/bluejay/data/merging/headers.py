@@ -1,13 +1,14 @@
 """Merging what is said of a sentence as a whole."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from bluejay.data.header import Header, MultiwordToken, Note
+from bluejay.data.header import EmptyNode, Header, MultiwordToken, Note
 from bluejay.data.merging.cells import chosen
 from bluejay.data.notes import AS_READ, STABLE_IDS
 
 Item = TypeVar("Item")
+Row = TypeVar("Row", MultiwordToken, EmptyNode)
 Clash = tuple[str, str, str, str]
 """The `form`, `layer`, `kept` and `other` of a disagreement."""
 
@@ -31,11 +32,15 @@ def merged_header(base: Header, ours: Header, theirs: Header) -> tuple[Header, l
         for name in ("before", "after")
         for kept, differs in [chosen(*(getattr(own, name) for own in (base, ours, theirs)))]
     )
+    tokens, rival_tokens = _merged_rows([own.tokens for own in (base, ours, theirs)], _words_of)
+    nodes, rival_nodes = _merged_rows([own.empty_nodes for own in (base, ours, theirs)], _id_of)
+    clashes += (("", "token", *both) for both in rival_tokens)
+    clashes += (("", "empty_node", *both) for both in rival_nodes)
     header = ours._replace(
         speaker=speaker,
         translations=(*translations,),
-        tokens=(*sorted(_apart(_merged_set(base.tokens, ours.tokens, theirs.tokens))),),
-        empty_nodes=chosen(base.empty_nodes, ours.empty_nodes, theirs.empty_nodes)[0],
+        tokens=(*sorted(tokens),),
+        empty_nodes=(*sorted(nodes, key=lambda node: (node.place, len(node.id), node.id)),),
         notes=(*_notes(base.notes, ours.notes, theirs.notes),),
         before=before,
         after=after,
@@ -82,9 +87,42 @@ def _merged_set(base: Sequence[Item], ours: Sequence[Item], theirs: Sequence[Ite
     return kept + [item for item in theirs if item not in ours and item not in base]
 
 
-def _apart(tokens: Sequence[MultiwordToken]) -> Iterator[MultiwordToken]:
-    taken = set[int]()
-    for token in tokens:
-        if taken.isdisjoint(words := range(token.start, token.end)):
-            taken.update(words)
-            yield token
+def _merged_rows(
+    rows: Sequence[Sequence[Row]], room: Callable[[Row], Iterable[object]]
+) -> tuple[list[Row], list[tuple[str, str]]]:
+    """Those that are kept; and each that another left no room for, spelled out after that one."""
+    taken, kept, rivals = dict[object, Row](), list[Row](), list[tuple[str, str]]()
+    for row in _merged_set(*rows):
+        if first := next((taken[place] for place in room(row) if place in taken), None):
+            rivals.append((_spelled(first), _spelled(row)))
+        else:
+            taken |= dict.fromkeys(room(row), row)
+            kept.append(row)
+    return kept, rivals
+
+
+def _words_of(token: MultiwordToken) -> range:
+    return range(token.start, token.end)
+
+
+def _id_of(node: EmptyNode) -> list[str]:
+    return [node.id]
+
+
+def _spelled(row: MultiwordToken | EmptyNode) -> str:
+    if isinstance(row, EmptyNode):
+        return " ".join([row.id, *row.cells[:7], row.deps, row.cells[7]])
+    return " ".join([f"{row.start + 1}-{row.end}", row.form, *row.notes])
+
+
+def with_all_readings(header: Header, sides: Iterable[Header | None]) -> Header:
+    """The merged labels take account of every side's file, so they correct any of those."""
+    notes = (note for side in sides if side for note in side.notes if note.key == AS_READ)
+    if len(values := dict.fromkeys(note.value for note in notes)) < 2:
+        return header
+    entries = dict.fromkeys(" ".join(values).split())
+    old = next((note for note in header.notes if note.key == AS_READ), Note(AS_READ, ""))
+    if entries.keys() == set(old.value.split()):
+        return header
+    others = (note for note in header.notes if note is not old)
+    return header._replace(notes=(*others, Note(AS_READ, " ".join(entries))))

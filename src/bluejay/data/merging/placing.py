@@ -1,63 +1,25 @@
 """One version's labels on the words of the merged text, and those of them that fit no word."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cache, partial, reduce
 
 import numpy as np
 
-from bluejay.data import labels, morphemes, provenance
+from bluejay.data import morphemes, provenance
 from bluejay.data.arrays import Bools, Ints, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.disagreements import Disagreement
-from bluejay.data.header import EmptyNode, Header, MultiwordToken, joined
-from bluejay.data.labels import UNITS
+from bluejay.data.header import DISAGREEMENT, Header, as_part, joined
+from bluejay.data.labels import REPEATS
 from bluejay.data.layered_text import ARCS, LayeredText
 from bluejay.data.matching import spelling_cost, sure_matches
+from bluejay.data.merging.references import References
+from bluejay.data.merging.side import Side
 from bluejay.data.merging.wording import Recut, Wording, followed, inverse
 from bluejay.data.morphemes import Analysis, Morpheme
 from bluejay.data.trees import parents_of
-
-REPEATS = {"gloss": morphemes.plain_line, "lemma": morphemes.lemma_of}
-"""How these layers may only repeat what the morphemes say."""
-_REFERENCE = re.compile(r"(?<![^|])[0-9]+(?:\.[0-9]+)?(?=:|$)")
-
-
-class Side:
-    """A version of the text."""
-
-    def __init__(self, text: LayeredText) -> None:
-        final = provenance.with_final_checks(text)
-        self.headers = text.headers
-        self.text = provenance.with_checked(final, np.flatnonzero(text.checked).tolist(), False)
-
-    @cached_property
-    def own(self) -> LayeredText:
-        return labels.persons_labels(self.text)
-
-    @cached_property
-    def shown(self) -> dict[str, Column]:
-        return {unit: labels.shown(self.own, unit) for unit in UNITS}
-
-    def work_since(self, base: "Side", links: Ints) -> dict[str, Bools]:
-        """By unit, the words with a person's label that the base does not have."""
-        found, linked = {}, links >= 0
-        for unit, cells in self.shown.items():
-            found[unit] = cells.test(bool)
-            if unit == "head":  # its number may have shifted
-                same = self.own.deprel.take(linked).equals(base.own.deprel.take(links[linked]))
-                same &= self._targets(links)[linked] == base._targets()[links[linked]]
-            else:
-                same = cells.take(linked).equals(base.shown[unit].take(links[linked]))
-            found[unit][linked] &= ~same
-        return found
-
-    def _targets(self, links: Ints | None = None) -> Ints:
-        parents = parents_of(self.own.heads, self.own.offsets)
-        words = parents if links is None else followed(parents, links)
-        return np.where(parents < 0, self.own.heads - 3, words)
 
 
 class Placed:
@@ -68,7 +30,8 @@ class Placed:
         self.words: Ints = wording.words[number]
         self._rows, self._own_rows = row_of_each(wording.offsets), row_of_each(side.text.offsets)
         self._places = inverse(self.words, len(side.text.form))
-        self._unplaced = dict(zip(UNITS, np.tile(self._places < 0, (len(UNITS), 1)), strict=True))
+        self._unplaced = defaultdict[str, Bools](partial(np.less, self._places.copy(), 0))
+        self._references = cache(self._new_references)
         self._arcs = self.words.copy()
         text = gathered(side.text, self.words, wording.offsets)
         if wording.passages:
@@ -95,10 +58,17 @@ class Placed:
         if not (sentences := self._sentences_in(row)) and not starting:
             return None
         header = reduce(joined, starting) if starting else Header()
+        homes = passage.sentences[self._number]
+        parts = {at: self._references(at, row) for at in (*homes, *sentences)}
+        notes = [note for note in header.notes if note.key != DISAGREEMENT]
+        for at, own in parts.items():
+            listed = own.disagreements(is_home=at in homes)
+            notes += map(as_part, listed) if len(parts) > 1 else listed
         return header._replace(
             checked=self.has_words(row) and self.side.headers[sentences[0]].checked,
-            tokens=tuple(token for at in sentences for token in self._tokens(at, row)),
-            empty_nodes=tuple(node for at in sentences for node in self._nodes(at, row)),
+            tokens=tuple(token for own in parts.values() for token in own.tokens()),
+            empty_nodes=tuple(node for own in parts.values() for node in own.nodes()),
+            notes=(*notes,),
         )
 
     def has_words(self, row: int) -> bool:
@@ -109,9 +79,13 @@ class Placed:
 
     def _with_recuts(self, text: LayeredText) -> LayeredText:
         """A guessed analysis of another spelling goes. A person's follows the letters."""
-        respelled = ~text.form.equals(self._forms)
+        respelled = ~text.form.equals(self._forms) | (self.words < 0)
+        text = provenance.without_word_tags(text, respelled)
         given = text.morphemes.with_cells(
-            {at: morphemes.given_part(text.morphemes[at]) for at in respelled.nonzero()[0].tolist()}
+            {
+                at: morphemes.given_part(text.morphemes[at])
+                for at in np.flatnonzero(respelled & (self.words >= 0)).tolist()
+            }
         )
         guessed = provenance.status(text, "gloss") == provenance.GUESSED
         text = replace(provenance.blanked(text, ["gloss"], respelled & guessed), morphemes=given)
@@ -185,48 +159,18 @@ class Placed:
         """Enhanced and rejected arcs name their heads by number too."""
         moved = np.isin(self._rows, list(self._wording.passages))
         for layer in "deps", "rejected":
-            cells = {
-                at: self._renumbered(
-                    text.layer(layer)[at], self._own_rows.item(self.words[at]), self._rows.item(at)
-                )
-                for at in np.flatnonzero(moved & text.layer(layer).annotated).tolist()
-            }
-            text = text.with_layers({layer: text.layer(layer).with_cells(cells)})
+            cells, old = {}, text.layer(layer)
+            for at in np.flatnonzero(moved & old.annotated).tolist():
+                own = self._references(self._own_rows.item(self.words[at]), self._rows.item(at))
+                cells[at] = own.arcs(old[at])
+            text = text.with_layers({layer: old.with_cells(cells)})
         return text
 
-    def _renumbered(self, arcs: str, sentence: int, row: int) -> str:
-        ids = self._ids(sentence, row)
-        kept = (
-            arc if not (head := _REFERENCE.match(arc)) else ids[head[0]] + arc[head.end() :]
-            for arc in arcs.split("|")
-            if arc.partition(":")[0] in ids or not _REFERENCE.match(arc)
-        )
-        return "|".join(kept) or BLANK
-
-    def _ids(self, sentence: int, row: int) -> dict[str, str]:
-        """By its own ids of a sentence's words and empty nodes, those in a merged sentence."""
-        (first, last), (start, end) = (
-            self.side.text.offsets[sentence : sentence + 2],
-            self._span(row),
-        )
-        places = enumerate(self._places[first:last].tolist(), 1)
-        ids = {"0": "0"} | {str(id): str(at - start + 1) for id, at in places if start <= at < end}
-        for node in self.side.headers[sentence].empty_nodes:
-            if str(node.place) in ids:
-                ids[node.id] = f"{ids[str(node.place)]}.{node.id.partition('.')[2]}"
-        return ids
-
-    def _tokens(self, sentence: int, row: int) -> Iterator[MultiwordToken]:
-        for token in self.side.headers[sentence].tokens:
-            ids = self._ids(sentence, row)
-            own = [int(ids.get(str(at + 1), -1)) for at in range(token.start, token.end)]
-            if own == list(range(own[0], own[0] + len(own))) and own[0] > 0:
-                yield token._replace(start=own[0] - 1, end=own[-1])
-
-    def _nodes(self, sentence: int, row: int) -> Iterator[EmptyNode]:
-        for node in self.side.headers[sentence].empty_nodes:
-            if id := self._ids(sentence, row).get(node.id):
-                yield node._replace(id=id, deps=self._renumbered(node.deps, sentence, row))
+    def _new_references(self, sentence: int, row: int) -> References:
+        words, (start, end) = slice(*self.side.text.offsets[sentence:][:2]), self._span(row)
+        places = [at - start if at >= 0 else None for at in self._places[words].tolist()]
+        header, forms = self.side.headers[sentence], self.side.text.form[words]
+        return References(header, forms, places, self._forms[start:end])
 
     def _sentences_in(self, row: int) -> list[int]:
         words = self.words[slice(*self._span(row))]
@@ -246,7 +190,7 @@ class Placed:
 def gathered(text: LayeredText, words: Ints, offsets: Ints) -> LayeredText:
     """These words in sentences with blank headers. -1 gives a blank word."""
     if (words < 0).any():
-        text = LayeredText.join([text, LayeredText.from_sentences([[""]])])
+        text = LayeredText.join([text, LayeredText.from_sentences([[BLANK]])])
     return text.with_words(words, offsets, [Header()] * (len(offsets) - 1))
 
 

@@ -16,8 +16,8 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.merging.agreement import Agreement, agreement
 from bluejay.data.merging.cells import CellMerge
 from bluejay.data.merging.headers import remarks
-from bluejay.data.merging.placing import Side
-from bluejay.data.merging.wording import OURS, THEIRS, Wording, inverse
+from bluejay.data.merging.side import Side
+from bluejay.data.merging.wording import BASE, OURS, THEIRS, Wording, inverse
 from bluejay.data.tokens import written
 
 
@@ -57,6 +57,28 @@ class Merged:
     @cached_property
     def agreement(self) -> dict[str, Agreement]:
         return agreement(self.cells.own[OURS], self.cells.own[THEIRS])
+
+    @property
+    def shares_nothing(self) -> bool:
+        return not (self.wording.sentences[OURS:] >= 0).all(axis=0).any()
+
+    @property
+    def uses_base(self) -> bool:
+        return bool((self.wording.sentences[BASE] >= 0).any())
+
+    @property
+    def has_common_work(self) -> bool:
+        """Whether both sides have some label or check that the base lacks."""
+        cells = (
+            ours.test(bool) & ours.equals(theirs) & ~ours.equals(base)
+            for base, ours, theirs in self.cells.shown.values()
+        )
+        checks = (
+            np.array([*(header.checked for header in side.headers), False])[rows]
+            for side, rows in zip(self.sides, self.wording.sentences, strict=True)
+        )
+        base, ours, theirs = checks
+        return any(own.any() for own in (*cells, ours & theirs & ~base))
 
     @cached_property
     def changes(self) -> list[Change]:

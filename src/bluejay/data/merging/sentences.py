@@ -1,5 +1,6 @@
 """The headers of a merged text: what is said of each sentence, and its check, text and id."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
@@ -12,7 +13,7 @@ from bluejay.data.disagreements import Disagreement
 from bluejay.data.header import Header
 from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.merging.cells import chosen
-from bluejay.data.merging.headers import merged_header
+from bluejay.data.merging.headers import merged_header, with_all_readings
 from bluejay.data.merging.placing import Placed
 from bluejay.data.merging.wording import BASE, OURS, THEIRS, Wording
 from bluejay.data.tokens import written
@@ -21,7 +22,11 @@ _BLANK = Header()
 
 
 def with_headers(
-    text: LayeredText, placed: Sequence[Placed], given: Sequence[LayeredText], wording: Wording
+    text: LayeredText,
+    placed: Sequence[Placed],
+    given: Sequence[LayeredText],
+    wording: Wording,
+    is_newer: bool,
 ) -> tuple[LayeredText, list[Disagreement]]:
     """`given` has each side's own labels, on the merged words."""
     own, headers, found = labels.persons_labels(text), [], list[Disagreement]()
@@ -32,6 +37,7 @@ def with_headers(
         if ours and theirs:
             header, clashes = merged_header(base := base or _BLANK, ours, theirs)
             found += [Disagreement(row, None, *clash) for clash in clashes]
+            header = header if is_newer else with_all_readings(header, (ours, theirs, base))
             marks = [base.checked, ours.checked, theirs.checked]
             checked = any(marks[OURS:]) and _is_checked(row, marks, placed[BASE], intact)
             spelled = ours.text and chosen(base.text, ours.text, theirs.text)[0]
@@ -78,11 +84,12 @@ def _with_own_ids(headers: list[Header], wording: Wording) -> list[Header]:
     """Ours keep their ids. Another sentence that has one of those gets a number."""
     sources, firsts = np.unique(wording.sentences[OURS], return_index=True)
     ours = set(firsts[sources >= 0].tolist())
+    numbers = defaultdict[str, Iterator[int]](lambda: count(2))
     taken = {headers[row].id for row in ours}
     for row, header in enumerate(headers):
         if row not in ours and (id := header.id):
             if id in taken:
-                id = next(new for k in count(2) if (new := f"{id}.{k}") not in taken)
+                id = next(new for k in numbers[id] if (new := f"{id}.{k}") not in taken)
             headers[row] = header._replace(id=id)
             taken.add(id)
     return headers

@@ -55,14 +55,11 @@ class Versions:
     def __init__(self, texts: Sequence[LayeredText]) -> None:
         self.texts = base, ours, theirs = texts
         self.since = {side: match_versions(base, texts[side]) for side in (OURS, THEIRS)}
-        self._new = [_unmatched(self.since[side], len(texts[side])) for side in (OURS, THEIRS)]
-        self._added = match_versions(ours.take(self._new[0]), theirs.take(self._new[1]))
-        self._new_words = [
-            take_rows(t.offsets, new)[0] for t, new in zip(texts[1:], self._new, strict=True)
-        ]
         self._from_base = {s: inverse(own.words, len(base.form)) for s, own in self.since.items()}
+        self._new = [_unmatched(self.since[side], len(texts[side])) for side in (OURS, THEIRS)]
+        self._added = _among_new(ours, theirs, self._new)
         to_ours = followed(self.since[THEIRS].words, self._from_base[OURS])
-        to_ours[self._new_words[1]] = followed(self._added.words, self._new_words[0])
+        to_ours = np.maximum(to_ours, self._added.words)
         self._across = {THEIRS: to_ours, OURS: inverse(to_ours, len(ours.form))}
         self._recut = {at for own in self.since.values() for m in own.recut for at in m.upper}
         self._rows = [row_of_each(text.offsets) for text in texts]
@@ -103,15 +100,16 @@ class Versions:
         ours, theirs = (inverse(own.unchanged, size) for own in self.since.values())
         kept = np.flatnonzero((ours >= 0) & (theirs >= 0))
         same = np.flatnonzero(self._added.unchanged >= 0)
-        only_ours = np.setdiff1d(
-            np.arange(len(self._new[0])), [at for m in self._added.sentences for at in m.upper]
-        )
-        only_theirs = _unmatched(self._added, len(self._new[1]))
+        shared = [at for match in self._added.sentences for at in match.upper]
         parts: list[tuple[Ints | int, ...]] = [
             (kept, ours[kept], theirs[kept]),
-            (-1, self._new[0][self._added.unchanged[same]], self._new[1][same]),
-            (-1, self._new[0][only_ours], -1),
-            (-1, -1, self._new[1][only_theirs]),
+            (-1, self._added.unchanged[same], same),
+            (-1, np.setdiff1d(self._new[0], shared), -1),
+            (
+                -1,
+                -1,
+                np.intersect1d(self._new[1], _unmatched(self._added, len(self.texts[THEIRS]))),
+            ),
         ]
         return np.hstack([np.stack(np.broadcast_arrays(*part)) for part in parts])
 
@@ -133,7 +131,7 @@ class Versions:
                 yield list(map(sorted, chunk))
         for upper, lower in self._added.sentences:
             if self._added.unchanged[lower[0]] < 0:
-                yield [[], self._new[0][upper].tolist(), self._new[1][lower].tolist()]
+                yield [[], list(upper), list(lower)]
 
     def _passages(
         self, chunk: list[list[int]], worked_on: Mapping[int, Bools]
@@ -148,8 +146,9 @@ class Versions:
             return
         rows, clashes = list[list[tuple[Triple, int]]](), set[int]()
         for word, side, starts, is_clash in self._merged_words(words):
-            rows += [[]] * (word is not None and (starts or not rows))
             if word is not None:
+                if starts or not rows:
+                    rows.append([])
                 rows[-1].append((word, side))
             if is_clash:
                 clashes.add(max(len(rows) - 1, 0))
@@ -218,8 +217,7 @@ class Versions:
                 yield Recut(BASE, list(upper), other, list(lower))
                 yield Recut(side, self._from_base[side][upper].tolist(), other, list(lower))
         for upper, lower in self._added.recut:
-            ours, theirs = self._new_words[0][upper].tolist(), self._new_words[1][lower].tolist()
-            yield Recut(THEIRS, theirs, OURS, ours)
+            yield Recut(THEIRS, list(lower), OURS, list(upper))
 
     def _triple(self, side: int, word: int) -> Triple:
         base, other = self.since[side].words.item(word), self._across[side].item(word)
@@ -250,6 +248,19 @@ def inverse(links: Ints, size: int) -> Ints:
 def followed(first: Ints, second: Ints) -> Ints:
     """Two links in a row. -1 is none."""
     return np.append(second, -1)[first]
+
+
+def _among_new(ours: LayeredText, theirs: LayeredText, new: Sequence[Ints]) -> Correspondence:
+    """Of the sentences that both added. They are matched in their places among the others."""
+    if not all(map(len, new)):
+        return Correspondence([], np.full(len(theirs.form), -1), [], np.full(len(theirs), -1))
+    found, (above, below) = match_versions(ours, theirs), (set(own.tolist()) for own in new)
+    kept = [m for m in found.sentences if above.issuperset(m.upper) and below.issuperset(m.lower)]
+    words = theirs.by_word(rows := np.isin(range(len(theirs)), [n for m in kept for n in m.lower]))
+    recut = [match for match in found.recut if words[match.lower.start]]
+    return Correspondence(
+        kept, np.where(words, found.words, -1), recut, np.where(rows, found.unchanged, -1)
+    )
 
 
 def _unmatched(found: Correspondence, size: int) -> Ints:

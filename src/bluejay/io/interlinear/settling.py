@@ -62,10 +62,10 @@ def settled(old: Labels, claim: Claim) -> Outcome:
 def _winner(old: Labels, claim: Claim, part: Part) -> Literal["corpus", "file", "clash"]:
     """Where the corpus has a person's label that the file does not have."""
     theirs = claim.labels
-    file_is_as_read, corpus_is_as_read = claim.is_as_read(old, part), claim.is_as_read(theirs, part)
-    if corpus_is_as_read and not file_is_as_read:
+    # After a merge the corpus's may be as read too, from a colleague's file.
+    is_corrected = claim.is_as_read(old, part)
+    if not is_corrected and claim.is_as_read(theirs, part):
         return "file"
-    is_corrected = file_is_as_read and not corpus_is_as_read
     if theirs.repeats(part) and not is_corrected:  # it only follows the morphemes
         return "corpus" if old.repeats(part) or not old.said(part) else "file"
     if not old.contradicts(theirs, part):
