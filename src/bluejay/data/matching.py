@@ -82,13 +82,9 @@ def spelling_cost(upper: Sequence[str], lower: Sequence[str]) -> Cost:
     return cost
 
 
-def same_words(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
-    """The places of each word in two versions of a sentence, though it may be respelled."""
-    if list(map(letters, old)) == list(map(letters, new)):
-        return [(at, at) for at in range(len(old))]
-    found = sure_matches((len(old), len(new)), spelling_cost(old, new), (1, 1))
-    pairs = ((upper.start, lower.start) for upper, lower in found)
-    return [(one, other) for one, other in pairs if likeness(old[one], new[other]) > 0.5]
+def matched_words(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """By its old place, the new one of each word that was not split or joined."""
+    return {one[0]: other[0] for one, other in word_matches(old, new) if len(one) == len(other)}
 
 
 def word_matches(old: Sequence[str], new: Sequence[str]) -> list[Match]:

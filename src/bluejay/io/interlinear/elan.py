@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from bluejay.data.matching import letters, same_words, share_a_script
+from bluejay.data.matching import letters, matched_words, share_a_script
 from bluejay.io import limits
 from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear import own_cells
@@ -203,7 +203,7 @@ def _with_missing(words: list[AnalysedWord], text: str) -> list[AnalysedWord]:
         for word, form in zip(words, forms, strict=True):
             word.form = word.form or form
     elif sum(map(bool, map(letters, forms))) > sum(len(w.form.split()) or 1 for w in words):
-        found = dict(same_words(forms, [word.form for word in words]))
+        found = matched_words(forms, [word.form for word in words])
         if len(found) == len(words):
             return [
                 words[found[at]] if at in found else AnalysedWord(f) for at, f in enumerate(forms)

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 from bluejay.data import leipzig, morphemes
 from bluejay.data.as_read import checksum
 from bluejay.data.column import BLANK
-from bluejay.data.matching import same_words
+from bluejay.data.matching import matched_words
 from bluejay.data.morphemes import Analysis, Field, Guessable, Morpheme
 from bluejay.io.interlinear.labels import PARTS, Label, Labels, beyond, merged
 from bluejay.io.interlinear.phrase import AnalysedWord, is_filled, one_line
@@ -96,7 +96,7 @@ def recorded_words(record: str) -> list[AnalysedWord]:
 
 def follow(old: Sequence[AnalysedWord], words: Sequence[AnalysedWord]) -> list[AnalysedWord]:
     """Hand our cells from the words that we wrote to today's. Returns the words that are gone."""
-    found = dict(same_words([w.form for w in words], [w.form for w in old])) if old else {}
+    found = matched_words([w.form for w in words], [w.form for w in old]) if old else {}
     taken = set(found.values())
     gone = [word for at, word in enumerate(old) if at not in taken]
     # The guesses on the file's own lines may still stand under a word that was typed anew.
