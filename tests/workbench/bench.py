@@ -1,5 +1,6 @@
 """A workbench in this process, whose guesses a test supplies in place of learning."""
 
+import base64
 import shutil
 import subprocess
 import sysconfig
@@ -25,6 +26,13 @@ def validate(path, level=2):
     arguments = [program, "--lang", "ud", "--level", str(level), path]
     done = subprocess.run(arguments, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def copy_of(bench, folder, clean=False):
+    made = bench.write_back(bench.files()["readings"][0]["id"], clean)
+    (file,) = (own for own in made["files"] if not own["name"].endswith(".lift"))
+    (path := folder / file["name"]).write_bytes(base64.b64decode(file["bytes"]))
+    return path
 
 
 class NoLearning:

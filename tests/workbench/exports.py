@@ -1,4 +1,4 @@
-"""Small FLEx exports in an invented language."""
+"""Small FLEx and Toolbox exports in an invented language."""
 
 from uuid import NAMESPACE_OID, uuid5
 from xml.sax.saxutils import escape
@@ -44,6 +44,17 @@ def flex(**texts):
         for title, sentences in texts.items()
     )
     return f'<?xml version="1.0" encoding="utf-8"?>\n<document version="2">\n{body}</document>\n'
+
+
+def toolbox(text):
+    def line(words, side):
+        pairs = (word.split("/") for word in words.split())
+        return " ".join(pair[side].ljust(max(map(len, pair))) for pair in pairs).rstrip()
+
+    return "".join(
+        f"\\ref {id}\n\\tx {line(words, 0)}\n\\ge {line(words, 1)}\n\\ft {said}\n\n"
+        for id, (words, said) in text.items()
+    )
 
 
 def counts(preview):

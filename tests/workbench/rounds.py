@@ -25,6 +25,8 @@ RECORDS = re.compile(
     r"|^\\ref .*?(?=^\\ref |^\\id )|^XV.*?\n",
     re.DOTALL | re.MULTILINE,
 )
+OWN_ITEMS = re.compile(rb'<item type="bluejay-.*?</item>')
+"""FLEx does not import them, so its next export has none."""
 
 
 def with_word_changed(text, old, new):
@@ -73,7 +75,7 @@ def rounds(original, folder, count=10):
                 marks[mark], done["labels"] = words[at]["form"], done["labels"] + 1
         if week % 3 == 2:  # the corrections go back
             bluejay.write(bluejay.read(project), copy := folder / f"copy{file.suffix}", **how(file))
-            file.write_bytes(copy.read_bytes())
+            file.write_bytes(OWN_ITEMS.sub(b"", copy.read_bytes()))
         before = text = file.read_bytes().decode()
         long = sorted({form for form in export.form if len(form) > 4 and form.isalpha()})
         glosses = sorted(set(re.findall(r"[a-z]+", " ".join(export.glosses.values))))

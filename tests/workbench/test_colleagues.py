@@ -128,6 +128,37 @@ def test_work_on_a_deleted_sentence_waits_for_a_decision(me):
     assert me.column(4, "upos")[0] == "NOUN"
 
 
+def test_a_sentence_that_a_decision_unchecks_is_listed(me, colleague):
+    ana = colleague()
+    me.guess()
+    me.edit(1, "check")
+    ana.edit(1, "head", 0, 2)
+    take(me, ana)
+    assert me.sentence(1)["checked"]
+    settle(me, take=True)  # with my arc from the second word, that would be a cycle
+    assert [one["number"] for one in me.review(0)["rechecks"]] == [1]
+
+
+def test_a_disagreement_follows_its_word_through_splits_and_joins(me, colleague):
+    def place():
+        one = me.review(0)["disagreement"]
+        return one["sentence"]["number"], one["word"], one["form"]
+
+    ana = colleague()
+    me.edit(1, "tag", 1, "NOUN")
+    ana.edit(1, "tag", 1, "PROPN")
+    take(me, ana)
+    me.edit(1, "split", 0, "ka mira")
+    assert place() == (1, 2, "mira")
+    me.edit(1, "break", 2)
+    assert place() == (2, 0, "mira")
+    me.edit(2, "split", 0, "mir a")
+    me.edit(1, "join")
+    assert place() == (1, 2, "mir")
+    settle(me, take=True)
+    assert me.column(1, "upos")[2] == "PROPN"
+
+
 def test_a_draft_is_never_the_base_and_takes_back_no_later_export(me, colleague):
     ana = colleague()
     ana.guess()

@@ -156,6 +156,16 @@ def test_tiers_are_chosen_and_chosen_again(person, tmp_path):
     assert person.column(8, "gloss")[0] == "child"
 
 
+def test_a_file_is_named_as_a_version_of_a_text(person, tmp_path):
+    (story := tmp_path / "unlike.txt").write_text("Nothing here is known.\n", encoding="utf-8")
+    person.open("files")
+    with person.page.expect_file_chooser() as chooser:
+        person.page.locator("#shelf .version").last.click()
+    chooser.value.set_files(story)
+    person.page.wait_for_selector("#proposal-note:has-text('It goes into market.flextext')")
+    click(person, "#decline")
+
+
 def test_a_text_is_removed_after_a_look_at_its_work(person):
     page = person.page
     person.open("files")

@@ -1,7 +1,7 @@
 """New versions of a project's texts: recognising them, merging them in, and sending work back."""
 
-import base64
 import logging
+import re
 import sqlite3
 from contextlib import closing
 
@@ -10,8 +10,8 @@ import pytest
 from bluejay import read
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench.workbench import Stale
-from tests.workbench.bench import TEXT, Bench
-from tests.workbench.exports import MARKET, NIGHT, RIVER, changed, counts, flex
+from tests.workbench.bench import TEXT, Bench, copy_of
+from tests.workbench.exports import MARKET, NIGHT, RIVER, changed, counts, flex, toolbox
 
 pytestmark = pytest.mark.quick
 
@@ -117,6 +117,43 @@ def test_a_name_makes_no_update_and_a_version_can_be_kept_apart(bench):
     assert [text["sentences"] for text in bench.files()["texts"]] == [3, 2, 5]
 
 
+def respelled(text, change):
+    return {id: (re.sub(r"\S+(?=/)", lambda m: change(m[0]), w), t) for id, (w, t) in text.items()}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda word: word.replace("a", "ɑ").replace("u", "ʊ"),
+        lambda word: re.sub("([aeiou])", "\\1\u0301", word),
+        lambda word: word.replace("a", "aa").replace("k", "kh"),
+        lambda word: word.translate(dict(zip(range(97, 123), range(1072, 1098), strict=True))),
+    ],
+    ids=["letters", "tones", "digraphs", "script"],
+)
+def test_a_new_orthography_is_an_update_and_another_language_is_not(change, start):
+    bench = start(toolbox(RIVER), "river.sfm")
+    bench.edit(1, "tag", 1, "NOUN")
+    # The same questionnaire, word for word. One answer is much the same.
+    answers = ["se gulun wapi teer", "o bashi yem tagga", "ka lupa sanu weli", "gulun pir e osta"]
+    other = {
+        id: (" ".join(f"{word}/x" for word in words.split()), said)
+        for (id, (_, said)), words in zip(RIVER.items(), answers, strict=True)
+    }
+    assert bench.upload(toolbox(other).encode(), "other.sfm")["sentences"] == 4
+    assert bench.upload(toolbox(respelled(RIVER, change)).encode(), "new.sfm") is None
+    assert bench.accept()["texts"] == ["river.sfm"]
+    assert (bench.status()["sentences"], bench.column(1, "upos")[1]) == (8, "NOUN")
+
+
+def test_a_person_may_say_whose_version_a_file_is(bench):
+    bench.upload(b"Rain fell all night.\nWe grew beans.\n", "rain.txt")
+    bench.edit(4, "tag", 0, "NOUN")
+    assert bench.upload(b"It poured.\n", "other.txt", version_of="2") is None
+    assert bench.accept()["texts"] == ["rain.txt"]
+    assert sorted(first_words(bench).split()[3:]) == ["It", "Rain"]
+
+
 def test_two_versions_in_one_folder_are_not_two_texts(tmp_path):
     for week, text in enumerate([RIVER, RIVER | NIGHT]):
         (tmp_path / f"week{week}.flextext").write_text(flex(river=text), encoding="utf-8")
@@ -178,45 +215,6 @@ def test_a_removal_shows_the_work_that_goes_and_lasts(start):
         assert bench.status()["sentences"] == 4
     bench.undo()
     assert bench.stored() == before
-
-
-def copy_of(bench, tmp_path, clean=False):
-    made = bench.write_back(bench.files()["readings"][0]["id"], clean)
-    (file,) = (own for own in made["files"] if not own["name"].endswith(".lift"))
-    (path := tmp_path / file["name"]).write_bytes(base64.b64decode(file["bytes"]))
-    return path
-
-
-def test_a_copy_has_the_work_and_comes_back_as_an_update(start, tmp_path):
-    toolbox = "\\ref 1\n\\tx ka  mira  tolu\n\\ge the woman see\n\n"
-    toolbox += "\\ref 2\n\\tx ni keno  peku\n\\ge a  heron eat\n"
-    bench = start(toolbox, "notes.sfm")
-    bench.guess()
-    bench.edit(1, "tag", 2, "VERB")
-    assert read(copy_of(bench, tmp_path, clean=True))[0][0].status["upos"] == "given"
-    copy = read(path := copy_of(bench, tmp_path))
-    assert path.name == "notes-bluejay.sfm"
-    assert [(w.upos, w.status["upos"]) for w in copy[0]][1:] == [
-        ("NOUN", "guessed"),
-        ("VERB", "given"),
-    ]
-    bench.upload(path.read_bytes().replace(b"heron", b"egret"), path.name)
-    shown = bench.accept()
-    assert (shown["kind"], counts(shown)) == ("update", {"label": 1})
-    assert read(bench.path).upos[:] == ["_", "_", "VERB", "_", "_", "_"]
-
-
-@pytest.mark.parametrize("guessed", [False, True])
-def test_a_flex_copy_that_comes_back_unimported_costs_no_label_later(guessed, start, tmp_path):
-    bench = start(flex(river=RIVER), "river.flextext")
-    if guessed:
-        bench.guess()
-    bench.edit(1, "gloss", 2, "watch")
-    # A copy with guesses shows whose it is, even if its bytes are not known.
-    bench.upload(copy_of(bench, tmp_path).read_bytes() + b"\n" * guessed, "river.flextext")
-    assert counts(bench.accept()) == {}
-    assert counts(send(bench, river=changed(RIVER, "far", "away"))) == {"label": 1}
-    assert bench.column(1, "gloss")[2] == "watch"
 
 
 def test_a_text_from_format_1_gets_its_file_from_the_same_command(start, tmp_path):

@@ -1,6 +1,5 @@
 """The files that a person takes out of the workbench."""
 
-import hashlib
 import tempfile
 from base64 import b64encode
 from contextlib import closing
@@ -21,12 +20,10 @@ from bluejay.io.sheet import write_table
 from bluejay.io.writing import composed_conllu, copies
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.pipeline.projects.holdings import file_name
-from bluejay.pipeline.projects.offers import Offer, collected_warnings
-from bluejay.pipeline.projects.updating import COPIES
+from bluejay.pipeline.projects.offers import STAMP, Offer, collected_warnings
+from bluejay.pipeline.projects.sent import NAME_MARK, remember
 from bluejay.workbench.snapshot import Snapshot
 from bluejay.workbench.workbench import Stale, Workbench
-
-_COPY = "-bluejay"
 
 
 def checked_sentences(path: Path, snapshot: Snapshot) -> bytes:
@@ -63,12 +60,17 @@ def written_back(workbench: Workbench, number: int, clean: bool) -> dict[str, An
         if not reading or not (data := stored_file(project, reading.digest)):
             raise Stale("That text")
     text = drafted(path, snapshot).take(np.isin(snapshot.outline.texts, reading.texts).nonzero()[0])
-    with Offer(reading.name, data).opened(reading.options) as source, collected_warnings() as said:
-        made = copies(source, provenance.accepted(text) if clean else text, snapshot.lexicon)
+    with Offer(reading.name, data).opened(reading.options) as source:
+        with collected_warnings() as said:
+            made = copies(source, provenance.accepted(text) if clean else text, snapshot.lexicon)
+        ending, copy = next(iter(made.items()))
+        unaccepted = copies(source, text, snapshot.lexicon)[ending] if clean else copy
+    # One in UTF-16 cannot take these bytes.
+    if reading.format == "flex" and STAMP not in copy and copy.rstrip().endswith(b"</document>"):
+        made[ending] += STAMP + b"\n"
     with workbench.lock:
-        digests = [hashlib.sha256(own).hexdigest() for own in made.values()]
-        workbench.project.set(COPIES, sorted({*workbench.project.setting(COPIES, []), *digests}))
-    stem = file_name(reading.name).partition(".")[0].removesuffix(_COPY) + _COPY
+        remember(workbench.project, reading, made[ending], unaccepted)
+    stem = file_name(reading.name).partition(".")[0].removesuffix(NAME_MARK) + NAME_MARK
     files = [{"name": stem + end, "bytes": b64encode(own).decode()} for end, own in made.items()]
     return {"files": files, "warnings": said}
 

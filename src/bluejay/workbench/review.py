@@ -58,7 +58,7 @@ class Review:
             for new in (versions_of(left) if len(left) else ())
         ]
         with workbench.edit(f"settling a disagreement in sentence {position + 1}") as edit:
-            workbench.replace(edit, {id: guesses}, parts)
+            workbench.replace(edit, {id: guesses}, parts, recheck=bool(old.checked))
             if take and one.layer == "everywhere":
                 edit.tag_word(workbench.lexicon.key(one.form), one.other)
             if not parts and np.count_nonzero(workbench.outline.texts == old.text) == 1:

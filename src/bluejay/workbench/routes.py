@@ -142,6 +142,7 @@ class Routes:
         tiers: str = "",
         modified: str = "",
         colleague: str = "",
+        version_of: str = "",
     ) -> dict[str, Any] | None:
         """Its request holds the file's own bytes, and no JSON. None if the file has to wait."""
         encoding = "" if is_unicode(data) else encoding  # the box is for all the chosen files
@@ -150,6 +151,7 @@ class Routes:
         )
         when = float(modified) if modified else None
         offer = Offer(name or "text", data, when, chosen(options), is_colleagues=bool(colleague))
+        offer = replace(offer, version_of=int(version_of) if version_of else None)
         if not (added := self._waiting.offer(offer)):
             return None
         self.learn()

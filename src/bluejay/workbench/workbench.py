@@ -15,7 +15,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.project.editing import Edit, Project
 from bluejay.io.project.reading import Version
-from bluejay.pipeline.editing import labelling, segmenting
+from bluejay.pipeline.editing import disputed, labelling, segmenting
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal, packed, unpacked
 from bluejay.pipeline.projects.proposal import Proposal
 from bluejay.workbench import shown
@@ -129,7 +129,7 @@ class Workbench:
         shown.take_guesses(sentence, seen)
         before[id] = shown.stored_guesses(sentence)
         word, parts, remark = sentence.words[index], [sentence], None
-        subject = f"“{word.form}”"
+        subject, held = f"“{word.form}”", disputed.take_off(sentence) if action in _RECUTS else []
         with self.edit(_DESCRIPTIONS[action].format(word=subject, at=position + 1)) as edit:
             match action:
                 case "tag":
@@ -165,7 +165,9 @@ class Workbench:
                 case "join":
                     following = self._following(position)
                     before[int(self.outline.ids[position + 1])] = shown.stored_guesses(following)
+                    held += disputed.take_off(following)
                     segmenting.join_sentences(sentence, following)
+            disputed.put_back(held, parts)
             self.replace(edit, before, shown.versions(parts))
         return position, remark
 
@@ -255,7 +257,13 @@ class Workbench:
             raise Refusal("This is the last sentence of its text.")
         return self.sentence_at(position + 1)
 
-    def replace(self, edit: Edit, before: Mapping[int, bytes], parts: Sequence[Version]) -> None:
+    def replace(
+        self,
+        edit: Edit,
+        before: Mapping[int, bytes],
+        parts: Sequence[Version],
+        recheck: bool = False,
+    ) -> None:
         """The parts share the room by their lengths, so that repeated splits never exhaust it."""
         outline, first = self.outline, self.position(next(iter(before)))
         place, end = float(outline.places[first]), first + len(before)
@@ -263,7 +271,7 @@ class Workbench:
         text, query = int(outline.texts[first]), "SELECT 1 FROM rechecks WHERE sentence = ?"
         is_last = end == len(outline) or outline.texts[end] != text
         room = words if is_last else float(outline.places[end]) - place
-        recheck = any(self.project.rows(query, id) for id in before)
+        recheck |= any(self.project.rows(query, id) for id in before)
         for id, guesses in before.items():
             edit.remove_sentence(id, guesses)
         for part in parts:
@@ -271,6 +279,7 @@ class Workbench:
             place += room * part.words / words
 
 
+_RECUTS = ("respell", "split", "split multiword", "merge", "break", "join")
 _DESCRIPTIONS = {
     **{name: f"the {name} of {{word}}" for name in ("tag", "head", "relation", "lemma", "gloss")},
     "features": "the features of {word}",

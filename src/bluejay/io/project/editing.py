@@ -13,7 +13,7 @@ from bluejay.errors import InputError
 from bluejay.io.project import copies, database
 from bluejay.io.project.database import VERSIONED_TABLES, plain_errors
 from bluejay.io.project.reading import ProjectReader, Version
-from bluejay.io.project.readings import Reading
+from bluejay.io.project.readings import Reading, packed
 
 _KEEP_FILE = "INSERT OR IGNORE INTO files VALUES (?, ?)"
 _IS_CURRENT = "added_by IS NOT NULL AND removed_by IS NULL"
@@ -104,6 +104,10 @@ class ProjectEditor(ProjectReader):
 
     def set_lexicon(self, lexicon: Lexicon) -> None:
         self.set("lexicon", lexicon.to_json())
+
+    def keep_file(self, digest: str, data: bytes) -> None:
+        with self._transaction() as run:
+            run.execute(_KEEP_FILE, (digest, packed(data)))
 
     def complete(self, reading: Reading, file: bytes) -> None:
         """Record what format 1 did not keep of a reading. No text changes, so it is no edit."""

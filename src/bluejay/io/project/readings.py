@@ -29,6 +29,8 @@ class Reading(NamedTuple):
     warnings: tuple[str, ...] = ()
     has_guesses: bool = False
     """Whether it is a draft of ours."""
+    is_copy: bool = False
+    """Whether it descends from a copy that bluejay wrote of an interlinear file."""
     texts: tuple[int, ...] = ()
     """Those that hold its sentences."""
     id: int = 0

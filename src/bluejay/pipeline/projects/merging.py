@@ -35,10 +35,11 @@ def merge_into(
     """`covered` has, for each of our texts, the sentences that theirs speak for."""
     rows = np.concatenate([held.rows_of(text)[own] for text, own in sorted(covered.items())])
     other = persons_part(LayeredText.join(theirs))
-    merged = merge_texts(held.take(rows), other, base, is_whole=is_whole)
+    is_newer = proposal.kind in ("update", "rereading")
+    merged = merge_texts(held.take(rows), other, base, is_whole=is_whole, is_newer=is_newer)
     found = [*merged.disagreements, *(more := word_tags.placed(clashes, merged.text, held.lexicon))]
     text, settled = with_disagreements(merged.text, more), set[Disagreement]()
-    if proposal.kind in ("draft", "project"):
+    if not is_newer:
         settled, known = _seen_before(held, text)
         found = [one for one in found if one not in settled and one not in known]
         text = _without(text, settled)

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
@@ -23,6 +24,9 @@ from bluejay.io.text_file import TextFile
 
 Options = Mapping[str, Any]
 """The fields of `ReadOptions` that a person chose."""
+STAMP = b"<!-- A copy from bluejay -->"
+"""For a FLEx copy, which has none of our own items unless it needs them."""
+_OWN_MARKS = re.compile(rb'["\\]bluejay-|' + STAMP)
 
 
 def chosen(options: ReadOptions) -> dict[str, Any]:
@@ -49,6 +53,8 @@ class Offer:
     """Whether the options replace those that the project remembers, and do not only add to them."""
     is_colleagues: bool = False
     """Whether it is known to be someone else's work, and not the next version of our file."""
+    version_of: int | None = None
+    """The text that a person says it is a new version of."""
     company: Source | None = None
     """Raw texts that came with it. Together they show how words are cut."""
     _read: dict[str, Arrival] = field(default_factory=dict, repr=False)
@@ -101,7 +107,8 @@ class Offer:
         (entry,), options = source.files, chosen(source.options)
         own = tuple(dict.fromkeys(line for line in warnings if entry.file.name in line))
         about = entry.format, entry.description, options, self.modified, own, has_guesses
-        return Arrival(Reading(self.name, self.digest, *about), text)
+        is_copy = bool(_OWN_MARKS.search(self.data))
+        return Arrival(Reading(self.name, self.digest, *about, is_copy), text)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ and not deleted.
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,11 +15,14 @@ from rapidfuzz.distance import Levenshtein
 from bluejay.data.arrays import Bools, Ints, offsets_of
 from bluejay.data.header import Header
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.matching import letters
 from bluejay.data.notes import GUID, REF
 from bluejay.data.versions import TELLING_WORDS, match_versions
 
 LEAST_SHARE = 0.25
 """Of the shorter of two documents, for one to be a version of the other."""
+RESPELLED_SHARE = 0.75
+"""The same where hardly a sentence is unchanged, as in a related language's answers."""
 LEAST_LIKENESS = 0.7
 """For a pair of sentences to count towards that. Less alike ones pair up by chance."""
 _ENOUGH_CLUES = 10
@@ -44,33 +47,55 @@ class Shelf:
 
     def add(self, number: int, text: LayeredText) -> None:
         self._texts[number] = text
-        for clue in _clues(text):
+        for clue in _clues(text) | _hints(text):
             self._holders[clue].append(number)
 
     def related(self, new: LayeredText, named: Collection[int] = ()) -> dict[int, Overlap]:
         """`named` are the texts whose file had the newcomer's name."""
-        if not (numbers := self._candidates(new, named)):
+        if not self._texts:
             return {}
-        found = overlaps([self._texts[n] for n in numbers], new, [n in named for n in numbers])
-        return {n: overlap for n, overlap in zip(numbers, found, strict=True) if overlap.is_related}
-
-    def _candidates(self, new: LayeredText, named: Collection[int]) -> list[int]:
         shared = defaultdict[int, set[Hashable]](set, {n: set() for n in named if n in self._texts})
-        for clue in _clues(new) if self._texts else ():
+        for clue in (sure := _clues(new)) | _hints(new):
             for number in self._holders.get(clue, ()):
                 shared[number].add(clue)
-        chosen, claimed = [], set[Hashable]()
+        while shares := self._candidates(new, named, shared, sure):
+            olds, are_named = [self._texts[n] for n in shares], [n in named for n in shares]
+            found = zip(shares, overlaps(olds, new, are_named, [*shares.values()]), strict=True)
+            related = {number: overlap for number, overlap in found if overlap.is_related}
+            # Another language's answers to a questionnaire may have taken the right text's turn.
+            if not (wrong := [n for n in shares if n not in related and shares[n] > LEAST_SHARE]):
+                return related
+            for number in wrong:
+                del shared[number]
+        return {}
+
+    def _candidates(
+        self,
+        new: LayeredText,
+        named: Collection[int],
+        shared: Mapping[int, set[Hashable]],
+        sure: set[Hashable],
+    ) -> dict[int, float]:
+        """Each with the share of it that must be alike."""
+        chosen, claimed = dict[int, float](), set[Hashable]()
         # Of two versions that were kept as separate texts, only the closer one is meant.
         for number in sorted(shared, key=lambda n: (len(shared[n]), n in named, n), reverse=True):
             clues = shared[number]
             enough = min(_ENOUGH_CLUES, len(new) / 10, len(self._texts[number]) / 10)
             if (number in named or len(clues) >= enough) and 2 * len(clues & claimed) <= len(clues):
-                chosen.append(number)
+                is_likely = number in named or len(clues & sure) >= enough
+                chosen[number] = LEAST_SHARE if is_likely else RESPELLED_SHARE
                 claimed |= clues
-        return sorted(chosen)
+        return dict(sorted(chosen.items()))
 
 
-def overlaps(olds: Sequence[LayeredText], new: LayeredText, named: Sequence[bool]) -> list[Overlap]:
+def overlaps(
+    olds: Sequence[LayeredText],
+    new: LayeredText,
+    named: Sequence[bool],
+    shares: Sequence[float] = (),
+) -> list[Overlap]:
+    """`shares` has, for each old text, how much of it must be alike for it to be related."""
     old, starts = LayeredText.join(olds), offsets_of([len(text) for text in olds])
     owner = np.repeat(np.arange(len(olds)), np.diff(starts)).tolist()
     above, below = documents(old, starts[:-1]), documents(new)
@@ -89,8 +114,9 @@ def overlaps(olds: Sequence[LayeredText], new: LayeredText, named: Sequence[bool
             sure[pair] += len(words)
     room, related = np.zeros(len(sizes)), set[int]()
     for (text, one, other), count in shared.items():
-        least = LEAST_SHARE * min(sizes[one], new_sizes[other])
-        room[one] += new_sizes[other] * (count >= least)
+        size = min(sizes[one], new_sizes[other])
+        room[one] += new_sizes[other] * (count >= LEAST_SHARE * size)
+        least = (shares[text] if shares else LEAST_SHARE) * size
         if sure[text, one, other] >= max(least, 1 if named[text] else TELLING_WORDS + 1):
             related.add(text)
     # An excerpt speaks only for the sentences that it has.
@@ -117,6 +143,23 @@ def _clues(text: LayeredText) -> set[Hashable]:
     return {name for header in text.headers for name in _names(header, False)} | rows
 
 
+def _hints(text: LayeredText) -> set[Hashable]:
+    """What a new orthography leaves as it was. Another text may well have some of it."""
+    found = set[Hashable]()
+    for header, row in zip(text.headers, _rows(text), strict=True):
+        found.update((name, len(row)) for name in _names(header, True) - _names(header, False))
+        found.update(filter(None, [_pattern(row)]))
+    return found
+
+
+def _pattern(words: tuple[str, ...]) -> bytes:
+    """Where its letters recur, which is the same in any alphabet. Empty if that tells little."""
+    spelled = " ".join(filter(None, map(letters, words)))
+    if spelled.count(" ") + 1 < TELLING_WORDS:
+        return b""
+    return bytes(map(f" {spelled}"[:256].find, spelled[:255]))
+
+
 def _names(header: Header, loosely: bool) -> set[Hashable]:
     """What outlasts a new orthography. A questionnaire's answers share all but their guids."""
     names: set[Hashable] = {
@@ -128,6 +171,7 @@ def _names(header: Header, loosely: bool) -> set[Hashable]:
 
 
 def _are_alike(words: tuple[str, ...], others: tuple[str, ...]) -> bool:
-    return words == others or (
-        Levenshtein.normalized_similarity("".join(words), "".join(others)) > LEAST_LIKENESS
-    )
+    if words == others or _pattern(words) == _pattern(others) != b"":
+        return True
+    spellings = ("".join(letters(word) or word for word in own) for own in (words, others))
+    return Levenshtein.normalized_similarity(*spellings) > LEAST_LIKENESS

@@ -62,7 +62,10 @@ async function uploadAll(chosen, options) {
 async function show() {
   byId("project-file").textContent = project.status.project;
   const { texts, readings } = await call("files");
-  showShelf(texts, readings, show);
+  showShelf(texts, readings, show, (text) => {
+    byId("version").dataset.text = String(text);
+    byId("version").click();
+  });
   showCopies(readings);
   await showProposal(show);
 }
@@ -73,14 +76,16 @@ export const files = { open: show, onStep: show, keys: {}, help: [] };
 for (const [what, ending] of Object.entries(ENDINGS)) {
   byId(`export-${what}`).addEventListener("click", () => download(what, ending).catch(report));
 }
-for (const [button, input] of [["choose-files", "file"], ["choose-colleague", "colleague"]]) {
-  byId(button).addEventListener("click", () => byId(input).click());
+byId("choose-files").addEventListener("click", () => byId("file").click());
+byId("choose-colleague").addEventListener("click", () => byId("colleague").click());
+for (const input of ["file", "colleague", "version"]) {
   byId(input).addEventListener("change", () => {
     const chosen = [...field(input).files ?? []];
     const options = { encoding: field("encoding").value.trim(), tiers: field("tiers").value.trim() };
     // The boxes are for these files alone. Left as they are, they would garble the next ones.
     field(input).value = field("encoding").value = field("tiers").value = "";
-    inTurn(() => uploadAll(chosen, { ...options, colleague: input === "colleague" ? "yes" : "" }));
+    const role = { colleague: input === "colleague" ? "yes" : "", version_of: byId(input).dataset.text ?? "" };
+    inTurn(() => uploadAll(chosen, { ...options, ...role }));
   });
 }
 byId("add-pasted").addEventListener("click", () => inTurn(async () => {

@@ -36,8 +36,8 @@ function origin(reading, propose) {
   ];
 }
 
-/** @type {(texts: Text[], readings: Reading[], redraw: () => Promise<void>) => void} */
-export function showShelf(texts, readings, redraw) {
+/** @type {(texts: Text[], readings: Reading[], redraw: () => Promise<void>, chooseVersion: (text: number) => void) => void} */
+export function showShelf(texts, readings, redraw, chooseVersion) {
   /** @type {Propose} */
   const propose = (route, values) => inTurn(() => call(route, values).then(redraw));
   byId("shelf").replaceChildren(...texts.map(({ id, name, sentences, checkedSentences }) => element(
@@ -45,7 +45,8 @@ export function showShelf(texts, readings, redraw) {
     element(
       "div", "heading", element("b", "", element("bdi", "", name)),
       element("span", "note", `${counted(sentences, "sentence")}, ${number(checkedSentences)} checked`),
-      element("span", "spacer"), button("Remove…", "plain remove", () => propose("remove", { text: id })),
+      element("span", "spacer"), button("New version…", "plain version", () => chooseVersion(id)),
+      button("Remove…", "plain remove", () => propose("remove", { text: id })),
     ),
     ...readings.filter((reading) => reading.texts.includes(id)).flatMap((reading) => origin(reading, propose)),
   )));
