@@ -152,6 +152,11 @@ CASES = {
         "annotation_id = a1; mana,xpos=n kité", "annotation_id = a1; peku sanu", None,
         "annotation_id = a1; mana,xpos=n kité / annotation_id = a1; peku sanu", [],
     ),
+    "a new orthography": (
+        "peluna ta,xpos=x soreka timula / ni,xpos=y kemusi", "pelunɑ tɑ sorekɑ timulɑ / no kemusi",
+        "peluna ta soreka timula / ni kemusi",
+        "pelunɑ tɑ,xpos=x sorekɑ timulɑ / no kemusi", ['tag of "ni": "" or "y"'],
+    ),
     "another script": (
         "guid = g; mana,xpos=n kité", "guid = g; мана ките", "guid = g; mana kité",
         "guid = g; мана,xpos=n ките", [],

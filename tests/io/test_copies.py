@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from bluejay import InputError, UsageError, read, write
 from bluejay.data import provenance
 from bluejay.data.column import Column
+from bluejay.io.interlinear.flex_items import STAMP
 from tests.io.interlinear_files import TEXT as ANALYSED
 from tests.io.interlinear_files import eaf, elan, flex, timed, toolbox
 
@@ -85,7 +86,7 @@ def added(path):
 def test_what_is_added(saved):
     status = 'analysisStatus="guessByStatisticalAnalysis"'
     item = f'  <item type="bluejay-tags" lang="en" {status}>v</item>'
-    assert added(saved(flex(TEXT), "in.flextext"))[::2] == [item] * 3
+    assert added(saved(flex(TEXT), "in.flextext"))[::2] == [*[item] * 3, STAMP]
     lines = added(saved(toolbox(TEXT), "in.sfm"))
     assert lines[::2] == ["\\bj _   v?", "\\bj _               v?", "\\bj v?"]
     assert [line.split()[0] for line in lines[1::2]] == ["\\bjr"] * 3

@@ -25,7 +25,7 @@ RECORDS = re.compile(
     r"|^\\ref .*?(?=^\\ref |^\\id )|^XV.*?\n",
     re.DOTALL | re.MULTILINE,
 )
-OWN_ITEMS = re.compile(rb'<item type="bluejay-.*?</item>')
+OWN_ITEMS = re.compile(rb'<item type="bluejay-.*?</item>|<!-- A copy.*?-->')
 """FLEx does not import them, so its next export has none."""
 
 

@@ -157,6 +157,15 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFD", text[:200].casefold())))
 
 
+def letter_changes(old: str, new: str) -> set[tuple[str, str]]:
+    """Each run of letters that is replaced, with what replaces it."""
+    old, new = old.casefold(), new.casefold()
+    blocks = [(0, 0, 0)]
+    blocks += ((b.a, b.b, b.size) for b in Levenshtein.opcodes(old, new).as_matching_blocks())
+    runs = ((old[a + size : i], new[b + size : j]) for (a, b, size), (i, j, _) in pairwise(blocks))
+    return {run for run in runs if any(run)}
+
+
 def likeness(one: str, other: str) -> float:
     """From 0, for spellings with nothing in common, to 1."""
     return Levenshtein.normalized_similarity(letters(one), letters(other))

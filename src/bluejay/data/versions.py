@@ -17,13 +17,15 @@ from rapidfuzz.distance import Levenshtein
 
 from bluejay.data.arrays import Ints, take_rows
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.matching import Match, letters, share_a_script, word_matches
+from bluejay.data.matching import Match, letter_changes, letters, share_a_script, word_matches
 from bluejay.data.notes import GUID, STABLE_IDS
 
 TELLING_WORDS = 3
 """A shorter sentence may well be said twice, so its words alone do not show which one it is."""
 LEAST_LIKENESS = {"expected": 0.45, "near": 0.6, "far": 0.75, "meaning": 0.85}
 """For two sentences to be one, by how well their places agree; and for their translations."""
+_ATTESTED = 3
+"""In so many different words, a change of letters is one of orthography."""
 _REACH = 3
 _MOST_SENTENCES = 12
 _NUMBER = "number"
@@ -61,10 +63,32 @@ def match_versions(old: LayeredText, new: LayeredText) -> Correspondence:
             words[first + longest] = start + max(upper, key=lambda at: len(above[at]))
             if len(upper) != len(lower):
                 recut.append(Match(_shifted(upper, start), _shifted(lower, first)))
+    _link_respelled(pairing.old, pairing.new, changed, words)
     sentences = [*changed, *(_pair(*both) for both in same)]
     unchanged = np.full(len(new), -1)
     unchanged[targets] = sources
     return Correspondence(sorted(sentences, key=_first), words, recut, unchanged)
+
+
+def _link_respelled(
+    old: "_Version", new: "_Version", changed: Sequence[Match], words: Ints
+) -> None:
+    """In a new orthography a short word may keep few letters, but it changes as the others do."""
+    linked, lost, taken = set[tuple[str, str]](), [], set(words.tolist())
+    for upper, lower in changed:
+        (start, above), (first, below) = old.words(upper), new.words(lower)
+        for at, both in enumerate(zip(above, below, strict=False)):
+            if words[first + at] == start + at:
+                linked.add(both)
+            elif len(above) == len(below) and words[first + at] < 0 and start + at not in taken:
+                lost.append((start + at, first + at, both))
+    if lost:
+        counts = Counter(change for both in linked for change in letter_changes(*both))
+        spellings = set(new.words(range(len(new.rows)))[1])
+        for source, target, both in lost:
+            changes = letter_changes(*both)
+            if both[0] not in spellings and all(counts[own] >= _ATTESTED for own in changes):
+                words[target] = source
 
 
 class _Version:

@@ -20,7 +20,7 @@ from bluejay.io.sheet import write_table
 from bluejay.io.writing import composed_conllu, copies
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.pipeline.projects.holdings import file_name
-from bluejay.pipeline.projects.offers import STAMP, Offer, collected_warnings
+from bluejay.pipeline.projects.offers import Offer, collected_warnings
 from bluejay.pipeline.projects.sent import NAME_MARK, remember
 from bluejay.workbench.snapshot import Snapshot
 from bluejay.workbench.workbench import Stale, Workbench
@@ -65,9 +65,6 @@ def written_back(workbench: Workbench, number: int, clean: bool) -> dict[str, An
             made = copies(source, provenance.accepted(text) if clean else text, snapshot.lexicon)
         ending, copy = next(iter(made.items()))
         unaccepted = copies(source, text, snapshot.lexicon)[ending] if clean else copy
-    # One in UTF-16 cannot take these bytes.
-    if reading.format == "flex" and STAMP not in copy and copy.rstrip().endswith(b"</document>"):
-        made[ending] += STAMP + b"\n"
     with workbench.lock:
         remember(workbench.project, reading, made[ending], unaccepted)
     stem = file_name(reading.name).partition(".")[0].removesuffix(NAME_MARK) + NAME_MARK

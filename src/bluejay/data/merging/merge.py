@@ -42,7 +42,7 @@ def merge(
         words = sides[side].text.by_word(stays)
         found += placed[side].unplaced({unit: new & words for unit, new in work[side].items()})
     text, clashes = with_headers(text, placed, cells.own, wording, is_newer)
-    found = sorted([*found, *clashes], key=lambda one: one.sentence)
+    found = sorted(dict.fromkeys([*found, *clashes]), key=lambda one: one.sentence)
     text = with_disagreements(text, found).compact()
     same = ~text.any_word(changed | ~forms.equals(_padded(ours.form).take(wording.words[OURS])))
     for row, at in enumerate(wording.sentences[OURS].tolist()):

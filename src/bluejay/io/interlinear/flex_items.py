@@ -11,6 +11,9 @@ from bluejay.io.interlinear.own_cells import NAMES, RECORD
 from bluejay.io.interlinear.phrase import one_line
 from bluejay.io.interlinear.xml_tree import leaf
 
+STAMP = "<!-- A copy from bluejay -->"
+"""It tells a copy from an export, since a copy has none of our own items unless it needs them."""
+
 OUR_GUESS = "guessByStatisticalAnalysis"
 GUESS = {"analysisStatus": OUR_GUESS}
 

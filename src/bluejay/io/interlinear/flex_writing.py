@@ -17,6 +17,7 @@ from bluejay.data.universal_tags import as_xpos
 from bluejay.io.interlinear.flex_export import Export
 from bluejay.io.interlinear.flex_items import (
     OUR_GUESS,
+    STAMP,
     as_we_had_it,
     checks_of,
     content,
@@ -65,6 +66,9 @@ def copy(
     for phrase, words in export.uncut.items():
         if not changes.keys().isdisjoint(words):
             edits += _cut(morphs, phrase, changes)
+    if STAMP.encode() not in (data := export.original.data):
+        line_end = data[len(data.rstrip(b"\r\n")) :].decode()
+        importable.append(Edit(len(data), len(data), STAMP + line_end))
     return export.original.edited(edits and edits + importable, "xmlcharrefreplace")
 
 

@@ -16,6 +16,7 @@ from bluejay.data import provenance
 from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.errors import Message, as_flag
+from bluejay.io.interlinear.flex_items import STAMP
 from bluejay.io.options import ReadOptions
 from bluejay.io.project.readings import Reading, packed
 from bluejay.io.project_signature import SUFFIX, has_project_header
@@ -24,9 +25,7 @@ from bluejay.io.text_file import TextFile
 
 Options = Mapping[str, Any]
 """The fields of `ReadOptions` that a person chose."""
-STAMP = b"<!-- A copy from bluejay -->"
-"""For a FLEx copy, which has none of our own items unless it needs them."""
-_OWN_MARKS = re.compile(rb'["\\]bluejay-|' + STAMP)
+_OWN_MARKS = re.compile(rb'["\\]bluejay-|' + STAMP.encode())
 
 
 def chosen(options: ReadOptions) -> dict[str, Any]:
