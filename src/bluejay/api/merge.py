@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from bluejay.data.disagreements import Disagreement, disagreements_in
-from bluejay.data.layered_text import LayeredText
 from bluejay.data.merging.agreement import Agreement
 from bluejay.data.merging.result import Change
 from bluejay.errors import UsageError
@@ -87,9 +86,9 @@ def merge(ours: CorpusLike, theirs: CorpusLike, *, base: "CorpusLike | None" = N
         labels that differ are a disagreement. If ours is a project, it finds its own.
     """
     one, other = Source.of(ours), Source.of(theirs)
-    known = None if base is None else _loaded(Source.of(base))
+    known = None if base is None else Source.of(base).whole()
     if [entry.format for entry in one.files] != ["project"]:
-        merged = merge_texts(_loaded(one), _loaded(other), known)
+        merged = merge_texts(one.whole(), other.whole(), known)
         if merged.shares_nothing:
             log.warning("%s and %s have no sentence in common", one.name, other.name)
         elif known and not merged.uses_base:
@@ -104,10 +103,6 @@ def merge(ours: CorpusLike, theirs: CorpusLike, *, base: "CorpusLike | None" = N
     counts["sentences added"] += sum(size for _, size in proposal.added)
     agreement = proposal.merged.agreement if proposal.merged else {}
     return Merge(replace(Corpus.like(text), origin=one.origin), agreement, counts, lambda: data)
-
-
-def _loaded(source: Source) -> LayeredText:
-    return source.load() if source.corpus is None else source.corpus
 
 
 def _counts(changes: Sequence[Change]) -> dict[str, int]:

@@ -1,5 +1,8 @@
 """What is known of a sentence as a whole."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 DISAGREEMENT = "disagreement"
@@ -63,6 +66,21 @@ class Header(NamedTuple):
     """Lines of its file that belong to no sentence and say nothing of this one. They are carried
     along: those since the sentence before, and those after the file's last.
     """
+
+
+class FreeIds:
+    """Hands out sentence ids. One that is taken gets a number, as in `s1.2`."""
+
+    def __init__(self, taken: set[str]) -> None:
+        """The set gains each id that is handed out."""
+        self._taken, self._numbers = taken, defaultdict[str, Iterator[int]](lambda: count(2))
+
+    def __call__(self, header: Header) -> Header:
+        id = header.id
+        while id in self._taken:
+            id = f"{header.id}.{next(self._numbers[header.id])}"
+        self._taken.add(id)
+        return header._replace(id=id)
 
 
 def set_off(lines: str) -> str:

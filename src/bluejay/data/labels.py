@@ -9,7 +9,7 @@ import numpy as np
 from bluejay.data import leipzig, morphemes, provenance
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, ARCS, LABELS, TAGS, LayeredText
-from bluejay.data.morphemes import GAP, Analysis, Field, Morpheme
+from bluejay.data.morphemes import FIELDS, GAP, Analysis, Morpheme
 from bluejay.data.provenance import Layered
 from bluejay.data.trees import parents_of
 from bluejay.data.universal_tags import UPOS
@@ -26,7 +26,6 @@ UNITS = {
 REPEATS = {"gloss": morphemes.plain_line, "lemma": morphemes.lemma_of}
 """How these layers may only repeat what the morphemes say."""
 NO_FEATURES = "none"
-FIELDS: tuple[Field, ...] = ("form", "gloss", "tag", "headword", "homograph")
 _ARC = re.compile(r"(\S+)(?: of (\d+)(?: (.*))?)?", re.DOTALL)
 
 

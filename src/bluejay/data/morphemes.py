@@ -14,6 +14,7 @@ Guessable: TypeAlias = Cell | Literal["headword"]
 Field: TypeAlias = Guessable | Literal["homograph"]
 CELLS: tuple[Cell, ...] = ("form", "gloss", "tag")
 GUESSABLE: tuple[Guessable, ...] = (*CELLS, "headword")
+FIELDS: tuple[Field, ...] = ("form", "gloss", "tag", "headword", "homograph")
 GAP = "?"
 """What a line of morphemes has for a blank cell."""
 

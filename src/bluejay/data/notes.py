@@ -1,8 +1,10 @@
 """The notes on a sentence that bluejay reads, besides carrying them along."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from bluejay.data.arrays import Bools
+from bluejay.data.arrays import Bools, Ints
 from bluejay.data.header import Header
 from bluejay.data.layered_text import LayeredText
 
@@ -30,6 +32,13 @@ def acceptable(text: LayeredText) -> LayeredText:
     """The sentences that may be learned from."""
     starred = unacceptable(text)
     return text.take(np.flatnonzero(~starred)).compact() if starred.any() else text
+
+
+def documents(text: LayeredText, starts: Ints | Sequence[int] = ()) -> Ints:
+    """The number of each sentence's document. One also begins at each of the starts."""
+    begins = np.array([any(n.key.startswith("newdoc") for n in h.notes) for h in text.headers], int)
+    begins[[at for at in starts if at < len(text)]] = 1
+    return np.cumsum(begins)
 
 
 def unplaced_in(header: Header) -> list[tuple[str, str]]:

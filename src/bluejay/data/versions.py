@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -94,8 +94,7 @@ def _link_respelled(
 class _Version:
     def __init__(self, text: LayeredText) -> None:
         self.headers, self._starts = text.headers, text.offsets.tolist()
-        self._forms = np.array(text.text.vocabulary, object)[text.text.words].tolist()
-        self.rows = [tuple(self._forms[start:end]) for start, end in pairwise(self._starts)]
+        self.rows = list(text.text)
         self.free = set(range(len(text)))
         self._spelled = cache(lambda at: "".join(letters(w) or w for w in self.rows[at]))
         self.ids: dict[str, dict[int, str]] = {kind: {} for kind in (*STABLE_IDS, _NUMBER)}
@@ -107,8 +106,7 @@ class _Version:
                 self.ids[_NUMBER].setdefault(at, header.id)
 
     def words(self, sentences: range) -> tuple[int, list[str]]:
-        start = self._starts[sentences.start]
-        return start, self._forms[start : self._starts[sentences.stop]]
+        return self._starts[sentences.start], [word for at in sentences for word in self.rows[at]]
 
     def spelled(self, sentences: range) -> str:
         return "".join(map(self._spelled, sentences))

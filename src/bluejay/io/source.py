@@ -168,6 +168,10 @@ class Source:
     def load(self) -> LayeredText:
         return LayeredText.join(list(self.chunks()))
 
+    def whole(self) -> LayeredText:
+        """As `load`, but a corpus in memory stays as it is, with its empty sentences."""
+        return self.load() if self.corpus is None else self.corpus
+
     def chunks(self) -> Iterator[LayeredText]:
         """Runs of whole sentences, in order and in constant memory."""
         empty = True

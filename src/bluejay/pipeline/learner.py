@@ -395,5 +395,4 @@ def _formats(text: LayeredText) -> set[str]:
 
 
 def _loaded(source: Source) -> Corpus:
-    text = source.load() if source.corpus is None else source.corpus
-    return provenance.with_morpheme_tags(Corpus.like(text))
+    return provenance.with_morpheme_tags(Corpus.like(source.whole()))

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from bluejay.data.spelling import is_right_to_left
 from bluejay.io.project.readings import has_file, readings
 from bluejay.pipeline.editing.remarks import breaches
 from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
+from bluejay.pipeline.projects.holdings import file_name
 from bluejay.pipeline.projects.updating import INTERLINEAR
 from bluejay.workbench import names
 from bluejay.workbench.draft import bare
@@ -51,7 +51,7 @@ def sentence(workbench: Workbench, position: int) -> dict[str, Any]:
     return {
         "id": int(outline.ids[position]),
         "number": position + 1,
-        "text": PurePosixPath(text).name,
+        "text": file_name(text),
         "name": shown.header.id,
         "speaker": shown.header.speaker,
         "checked": shown.checked,
@@ -168,7 +168,7 @@ def files(workbench: Workbench) -> dict[str, Any]:
     read = [
         {
             **reading._asdict(),
-            "name": PurePosixPath(reading.name).name,
+            "name": file_name(reading.name),
             "isStored": has_file(project, reading.digest),
             "takesCopy": reading.format in INTERLINEAR,
         }
@@ -184,7 +184,7 @@ def _texts(workbench: Workbench) -> list[dict[str, Any]]:
         words, checked = outline.words[rows], outline.checked[rows]
         texts.append({
             "id": id,
-            "name": PurePosixPath(name).name,
+            "name": file_name(name),
             "first": int(rows[0]) + 1,
             "sentences": len(rows),
             "words": int(words.sum()),

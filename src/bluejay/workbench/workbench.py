@@ -17,7 +17,7 @@ from bluejay.io.project.editing import Edit, Project
 from bluejay.io.project.reading import Version
 from bluejay.pipeline.editing import disputed, labelling, segmenting
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal, packed, unpacked
-from bluejay.pipeline.projects.proposal import Proposal
+from bluejay.pipeline.projects.proposal import Proposal, counted
 from bluejay.workbench import shown
 from bluejay.workbench.draft import Draft
 from bluejay.workbench.outline import Outline
@@ -173,7 +173,7 @@ class Workbench:
 
     def retag(self, hits: Sequence[tuple[int, int]], tag: Tag) -> None:
         """Give one tag to some words, each named by its sentence's version and its index."""
-        words = f"{len(hits):,} word{'s' * (len(hits) != 1)}"
+        words = counted(len(hits), "word")
         with self.edit(f"tagging {words} as {tag.name}") as edit:
             name = self._tag(edit, tag)
             ids = sorted({id for id, _ in hits}, key=self.position)

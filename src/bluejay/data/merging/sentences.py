@@ -1,16 +1,14 @@
 """The headers of a merged text: what is said of each sentence, and its check, text and id."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
 from bluejay.data import labels, provenance
 from bluejay.data.arrays import Bools
 from bluejay.data.disagreements import Disagreement
-from bluejay.data.header import Header
+from bluejay.data.header import FreeIds, Header
 from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.merging.cells import chosen
 from bluejay.data.merging.headers import merged_header, with_all_readings
@@ -84,15 +82,8 @@ def _with_own_ids(headers: list[Header], wording: Wording) -> list[Header]:
     """Ours keep their ids. Another sentence that has one of those gets a number."""
     sources, firsts = np.unique(wording.sentences[OURS], return_index=True)
     ours = set(firsts[sources >= 0].tolist())
-    numbers = defaultdict[str, Iterator[int]](lambda: count(2))
-    taken = {headers[row].id for row in ours}
-    for row, header in enumerate(headers):
-        if row not in ours and (id := header.id):
-            if id in taken:
-                id = next(new for k in numbers[id] if (new := f"{id}.{k}") not in taken)
-            headers[row] = header._replace(id=id)
-            taken.add(id)
-    return headers
+    free = FreeIds({headers[row].id for row in ours})
+    return [own if row in ours or not own.id else free(own) for row, own in enumerate(headers)]
 
 
 def _with_checks(text: LayeredText, headers: list[Header]) -> LayeredText:

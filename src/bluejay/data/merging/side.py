@@ -10,10 +10,10 @@ from bluejay.data import labels, provenance
 from bluejay.data.arrays import Bools, Ints
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import DISAGREEMENT, Header
-from bluejay.data.labels import FIELDS, UNITS
+from bluejay.data.labels import UNITS
 from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.merging.wording import followed
-from bluejay.data.morphemes import Analysis
+from bluejay.data.morphemes import FIELDS, Analysis
 from bluejay.data.notes import JUDGEMENT, UNPLACED
 from bluejay.data.trees import parents_of
 

@@ -9,7 +9,7 @@ from itertools import accumulate, chain, pairwise, zip_longest
 from typing import NamedTuple
 
 from bluejay.data.matching import letters
-from bluejay.data.morphemes import GAP
+from bluejay.data.morphemes import FIELDS, GAP
 from bluejay.io.interlinear.fitting import (
     Cells,
     Speller,
@@ -21,7 +21,7 @@ from bluejay.io.interlinear.fitting import (
 from bluejay.io.interlinear.labels import Change, Labels
 from bluejay.io.interlinear.lines import Lines
 from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.own_cells import FIELDS, NAMES, RECORD, own_cells, record_of
+from bluejay.io.interlinear.own_cells import NAMES, RECORD, own_cells, record_of
 from bluejay.io.interlinear.own_lines import own_rows, with_old_checks
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
 from bluejay.io.sheet import escaped

@@ -4,13 +4,13 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate
 
 import numpy as np
 
 from bluejay.data import as_read
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.matching import Match, letters
+from bluejay.data.notes import documents
 from bluejay.data.versions import match_versions
 from bluejay.errors import InputError, some_of
 from bluejay.io.interlinear.claims import Claims, keys_of
@@ -125,9 +125,8 @@ class Copying:
 
 def _of_the_same_texts(corpus: LayeredText, matches: Sequence[Match]) -> list[int]:
     """The sentences of the texts that the file has a part of. The others are of other files."""
-    starts = (any(n.key.startswith("newdoc") for n in h.notes) for h in corpus.headers)
     names = (header.id.rpartition("-")[0] for header in corpus.headers)
-    texts = list(zip(accumulate(starts), names, strict=True))
+    texts = list(zip(documents(corpus).tolist(), names, strict=True))
     ours = {texts[at] for match in matches for at in match.upper}
     return np.flatnonzero([text in ours for text in texts]).tolist()
 

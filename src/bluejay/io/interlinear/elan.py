@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from bluejay.data.matching import letters, matched_words, share_a_script
+from bluejay.data.morphemes import FIELDS
 from bluejay.io import limits
 from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear import own_cells
@@ -19,7 +20,7 @@ from bluejay.io.interlinear.elan_tiers import Annotation, ElanTier, read_tiers
 from bluejay.io.interlinear.elan_writing import Utterance, copy
 from bluejay.io.interlinear.lines import Lines, line_up
 from bluejay.io.interlinear.original import Original
-from bluejay.io.interlinear.own_cells import FIELDS, NAMES, RECORD
+from bluejay.io.interlinear.own_cells import NAMES, RECORD
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph, Phrase
 from bluejay.io.interlinear.roles import PART_ROLES, Wanted, translation_keys
 from bluejay.io.interlinear.xml_tree import line_of, parse_xml, root_name

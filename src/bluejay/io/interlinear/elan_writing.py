@@ -7,6 +7,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from bluejay.data.column import BLANK
+from bluejay.data.morphemes import FIELDS
 from bluejay.io.interlinear.elan_correcting import Editor, Source, correct
 from bluejay.io.interlinear.elan_layout import OWN_TYPES, OWN_WORDS, Layout
 from bluejay.io.interlinear.elan_markup import (
@@ -21,7 +22,7 @@ from bluejay.io.interlinear.elan_tiers import Annotation
 from bluejay.io.interlinear.fitting import with_marks
 from bluejay.io.interlinear.labels import Change, Labels, beyond
 from bluejay.io.interlinear.original import Edit, Original
-from bluejay.io.interlinear.own_cells import FIELDS, NAMES, RECORD, own_cells, record_of
+from bluejay.io.interlinear.own_cells import NAMES, RECORD, own_cells, record_of
 from bluejay.io.interlinear.phrase import AnalysedWord, Morph
 from bluejay.io.interlinear.xml_tree import following, replacing
 

@@ -6,9 +6,8 @@ from typing import TypeAlias
 from bluejay.data import morphemes
 from bluejay.data.column import BLANK
 from bluejay.data.leipzig import BOUNDARIES
-from bluejay.data.morphemes import Analysis, Field
+from bluejay.data.morphemes import FIELDS, Analysis, Field
 from bluejay.io.interlinear.labels import Change, Label, Labels
-from bluejay.io.interlinear.own_cells import FIELDS
 from bluejay.io.interlinear.phrase import is_filled, one_line
 
 Cells: TypeAlias = Mapping[str, Sequence[str]]

@@ -6,8 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from bluejay.data import morphemes
 from bluejay.data.column import BLANK
-from bluejay.data.labels import FIELDS
-from bluejay.data.morphemes import Analysis, Guessable, Morpheme
+from bluejay.data.morphemes import FIELDS, Analysis, Guessable, Morpheme
 from bluejay.data.universal_tags import as_xpos
 
 Part: TypeAlias = Literal["morphemes", "gloss", "tag", "lemma"]

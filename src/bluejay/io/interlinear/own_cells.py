@@ -14,11 +14,10 @@ from bluejay.data import leipzig, morphemes
 from bluejay.data.as_read import checksum
 from bluejay.data.column import BLANK
 from bluejay.data.matching import matched_words
-from bluejay.data.morphemes import Analysis, Field, Guessable, Morpheme
+from bluejay.data.morphemes import FIELDS, Analysis, Field, Guessable, Morpheme
 from bluejay.io.interlinear.labels import PARTS, Label, Labels, beyond, merged
 from bluejay.io.interlinear.phrase import AnalysedWord, is_filled, one_line
 
-FIELDS: tuple[Field, ...] = ("form", "gloss", "tag", "headword", "homograph")
 NAMES = {
     "form": "bluejay-morphemes",
     "gloss": "bluejay-glosses",

@@ -42,12 +42,17 @@ def persons_part(text: LayeredText) -> LayeredText:
     return provenance.without_word_tags(provenance.without_guesses(text))
 
 
+def sentence_lines(text: LayeredText) -> bytes:
+    """CoNLL-U without the lines that belong to no sentence."""
+    bare = [h._replace(before="", after="") if h.before or h.after else h for h in text.headers]
+    return ConlluFile.serialize(replace(text, headers=bare))
+
+
 def versions_of(text: LayeredText) -> list[Version]:
     """What a project stores of some sentences. Their text and place are yet to be set."""
     given = persons_part(text)
     unmarked = provenance.with_checked(given, np.flatnonzero(text.checked).tolist(), False)
-    bare = [h._replace(before="", after="") if h.before or h.after else h for h in unmarked.headers]
-    blocks = ConlluFile.serialize(replace(unmarked, headers=bare)).decode().split("\n\n")[:-1]
+    blocks = sentence_lines(unmarked).decode().split("\n\n")[:-1]
     rows = zip(np.diff(text.offsets).tolist(), text.headers, blocks, strict=True)
     return [Version(0, 0, n, h.checked, f"{h.before}{block}\n\n{h.after}") for n, h, block in rows]
 

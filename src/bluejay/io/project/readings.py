@@ -3,14 +3,13 @@
 import json
 import zlib
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bluejay.data import provenance
 from bluejay.data.layered_text import LayeredText
-from bluejay.io.conll import ConlluFile, parse_conllu
+from bluejay.io.conll import parse_conllu
 from bluejay.io.project.database import damaged
-from bluejay.io.project.reading import ProjectReader, persons_part
+from bluejay.io.project.reading import ProjectReader, persons_part, sentence_lines
 
 MOST_BYTES = 1_000_000_000
 
@@ -57,9 +56,7 @@ def packed(data: bytes) -> bytes:
 
 
 def packed_base(text: LayeredText) -> bytes:
-    given = persons_part(text)
-    bare = [h._replace(before="", after="") if h.before or h.after else h for h in given.headers]
-    return packed(ConlluFile.serialize(replace(given, headers=bare)))
+    return packed(sentence_lines(persons_part(text)))
 
 
 def base_lines(project: ProjectReader, reading: Reading) -> str:

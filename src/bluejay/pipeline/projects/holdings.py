@@ -1,14 +1,14 @@
 """All that a project holds at one moment, read once for a proposal."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain
 from pathlib import PurePosixPath
 
 import numpy as np
 
 from bluejay.data.arrays import Ints
+from bluejay.data.header import FreeIds
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.io.project.database import VERSIONED_TABLES
@@ -76,10 +76,4 @@ def file_name(name: str) -> str:
 
 def with_free_ids(text: LayeredText, taken: set[str]) -> LayeredText:
     """A taken id gets a number. The set gains the text's ids."""
-
-    def free(id: str) -> str:
-        ids: Iterable[str] = chain([id], (f"{id}.{k}" for k in count(2)))
-        taken.add(found := next(own for own in ids if own not in taken))
-        return found
-
-    return replace(text, headers=[header._replace(id=free(header.id)) for header in text.headers])
+    return replace(text, headers=list(map(FreeIds(taken), text.headers)))

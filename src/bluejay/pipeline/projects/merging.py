@@ -13,13 +13,14 @@ from bluejay.data.disagreements import (
 )
 from bluejay.data.header import DISAGREEMENT
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.notes import documents
 from bluejay.io.merging import merge_texts
 from bluejay.io.project.reading import persons_part
 from bluejay.pipeline.projects import word_tags
 from bluejay.pipeline.projects.holdings import Holdings
 from bluejay.pipeline.projects.placing import rewrite
 from bluejay.pipeline.projects.proposal import Proposal, counted
-from bluejay.pipeline.projects.recognising import documents, overlaps
+from bluejay.pipeline.projects.recognising import overlaps
 
 
 def merge_into(

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from bluejay.data.arrays import Bools, Ints, offsets_of
+from bluejay.data.arrays import Bools, offsets_of
 from bluejay.data.header import Header
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.matching import letters
-from bluejay.data.notes import GUID, REF
+from bluejay.data.notes import GUID, REF, documents
 from bluejay.data.versions import TELLING_WORDS, match_versions
 
 LEAST_SHARE = 0.25
@@ -100,7 +100,7 @@ def overlaps(
     owner = np.repeat(np.arange(len(olds)), np.diff(starts)).tolist()
     above, below = documents(old, starts[:-1]), documents(new)
     sizes, new_sizes = (np.bincount(d, np.diff(t.offsets)) for d, t in ((above, old), (below, new)))
-    rows, new_rows, matched = _rows(old), _rows(new), np.zeros(len(old), bool)
+    rows, new_rows, matched = list(old.text), list(new.text), np.zeros(len(old), bool)
     shared, sure = Counter[tuple[int, int, int]](), Counter[tuple[int, int, int]]()
     for upper, lower in match_versions(old, new).sentences:
         at, other = upper.start, lower.start
@@ -126,27 +126,15 @@ def overlaps(
     return [Overlap(covered[s], matched[s], text in related) for text, s in enumerate(spans)]
 
 
-def documents(text: LayeredText, starts: Ints | Sequence[int] = ()) -> Ints:
-    """The number of each sentence's document. One also begins at each of the starts."""
-    begins = np.array([any(n.key.startswith("newdoc") for n in h.notes) for h in text.headers], int)
-    begins[[at for at in starts if at < len(text)]] = 1
-    return np.cumsum(begins)
-
-
-def _rows(text: LayeredText) -> list[tuple[str, ...]]:
-    forms = np.array(text.text.vocabulary, object)[text.text.words].tolist()
-    return [tuple(forms[start:end]) for start, end in pairwise(text.offsets.tolist())]
-
-
 def _clues(text: LayeredText) -> set[Hashable]:
-    rows = {hash(row) for row in _rows(text) if len(row) >= TELLING_WORDS}
+    rows = {hash(row) for row in text.text if len(row) >= TELLING_WORDS}
     return {name for header in text.headers for name in _names(header, False)} | rows
 
 
 def _hints(text: LayeredText) -> set[Hashable]:
     """What a new orthography leaves as it was. Another text may well have some of it."""
     found = set[Hashable]()
-    for header, row in zip(text.headers, _rows(text), strict=True):
+    for header, row in zip(text.headers, text.text, strict=True):
         found.update((name, len(row)) for name in _names(header, True) - _names(header, False))
         found.update(filter(None, [_pattern(row)]))
     return found

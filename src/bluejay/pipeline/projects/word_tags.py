@@ -9,6 +9,7 @@ from bluejay.data.arrays import row_of_each
 from bluejay.data.disagreements import Disagreement
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.merging.cells import chosen
 from bluejay.io.project.editing import Edit
 from bluejay.pipeline.projects.proposal import Proposal
 
@@ -31,13 +32,12 @@ def merge_word_tags(
     later = {ours.key(word): tags[0] for word, tags in theirs.everywhere.items()}
     clashes = []
     for word in sorted(earlier | later):
-        was, other = earlier.get(word, ""), later.get(word, "")
-        if other in (was, own := ours.everywhere.get(word, [""])[0]):
-            continue
-        if own in (was, ""):
-            proposal.word_tags.append((word, own, other))
-            proposal.steps.append(partial(Edit.tag_word, word=word, tag=other or None))
-        elif other:
+        own, other = ours.everywhere.get(word, [""])[0], later.get(word, "")
+        tag, is_clash = chosen(earlier.get(word, ""), own, other)
+        if tag != own:
+            proposal.word_tags.append((word, own, tag))
+            proposal.steps.append(partial(Edit.tag_word, word=word, tag=tag or None))
+        elif is_clash:
             clashes.append((word, own, other))
     return clashes
 
