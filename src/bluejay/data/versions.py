@@ -147,7 +147,7 @@ class _Pairing:
             if (kind in kinds if self._shares_ids(kind) else not is_renamed)
         ]
         self._take_alike(self._unique(partial(_id, _NUMBER)) if _NUMBER in kinds else [])
-        self._take_same(self._unique(lambda s, at: (s.rows[at], s.headers[at].translations)))
+        self._take_same(self._unique(_words_and_meaning))
         return list(self._fused())
 
     def _unique(self, key: Callable[..., Hashable]) -> list[tuple[int, int]]:
@@ -233,11 +233,17 @@ class _Pairing:
         numbered = set(expected)
         moved = {old.rows[at] for at in old.free} & {new.rows[at] for at in new.free}
 
+        # Exact words come first, since tone marks alone may tell two sentences apart.
+        twins = dict(self._unique(_words_and_meaning))
+        spoken_for = set(twins.values())
+
         def offer(at: int, other: int, place: str) -> None:
             if at in old.free and other in new.free and (at, other, place) not in tried:
                 tried.add((at, other, place))
                 rows = {old.rows[at], new.rows[other]}
-                is_free = len(rows) == 1 or not rows <= moved
+                is_free = len(rows) == 1 or not (
+                    rows <= moved or at in twins or other in spoken_for
+                )
                 if is_free and (likeness := weighed(at, other, place)[0]):
                     heapq.heappush(queue, (-likeness, at, other, place))
 
@@ -347,6 +353,10 @@ def _id_and_words(kind: str, side: _Version, at: int) -> Hashable:
 def _with_translation(side: _Version, at: int) -> Hashable:
     header = side.headers[at]
     return header.translations and (side.rows[at], header.translations, header.speaker)
+
+
+def _words_and_meaning(side: _Version, at: int) -> Hashable:
+    return side.rows[at], side.headers[at].translations
 
 
 def _if_telling(side: _Version, at: int) -> tuple[str, ...] | None:
