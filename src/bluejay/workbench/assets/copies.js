@@ -51,9 +51,7 @@ function item(reading) {
     make.disabled = false;
     if (!made || clean !== field("clean").checked) return result.replaceChildren();
     const untried = "These steps come from the source of FLEx's importer, and have not been tried in FLEx itself.";
-    const { waiting, disagreements } = project.status;
-    if (waiting) made.warnings.unshift("What waits at the top of this page is not in this copy. If that is a newer export, accept it first.");
-    if (disagreements) made.warnings.push("Where a disagreement is still open in Review, the copy has the value that was kept.");
+    if (project.status.waiting) made.warnings.unshift("What waits at the top of this page is not in this copy. If that is a newer export, accept it first.");
     result.replaceChildren(
       element("ul", "remarks", ...made.warnings.map(warning)),
       element("ol", "", ...steps(reading.format, made.files).map((step) => element("li", "", ...step))),
