@@ -8,60 +8,14 @@ import pytest
 import bluejay
 from benchmarks.workbench_client import Session
 from tests.workbench.bench import validate
+from tests.workbench.person import Person, expect
 
-expect = pytest.importorskip("playwright.sync_api").expect
 STORY = Path(__file__).parents[2] / "examples/walkthrough/story.txt"
 MARKUP = ['"><i>', "<b>x</b>", "</script><i>", "&amp;", "__proto__"]
 ARABIC = ["هٰذَا", "كِتَابٌ", "جَدِيدٌ"]
 LONG = [f"wa\u0330\u0304\u0301{n}" for n in range(80)]
 OTHERS = "".join(" ".join(words) + "\n" for words in (MARKUP, ARABIC, LONG))
 MARKUP_AT, ARABIC_AT, LONG_AT = 64, 65, 66
-
-
-class Person:
-    def __init__(self, page, session):
-        self.page, self.session = page, session
-
-    def settle(self):
-        self.page.wait_for_selector("body[aria-busy=false]", state="attached")
-
-    def open(self, place):
-        self.page.goto("about:blank")
-        self.page.goto(f"{self.session.address}#{place}")
-        self.settle()
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.settle()
-
-    def answer(self, key, text, *then):
-        self.page.keyboard.press(key)
-        self.page.keyboard.type(text)
-        self.press(*then, "Enter")
-
-    def texts(self, selector):
-        return self.page.locator(selector).all_text_contents()
-
-    def centre(self, selector, at=0):
-        box = self.page.locator(selector).nth(at).bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def drag(self, word, to):
-        self.page.mouse.move(*self.centre("#stage .form", word))
-        self.page.mouse.down()
-        self.page.mouse.move(*to, steps=3)
-        self.page.mouse.up()
-        self.settle()
-
-    def column(self, number, name):
-        return [word[name] for word in self.session.call("sentence", number=number)["words"]]
-
-    def export(self, what, folder):
-        with self.page.expect_download(timeout=120_000) as download:
-            self.page.click(f"#export-{what}")
-        download.value.save_as(path := folder / download.value.suggested_filename)
-        return path
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +61,7 @@ def test_from_raw_text_to_a_valid_treebank_by_keyboard(person, tmp_path):
     assert person.texts("#word-list .tag:not(.guessed)")[0] == "ADV"
     assert page.inner_text("#words-tagged") == "Tagged (2)"
 
-    person.press("2")
+    person.press("3")
     expect(page.locator("#stage .word").first).to_be_focused()
     person.answer("#", "8")
     assert person.texts("#stage .form") == ["Nobody", "needed", "the", "boat", "."]
@@ -127,10 +81,10 @@ def test_from_raw_text_to_a_valid_treebank_by_keyboard(person, tmp_path):
     person.press("Enter")
     assert "Sentence 8 " not in page.inner_text("#where")
 
-    person.press("4")
+    person.press("7")
     expect(page.locator("#totals dd").nth(1)).to_have_text("1")
     assert page.locator("#plot circle").count() == 3
-    person.press("5")
+    person.press("8")
     checked = person.export("checked", tmp_path)
     validate(checked, level=3)
     line = "2\tneeded\tneed\tVERB\t_\tTense=Past|VerbForm=Fin\t0\troot\t_\t_"
@@ -201,7 +155,7 @@ def test_markup_stays_text(person):
     person.answer("e", "<i>t")
     assert person.texts("#stage .form") == MARKUP
     assert person.page.inner_text("#translation") == "<i>t"
-    person.press("3")
+    person.press("4")
     person.page.fill("#query", "<")
     expect(person.page.locator("#hits .key")).to_have_text(MARKUP[:3])
     assert person.page.locator("i, #stage b, #hits b").count() == 0

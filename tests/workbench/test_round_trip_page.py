@@ -9,7 +9,7 @@ import bluejay
 from benchmarks.workbench_client import Session
 from tests.workbench.bench import Bench
 from tests.workbench.exports import MARKET, NIGHT, RIVER, changed, flex
-from tests.workbench.test_page import Person, expect
+from tests.workbench.person import Person, expect
 
 MARKUP = "<i>eats<i>"
 LATER = changed(changed(RIVER, "keno", "kenno"), "far", "away") | NIGHT

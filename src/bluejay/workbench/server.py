@@ -9,13 +9,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import jinja2
 import uvicorn
 from starlette import types
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+)
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -24,13 +31,14 @@ from bluejay.errors import InputError, Message, UsageError
 from bluejay.io.project.database import StorageError
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench.names import on_the_page
-from bluejay.workbench.routes import ROUTES, Routes
+from bluejay.workbench.routes import Routes
+from bluejay.workbench.routes.desk import ROUTES
 from bluejay.workbench.workbench import Stale
 
 HOST = "127.0.0.1"
 MOST_BYTES = 200_000_000
 _WEB = Path(__file__).parents[1]
-_PAGE = _WEB / "workbench/assets/page.html"
+_TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(_WEB / "workbench/assets"))
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'",
@@ -88,7 +96,7 @@ def _application(routes: Routes, token: str) -> Starlette:
         Route("/api/{name}", call, methods=["POST"]),
         Mount("/drawing", StaticFiles(directory=_WEB / "drawing")),
         Mount("/workbench/assets", StaticFiles(directory=_WEB / "workbench/assets")),
-        Route("/", lambda request: Response(_PAGE.read_bytes(), media_type="text/html")),
+        Route("/", lambda request: HTMLResponse(_TEMPLATES.get_template("page.html").render())),
     ]
     start = Route(f"/{token}", lambda request: RedirectResponse(f"/{token}/"))
     return Starlette(routes=[start, Mount(f"/{token}", routes=page)])

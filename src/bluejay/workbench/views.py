@@ -18,13 +18,10 @@ from bluejay.pipeline.projects.updating import INTERLINEAR
 from bluejay.workbench import names
 from bluejay.workbench.draft import bare
 from bluejay.workbench.shown import guesses
-from bluejay.workbench.snapshot import DOUBTFUL, Query, Snapshot
+from bluejay.workbench.snapshot import DOUBTFUL, Snapshot
 from bluejay.workbench.workbench import Workbench
 
-CONTEXT_WORDS = 9
 MOST_LEMMAS = 300
-SENTENCES_AT_ONCE = 100
-"""Edits can come between these batches of a concordance."""
 
 
 def status(workbench: Workbench) -> dict[str, Any]:
@@ -55,9 +52,9 @@ def sentence(workbench: Workbench, position: int) -> dict[str, Any]:
         "name": shown.header.id,
         "speaker": shown.header.speaker,
         "checked": shown.checked,
-        "direction": _direction(shown),
+        "direction": direction(shown),
         "translations": [text for _, text in shown.header.translations],
-        "words": [_word(workbench, word) for word in shown.words],
+        "words": [shown_word(workbench, word) for word in shown.words],
         "tokens": [
             {
                 "form": token.form,
@@ -75,7 +72,7 @@ def sentence(workbench: Workbench, position: int) -> dict[str, Any]:
     }
 
 
-def _word(workbench: Workbench, word: EditedWord) -> dict[str, Any]:
+def shown_word(workbench: Workbench, word: EditedWord) -> dict[str, Any]:
     guessed = word.guessed
     kinds = workbench.text_tags.get(word.xpos), word.xpos
     named = not word.is_open("xpos") and word.upos in kinds
@@ -99,34 +96,8 @@ def _word(workbench: Workbench, word: EditedWord) -> dict[str, Any]:
     }
 
 
-def _direction(shown: EditedSentence) -> str:
+def direction(shown: EditedSentence) -> str:
     return "rtl" if is_right_to_left(word.form for word in shown.words) else "ltr"
-
-
-def concordance(workbench: Workbench, query: Query, limit: int) -> dict[str, Any]:
-    with workbench.lock:
-        snapshot = workbench.snapshot()
-    total, hits = snapshot.search(query, limit)
-    ids = [int(snapshot.outline.ids[hit.position]) for hit in hits]
-    distinct, sentences, lines = list(dict.fromkeys(ids)), dict[int, EditedSentence](), []
-    for start in range(0, len(distinct), SENTENCES_AT_ONCE):
-        with workbench.lock:
-            sentences |= workbench.sentences(distinct[start : start + SENTENCES_AT_ONCE])
-    for id, hit in zip(ids, hits, strict=True):
-        found = sentences[id]
-        forms = [word.form for word in found.words]
-        lines.append({
-            "id": id,
-            "number": hit.position + 1,
-            "index": hit.word,
-            "before": " ".join(forms[max(hit.word - CONTEXT_WORDS, 0) : hit.word]),
-            "after": " ".join(forms[hit.word + 1 : hit.word + 1 + CONTEXT_WORDS]),
-            "word": _word(workbench, found.words[hit.word]),
-            "checked": found.checked,
-            "direction": _direction(found),
-            "translation": next((text for _, text in found.header.translations), ""),
-        })  # fmt: skip
-    return {"total": total, "lines": lines}
 
 
 def labels(snapshot: Snapshot) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -133,7 +133,7 @@ class Workbench:
         with self.edit(_DESCRIPTIONS[action].format(word=subject, at=position + 1)) as edit:
             match action:
                 case "tag":
-                    labelling.set_tag(word, self._tag(edit, Tag(**value)), self.lexicon)
+                    labelling.set_tag(word, self.tag_name(edit, Tag(**value)), self.lexicon)
                 case "head":
                     head = sentence.words[value - 1] if value else None
                     remark = labelling.set_head(sentence, word, head)
@@ -171,18 +171,22 @@ class Workbench:
             self.replace(edit, before, shown.versions(parts))
         return position, remark
 
+    @contextmanager
+    def revising(self, edit: Edit, ids: Iterable[int]) -> Iterator[dict[int, EditedSentence]]:
+        """Some current versions with their guesses. What is done to them is saved in the edit."""
+        sentences = self.sentences(sorted(set(ids), key=self.position))
+        before = {id: shown.stored_guesses(sentence) for id, sentence in sentences.items()}
+        yield sentences
+        for id, version in zip(sentences, shown.versions([*sentences.values()]), strict=True):
+            self.replace(edit, {id: before[id]}, [version])
+
     def retag(self, hits: Sequence[tuple[int, int]], tag: Tag) -> None:
         """Give one tag to some words, each named by its sentence's version and its index."""
-        words = counted(len(hits), "word")
-        with self.edit(f"tagging {words} as {tag.name}") as edit:
-            name = self._tag(edit, tag)
-            ids = sorted({id for id, _ in hits}, key=self.position)
-            sentences = self.sentences(ids)
-            before = {id: shown.stored_guesses(sentence) for id, sentence in sentences.items()}
-            for id, index in hits:
-                labelling.set_tag(sentences[id].words[index], name, self.lexicon)
-            for id, version in zip(ids, shown.versions(list(sentences.values())), strict=True):
-                self.replace(edit, {id: before[id]}, [version])
+        with self.edit(f"tagging {counted(len(hits), 'word')} as {tag.name}") as edit:
+            name = self.tag_name(edit, tag)
+            with self.revising(edit, (id for id, _ in hits)) as sentences:
+                for id, index in hits:
+                    labelling.set_tag(sentences[id].words[index], name, self.lexicon)
 
     def tag_word(self, word: str, tag: Tag | None, seen: str | None) -> None:
         """Tag a word everywhere, or withdraw its tag."""
@@ -191,7 +195,7 @@ class Workbench:
             raise Stale(f"“{word}”")
         description = f"tagging “{word}” as {tag.name}" if tag else f"untagging “{word}”"
         with self.edit(description) as edit:
-            edit.tag_word(key, tag and self._tag(edit, tag))
+            edit.tag_word(key, tag and self.tag_name(edit, tag))
 
     def apply(self, proposal: Proposal) -> None:
         self._changed(proposal.apply(self.project))
@@ -235,7 +239,7 @@ class Workbench:
             return Draft.of(ids, self.project.corpus(ids.tolist()), self.lexicon)
         return Draft.of(ids, packed(list(self.sentences(ids.tolist()).values())), self.lexicon)
 
-    def _tag(self, edit: Edit, tag: Tag) -> str:
+    def tag_name(self, edit: Edit, tag: Tag) -> str:
         """The tag's name, which becomes one of the project's if it is new."""
         name = labelling.typed(tag.name)
         if name not in UPOS and name not in self.lexicon.tag_map:

@@ -26,15 +26,15 @@ class Edit:
         self._connection, self.number = connection, number
 
     def add_text(self, name: str, digest: str) -> int:
-        return self._add("texts", name=name, digest=digest)
+        return self.add("texts", name=name, digest=digest)
 
     def remove_text(self, id: int) -> None:
-        self._remove("texts", "id", id)
-        self._remove("sentences", "text", id)
+        self.remove("texts", "id", id)
+        self.remove("sentences", "text", id)
 
     def add_sentence(self, version: Version, recheck: bool = False) -> None:
         """`recheck` says that a merge has taken its check, if it has none."""
-        id = self._add("sentences", **version._asdict())
+        id = self.add("sentences", **version._asdict())
         if recheck and not version.checked:
             self._connection.execute("REPLACE INTO rechecks VALUES (?)", (id,))
 
@@ -44,30 +44,30 @@ class Edit:
         self._connection.execute(query, (self.number, guesses, id))
 
     def tag_word(self, word: str, tag: str | None) -> None:
-        self._remove("word_tags", "word", word)
+        self.remove("word_tags", "word", word)
         if tag is not None:
-            self._add("word_tags", word=word, tag=tag)
+            self.add("word_tags", word=word, tag=tag)
 
     def add_own_tag(self, tag: str, upos: str) -> None:
-        self._add("own_tags", tag=tag, upos=upos)
+        self.add("own_tags", tag=tag, upos=upos)
 
     def add_reading(self, reading: Reading, base: bytes, file: bytes | None = None) -> None:
         """The base and the file are packed."""
-        self._add("readings", about=reading.about, base=base)
+        self.add("readings", about=reading.about, base=base)
         if file is not None:
             self._connection.execute(_KEEP_FILE, (reading.digest, file))
 
     def remove_reading(self, id: int) -> None:
-        self._remove("readings", "id", id)
+        self.remove("readings", "id", id)
 
     def add_colleague(self, digest: str, state: str | None) -> None:
-        self._add("colleagues", digest=digest, state=state)
+        self.add("colleagues", digest=digest, state=state)
 
-    def _remove(self, table: str, column: str, value: object) -> None:
+    def remove(self, table: str, column: str, value: object) -> None:
         query = f"UPDATE {table} SET removed_by = ? WHERE {column} = ? AND {_IS_CURRENT}"
         self._connection.execute(query, (self.number, value))
 
-    def _add(self, table: str, **cells: object) -> int:
+    def add(self, table: str, **cells: object) -> int:
         query = f"INSERT INTO {table} (added_by, {', '.join(cells)}) VALUES (?{', ?' * len(cells)})"
         return self._connection.execute(query, (self.number, *cells.values())).lastrowid or 0
 

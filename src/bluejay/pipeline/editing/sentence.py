@@ -11,7 +11,7 @@ from bluejay.data.arrays import offsets_of
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import EmptyNode, Header, MultiwordToken
 from bluejay.data.layered_text import BLANKS, LABELS, TAGS, LayeredText
-from bluejay.data.morphemes import LINES, Analysis, given_part
+from bluejay.data.morphemes import LINES, Alternative, Analysis, given_part
 
 ROOT = "0"
 _GUESSABLE = (*LABELS, "gloss")
@@ -46,6 +46,8 @@ class EditedWord:
     confidence: dict[str, float] = field(default_factory=lambda: dict.fromkeys(_DECIDED, 1.0))
     sure_of: dict[str, float | None] = field(default_factory=dict)
     """The confidences of its guessed analysis."""
+    alternatives: tuple[Alternative, ...] = ()
+    """The ways to analyse it that the model offers, the best first."""
     drafted: dict[str, str] = field(default_factory=dict)
     """What was guessed for its tag, head and relation. It outlasts a correction."""
     token: "EditedWord | None" = None

@@ -1,6 +1,9 @@
 // The frame of the page: which view is open, the keys, undo, and the state of learning.
 import { byId, element, field, number } from "../../drawing/elements.js";
+import { consistency } from "./consistency.js";
 import { files } from "./files.js";
+import { gloss } from "./gloss.js";
+import { morphemes } from "./morphemes.js";
 import { progress } from "./progress.js";
 import { review } from "./review.js";
 import { search } from "./search.js";
@@ -10,13 +13,13 @@ import { counted } from "./wording.js";
 import { words } from "./words.js";
 
 /** @type {Record<string, import("./types.js").View>} */
-const VIEWS = { words, sentences, search, progress, files, review };
+const VIEWS = { gloss, words, sentences, search, morphemes, consistency, progress, files, review };
 const POLL_MILLISECONDS = 700;
 const LEARNING = { current: "Guesses up to date", waiting: "Will learn shortly", learning: "Learning…", failed: "Learning stopped" };
 const MOVES = /^(Arrow|Page)/;
 /** @type {[string, string][]} */
 const EVERYWHERE = [
-  ["1 2 3 4 5 6", "Open a view"],
+  ["1 … 9", "Open a view"],
   ["Ctrl+Z Ctrl+Y", "Undo and redo, also after a restart"],
   ["Esc", "Leave a text box"],
   ["?", "Show this help"],
@@ -94,7 +97,7 @@ function actionFor(event) {
   if (event.altKey && key !== "#") return null;
   if (view?.intercept?.(key)) return () => {};
   if (key === "?") return () => help.showModal();
-  if (/^[1-6]$/.test(key)) return () => (location.hash = Object.keys(VIEWS)[Number(key) - 1]);
+  if (/^[1-9]$/.test(key)) return () => (location.hash = Object.keys(VIEWS)[Number(key) - 1]);
   const isControl = key === " " ? target.matches("button, input") : key === "Enter" && target.matches("button, a");
   if (isControl || !view || !Object.hasOwn(view.keys, key)) return null;
   // A key that is held down must not check or tag one thing after another.
@@ -112,7 +115,8 @@ async function poll() {
 }
 
 byId("keys").append(
-  helpGroup("Everywhere", EVERYWHERE), helpGroup("Words", words.help),
+  helpGroup("Everywhere", EVERYWHERE), helpGroup("Gloss", gloss.help), helpGroup("Words", words.help),
+  helpGroup("Morphemes", morphemes.help), helpGroup("Consistency", consistency.help),
   helpGroup("Search", search.help), helpGroup("Review", review.help), helpGroup("Sentences", sentences.help),
 );
 byId("show-help").addEventListener("click", () => help.showModal());

@@ -1,0 +1,2 @@
+/** @type {(chosen: {id: number, words: number[]}[]) => Promise<void>} */
+export async function offerExamples() {}

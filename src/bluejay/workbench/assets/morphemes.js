@@ -1,0 +1,2 @@
+/** @type {import("./types.js").View} */
+export const morphemes = { async open() {}, async onStep() {}, keys: {}, help: [] };
