@@ -220,7 +220,7 @@ def test_undo_shows_the_guesses_again_and_a_new_edit_ends_redo(bench):
 
 
 def test_stale_edits_are_refused(bench):
-    old = bench.sentence(1)
+    old, revision = bench.sentence(1), bench.status()["revision"]
     bench.edit(1, "tag", 0, "DET")
     bench.tag_word("river", {"name": "NOUN"})
     before, fresh = bench.stored(), bench.sentence(2)["id"]
@@ -228,7 +228,7 @@ def test_stale_edits_are_refused(bench):
         lambda: bench.change(old["id"], old["guesses"], "check"),
         lambda: bench.retag([(old["id"], 1), (fresh, 0)], {"name": "X"}),
         lambda: bench.tag_word("River", {"name": "VERB"}),
-        lambda: bench.step(True, bench.status()["position"] - 1),
+        lambda: bench.step(True, revision),
     ]:
         with pytest.raises(Stale, match="another tab"):
             stale()

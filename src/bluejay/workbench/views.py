@@ -30,6 +30,8 @@ def status(workbench: Workbench) -> dict[str, Any]:
     return {
         "project": project.path.name,
         "position": position,
+        "revision": workbench.revision,
+        "hasAnalyses": workbench.has_analyses,
         "undo": project.description(position),
         "redo": project.description(position + 1),
         "draft": workbench.drafts_taken,

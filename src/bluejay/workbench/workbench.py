@@ -1,10 +1,12 @@
 """An open project with its latest guesses, and every edit that the page can make to it."""
 
+import secrets
 import threading
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,7 +50,8 @@ class Workbench:
         self.project, self.lock = project, threading.RLock()
         self.preferences: dict[str, bool] = PREFERENCES | project.setting("preferences", {})
         self.outline = Outline.of(project)
-        self.drafts_taken = 0
+        self.drafts_taken, self.revision = 0, secrets.token_hex(6)
+        """It is new after each change and each start. A position returns, after an undo."""
         self._given_lexicon = project.given_lexicon()
         self._learned: Draft | None = None
         self._unlearned: list[Draft] = []
@@ -95,6 +98,11 @@ class Workbench:
         listed = {name: lexicon.upos(name) for name in names if name not in UPOS}
         return {**self.text_tags, **listed}
 
+    @cached_property
+    def has_analyses(self) -> bool:
+        """Whether the project came with morphemes or glosses, which decides the first view."""
+        return any(draft.text.glosses.annotated.any() for draft, _ in self.snapshot().drafts)
+
     @property
     def text_tags(self) -> dict[str, str]:
         return self._learned.text_tags if self._learned else {}
@@ -115,10 +123,16 @@ class Workbench:
     def prefer(self, choices: Mapping[str, bool]) -> None:
         preferences = {name: bool(choices.get(name, old)) for name, old in self.preferences.items()}
         self.project.set("preferences", preferences)
-        self.preferences = preferences
+        self.preferences, self.revision = preferences, secrets.token_hex(6)
 
     def change(
-        self, id: int, seen: Sequence[Mapping[str, Any]], action: str, index: int, value: Any
+        self,
+        id: int,
+        seen: Sequence[Mapping[str, Any]],
+        action: str,
+        index: int,
+        value: Any,
+        trees: bool,
     ) -> tuple[int, str | None]:
         """Edit a sentence as the page showed it, whatever has been learned since.
 
@@ -146,7 +160,7 @@ class Workbench:
                 case "translation":
                     labelling.set_translation(sentence, value)
                 case "check":
-                    labelling.check(sentence, self.preferences["trees"])
+                    labelling.check(sentence, trees)
                 case "reopen":
                     sentence.update(checked=False)
                 case "respell":
@@ -200,10 +214,10 @@ class Workbench:
     def apply(self, proposal: Proposal) -> None:
         self._changed(proposal.apply(self.project))
 
-    def step(self, back: bool, seen: int) -> tuple[str, int | None]:
+    def step(self, back: bool, seen: str) -> tuple[str, int | None]:
         """Undo or redo. Returns what, and the position of the first sentence that it changed."""
         last = self.project.position
-        if seen != last:
+        if seen != self.revision:
             raise Stale("The project")
         number = last if back else last + 1
         if not (description := self.project.description(number)):
@@ -226,6 +240,7 @@ class Workbench:
 
     def _changed(self, edit: int, undone: bool = False) -> None:
         self.outline, self._snapshot = self.outline.after(self.project, edit, undone), None
+        self.revision = secrets.token_hex(6)
         self._read_tags()
 
     def _read_tags(self) -> None:

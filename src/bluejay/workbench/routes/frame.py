@@ -19,9 +19,9 @@ class FrameRoutes(Desk):
         return views.labels(self._snapshot())
 
     @route
-    def step(self, back: bool, position: int) -> dict[str, Any]:
+    def step(self, back: bool, revision: str) -> dict[str, Any]:
         with self._workbench.lock:
-            description, changed = self._workbench.step(back, position)
+            description, changed = self._workbench.step(back, revision)
             self._learning.ask(at_once=changed is None)
         return {"description": description, "number": None if changed is None else changed + 1}
 

@@ -33,10 +33,16 @@ class SentenceRoutes(Desk):
 
     @route
     def change(
-        self, id: int, guesses: list[Any], action: str, word: int = 0, value: Any = None
+        self,
+        id: int,
+        guesses: list[Any],
+        action: str,
+        word: int = 0,
+        value: Any = None,
+        trees: bool = True,
     ) -> dict[str, Any]:
         with self._workbench.lock:
-            position, remark = self._workbench.change(id, guesses, action, word, value)
+            position, remark = self._workbench.change(id, guesses, action, word, value, trees)
             self._learning.ask(at_once=action in ("check", "reopen"))
             return {"sentence": views.sentence(self._workbench, position), "remark": remark}
 
