@@ -4,14 +4,18 @@ import base64
 import shutil
 import subprocess
 import sysconfig
+from dataclasses import replace
+from itertools import starmap
 
 from bluejay import read
+from bluejay.data.morphemes import Alternative, given_part, with_guess
 from bluejay.io.options import ReadOptions
+from bluejay.pipeline.editing.analysing import with_lines
 from bluejay.pipeline.editing.sentence import packed
 from bluejay.workbench.draft import Draft, State
 from bluejay.workbench.opening import open_workbench
 from bluejay.workbench.routes import Routes
-from bluejay.workbench.shown import take_guesses
+from bluejay.workbench.shown import guessed_analysis, guesses, take_guesses
 from bluejay.workbench.worker import Worker
 
 TEXT = """\
@@ -42,6 +46,9 @@ class NoLearning:
     def ask(self, at_once=True):
         pass
 
+    def watch(self, positions):
+        self.watched = list(positions)
+
 
 class Bench(Routes):
     def __init__(self, path, *files, lexicon=None, **reading):
@@ -69,6 +76,30 @@ class Bench(Routes):
         draft = Draft.of(workbench.outline.ids, packed(list(sentences.values())), workbench.lexicon)
         workbench.take_draft(Draft.from_bytes(draft.to_bytes()))
 
+    def guess_analyses(self, analyses, confidence=0.8):
+        """As in {"kalota": ["ka-lota PST-go", "kal-ota fish-PL fishes"]}, with a word's gloss last.
+
+        A word's first analysis is its guess, and all of them are its alternatives.
+        """
+
+        def alternative(rank, typed):
+            forms, glosses, gloss, *_ = *typed.split(), "_"
+            analysis = with_lines((), {"form": forms, "gloss": glosses})
+            return Alternative(with_guess((), analysis), gloss, confidence / 4**rank)
+
+        workbench, offered = self.workbench, {}
+        sentences = workbench.sentences(workbench.outline.ids.tolist())
+        for id, sentence in sentences.items():
+            seen, offered[id] = guesses(sentence), []
+            for word, guess in zip(sentence.words, seen, strict=True):
+                typed = [] if given_part(word.morphemes) else analyses.get(word.form, [])
+                offered[id].append(found := tuple(starmap(alternative, enumerate(typed))))
+                sure = dict.fromkeys(("morphemes", "morpheme_glosses", "gloss"), confidence)
+                guess["analysis"] = guessed_analysis(*found[0][:2], sure) if found else None
+            take_guesses(sentence, seen)
+        draft = Draft.of(workbench.outline.ids, packed(list(sentences.values())), workbench.lexicon)
+        workbench.take_draft(replace(Draft.from_bytes(draft.to_bytes()), alternatives=offered))
+
     def learned(self):
         """Learn as the server's worker does, and return the export of all sentences."""
         workbench, worker = self.workbench, Worker(self.path, {"threads": 1})
@@ -81,7 +112,8 @@ class Bench(Routes):
     def edit(self, number, action, word=0, value=None):
         shown = self.sentence(number)
         value = {"name": value} if action == "tag" and isinstance(value, str) else value
-        return self.change(shown["id"], shown["guesses"], action, word, value)
+        trees = self.workbench.preferences["trees"]
+        return self.change(shown["id"], shown["guesses"], action, word, value, trees)
 
     def accept(self, choice="accept"):
         """Decide on the proposal that waits, and return its preview."""
@@ -90,7 +122,7 @@ class Bench(Routes):
         return shown
 
     def undo(self, back=True):
-        return self.step(back, self.status()["position"])
+        return self.step(back, self.status()["revision"])
 
     def column(self, number, name):
         return [word[name] for word in self.sentence(number)["words"]]

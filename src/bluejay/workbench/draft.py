@@ -5,7 +5,7 @@ import json
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,15 +15,16 @@ import regex
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats, Ints, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
-from bluejay.data.header import Header
-from bluejay.data.layered_text import LABELS, TAGS, LayeredText
+from bluejay.data.header import EmptyNode, Header, MultiwordToken, Note
+from bluejay.data.layered_text import BLANKS, LABELS, TAGS, LayeredText
 from bluejay.data.lexicon import Entries, Lexicon
+from bluejay.data.morphemes import SURE_OF, Alternative
 from bluejay.data.spelling import fold_case, straighten
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
+from bluejay.workbench.shown import analysis_of, guessed_analysis, plain_analysis
 
 _ACCENT = regex.compile(r"[\p{Diacritic}&&\p{M}]", regex.V1)
-_LAYERS = ("form", *LABELS, "featureless", "everywhere")
 _RECORDS = ("guesses", "confidences", "sources")
 
 
@@ -39,6 +40,8 @@ class State(NamedTuple):
     word_tags: Entries
     own_tags: Mapping[str, str]
     trees: bool
+    watched: Sequence[int] = ()
+    """The versions that are on screen or come next."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,8 @@ class Draft:
     keys: Column
     """Each word's `Lexicon.key`."""
     bare: Column
+    alternatives: Mapping[int, Sequence[tuple[Alternative, ...]]] = field(default_factory=dict)
+    """By the version of a watched sentence, and by word."""
 
     @classmethod
     def of(
@@ -101,20 +106,23 @@ class Draft:
 
     def guesses(self, id: int) -> list[dict[str, Any]] | None:
         """For `shown.take_guesses`, if this version of the sentence is here."""
-        for row in np.flatnonzero(self.ids == id):
-            words, text = slice(*self.text.offsets[row : row + 2]), self.text
-            cells = zip(*(text.layer(name)[words] for name in LABELS), strict=True)
-            sure = zip(
-                *(text.record("confidences", name)[words] for name in ("upos", "head")), strict=True
-            )
-            return [
-                {
-                    "cells": dict(zip(LABELS, labels, strict=True)),
-                    "confidence": [1 if p is None else p for p in both],
-                }
-                for labels, both in zip(cells, sure, strict=True)
-            ]
-        return None
+        if not len(rows := np.flatnonzero(self.ids == id)):
+            return None
+        text, found = self.text, []
+        for at in range(*text.offsets[rows[0] : rows[0] + 2]):
+            sure = {name: cells[at] for name, cells in text.confidences.items()}
+            is_guess = "gloss" in text.guesses and text.guesses["gloss"][at] == text.gloss[at]
+            lines = {name: sure.get(name) for name in SURE_OF}
+            found.append({
+                "cells": {name: text.layer(name)[at] for name in LABELS},
+                "confidence": [1 if sure.get(n) is None else sure[n] for n in ("upos", "head")],
+                "analysis": guessed_analysis(
+                    text.morphemes[at], text.gloss[at] if is_guess else BLANK, lines
+                ),
+            })  # fmt: skip
+        for guess, offered in zip(found, self.alternatives.get(id, ()), strict=False):
+            guess["alternatives"] = offered
+        return found
 
     def with_word_tags(self, lexicon: Lexicon) -> "Draft":
         """With the words' present tags, which show before learning has caught up with them."""
@@ -130,32 +138,43 @@ class Draft:
         return {}
 
     def to_bytes(self) -> bytes:
-        """Only what is searched and guessed. The project has the rest."""
-        columns = {"keys": self.keys, "bare": self.bare} | {n: self.text.layer(n) for n in _LAYERS}
+        """For the project file, which may come from a stranger and so holds no pickle."""
+        text = self.text
+        columns = {"keys": self.keys, "bare": self.bare} | {n: text.layer(n) for n in BLANKS}
         for kind in _RECORDS:
-            columns |= {f"{kind} {name}": cells for name, cells in getattr(self.text, kind).items()}
-        values = json.dumps({name: column.values for name, column in columns.items()}).encode()
+            columns |= {f"{kind} {name}": cells for name, cells in getattr(text, kind).items()}
+        values = {name: column.values for name, column in columns.items()}
+        values["morphemes"] = tuple(map(plain_analysis, text.morphemes.values))
+        plain = json.dumps({"values": values, "headers": text.headers}).encode()
         arrays: dict[str, Any] = {name: column.codes for name, column in columns.items()}
-        arrays |= {
-            "ids": self.ids,
-            "usefulness": self.usefulness,
-            "values": np.frombuffer(values, "u1"),
-        }
-        np.savez_compressed(
-            stream := io.BytesIO(), offsets=self.text.offsets, checked=self.text.checked, **arrays
-        )
+        arrays |= {"ids": self.ids, "usefulness": self.usefulness, "offsets": text.offsets}
+        np.savez_compressed(stream := io.BytesIO(), plain=np.frombuffer(plain, "u1"), **arrays)
         return stream.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Draft":
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            values = json.loads(arrays["values"].tobytes())
+            plain = json.loads(arrays["plain"].tobytes())
+            values = plain["values"]
+            values["morphemes"] = map(analysis_of, values["morphemes"])
+            values["notes"] = map(tuple, values["notes"])
             columns = {name: Column(arrays[name], tuple(own)) for name, own in values.items()}
-            layers: dict[str, Any] = {name: columns[name] for name in _LAYERS}
+            layers: dict[str, Any] = {name: columns[name] for name in BLANKS}
             for kind in _RECORDS:
                 layers[kind] = {
                     n.split()[1]: c for n, c in columns.items() if n.startswith(f"{kind} ")
                 }
-            headers = Column.flags(arrays["checked"]).map(lambda checked: Header(checked=checked))
-            text = LayeredText.of(arrays["offsets"], headers.tolist(), **layers)
+            text = LayeredText(arrays["offsets"], list(map(_header_of, plain["headers"])), **layers)
             return cls(arrays["ids"], text, arrays["usefulness"], columns["keys"], columns["bare"])
+
+
+def _header_of(plain: list[Any]) -> Header:
+    def frozen(value: Any) -> Any:
+        return tuple(map(frozen, value)) if type(value) is list else value
+
+    header = Header._make(map(frozen, plain))
+    return header._replace(
+        tokens=tuple(map(MultiwordToken._make, header.tokens)),
+        empty_nodes=tuple(map(EmptyNode._make, header.empty_nodes)),
+        notes=tuple(map(Note._make, header.notes)),
+    )

@@ -4,14 +4,13 @@ import logging
 import multiprocessing
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
-from bluejay.io.project.copies import back_up
 from bluejay.io.project.database import StorageError
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench.draft import Draft, State
@@ -22,7 +21,6 @@ log = logging.getLogger(__name__)
 PAUSE_SECONDS = 8
 """After an edit within a sentence more will follow, and then a check that should not wait."""
 SECONDS_BETWEEN_CACHING = 30
-SECONDS_BETWEEN_BACKUPS = 300
 
 
 class Learning:
@@ -37,8 +35,9 @@ class Learning:
         self._closed = False
         self._stage: str | None = None
         self._failure: str | None = None
-        self._uncached: bytes | None = None
-        self._cached_at, self._backed_up_at = -float("inf"), time.monotonic()
+        self._uncached: Draft | None = None
+        self._cached_at = -float("inf")
+        self._watched: list[int] = []
 
     def status(self) -> dict[str, Any]:
         state = "current" if self._answered == self._asked else "waiting"
@@ -54,6 +53,10 @@ class Learning:
         self._timer = threading.Timer(0 if at_once else PAUSE_SECONDS, self._enqueue)
         self._timer.daemon = True
         self._timer.start()
+
+    def watch(self, positions: Iterable[int]) -> None:
+        """These sentences are on screen or come next, so their guesses are renewed first."""
+        self._watched = list(positions)
 
     def model(self) -> bytes:
         """The file of a model that has learned from every edit so far."""
@@ -86,11 +89,13 @@ class Learning:
         try:
             with workbench.lock:
                 tags = workbench.lexicon.everywhere, workbench.project.own_tags()
-                state = State(workbench.outline.ids, *tags, workbench.preferences["trees"])
-            draft = Draft.from_bytes(data := self._call(state))
+                ids = workbench.outline.ids
+                watched = [int(ids[at]) for at in self._watched if at < len(ids)]
+                state = State(ids, *tags, workbench.preferences["trees"], watched)
+            draft = self._call(state)
             with workbench.lock:
                 workbench.take_draft(draft)
-            self._uncached, self._failure = data, None
+            self._uncached, self._failure = draft, None
         except (Refusal, StorageError) as error:
             self._failure = str(error)
             if not self._closed:
@@ -99,11 +104,8 @@ class Learning:
             self._stage, self._answered = None, asked
         if time.monotonic() - self._cached_at > SECONDS_BETWEEN_CACHING:
             self._cache()
-        if time.monotonic() - self._backed_up_at > SECONDS_BETWEEN_BACKUPS:
-            back_up(workbench.project.path)
-            self._backed_up_at = time.monotonic()
 
-    def _call(self, request: object) -> bytes:
+    def _call(self, request: object) -> Any:
         try:
             pipe = self._started()
             pipe.send(request)
@@ -137,10 +139,10 @@ class Learning:
             self._process = None
 
     def _cache(self) -> None:
-        if data := self._uncached:
+        if draft := self._uncached:
             self._uncached, self._cached_at = None, time.monotonic()
             try:
-                self._workbench.cache_draft(data)
+                self._workbench.cache_draft(draft.to_bytes())
             except StorageError as error:
                 log.warning("The guesses were not kept for the next start: %s", error)
 

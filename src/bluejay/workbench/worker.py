@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -35,14 +36,19 @@ class Worker:
     def draft(self, state: State) -> Draft:
         given = self._sentences(state.ids)
         if self._learner is None or self._state is None or self._state.trees != state.trees:
-            self._learner = Learner(given, trees=state.trees, **self._settings)
+            self._learner = Learner(given, trees=state.trees, glosses=True, **self._settings)
         elif given is not self._corpus:
             self._learner.replace(0, given, count=len(self._learner.corpus))
         lexicon = self._lexicon.with_tag_map(state.own_tags).with_everywhere(state.word_tags)
         self._learner.lexicon = lexicon
         self._state, self._corpus = state, given
         learner = self._learner.learn()
-        return Draft.of(state.ids, learner.corpus, lexicon, learner.priorities())
+        draft = Draft.of(state.ids, learner.corpus, lexicon, learner.priorities())
+        if (glosser := learner.model.glosser) is None:
+            return draft
+        rows = np.flatnonzero(np.isin(state.ids, state.watched))
+        found = {int(state.ids[row]): glosser.alternatives(given.take([row])) for row in rows}
+        return replace(draft, alternatives=found)
 
     def model(self) -> bytes:
         assert self._learner is not None
@@ -79,7 +85,7 @@ def serve(pipe: Connection, path: Path, settings: Mapping[str, Any]) -> None:
         with progress.listening(report):
             while True:
                 state = pipe.recv()
-                pipe.send(("done", worker.draft(state).to_bytes() if state else worker.model()))
+                pipe.send(("done", worker.draft(state) if state else worker.model()))
     except (EOFError, BrokenPipeError):
         pass
     except (InputError, UsageError) as error:
