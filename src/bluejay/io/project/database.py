@@ -15,7 +15,7 @@ from bluejay.io.project_signature import APPLICATION_ID
 
 FORMAT = 2
 VERSIONED_TABLES = ("texts", "sentences", "word_tags", "own_tags", "readings", "colleagues")
-SINCE_FORMAT_2 = ("readings", "files", "colleagues", "rechecks")
+SINCE_FORMAT_2 = ("readings", "files", "colleagues", "rechecks", "guessed_splits")
 
 _VERSIONED = "id INTEGER PRIMARY KEY, added_by INTEGER, removed_by INTEGER"
 _HISTORY_OF = """
@@ -55,6 +55,19 @@ SCHEMA = f"""
         state TEXT                -- JSON: the `State` that a project was in
     );
     CREATE TABLE rechecks (sentence INTEGER PRIMARY KEY);  -- versions whose check a merge took
+    CREATE TABLE guessed_splits (
+        sentence INTEGER PRIMARY KEY,  -- a version whose words bluejay split by its own guess
+        original INTEGER NOT NULL      -- the version that it split
+    );
+    CREATE TABLE guessed_splits (
+        sentence INTEGER PRIMARY KEY,  -- a version whose words bluejay split
+        original INTEGER NOT NULL      -- the version that it split
+    );
+    CREATE TABLE renamings (      -- the lexicon is kept as it was given, and follows these
+        {_VERSIONED},
+        about TEXT NOT NULL       -- JSON: a `Renaming`
+    );
+    CREATE TABLE dismissals ({_VERSIONED}, finding TEXT NOT NULL);  -- what is as intended
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE draft (piece INTEGER PRIMARY KEY, bytes BLOB NOT NULL);  -- only a cache
     {"".join(map(_HISTORY_OF.format, VERSIONED_TABLES))}
@@ -73,15 +86,23 @@ class StorageError(InputError):
     """The project file cannot be read or written. What it held before is unchanged."""
 
 
+class DamageError(StorageError):
+    """The project file is no longer what bluejay wrote."""
+
+
+class DamageError(StorageError):
+    """The project file is no longer what bluejay wrote."""
+
+
 def backup_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.backup")
 
 
-def damaged(path: Path, detail: object) -> StorageError:
+def damaged(path: Path, detail: object) -> DamageError:
     message = f"{path}: the project is damaged, and was left as it is ({detail})"
     if backup_of(path).is_file():
-        message += f"; {backup_of(path).name} is a recent copy that is sound"
-    return StorageError(message)
+        message += f"; `bluejay annotate {path.name} --restore` restores it from its backup"
+    return DamageError(message)
 
 
 @contextmanager
