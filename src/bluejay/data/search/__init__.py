@@ -1,0 +1,1 @@
+"""Searching every layer of a text, and counting the hits. Work is done once for each value."""
