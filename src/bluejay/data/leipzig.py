@@ -21,6 +21,7 @@ _PERSON = r"(?<!\d)(?P<person>[123])\.?(?P<number>(?i:sg|pl|du|nsg)|[spdSPD](?!\
 _ATOM = regex.compile(
     rf"{_PERSON}|\d+|\p{{Lu}}[\p{{Ll}}\p{{M}}]+|\p{{Lu}}+|[\p{{Ll}}\p{{Lo}}\p{{M}}]+"
 )
+_PARTS = regex.compile(r"([\p{L}\p{M}\p{N}]+)")
 _SMALL_CAPITALS = {
     ord(unicodedata.lookup(f"LATIN LETTER SMALL CAPITAL {letter}")): letter
     for letter in "ABCDEFGHIJKLMNOPQRSTUVWYZ"
@@ -101,3 +102,14 @@ def is_grammatical(gloss: str) -> bool:
     return bool(found) and all(
         a.person_and_number or a.text.isupper() or a.text.isdigit() for a in found
     )
+
+
+def typeset(gloss: str) -> list[tuple[str, bool]]:
+    """The parts of a gloss, and whether each is a label, to be set in small capitals (rule 3)."""
+    parts = filter(None, _PARTS.split(gloss))
+    return [(p, is_grammatical(p) and p.isalnum() and not p.isdigit()) for p in parts]
+
+
+def quoted(translation: str) -> str:
+    """In single quotation marks, unless it has its own."""
+    return translation if regex.match(r"""["'\p{Pi}\p{Pf}„]""", translation) else f"‘{translation}’"

@@ -5,8 +5,6 @@ from functools import cache
 from html import escape
 from importlib import resources
 
-import regex
-
 from bluejay.data import leipzig
 from bluejay.data.column import BLANK
 from bluejay.data.glossed_words import GlossedWord
@@ -21,7 +19,6 @@ LEGEND = (
     f"{UNKNOWN} is unknown. The rest was given."
 )
 _ROWS: dict[str, Cell] = {"forms": "form", "glosses": "gloss", "tags": "tag"}
-_PARTS = regex.compile(r"([\p{L}\p{M}\p{N}]+)")
 
 
 def rows_of(words: Sequence[GlossedWord]) -> tuple[str, ...]:
@@ -61,7 +58,8 @@ def sentence_html(
     caption = " ".join(map(_text, names))
     tables = "" if empty else "".join(word_html(word, rows) for word in words)
     free = (
-        f'<div class="igt-free">{_text(_quoted(line))}</div>' for _, line in header.translations
+        f'<div class="igt-free">{_text(leipzig.quoted(line))}</div>'
+        for _, line in header.translations
     )
     return (
         f'<figure class="igt" dir="{direction}"><figcaption>{caption}</figcaption>'
@@ -72,10 +70,8 @@ def sentence_html(
 def gloss_html(gloss: str, is_guess: bool = False) -> str:
     """Grammatical labels are set in small capitals (Leipzig rule 3)."""
     parts = (
-        f'<span class="igt-label">{part}</span>'
-        if leipzig.is_grammatical(part) and part.isalnum() and not part.isdigit()
-        else escape(part)
-        for part in _PARTS.split(compose(gloss))
+        f'<span class="igt-label">{part}</span>' if is_label else escape(part)
+        for part, is_label in leipzig.typeset(compose(gloss))
     )
     return UNKNOWN if gloss == BLANK else _isolated("".join(parts), is_guess)
 
@@ -141,7 +137,3 @@ def _text(text: str, is_guess: bool = False) -> str:
 
 def _isolated(markup: str, is_guess: bool) -> str:
     return f'<bdi class="igt-guess">{markup}</bdi>' if is_guess else f"<bdi>{markup}</bdi>"
-
-
-def _quoted(translation: str) -> str:
-    return translation if regex.match(r"""["'\p{Pi}\p{Pf}„]""", translation) else f"‘{translation}’"

@@ -10,6 +10,8 @@ XLSX_BYTES = 200_000_000
 XLSX_ROWS = 1_048_576
 """Excel's own limit."""
 XML_DEPTH = 100
+EXAMPLES, EXAMPLE_WORDS, EXAMPLE_CHARACTERS = 2_000, 500, 10_000
+"""How many examples are written at once, and how long each line of one may be."""
 
 WORD_TOO_LONG = f"a word is over {WORD_CHARACTERS:,} characters long"
 SENTENCE_TOO_LONG = f"a sentence has over {SENTENCE_WORDS:,} words"

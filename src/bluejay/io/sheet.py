@@ -15,7 +15,7 @@ from bluejay.io.text_file import TextFile
 HEADER = ("word", "tag", "guess", "confidence", "occurrences")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_COLUMN_WIDTHS = {"A": 24, "B": 14, "C": 14, "D": 12, "E": 12}
+_WIDTHS = (24, 14, 14, 12, 12, 60)
 
 Cells: TypeAlias = Sequence[str | float]
 
@@ -42,14 +42,18 @@ def word_rows(suggestions: Iterable[Suggestion]) -> list[Cells]:
 def write_table(rows: Sequence[Cells], path: PathLike | None) -> None:
     """Write a header and rows so that a spreadsheet takes no cell for a formula."""
     suffix = suffix_of(path or "")
-    if suffix == ".xlsx":
-        data = _workbook(rows)
-    elif suffix == ".csv":
-        data = _delimited(rows, ",").encode("utf-8-sig")  # Excel knows UTF-8 only by its BOM
-    else:
-        data = _delimited(rows, "\t").encode()
-    with output_stream(path, _same_workbook if suffix == ".xlsx" else None) as stream:
+    data = table_bytes(rows, suffix)
+    with output_stream(path, same_office_file if suffix == ".xlsx" else None) as stream:
         stream.write(data)
+
+
+def table_bytes(rows: Sequence[Cells], suffix: str, widths: Sequence[int] = _WIDTHS) -> bytes:
+    """The last of the columns' widths holds for all the rest."""
+    if suffix == ".xlsx":
+        return _workbook(rows, widths)
+    if suffix == ".csv":
+        return _delimited(rows, ",").encode("utf-8-sig")  # Excel knows UTF-8 only by its BOM
+    return _delimited(rows, "\t").encode()
 
 
 def escaped(cell: str) -> str:
@@ -69,7 +73,7 @@ def _delimited(rows: Sequence[Cells], delimiter: str) -> str:
     return text.getvalue()
 
 
-def _same_workbook(old: Path, new: Path) -> bool:
+def same_office_file(old: Path, new: Path) -> bool:
     """Apart from when they were made."""
 
     def members(path: Path) -> dict[str, tuple[int, int]]:
@@ -83,7 +87,7 @@ def _same_workbook(old: Path, new: Path) -> bool:
         return False
 
 
-def _workbook(rows: Sequence[Cells]) -> bytes:
+def _workbook(rows: Sequence[Cells], widths: Sequence[int]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
@@ -99,11 +103,9 @@ def _workbook(rows: Sequence[Cells]) -> bytes:
                 cell.data_type, cell.number_format = "s", "@"
             else:
                 cell.value = value
-    for cell in sheet[1]:
+    for at, cell in enumerate(sheet[1]):
         cell.font = Font(bold=True)
-        sheet.column_dimensions[cell.column_letter].width = _COLUMN_WIDTHS.get(
-            cell.column_letter, 60
-        )
+        sheet.column_dimensions[cell.column_letter].width = widths[min(at, len(widths) - 1)]
     sheet.freeze_panes = "B2"
     data = io.BytesIO()
     workbook.save(data)

@@ -1,0 +1,70 @@
+"""An example as it will be printed, in whichever format."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Literal, NamedTuple, TypeAlias
+
+import regex
+
+Line: TypeAlias = Literal[
+    "text", "morphemes", "glosses", "tags", "translation", "other translations", "reference"
+]
+USUAL_LINES: tuple[Line, ...] = ("text", "morphemes", "glosses", "translation", "reference")
+
+
+class Span(NamedTuple):
+    """A stretch of text in one style. It has no line break, and nothing that XML forbids."""
+
+    text: str
+    is_label: bool = False
+    is_guess: bool = False
+    is_hit: bool = False
+
+    @property
+    def for_small_capitals(self) -> str | None:
+        """Fonts make them from small letters. None for a label that this would respell."""
+        small = self.text.lower()
+        return small if self.is_label and small.upper() == self.text.upper() else None
+
+
+Spans: TypeAlias = tuple[Span, ...]
+
+
+class Source(NamedTuple):
+    title: str
+    sentence: str
+    speaker: str
+
+
+class Example(NamedTuple):
+    judgement: str
+    text: Spans
+    """The sentence as it was written. Empty where the first aligned line says the same."""
+    aligned: dict[Line, list[Spans]]
+    """No lines, or two or three, each with a cell for every word."""
+    translations: tuple[str, ...]
+    source: Source
+    is_right_to_left: bool
+
+    @property
+    def reference(self) -> str:
+        return f"({', '.join(filter(None, self.source))})" if any(self.source) else ""
+
+    @property
+    def spans(self) -> Iterable[Span]:
+        return chain(self.text, *chain(*self.aligned.values()))
+
+
+def plain(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+def has_guesses(examples: Sequence[Example]) -> bool:
+    return any(span.is_guess for example in examples for span in example.spans)
+
+
+def abbreviations(examples: Sequence[Example]) -> list[Span]:
+    """The labels that are used, in order, and without the person of such as `3SG`."""
+    labels = {span.text for example in examples for span in example.spans if span.is_label}
+    names = {regex.sub(r"^[123]+", "", label) for label in labels}
+    return [Span(name, True) for name in sorted({name.upper() for name in names})]
