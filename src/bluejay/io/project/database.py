@@ -14,8 +14,13 @@ from bluejay.errors import InputError
 from bluejay.io.project_signature import APPLICATION_ID
 
 FORMAT = 2
-VERSIONED_TABLES = ("texts", "sentences", "word_tags", "own_tags", "readings", "colleagues")
-SINCE_FORMAT_2 = ("readings", "files", "colleagues", "rechecks", "guessed_splits")
+VERSIONED_TABLES = (
+    "texts", "sentences", "word_tags", "own_tags", "readings", "colleagues", "renamings",
+    "dismissals",
+)  # fmt: skip
+SINCE_FORMAT_2 = (
+    "readings", "files", "colleagues", "rechecks", "guessed_splits", "renamings", "dismissals",
+)  # fmt: skip
 
 _VERSIONED = "id INTEGER PRIMARY KEY, added_by INTEGER, removed_by INTEGER"
 _HISTORY_OF = """
@@ -59,10 +64,6 @@ SCHEMA = f"""
         sentence INTEGER PRIMARY KEY,  -- a version whose words bluejay split by its own guess
         original INTEGER NOT NULL      -- the version that it split
     );
-    CREATE TABLE guessed_splits (
-        sentence INTEGER PRIMARY KEY,  -- a version whose words bluejay split
-        original INTEGER NOT NULL      -- the version that it split
-    );
     CREATE TABLE renamings (      -- the lexicon is kept as it was given, and follows these
         {_VERSIONED},
         about TEXT NOT NULL       -- JSON: a `Renaming`
@@ -84,10 +85,6 @@ _CAUSES = {
 
 class StorageError(InputError):
     """The project file cannot be read or written. What it held before is unchanged."""
-
-
-class DamageError(StorageError):
-    """The project file is no longer what bluejay wrote."""
 
 
 class DamageError(StorageError):

@@ -134,6 +134,23 @@ class ProjectReader:
         """The tag names that were made up in the workbench, and their UPOS tags."""
         return dict(self.rows("SELECT tag, upos FROM current_own_tags ORDER BY id"))
 
+    def renamings(self) -> tuple[str, ...]:
+        """What was renamed everywhere, in that order, as JSON."""
+        return self._since_format_2("SELECT about FROM current_renamings ORDER BY id")
+
+    def dismissals(self) -> frozenset[str]:
+        """The keys of the inconsistencies that a person said are intended."""
+        return frozenset(self._since_format_2("SELECT finding FROM current_dismissals"))
+
+    def _since_format_2(self, query: str) -> tuple[str, ...]:
+        """Commands read a project of format 1 as it is."""
+        if self.rows("PRAGMA user_version") == [(1,)]:
+            return ()
+        return tuple(cell for (cell,) in self.rows(query))
+
+    def renamed(self, given: Lexicon) -> Lexicon:
+        return given
+
     def given_lexicon(self) -> Lexicon:
         saved = self.setting("lexicon")
         return Lexicon.from_json(saved) if saved else NO_LEXICON
