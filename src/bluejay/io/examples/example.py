@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import regex
 
+from bluejay.data import leipzig
+from bluejay.data.spelling import is_right_to_left
+
 Line: TypeAlias = Literal[
     "text", "morphemes", "glosses", "tags", "translation", "other translations", "reference"
 ]
@@ -47,8 +50,13 @@ class Example(NamedTuple):
     is_right_to_left: bool
 
     @property
-    def reference(self) -> str:
-        return f"({', '.join(filter(None, self.source))})" if any(self.source) else ""
+    def free_lines(self) -> list[Spans]:
+        """The translations in quotes, and the reference after the last."""
+        lines: list[Spans] = [(Span(leipzig.quoted(line)),) for line in self.translations]
+        if any(self.source):
+            reference = Span(f"({', '.join(filter(None, self.source))})")
+            lines[-1:] = [(*lines[-1], Span(" "), reference) if lines else (reference,)]
+        return lines
 
     @property
     def spans(self) -> Iterable[Span]:
@@ -57,6 +65,11 @@ class Example(NamedTuple):
 
 def plain(spans: Iterable[Span]) -> str:
     return "".join(span.text for span in spans)
+
+
+def runs_backwards(spans: Spans) -> bool:
+    """Whether a line or a word is written from right to left."""
+    return is_right_to_left(plain(spans).split())
 
 
 def has_guesses(examples: Sequence[Example]) -> bool:

@@ -7,9 +7,15 @@ from typing import Literal, TypeAlias
 
 import regex
 
-from bluejay.data import leipzig
-from bluejay.data.spelling import is_right_to_left
-from bluejay.io.examples.example import Example, Span, Spans, abbreviations, has_guesses, plain
+from bluejay.io.examples.example import (
+    Example,
+    Span,
+    Spans,
+    abbreviations,
+    has_guesses,
+    plain,
+    runs_backwards,
+)
 
 Style: TypeAlias = Literal["gb4e", "expex"]
 
@@ -22,9 +28,18 @@ _ESCAPES = str.maketrans(
 )
 _LIGATURE = regex.compile(r"(?<=([-,/]))(?=\1)|(?<=[!?])(?=‘)")
 """Fonts join `--` and `,,`, and `//` ends a line of ExPex."""
-_OTHER = r"[^\p{Latin}\p{Greek}\p{Cyrillic}\p{Common}\p{Inherited}]"
-_OTHER_SCRIPT = regex.compile(rf"({_OTHER}(?:[\p{{Common}}\p{{Inherited}}]*{_OTHER})*\p{{M}}*)")
-_LEFT_TO_RIGHT = regex.compile(r"(\p{bc=L}(?:[^\p{bc=R}\p{bc=AL}]*\p{bc=L})?\p{M}*)")
+_USUAL = "".join(rf"\p{{scx={name}}}" for name in ("Latn", "Grek", "Cyrl", "Zyyy", "Zinh"))
+_OTHER_SCRIPT = regex.compile(
+    rf"((?:(?:[^{_USUAL}\p{{M}}]|[\uff01-\uffee])[\p{{M}}\u200c\u200d]*)+)"
+)
+_AGAINST = {
+    backwards: regex.compile(rf"([{own}](?:[^{other}]*[{own}])?\p{{M}}*)")
+    for backwards, own, other in [
+        (False, r"\p{bc=R}\p{bc=AL}", r"\p{bc=L}"),
+        (True, r"\p{bc=L}\p{bc=EN}", r"\p{bc=R}\p{bc=AL}"),
+    ]
+}
+"""By whether a line runs from right to left: a stretch of it that runs the other way."""
 
 _MACROS = {
     r"\guess": r"\providecommand{\guess}[1]{\underline{#1}} % not yet accepted",
@@ -33,7 +48,8 @@ _MACROS = {
     r"\ltrtext": r"\providecommand{\ltrtext}[1]{\beginL#1\endL}",
 }
 _PACKAGES = {
-    "gb4e": r"\usepackage{gb4e}\noautomath",
+    "gb4e": r"\usepackage{gb4e}\noautomath\glossglue=0.3em"
+    r" \renewenvironment{flushleft}{\par\raggedright}{\par}",
     "expex": r"\usepackage{expex}\lingset{everygla=, aboveglftskip=0pt, belowglpreambleskip=0pt}",
 }
 _PREAMBLE = r"""% !TeX program = xelatex
@@ -53,8 +69,8 @@ _PREAMBLE = r"""% !TeX program = xelatex
 _OTHER_FONTS = r"""% Other scripts take the first of these fonts that has their letters.
 \ExplSyntaxOn
 \clist_map_inline:nn
-  {Times~New~Roman, Nirmala~UI, Ebrima, Leelawadee~UI, Microsoft~YaHei, Arial~Unicode~MS,
-   FreeSerif, DejaVu~Sans, Droid~Sans~Fallback}
+  {Times~New~Roman, Nirmala~UI, ebrima.ttf, Leelawadee~UI, Microsoft~YaHei, Arial~Unicode~MS,
+   FreeSerif.otf, DejaVu~Sans, Droid~Sans~Fallback}
   {\IfFontExistsTF{#1}{\clist_gput_right:Nn \g_tmpa_clist {#1}}{}}
 \clist_const:Nx \c_example_fonts_clist {\g_tmpa_clist}
 \NewDocumentCommand{\otherscript}{m}{{
@@ -78,7 +94,7 @@ def document(examples: Sequence[Example], style: Style) -> str:
     text = "\n".join(body)
     preamble = _PREAMBLE + _OTHER_FONTS * (r"\otherscript" in text)
     preamble += _GUESSES * has_guesses(examples) + _PACKAGES[style]
-    return f"{preamble}\n\\begin{{document}}\n\n{text}\n\\end{{document}}\n"
+    return f"{preamble}\n\\begin{{document}}\\sloppy\n\n{text}\n\\end{{document}}\n"
 
 
 def for_pasting(examples: Sequence[Example], style: Style) -> str:
@@ -94,7 +110,7 @@ def _gb4e(example: Example) -> list[str]:
     for at, cells in enumerate(example.aligned.values()):
         start = "\\g" + "l" * len(example.aligned) if at == 0 else " " * (2 + len(example.aligned))
         lines.append(rf"{start} {' '.join(map(_cell, cells))}\\")
-    lines += [rf"\glt {line}" for line in _free_lines(example)]
+    lines += [rf"\glt {_running(line)}" for line in example.free_lines]
     if example.judgement:
         lines[0], lines[-1] = rf"\ex[{_escaped(example.judgement)}]{{{lines[0]}", lines[-1] + "}"
     else:
@@ -104,7 +120,7 @@ def _gb4e(example: Example) -> list[str]:
 
 def _expex(example: Example) -> list[str]:
     judgement = rf"\ljudge{{{_escaped(example.judgement)}}}" * bool(example.judgement)
-    free = _free_lines(example)
+    free = list(map(_running, example.free_lines))
     if not example.aligned:
         return [rf"\ex {judgement}{_running(example.text)}", *(rf"\par {f}" for f in free), r"\xe"]
     lines = [rf"\glpreamble {judgement}{_running(example.text)} //"] * bool(example.text)
@@ -121,20 +137,13 @@ def _expex_cell(spans: Spans) -> str:
     return rf"\mbox{{{_cell(spans)}}}" if len(text) == 1 and not text.isalnum() else _cell(spans)
 
 
-def _free_lines(example: Example) -> list[str]:
-    lines = [_running((Span(leipzig.quoted(line)),)) for line in example.translations]
-    if example.reference:
-        lines[-1:] = [" ".join([*lines[-1:], _spans([Span(example.reference)])])]
-    return lines
-
-
 def _cell(spans: Spans) -> str:
     """Both packages part words at spaces."""
     return _running(spans).replace(" ", "~") or "{}"
 
 
 def _running(spans: Spans) -> str:
-    if is_right_to_left(plain(spans).split()):
+    if runs_backwards(spans):
         return rf"\rtltext{{{_spans(spans, True)}}}"
     return _spans(spans)
 
@@ -147,31 +156,26 @@ def _spans(spans: Iterable[Span], backwards: bool = False) -> str:
             parts.append(_within(r"\textsc", text, is_label))
         return "".join(parts)
 
-    def guessed(own: Iterable[Span]) -> str:
-        return _grouped(own, "is_guess", r"\guess", labelled)
-
-    return _grouped(spans, "is_hit", r"\textbf", guessed)
-
-
-def _grouped(
-    spans: Iterable[Span], flag: str, macro: str, inner: Callable[[Iterable[Span]], str]
-) -> str:
-    runs = groupby(spans, lambda span: getattr(span, flag))
-    return "".join(_within(macro, inner(run), is_set) for is_set, run in runs)
+    parts = []
+    for (is_hit, is_guess), run in groupby(spans, lambda span: (span.is_hit, span.is_guess)):
+        # Underlining forgets the direction.
+        text = _within(r"\rtltext", labelled(run), is_guess and backwards)
+        parts.append(_within(r"\textbf", _within(r"\guess", text, is_guess), is_hit))
+    return "".join(parts)
 
 
 def _scripts(text: str, backwards: bool) -> str:
-    """TeX changes neither its font nor its direction by itself."""
-    parts = []
-    for at, part in enumerate(_OTHER_SCRIPT.split(text)):
-        if at % 2:
-            turns = is_right_to_left([part]) != backwards
-            own = rf"\otherscript{{{_escaped(part)}}}"
-            parts.append(_within(r"\ltrtext" if backwards else r"\rtltext", own, turns))
-        else:
-            runs = _LEFT_TO_RIGHT.split(part) if backwards else [part]
-            parts += (_within(r"\ltrtext", _escaped(r), n % 2 == 1) for n, r in enumerate(runs))
-    return "".join(parts)
+    """TeX changes neither its direction nor its font by itself."""
+
+    def in_fonts(stretch: str) -> str:
+        return _alternating(_OTHER_SCRIPT.split(stretch), r"\otherscript", _escaped)
+
+    turn = r"\ltrtext" if backwards else r"\rtltext"
+    return _alternating(_AGAINST[backwards].split(text), turn, in_fonts)
+
+
+def _alternating(parts: Sequence[str], macro: str, inner: Callable[[str], str]) -> str:
+    return "".join(_within(macro, inner(part), at % 2 == 1) for at, part in enumerate(parts))
 
 
 def _within(macro: str, text: str, is_wanted: bool) -> str:
@@ -183,5 +187,6 @@ def _escaped(text: str) -> str:
 
 
 def _wrapped(line: str) -> str:
-    options = {"break_long_words": False, "break_on_hyphens": False}
-    return textwrap.fill(line, 100, subsequent_indent=" " * 8, **options)  # type: ignore[arg-type]
+    return textwrap.fill(
+        line, 100, subsequent_indent=" " * 8, break_long_words=False, break_on_hyphens=False
+    )

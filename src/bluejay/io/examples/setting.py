@@ -109,7 +109,7 @@ def _example(
 
 def _check_length(example: Example, header: Header, words: int) -> None:
     lines = [" ".join(map(plain, cells)) for cells in example.aligned.values()]
-    lines += [plain(example.text), *example.translations, example.reference]
+    lines += map(plain, [example.text, *example.free_lines])
     if words > limits.EXAMPLE_WORDS or max(map(len, lines)) > limits.EXAMPLE_CHARACTERS:
         raise UsageError(
             f"sentence {header.id or plain(example.spans)[:30]!r} is too long for an example, "

@@ -10,9 +10,7 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
-from bluejay.data import leipzig
-from bluejay.data.spelling import is_right_to_left
-from bluejay.io.examples.example import Example, Line, Span, Spans, abbreviations, plain
+from bluejay.io.examples.example import Example, Line, Span, Spans, abbreviations, runs_backwards
 
 # Lengths are in twentieths of a point.
 _EM, _INDENT, _GAP, _WIDTH = 220, 680, 140, 8640
@@ -94,7 +92,7 @@ def _example(example: Example) -> Iterator[str]:
     backwards, star = example.is_right_to_left, (Span(example.judgement),)
     lines = {name: list(cells) for name, cells in example.aligned.items()}
     if example.text:
-        yield _paragraph("ExampleNumber", star + example.text, backwards, backwards)
+        yield _paragraph("ExampleNumber", star + example.text, backwards)
     else:
         lines["morphemes"][0] = star + lines["morphemes"][0]
     widths = [_GAP + max(map(_width, column)) for column in zip(*lines.values(), strict=True)]
@@ -103,11 +101,8 @@ def _example(example: Example) -> Iterator[str]:
             yield _paragraph("ExampleWrap", (), backwards)  # or Word would join the tables
         part = {name: cells[own] for name, cells in lines.items()}
         yield _table(part, widths[own], not (own.start or example.text), backwards)
-    free = [leipzig.quoted(line) for line in example.translations]
-    if example.reference:
-        free[-1:] = [" ".join([*free[-1:], example.reference])]
-    for line in free:
-        yield _paragraph("ExampleTranslation", (Span(line),), backwards)
+    for line in example.free_lines:
+        yield _paragraph("ExampleTranslation", line, backwards)
     yield _paragraph("ExampleEnd", (), backwards)
 
 
@@ -131,25 +126,34 @@ def _width(spans: Spans) -> int:
             return 1
         if letter in "ijlt.,:;-'’ ":
             return 0.34
-        return 0.78 if letter.isupper() or letter in "mw" or letter > "\u052f" else 0.58
+        if letter.isupper() or letter in "mw" or letter > "\u052f":
+            return 0.78
+        return 0.55 if letter.isascii() else 0.65
 
-    scales = (1.1 if span.is_hit else 1 for span in spans)
-    found = sum(scale * sum(map(ems, span.text)) for scale, span in zip(scales, spans, strict=True))
-    return min(round(_EM * found), _WIDTH - _INDENT - _GAP)
+    found = sum(
+        (0.62 * len(span.text) if span.is_label else sum(map(ems, span.text)))
+        * (1.1 if span.is_hit else 1)
+        for span in spans
+    )
+    return min(round(_EM * (found + 0.2)), _WIDTH - _INDENT - _GAP)
 
 
 def _table(
     lines: dict[Line, list[Spans]], widths: Sequence[int], is_numbered: bool, backwards: bool
 ) -> str:
-    def cell(paragraph: str, width: str = 'w:w="0" w:type="auto"') -> str:
-        return f"<w:tc><w:tcPr><w:tcW {width}/></w:tcPr>{paragraph}</w:tc>"
+    def cell(paragraph: str, width: int) -> str:
+        size = f'w:w="{width}" w:type="{"dxa" if width else "auto"}"'
+        return f"<w:tc><w:tcPr><w:tcW {size}/></w:tcPr>{paragraph}</w:tc>"
 
-    rows = []
+    if backwards:  # programs differ on which margin a narrower table then keeps to
+        widths = [*widths[:-1], _WIDTH - _INDENT - sum(widths[:-1])]
+    rows: list[str] = []
     for name, cells in lines.items():
         first = "ExampleNumber" if is_numbered and not rows else _STYLE_OF[name]
-        number = cell(_paragraph(first, (), backwards), f'w:w="{_INDENT}" w:type="dxa"')
-        words = (cell(_paragraph(_STYLE_OF[name], spans, backwards)) for spans in cells)
-        rows.append(f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{number}{''.join(words)}</w:tr>")
+        row = [cell(_paragraph(first, (), backwards), _INDENT)]
+        for spans, width in zip(cells, widths, strict=True):
+            row.append(cell(_paragraph(_STYLE_OF[name], spans, backwards), width * backwards))
+        rows.append(f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{''.join(row)}</w:tr>")
     margins = f'<w:left w:w="0" w:type="dxa"/><w:right w:w="{_GAP}" w:type="dxa"/>'
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in (_INDENT, *widths))
     return (
@@ -159,11 +163,9 @@ def _table(
     )
 
 
-def _paragraph(style: str, spans: Spans, backwards: bool, direction: bool | None = None) -> str:
+def _paragraph(style: str, spans: Spans, backwards: bool) -> str:
     """It is written in its own direction, and starts at its example's margin."""
-    text = plain(spans)
-    if direction is None:
-        direction = is_right_to_left(text.split()) if text else backwards
+    direction = runs_backwards(spans) if spans else backwards
     layout = "<w:bidi/>" * direction
     if direction != backwards:  # "right" is a paragraph's end, in either direction
         layout += f'<w:ind w:left="0" w:right="{_INDENT}"/>' * (style == "ExampleTranslation")
@@ -176,7 +178,7 @@ def _runs(spans: Spans, backwards: bool) -> Iterable[str]:
     def font(span: Span) -> str:
         style = _RUN_STYLES.get((bool(span.for_small_capitals), span.is_guess))
         has_letters = any(map(str.isalpha, span.text))
-        turned = is_right_to_left(span.text.split()) if has_letters else backwards
+        turned = runs_backwards((span,)) if has_letters else backwards
         named = f'<w:rStyle w:val="{style}"/>' * bool(style)
         return named + "<w:b/><w:bCs/>" * span.is_hit + "<w:rtl/>" * turned
 
