@@ -1,3 +1,4 @@
+import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+BROWSERS = {
+    "chromium": (["chromium", "chromium-browser"], {}),
+    # This channel drives an ordinary Firefox, by WebDriver BiDi.
+    "firefox": (["firefox-esr", "firefox"], {"channel": "moz-firefox"}),
+}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -77,13 +84,16 @@ def parser(tagged):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+def browser(request):
+    """Chromium, or the one that a test's parameter or else BLUEJAY_BROWSER names."""
+    name = getattr(request, "param", os.environ.get("BLUEJAY_BROWSER", "chromium"))
+    programs, options = BROWSERS[name]
+    program = next(filter(None, map(shutil.which, programs)), None)
     if program is None:
-        pytest.skip("needs Chromium")
+        pytest.skip(f"needs {name.title()}")
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
+        yield driver[name].launch(executable_path=program, **options)
 
 
 @pytest.fixture(scope="session")

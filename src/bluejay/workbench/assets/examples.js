@@ -1,7 +1,7 @@
 // The dialog that makes numbered examples of some sentences, for a paper.
 import { byId, element, field, number } from "../../drawing/elements.js";
-import { projectName, saveAs } from "./downloads.js";
-import { call, events, Failure, post, project, report } from "./server.js";
+import { download } from "./downloads.js";
+import { call, events, Failure, project, report } from "./server.js";
 import { counted } from "./wording.js";
 
 /** @typedef {{id: number, words: number[]}} Chosen A sentence's version, and its words to set in bold. */
@@ -90,11 +90,10 @@ async function copy() {
   );
 }
 
-async function download() {
+async function save() {
   if (!shown) return;
-  const name = `${projectName()}-examples${shown.ending}`;
-  saveAs(await (await post("example_file", JSON.stringify(request()))).blob(), name);
-  say(`${name} is among your browser's downloads.`);
+  await download("example_file", request(), `-examples${shown.ending}`);
+  say("The file is among your browser's downloads.");
 }
 
 /** @param {Chosen[]} sentences */
@@ -109,6 +108,6 @@ export async function offerExamples(sentences) {
 byId("examples-choices").addEventListener("change", refresh);
 byId("examples-copy").addEventListener("click", copy);
 // The second click of a double click would download it again.
-byId("examples-download").addEventListener("click", ({ detail }) => detail > 1 || download().catch(refuse));
+byId("examples-download").addEventListener("click", ({ detail }) => detail > 1 || save().catch(refuse));
 byId("examples-close").addEventListener("click", () => dialog.close());
 events.addEventListener("status", () => dialog.open && shown && project.status.draft !== draftShown && refresh());
