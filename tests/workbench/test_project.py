@@ -158,27 +158,6 @@ def test_a_project_that_is_deleted_while_open_saves_nothing_silently(bench):
         bench.edit(1, "tag", 0, "DET")
 
 
-@pytest.mark.parametrize("kept", [0, 50, 4096, 20_000])
-def test_a_damaged_project_is_left_alone_and_its_backup_has_the_work(tmp_path, run, kept):
-    (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
-    with closing(Bench(path := tmp_path / "story.bluejay", text)) as bench:
-        bench.edit(1, "tag", 0, "DET")
-    path.write_bytes(damaged := path.read_bytes()[:kept])
-    outcome = run("annotate", text, "--no-browser")
-    assert outcome.status == 1
-    assert "is damaged" in outcome.err and "story.bluejay.backup" in outcome.err
-    assert path.read_bytes() == damaged
-    assert read(tmp_path / "story.bluejay.backup").upos[0] == "DET"
-
-
-def test_a_new_project_does_not_replace_the_backup_of_a_deleted_one(tmp_path, run):
-    (text := tmp_path / "story.txt").write_text(TEXT, encoding="utf-8")
-    Bench(path := tmp_path / "story.bluejay", text).close()
-    path.unlink()
-    assert "rename story.bluejay.backup" in run("annotate", text, "--no-browser").err
-    assert not path.exists()
-
-
 def test_a_newer_project_and_another_file_are_refused(bench, run, tmp_path):
     with closing(sqlite3.connect(bench.path)) as connection:
         connection.execute("PRAGMA user_version = 3")
@@ -245,15 +224,3 @@ def test_comments_of_no_sentence_outlast_edits_and_are_exported(start):
     assert outline()[:5] == ["# one", "", "# checked", "", "ka"]
     assert outline()[-5:] == ["", "# end", "", "tolu", ""]
     assert not read(bench.path).checked.any()
-
-
-def test_a_backup_is_kept_only_if_the_project_lacks_some_of_it(start, tmp_path):
-    path = start().path
-    earlier = path.read_bytes()
-    for tag in "DET", "PRON":
-        start().edit(1, "tag", 0, tag)
-    start()
-    assert not list(tmp_path.glob("*.old-*"))
-    path.write_bytes(earlier)
-    start()
-    assert read(tmp_path / "story.old-1.bluejay.backup").upos[0] == "PRON"

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import threading
 from contextlib import closing, suppress
 from itertools import count
@@ -68,3 +69,15 @@ def test_kill_9_loses_no_acknowledged_edit(text):
                 acknowledged = number
         assert session.process.returncode == -signal.SIGKILL
         assert int(read(text.with_suffix(".bluejay")).lemma[0]) - acknowledged in (0, 1)
+
+
+def test_a_page_keeps_its_address_unless_another_program_took_the_port(text):
+    with Session("annotate", text, "--threads", "1") as first:
+        first.call("status")
+    url = httpx.URL(first.address)
+    assert url.path.strip("/").encode() not in text.with_suffix(".bluejay").read_bytes()
+    with Session("annotate", text, "--threads", "1") as second:
+        assert second.address == first.address
+        assert second.http.post("api/status", headers={"Origin": "null"}).status_code == 403
+    with socket.create_server((url.host, url.port)), Session("annotate", text) as third:
+        assert httpx.URL(third.address).path != url.path

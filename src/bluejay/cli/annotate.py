@@ -1,5 +1,7 @@
 """`bluejay annotate`."""
 
+import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -24,10 +26,11 @@ def annotate(
     project: Path | None = None,
     port: Port = 0,
     no_browser: NoBrowser = False,
+    restore: options.Flag = False,
     strict: options.Strict = False,
     flags: options.LearningFlags | None = None,
 ) -> None:
-    """Correct tags and trees in your browser, while bluejay learns from you.
+    """Gloss, tag and parse in your browser, while bluejay learns from you.
 
     Parameters
     ----------
@@ -36,6 +39,8 @@ def annotate(
         colleague's project, waits on the page until you accept it.
     project
         The file that keeps your work. By default the first text's name, with `.bluejay`.
+    restore
+        If the project is damaged or missing, restore it from its backup without asking.
     """
     from bluejay.evidence.encoders.pretrained import Pretrained
     from bluejay.io.model_file import prior_of
@@ -56,6 +61,19 @@ def annotate(
         browser=not no_browser,
         reading=flags.reading,
         announce=partial(print, flush=True),
+        may_restore=lambda damage, last_edit: restore or _agrees_to_restore(damage, last_edit),
         strict=strict,
         **flags.keywords(),
     )
+
+
+def _agrees_to_restore(damage: Exception, last_edit: str) -> bool:
+    if not sys.stdin.isatty():
+        return False
+    from rich.prompt import Confirm
+    from rich.text import Text
+
+    question = f"{damage}.\nThe backup is sound, and its last edit is {last_edit}. Restore it now?"
+    with suppress(EOFError):
+        return Confirm.ask(Text(question), default=True)
+    return False

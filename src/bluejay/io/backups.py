@@ -9,7 +9,7 @@ from pathlib import Path
 _BESIDE_AN_ORIGINAL = (
     re.compile(r"([^.]*)\.old-[1-9][0-9]*(\..*)?"),
     re.compile(r"(.+)\.(?:backup|runs)"),
-    re.compile(r"(.+\.bluejay)-journal"),
+    re.compile(r"(.+\.bluejay)(?:\.backup)?-journal"),
     re.compile(r"\.(.+)\.lock"),
 )
 _PART = re.compile(r"\.bluejay-.*\.part")

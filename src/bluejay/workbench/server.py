@@ -5,6 +5,7 @@ import secrets
 import socket
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from bluejay.errors import InputError, Message, UsageError
 from bluejay.io.project.database import StorageError
 from bluejay.pipeline.editing.sentence import Refusal
+from bluejay.workbench.address import Address
 from bluejay.workbench.names import on_the_page
 from bluejay.workbench.routes import Routes
 from bluejay.workbench.routes.desk import ROUTES
@@ -48,26 +50,27 @@ _HEADERS = {
 }
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """Python asks Windows's registry for these, where other programs may have left wrong ones."""
+_WRONG_ADDRESS = (
+    "bluejay is running, but this is not the address of its page. Open the whole address that "
+    "`bluejay annotate` printed in its window."
+)
 _STATUSES = {Stale: 409, Refusal: 422, StorageError: 507, InputError: 422, UsageError: 422}
 
 
 class Server:
     """It listens as soon as it is made, and answers once it is run."""
 
-    def __init__(self, port: int = 0) -> None:
-        try:
-            self._socket = socket.create_server((HOST, port))
-        except (OSError, OverflowError) as error:
-            cause = getattr(error, "strerror", None) or "it must be from 0 to 65535"
-            raise UsageError(f"cannot use port {port}: {cause.partition(' (')[0]}") from None
+    def __init__(self, port: int = 0, last: Address | None = None) -> None:
+        """It takes the last address if that is free, and no other port is asked for."""
+        self._socket, token = _listening(port, last)
         # Otherwise each answer waits 40 ms between its header and its body.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._port, self._token = self._socket.getsockname()[1], secrets.token_urlsafe(18)
-        self.address = f"http://{HOST}:{self._port}/{self._token}/"
+        self.address = Address(self._socket.getsockname()[1], token)
+        self.url = f"http://{HOST}:{self.address.port}/{token}/"
 
     def run(self, routes: Routes) -> None:
         """Serve until Ctrl-C."""
-        app = _guarded(_application(routes, self._token), self._port, self._token)
+        app = _guarded(_application(routes, self.address.token), *self.address)
         settings = uvicorn.Config(
             app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
         )
@@ -76,6 +79,18 @@ class Server:
 
     def close(self) -> None:
         self._socket.close()
+
+
+def _listening(port: int, last: Address | None) -> tuple[socket.socket, str]:
+    """A token goes with its port. If another program has that, a tab may have told it."""
+    if last and port in (0, last.port):
+        with suppress(OSError):
+            return socket.create_server((HOST, last.port)), last.token
+    try:
+        return socket.create_server((HOST, port)), secrets.token_urlsafe(18)
+    except (OSError, OverflowError) as error:
+        cause = getattr(error, "strerror", None) or "it must be from 0 to 65535"
+        raise UsageError(f"cannot use port {port}: {cause.partition(' (')[0]}") from None
 
 
 def _application(routes: Routes, token: str) -> Starlette:
@@ -135,7 +150,7 @@ def _guarded(app: ASGIApp, port: int, token: str) -> ASGIApp:
             and headers.get("origin", own_origin) == own_origin
             and secrets.compare_digest(scope["path"][1:].partition("/")[0].encode(), token.encode())
         )
-        refusal = PlainTextResponse("Open the whole address that `bluejay annotate` printed.", 403)
+        refusal = PlainTextResponse(_WRONG_ADDRESS, 403)
         await (app if allowed else refusal)(scope, receive, send_with_headers)
 
     return guarded

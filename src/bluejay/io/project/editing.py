@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from bluejay.data.lexicon import Lexicon
 from bluejay.errors import InputError
 from bluejay.io.project import copies, database
+from bluejay.io.project.backup import Backup, Statement, restore
 from bluejay.io.project.database import VERSIONED_TABLES, plain_errors
 from bluejay.io.project.reading import ProjectReader, Version
 from bluejay.io.project.readings import Reading, packed
@@ -19,11 +20,22 @@ _KEEP_FILE = "INSERT OR IGNORE INTO files VALUES (?, ?)"
 _IS_CURRENT = "added_by IS NOT NULL AND removed_by IS NULL"
 
 
+class Transaction:
+    """It notes its statements, for the backup."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection, self.statements = connection, list[Statement]()
+
+    def execute(self, query: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
+        self.statements.append((query, values))
+        return self._connection.execute(query, values)
+
+
 class Edit:
     """The changes of one step of undo."""
 
-    def __init__(self, connection: sqlite3.Connection, number: int) -> None:
-        self._connection, self.number = connection, number
+    def __init__(self, transaction: Transaction, number: int) -> None:
+        self._run, self.number = transaction, number
 
     def add_text(self, name: str, digest: str) -> int:
         return self.add("texts", name=name, digest=digest)
@@ -32,16 +44,21 @@ class Edit:
         self.remove("texts", "id", id)
         self.remove("sentences", "text", id)
 
-    def add_sentence(self, version: Version, recheck: bool = False) -> None:
-        """`recheck` says that a merge has taken its check, if it has none."""
+    def add_sentence(self, version: Version, recheck: bool = False, split_from: int = 0) -> None:
+        """`recheck` says that a merge has taken its check, if it has none.
+
+        `split_from` is the version whose words bluejay has split, by its own guess.
+        """
         id = self.add("sentences", **version._asdict())
         if recheck and not version.checked:
-            self._connection.execute("REPLACE INTO rechecks VALUES (?)", (id,))
+            self._run.execute("REPLACE INTO rechecks VALUES (?)", (id,))
+        if split_from:
+            self._run.execute("REPLACE INTO guessed_splits VALUES (?, ?)", (id, split_from))
 
     def remove_sentence(self, id: int, guesses: bytes | None = None) -> None:
         """The guesses that it was shown with are kept, for undo to show again."""
         query = "UPDATE sentences SET removed_by = ?, guesses = coalesce(?, guesses) WHERE id = ?"
-        self._connection.execute(query, (self.number, guesses, id))
+        self._run.execute(query, (self.number, guesses, id))
 
     def tag_word(self, word: str, tag: str | None) -> None:
         self.remove("word_tags", "word", word)
@@ -55,7 +72,7 @@ class Edit:
         """The base and the file are packed."""
         self.add("readings", about=reading.about, base=base)
         if file is not None:
-            self._connection.execute(_KEEP_FILE, (reading.digest, file))
+            self._run.execute(_KEEP_FILE, (reading.digest, file))
 
     def remove_reading(self, id: int) -> None:
         self.remove("readings", "id", id)
@@ -65,11 +82,11 @@ class Edit:
 
     def remove(self, table: str, column: str, value: object) -> None:
         query = f"UPDATE {table} SET removed_by = ? WHERE {column} = ? AND {_IS_CURRENT}"
-        self._connection.execute(query, (self.number, value))
+        self._run.execute(query, (self.number, value))
 
     def add(self, table: str, **cells: object) -> int:
         query = f"INSERT INTO {table} (added_by, {', '.join(cells)}) VALUES (?{', ?' * len(cells)})"
-        return self._connection.execute(query, (self.number, *cells.values())).lastrowid or 0
+        return self._run.execute(query, (self.number, *cells.values())).lastrowid or 0
 
 
 class ProjectEditor(ProjectReader):
@@ -122,23 +139,24 @@ class ProjectEditor(ProjectReader):
         """Write a piece at each step, so that edits can come between them."""
         count = 0
         for count, piece in enumerate(pieces, 1):
-            with self._transaction() as run:
+            with self._transaction(lasting=False) as run:
                 run.execute("REPLACE INTO draft VALUES (?, ?)", (count, piece))
             yield
-        with self._transaction() as run:
+        with self._transaction(lasting=False) as run:
             run.execute("DELETE FROM draft WHERE piece > ?", (count,))
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, lasting: bool = True) -> Iterator[Transaction]:
+        """What is only a cache is not lasting, and needs no backup."""
         with plain_errors(self.path), self._connection as connection:
             connection.execute("BEGIN IMMEDIATE")
-            yield connection
+            yield Transaction(connection)
 
 
 class Project(ProjectEditor):
     """A project that this process alone may change. A missing file is made."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, restoring: bool = False) -> None:
         real = path.resolve()
         with ExitStack() as opened:
             try:
@@ -149,6 +167,8 @@ class Project(ProjectEditor):
                 raise InputError(
                     f"{path} is open in another `bluejay annotate`; use its page, or stop it first"
                 ) from None
+            if restoring:
+                restore(path)
             if not path.exists():
                 copies.create(path)
             copies.upgrade(path)
@@ -156,9 +176,15 @@ class Project(ProjectEditor):
             opened.callback(self._connection.close)
             with plain_errors(path):
                 database.check_integrity(self._connection, path)
-            copies.back_up(path)
+            self._backup = opened.enter_context(closing(Backup(path)))
             self._opened = opened.pop_all()
 
     def close(self) -> None:
-        with self._opened:
-            copies.back_up(self.path)
+        self._opened.close()
+
+    @contextmanager
+    def _transaction(self, lasting: bool = True) -> Iterator[Transaction]:
+        with super()._transaction() as run:
+            yield run
+        if lasting:
+            self._backup.repeat(run.statements)
