@@ -146,7 +146,7 @@ def test_sentences_split_and_join_with_their_comments(start):
     assert bench.column(2, "head") == ["0", "1", "1"]
     bench.edit(2, "translation", 0, "More.")
     bench.edit(1, "join")
-    assert bench.sentence(1)["translations"] == ["He came from the sea, she too.", "More."]
+    assert bench.sentence(1)["translations"] == ["He came from the sea, she too. More."]
     assert "# text = Vino del mar, ella también.\n" in bench.stored()[0][0]
     with pytest.raises(Refusal, match="last sentence"):
         bench.edit(1, "join")
@@ -357,7 +357,7 @@ def test_tags_that_came_with_a_text_are_shown_and_offered_as_the_persons(start):
     bench.edit(1, "tag", 3, {"name": "n", "upos": "NOUN"})
     assert bench.export("lexicon").decode().split()[1:] == ["asu,n", "iou,np", "oum,n", "tim,n"]
     bench.edit(1, "check")
-    assert bench.progress()["scores"][0][:2] == [1, 1]  # only `oum` was a guess
+    assert bench.progress()["scores"][0][:2] == [1, 0]  # only `oum` was a guess, with no name
 
 
 def test_tagging_a_word_everywhere_spares_the_tags_that_came_with_the_text(start):
@@ -366,3 +366,19 @@ def test_tagging_a_word_everywhere_spares_the_tags_that_came_with_the_text(start
     bench.tag_word("ba", {"name": "AUX"})
     assert bench.column(1, "upos") == ["VERB", "AUX"]
     assert read(bench.path).upos[0] == "_"
+
+
+def test_progress_counts_a_changed_tag_name_as_wrong_and_no_tag_of_a_word_everywhere(bench):
+    bench.edit(3, "tag", 2, {"name": "vi", "upos": "NOUN"})
+    bench.tag_word("river", {"name": "NOUN"})
+    bench.edit(3, "check")
+    assert bench.progress()["scores"][0][:2] == [4, 3]
+    bench.edit(3, "lemma", 0, "the")
+    assert bench.progress()["scores"][0][:2] == [4, 3]
+
+
+def test_a_sentence_keeps_its_turn_in_the_plot(bench):
+    for number in 3, 1:
+        bench.edit(number, "check")
+    bench.edit(3, "tag", 0, "DET")
+    assert [score[:2] for score in bench.progress()["scores"]] == [[5, 4], [7, 7]]

@@ -13,14 +13,18 @@ from bluejay.data.lexicon import Lexicon
 from bluejay.errors import InputError, Option, UsageError, some_of
 from bluejay.io.options import ReadOptions
 from bluejay.io.patterns import expanded
+from bluejay.io.project.backup import last_edit
+from bluejay.io.project.database import DamageError, backup_of
 from bluejay.io.project.editing import Project
 from bluejay.io.project_signature import SUFFIX, is_project
 from bluejay.pipeline.projects.adding import addition
 from bluejay.pipeline.projects.holdings import Holdings
 from bluejay.workbench import previews, texts
+from bluejay.workbench.address import keep_address, last_address
 from bluejay.workbench.learning import Learning
 from bluejay.workbench.routes import Routes
 from bluejay.workbench.server import Server
+from bluejay.workbench.splits import LearnedSplits
 from bluejay.workbench.waiting import Waiting
 from bluejay.workbench.workbench import Workbench
 
@@ -31,7 +35,7 @@ def project_path(corpus: Sequence[Path], chosen: Path | None) -> Path:
     """The project among the files, or one that is named after the first."""
     if not corpus and not chosen:
         raise UsageError("name a text to start on, or a project to go on with")
-    if chosen := chosen or next(filter(is_project, corpus), None):
+    if chosen := chosen or next((f for f in corpus if is_project(f) or f.suffix == SUFFIX), None):
         if chosen.exists() and not is_project(chosen):
             raise InputError(f"{chosen} exists, and is no bluejay project")
         return chosen
@@ -48,7 +52,8 @@ def open_workbench(
     files = [file for file in corpus if file.resolve() != path.resolve()]
     if not path.parent.is_dir():
         raise InputError(f"{path.parent}: there is no such folder")
-    if not (resumed := path.exists()):  # read first, so that a bad text leaves no project behind
+    resumed = path.exists() or backup_of(path).exists()
+    if not resumed:  # read first, so that a bad text leaves no project behind
         named = texts.first_texts(files or [path], path, reading, lexicon)
     project = Project(path)
     try:
@@ -62,6 +67,8 @@ def open_workbench(
             named = texts.more_texts(files, project, reading)
         if named.new:
             workbench.apply(addition(Holdings(project), named.new))
+            if remark := LearnedSplits(workbench).apply():
+                log.info("%s", remark)
         if not len(outline := workbench.outline):
             raise InputError(f"{path} has no text yet; name one to add")
         sizes = f"{len(outline):,} sentences, {outline.checked.sum():,} of them checked"
@@ -90,21 +97,34 @@ def annotate(
     reading: ReadOptions | None = None,
     lexicon: Lexicon | None = None,
     announce: Callable[[str], None],
+    may_restore: Callable[[DamageError, str], bool],
     **settings: Any,
 ) -> None:
-    """Serve a project until Ctrl-C, and announce its address. The settings are the `Learner`'s."""
+    """Serve a project until Ctrl-C, and announce its address. The settings are the `Learner`'s.
+
+    `may_restore` is asked if the project is damaged, and is told the backup's last edit.
+    """
     corpus = list(map(Path, expanded(corpus)))
     path, reading = project_path(corpus, project), reading or ReadOptions()
-    with closing(Server(port)) as server:
-        workbench = (waiting := open_workbench(path, corpus, reading, lexicon)).workbench
+    with closing(Server(port, last_address(path))) as server:
+        try:
+            waiting = open_workbench(path, corpus, reading, lexicon)
+        except DamageError as error:
+            if not backup_of(path).is_file() or not may_restore(error, last_edit(path)):
+                raise
+            Project(path, restoring=True).close()
+            log.info("Restored %s from its backup", path)
+            waiting = open_workbench(path, corpus, reading, lexicon)
+        workbench = waiting.workbench
+        keep_address(path, server.address)
         with closing(workbench.project), closing(Learning(workbench, settings)) as learning:
             learning.ask()
             with workbench.lock:
                 workbench.snapshot()  # so that the first search is as quick as the others
             log.info("Every edit is saved at once. Keep this window open, and stop with Ctrl-C.")
-            announce(server.address)
+            announce(server.url)
             if browser:
-                threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+                threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
             with suppress(KeyboardInterrupt):
                 server.run(Routes(waiting, learning, reading))
     log.info("To go on, run the same command, or: bluejay annotate %s", path)

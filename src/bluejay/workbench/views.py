@@ -130,7 +130,11 @@ def lemmas(snapshot: Snapshot, form: str) -> list[str]:
 
 
 def progress(workbench: Workbench) -> dict[str, Any]:
-    query = "SELECT score FROM current_sentences WHERE score IS NOT NULL ORDER BY id"
+    # A sentence keeps its place through edits, so its first check there gives its turn.
+    query = """SELECT score FROM current_sentences JOIN (
+            SELECT text, place, min(added_by) AS turn FROM sentences WHERE score IS NOT NULL
+            GROUP BY text, place
+        ) USING (text, place) WHERE score IS NOT NULL ORDER BY turn, id"""
     scores = [json.loads(score) for (score,) in workbench.project.rows(query)]
     return {"texts": _texts(workbench), "scores": scores}
 

@@ -7,17 +7,16 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bluejay.data.arrays import Ints
-from bluejay.data.column import BLANK
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.project.editing import Edit, Project
 from bluejay.io.project.reading import Version
-from bluejay.pipeline.editing import disputed, labelling, segmenting
+from bluejay.pipeline.editing import labelling
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal, packed, unpacked
 from bluejay.pipeline.projects.proposal import Proposal, counted
 from bluejay.workbench import shown
@@ -95,7 +94,7 @@ class Workbench:
     def own_tags(self) -> dict[str, str | None]:
         """The UPOS of each tag name from the texts, the lexicon or the page."""
         lexicon, names = self.lexicon, [*self.lexicon.tags, *self.lexicon.tag_map]
-        listed = {name: lexicon.upos(name) for name in names if name not in UPOS}
+        listed = {n: lexicon.upos(n) or self.text_tags.get(n) for n in names if n not in UPOS}
         return {**self.text_tags, **listed}
 
     @cached_property
@@ -124,66 +123,6 @@ class Workbench:
         preferences = {name: bool(choices.get(name, old)) for name, old in self.preferences.items()}
         self.project.set("preferences", preferences)
         self.preferences, self.revision = preferences, secrets.token_hex(6)
-
-    def change(
-        self,
-        id: int,
-        seen: Sequence[Mapping[str, Any]],
-        action: str,
-        index: int,
-        value: Any,
-        trees: bool,
-    ) -> tuple[int, str | None]:
-        """Edit a sentence as the page showed it, whatever has been learned since.
-
-        Returns its position, and a remark on what else had to change.
-        """
-        position, before = self.position(id), {}
-        sentence = self.sentence_at(position)
-        shown.take_guesses(sentence, seen)
-        before[id] = shown.stored_guesses(sentence)
-        word, parts, remark = sentence.words[index], [sentence], None
-        subject, held = f"“{word.form}”", disputed.take_off(sentence) if action in _RECUTS else []
-        with self.edit(_DESCRIPTIONS[action].format(word=subject, at=position + 1)) as edit:
-            match action:
-                case "tag":
-                    labelling.set_tag(word, self.tag_name(edit, Tag(**value)), self.lexicon)
-                case "head":
-                    head = sentence.words[value - 1] if value else None
-                    remark = labelling.set_head(sentence, word, head)
-                case "relation":
-                    remark = labelling.set_relation(sentence, word, value)
-                case "features":
-                    labelling.set_features(word, value)
-                case "lemma" | "gloss":
-                    word.give(action, labelling.typed(value) or BLANK)
-                case "translation":
-                    labelling.set_translation(sentence, value)
-                case "check":
-                    labelling.check(sentence, trees)
-                case "reopen":
-                    sentence.update(checked=False)
-                case "respell":
-                    segmenting.respell(sentence, word, value)
-                case "split" | "split multiword":
-                    segmenting.split_word(sentence, word, value, action == "split multiword")
-                case "merge":
-                    segmenting.merge_words(sentence, word)
-                case "group":
-                    segmenting.group(sentence, word)
-                case "ungroup":
-                    segmenting.ungroup(sentence, word)
-                case "break":
-                    taken = self.project.sentence_ids(holding=sentence.header.id)
-                    parts.append(segmenting.split_sentence(sentence, word, taken))
-                case "join":
-                    following = self._following(position)
-                    before[int(self.outline.ids[position + 1])] = shown.stored_guesses(following)
-                    held += disputed.take_off(following)
-                    segmenting.join_sentences(sentence, following)
-            disputed.put_back(held, parts)
-            self.replace(edit, before, shown.versions(parts))
-        return position, remark
 
     @contextmanager
     def revising(self, edit: Edit, ids: Iterable[int]) -> Iterator[dict[int, EditedSentence]]:
@@ -244,7 +183,7 @@ class Workbench:
         self._read_tags()
 
     def _read_tags(self) -> None:
-        tags = self.project.word_tags(), self.project.own_tags()
+        tags = self.project.word_tags(), self.project.own_tags(), self.project.renamings()
         if tags != self._tags:  # a lexicon has costly indexes
             self._tags, self.lexicon = tags, self.project.lexicon(self._given_lexicon)
 
@@ -269,13 +208,6 @@ class Workbench:
             raise Stale("The sentence")
         return position
 
-    def _following(self, position: int) -> EditedSentence:
-        if len(set(self.outline.texts[position : position + 2])) > 1 or (
-            position + 1 == len(self.outline)
-        ):
-            raise Refusal("This is the last sentence of its text.")
-        return self.sentence_at(position + 1)
-
     def replace(
         self,
         edit: Edit,
@@ -296,21 +228,3 @@ class Workbench:
         for part in parts:
             edit.add_sentence(part._replace(text=text, place=place), recheck)
             place += room * part.words / words
-
-
-_RECUTS = ("respell", "split", "split multiword", "merge", "break", "join")
-_DESCRIPTIONS = {
-    **{name: f"the {name} of {{word}}" for name in ("tag", "head", "relation", "lemma", "gloss")},
-    "features": "the features of {word}",
-    "translation": "the translation of sentence {at}",
-    "check": "checking sentence {at}",
-    "reopen": "reopening sentence {at}",
-    "respell": "the spelling of {word}",
-    "split": "splitting {word}",
-    "split multiword": "splitting {word}",
-    "merge": "merging {word} with the next word",
-    "group": "grouping {word} with the next word",
-    "ungroup": "ungrouping {word}",
-    "break": "splitting sentence {at}",
-    "join": "joining sentence {at} with the next",
-}

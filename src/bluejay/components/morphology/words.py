@@ -65,10 +65,10 @@ def unmarked(word: str) -> str:
 
 
 def with_capitals(small: str, form: str) -> str:
-    """A string with the form's capitals, as far as the two start alike. Tabs are passed over."""
+    """A string with the form's capitals, as far as the two start alike. Tabs and newlines aside."""
     letters, at = list(small), 0
     for place, letter in enumerate(small):
-        if letter != "\t":
+        if letter not in "\t\n":
             if at == len(form) or folded(letter) != folded(form[at]):
                 break
             letters[place], at = form[at], at + 1

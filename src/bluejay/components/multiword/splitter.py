@@ -1,6 +1,6 @@
-"""Splitting tokens into the words of multiword tokens, as a person did in finished sentences.
+"""Splitting tokens into words, as a person did in finished sentences.
 
-A known token is split as it usually was. For a new one, the words joined by tabs take the place
+A known token is split as it usually was. For a new one, its joined words take the place
 of a lemma: edit rules propose splits, and the ranker asks whether the host is a word of the text.
 """
 
@@ -23,6 +23,7 @@ from bluejay.components.morphology.ranking import (
     named_weights,
 )
 from bluejay.components.morphology.words import commonest, finished, with_capitals
+from bluejay.components.multiword.cuts import BETWEEN, BREAK, cuts_in, is_cut, words_of
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats, offsets_of, row_of_each
 from bluejay.data.column import Column
@@ -46,7 +47,6 @@ EVIDENCE = {
     "short host": -1.0,
 }
 """Each kind of evidence, with its weight before any example is seen: its usual one in treebanks."""
-BETWEEN = "\t"
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class Splitter:
     writes: ClassVar = frozenset(["form"])
 
     examples: Sequence[tuple[str, str, int]]
-    """Each token, its words joined by tabs, and how often the two were seen together."""
+    """Each token, its joined words, and how often the two were seen together."""
     vocabulary: Mapping[str, int]
     """How often each folded token was in the text that it learned from."""
     hosts: Counter[str]
@@ -65,20 +65,17 @@ class Splitter:
 
     @classmethod
     def learn(cls, lesson: Lesson) -> "Splitter | None":
-        """None unless the finished sentences have multiword tokens, and the others lack theirs."""
+        """None unless the finished sentences have split tokens, and the others lack theirs."""
         corpus = lesson.given
-        tokens = Tokens.of(corpus)
-        chosen, several = finished(corpus)[tokens.sentences], np.diff(tokens.words) > 1
+        tokens, splits, sentences = cuts_in(corpus)
+        chosen, several = finished(corpus)[sentences], splits.test(is_cut)
         if not several[chosen].any():
             return None
         if not chosen.all() and 2 * several[~chosen].mean() >= several[chosen].mean():
             return None
-        forms = corpus.form.tolist()
-        spans = zip(tokens.words[:-1][chosen], tokens.words[1:][chosen], strict=True)
-        splits = (BETWEEN.join(forms[start:end]) for start, end in spans)
-        seen = Counter(zip(tokens.form.take(chosen), splits, strict=True))
+        seen = Counter(zip(tokens.take(chosen), splits.take(chosen), strict=True))
         examples = [(token, words, times) for (token, words), times in seen.items()]
-        vocabulary, prior = Counter(tokens.form.map(fold_case)), np.array([*EVIDENCE.values()])
+        vocabulary, prior = Counter(tokens.map(fold_case)), np.array([*EVIDENCE.values()])
         solved = _solved(examples)
         hosts = _hosts(_rules(solved), vocabulary)
 
@@ -104,7 +101,7 @@ class Splitter:
             candidates = _propose(solved, queries, {**counts, **self.vocabulary}, hosts)
             for token, words in zip(new, candidates.best(self.weights), strict=True):
                 found[token] = with_capitals(words, compose(token))
-        return {token: words for token, words in found.items() if BETWEEN in words}
+        return {token: words for token, words in found.items() if is_cut(words)}
 
     def _recalled(self, token: str) -> str:
         return with_capitals(self._folded.get(fold_case(token), ""), compose(token))
@@ -126,7 +123,7 @@ class Splitter:
     def restore(cls, record: Record) -> "Splitter":
         fields = record.fields
         examples = [(token, words, int(times)) for token, words, times in fields["examples"]]
-        if not all(token.strip() and all(words.split(BETWEEN)) for token, words, _ in examples):
+        if not all(token.strip() and all(words_of(words)) for token, words, _ in examples):
             raise ValueError("it has an empty word among its multiword tokens")
         vocabulary = {token: int(count) for token, count in fields["vocabulary"].items()}
         hosts = Counter({host: int(count) for host, count in fields["hosts"].items()})
@@ -139,7 +136,7 @@ def _solved(examples: Iterable[tuple[str, str, int]]) -> Solved:
 
 def _hosts(rules: EditRules, tokens: Iterable[str]) -> Counter[str]:
     splits = (words for token in tokens for words in _splits(rules, token))
-    return Counter(_host(words) for words in splits if BETWEEN in words)
+    return Counter(_host(words) for words in splits if is_cut(words))
 
 
 def _rules(examples: Solved) -> EditRules:
@@ -151,7 +148,7 @@ def _splits(rules: EditRules, token: str) -> dict[str, float]:
     return {
         words: share
         for words, share in rules.apply(token, 0).items()
-        if words == token or (BETWEEN in words and all(map(_can_be_a_word, words.split(BETWEEN))))
+        if words == token or (is_cut(words) and all(map(_can_be_a_word, words_of(words))))
     }
 
 
@@ -161,20 +158,20 @@ def _can_be_a_word(piece: str) -> bool:
 
 def _host(words: str) -> str:
     """The word that the others are attached to."""
-    return max(words.split(BETWEEN), key=len)
+    return max(words_of(words), key=len)
 
 
 def _propose(
     known: Solved, queries: Sequence[Query], counts: Mapping[str, int], hosts: Counter[str]
 ) -> Candidates:
-    rules, known_words = _rules(known), {w for _, words in known for w in words.split(BETWEEN)}
+    rules, known_words = _rules(known), {w for _, words in known for w in words_of(words)}
     proposed = [_splits(rules, query.word) for query in queries]
     rows = []
     for (token, *_), splits in zip(queries, proposed, strict=True):
         for words, share in splits.items():
             host = _host(words)
             tallies = counts.get(host, 0), counts.get(token, 0), hosts[host]
-            rows.append((share, words.count(BETWEEN), host in known_words, len(host), *tallies))
+            rows.append((share, len(words_of(words)) - 1, host in known_words, len(host), *tallies))
     rule, cuts, is_known, length, count, token_count, support = np.array(rows, float).T
     split, whole = cuts > 0, cuts == 0
     evidence = (
@@ -206,24 +203,28 @@ def _splittable(corpus: LayeredText) -> Bools:
 
 
 def _with_splits(corpus: LayeredText, splits: Column) -> LayeredText:
-    """The corpus with these words for its tokens. A split token keeps its spacing and notes."""
-    sizes = splits.map(lambda words: words.count(BETWEEN) + 1).array(int)
+    """With these words for its tokens. Spacing and notes go to the token, or its last word."""
+    sizes = splits.map(lambda words: len(words_of(words))).array(int)
     sentence, starts = row_of_each(corpus.offsets), offsets_of(sizes)
     offsets, origins, headers = starts[corpus.offsets], row_of_each(starts), list(corpus.headers)
-    for token in np.flatnonzero(sizes > 1).tolist():
+    multiword = splits.test(lambda words: BETWEEN in words)
+    for token in np.flatnonzero(multiword).tolist():
         header = headers[at := sentence[token]]
         start = int(starts[token] - offsets[sentence[token]])
         cells = corpus.form[token], corpus.spacing[token], corpus.notes[token]
         tokens = (*header.tokens, MultiwordToken(start, start + int(sizes[token]), *cells))
+        headers[at] = header._replace(tokens=tokens)
+    for at in np.flatnonzero(is_split := corpus.any_word(sizes > 1)).tolist():
         # A note that stood between words would land inside the wrong token.
-        notes = tuple(note._replace(place=0) for note in header.notes)
-        headers[at] = header._replace(tokens=tokens, notes=notes)
-    changed, whole = corpus.by_word(corpus.any_word(sizes > 1)), sizes[origins] == 1
+        notes = tuple(note._replace(place=0) for note in headers[at].notes)
+        headers[at] = headers[at]._replace(notes=notes)
+    changed, plain = corpus.by_word(is_split), ~multiword[origins]
+    last = np.arange(1, len(origins) + 1) == starts[origins + 1]
     corpus = provenance.blanked(provenance.without_word_tags(corpus, changed), LABELS, changed)
     split = corpus.with_words(origins, offsets, headers)
     return replace(
         split,
-        form=Column.of(BETWEEN.join(splits).split(BETWEEN)),
-        spacing=split.spacing.only(whole, " "),
-        notes=split.notes.only(whole, ()),
+        form=Column.of(words_of(BREAK.join(splits))),
+        spacing=split.spacing.only(last, "").only(plain, " "),
+        notes=split.notes.only(plain & last, ()),
     )

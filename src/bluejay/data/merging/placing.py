@@ -1,7 +1,7 @@
 """One version's labels on the words of the merged text, and those of them that fit no word."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial, reduce
 
@@ -14,11 +14,10 @@ from bluejay.data.disagreements import Disagreement
 from bluejay.data.header import DISAGREEMENT, Header, as_part, joined
 from bluejay.data.labels import REPEATS
 from bluejay.data.layered_text import ARCS, LayeredText
-from bluejay.data.matching import spelling_cost, sure_matches
 from bluejay.data.merging.references import References
 from bluejay.data.merging.side import Side
 from bluejay.data.merging.wording import Recut, Wording, followed, inverse
-from bluejay.data.morphemes import Analysis, Morpheme
+from bluejay.data.recutting import divided_analysis, joined_analysis
 from bluejay.data.trees import parents_of
 
 
@@ -109,10 +108,10 @@ class Placed:
     ) -> None:
         own = self.side.own
         if len(places) == 1:
-            analyses = [_joined([(own.form[word], own.morphemes[word]) for word in words])]
+            analyses = [joined_analysis([(own.form[word], own.morphemes[word]) for word in words])]
             self._join_arcs(words, places[0])
         else:
-            analyses = _split(own.morphemes[words[0]], [self._forms[at] for at in places])
+            analyses = divided_analysis(own.morphemes[words[0]], [self._forms[at] for at in places])
         cells["morphemes"].update(zip(places, analyses, strict=True))
         self._unplaced["morphemes"][words] = not any(analyses)
         for layer, said in REPEATS.items():
@@ -192,28 +191,3 @@ def gathered(text: LayeredText, words: Ints, offsets: Ints) -> LayeredText:
     if (words < 0).any():
         text = LayeredText.join([text, LayeredText.from_sentences([[BLANK]])])
     return text.with_words(words, offsets, [Header()] * (len(offsets) - 1))
-
-
-def _joined(parts: Sequence[tuple[str, Analysis]]) -> Analysis:
-    if not any(analysis for _, analysis in parts):
-        return ()
-    first, *others = (analysis or (Morpheme(form),) for form, analysis in parts)
-    later = (
-        m._replace(boundary=m.boundary or "-", closing="") for analysis in others for m in analysis
-    )
-    return *(m._replace(closing="") for m in first), *later
-
-
-def _split(analysis: Analysis, forms: Sequence[str]) -> list[Analysis]:
-    """The morphemes of each part of a word, if they all go to one without doubt."""
-    cost = spelling_cost(forms, [morpheme.form for morpheme in analysis])
-    found = sure_matches((len(forms), len(analysis)), cost, (1, max(len(analysis), 1)))
-    if len(found) < len(forms) or sum(len(lower) for _, lower in found) < len(analysis):
-        return [()] * len(forms)
-    parts = (analysis[lower.start : lower.stop] for _, lower in found)
-    return [
-        morphemes.with_kinds(
-            (first._replace(boundary="", kind=first.kind if rest else None), *rest)
-        )
-        for first, *rest in parts
-    ]

@@ -25,7 +25,7 @@ def typed(text: str) -> str:
 def set_tag(word: EditedWord, tag: str, lexicon: Lexicon) -> None:
     """An XPOS from another tagset stays unless its cell is needed."""
     upos, xpos = lexicon.cells(tag)
-    own_names = {lexicon.cells(name)[1] for name in lexicon.tag_map}
+    own_names = {lexicon.cells(name)[1] for name in (*lexicon.tags, *lexicon.tag_map)}
     if xpos != BLANK or word.is_open("xpos") or word.xpos in own_names:
         word.give("xpos", xpos)
     word.give("upos", upos)
@@ -83,7 +83,8 @@ def set_head(sentence: EditedSentence, word: EditedWord, head: EditedWord | None
         its_relation = moved.deprel
         _move(sentence, moved, old_head, old_relation)
         remark = f"“{moved.form}” took the old place of “{word.form}”, so that there is no cycle."
-        place("deprel", its_relation)
+        if word.is_open("deprel") or word.deprel == "root":
+            place("deprel", its_relation)
     word.give("head", head.id)
     if word.deprel == "root":
         place("deprel", "dep")
@@ -94,7 +95,8 @@ def _move(sentence: EditedSentence, word: EditedWord, head: str, relation: str) 
     """Reattach a word to keep the tree whole. That is our guess, unless all is checked."""
     place = word.give if sentence.checked else word.guess
     place("head", head)
-    place("deprel", "root" if head == ROOT else "dep" if relation == "root" else relation)
+    if head == ROOT or word.deprel == "root" or word.is_open("deprel"):
+        place("deprel", "root" if head == ROOT else "dep" if relation == "root" else relation)
     word.confidence["head"] = 0.0
 
 
@@ -110,6 +112,8 @@ def check(sentence: EditedSentence, trees: bool) -> None:
         if trees and word in sentence.ancestors(word):
             raise Refusal(f"“{word.form}” is part of a cycle. Give it another head first.")
         word.guessed -= {*LABELS}
+        if word.everywhere:  # the person's tag, whatever was guessed before they gave it
+            word.drafted.pop("upos", None)
     if trees and sum(word.head == ROOT for word in sentence.words) > 1:
         raise Refusal("The sentence has several roots. Choose one first.")
     sentence.update(checked=True)

@@ -1,15 +1,28 @@
 """Splitting and merging words, multiword tokens and sentences. Labels go with their words."""
 
+from collections import Counter
 from collections.abc import Container, Mapping
 from itertools import chain, count
 
+import regex
+
+from bluejay.data import enhanced
 from bluejay.data.column import BLANK
 from bluejay.data.header import EmptyNode, Header, joined
-from bluejay.data.morphemes import Morpheme, given_part
+from bluejay.data.layered_text import TAGS
+from bluejay.data.morphemes import given_part, plain_line, stem_of
 from bluejay.data.notes import AS_READ, JUDGEMENT
+from bluejay.data.recutting import divided_analysis, joined_analysis
 from bluejay.io import limits
 from bluejay.pipeline.editing.labelling import typed
 from bluejay.pipeline.editing.sentence import ROOT, EditedSentence, EditedWord, Refusal
+
+_Translations = tuple[tuple[str, str], ...]
+_TIE = 0.01
+"""The person sees how a word's morphemes were divided, so only a tie is too close."""
+_STOP = regex.compile(r"\p{Sentence_Terminal}+")
+_BETWEEN_SENTENCES = regex.compile(r"(?<=\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*)\s+")
+_OF_THE_SPEAKER = regex.compile("speaker|participant", regex.IGNORECASE)
 
 
 def respell(sentence: EditedSentence, word: EditedWord, form: str) -> None:
@@ -19,17 +32,32 @@ def respell(sentence: EditedSentence, word: EditedWord, form: str) -> None:
     sentence.update(text=sentence.written())
 
 
-def split_word(sentence: EditedSentence, word: EditedWord, parts: str, multiword: bool) -> None:
-    """The longest part keeps the labels, and the others are guessed to depend on it."""
+def split_word(
+    sentence: EditedSentence, word: EditedWord, parts: str, multiword: bool
+) -> str | None:
+    """Each part gets its morphemes. That with the stem, or else the longest, keeps the labels.
+
+    The others are guessed to depend on it.
+    """
     forms = typed(parts).split()
     if len(forms) < 2:
         raise Refusal("Type a space where the word is to be split.")
-    whole, kept = word.form, forms.index(max(forms, key=len))
+    whole, analysis = word.form, given_part(word.morphemes)
+    pieces = divided_analysis(analysis, forms, _TIE)
+    kept = forms.index(max(forms, key=len))
+    if any(pieces) and (stem := stem_of(analysis)):
+        kept = [at for at, own in enumerate(pieces) for _ in own][analysis.index(stem)]
     if multiword and not word.token:
         word.token = _multiword_token(whole)
         _move_spacing(word, word.token)
     words = [word if at == kept else _part_of(word, at, form) for at, form in enumerate(forms)]
     word.respell(forms[kept])
+    if any(pieces):
+        repeats_glosses = word.gloss == plain_line(analysis)
+        for part, piece in zip(words, pieces, strict=True):
+            part.morphemes = piece
+            if repeats_glosses:
+                part.give("gloss", plain_line(piece))
     if not word.token:
         _move_spacing(word, words[-1])
         for part in words[:-1]:
@@ -37,6 +65,9 @@ def split_word(sentence: EditedSentence, word: EditedWord, parts: str, multiword
     at = sentence.words.index(word)
     sentence.words[at : at + 1] = words
     _finish(sentence)
+    if analysis and not any(pieces):
+        return f"Its morphemes do not divide there, so they all stay with “{word.form}”."
+    return None
 
 
 def _part_of(word: EditedWord, number: int, form: str) -> EditedWord:
@@ -54,8 +85,11 @@ def merge_words(sentence: EditedSentence, first: EditedWord) -> None:
     if first.token is not second.token:
         raise Refusal("Only one of the two words is in this multiword token. Ungroup it first.")
     kept, gone = sorted((first, second), key=lambda word: len(sentence.ancestors(word)))
-    for column in "lemma", "upos", "xpos", "feats":
-        if kept.is_open(column) and not gone.is_open(column) and not gone.everywhere:
+    if kept.everywhere or not kept.is_tagged:
+        for column in () if gone.everywhere else filter(lambda c: not gone.is_open(c), TAGS):
+            kept.give(column, getattr(gone, column))
+    for column in "lemma", "feats":
+        if kept.is_open(column) and not gone.is_open(column):
             kept.give(column, getattr(gone, column))
     _merge_analyses(kept, first, second)
     keys = {note.partition("=")[0] for note in kept.notes}
@@ -74,10 +108,7 @@ def _merge_analyses(kept: EditedWord, first: EditedWord, second: EditedWord) -> 
     """Only a person's, since a guess that was joined to theirs would become theirs."""
     glosses = [word.gloss for word in (first, second) if not word.is_open("gloss")]
     kept.give("gloss", "-".join(glosses) or BLANK)
-    first.morphemes, second.morphemes = given_part(first.morphemes), given_part(second.morphemes)
-    if first.morphemes or second.morphemes:
-        before, after = (word.morphemes or (Morpheme(word.form),) for word in (first, second))
-        kept.morphemes = (*before, after[0]._replace(boundary="-"), *after[1:])
+    kept.morphemes = joined_analysis([(w.form, given_part(w.morphemes)) for w in (first, second)])
 
 
 def group(sentence: EditedSentence, first: EditedWord) -> None:
@@ -115,24 +146,54 @@ def ungroup(sentence: EditedSentence, word: EditedWord) -> None:
 def split_sentence(
     sentence: EditedSentence, word: EditedWord, taken_ids: Container[str]
 ) -> EditedSentence:
-    """Cut off and return the part that starts with this word. The first keeps the notes."""
+    """Cut off and return the part that starts with this word. The first keeps most notes."""
     if (at := sentence.words.index(word)) == 0:
         raise Refusal("Choose the word that is to start the new sentence.")
     if word.token and word.token is sentence.words[at - 1].token:
         raise Refusal("A sentence cannot end inside a multiword token.")
     names = (f"{sentence.header.id or 's'}.{number}" for number in count(2))
     header = Header(next(n for n in names if n not in taken_ids), speaker=sentence.header.speaker)
-    shared = tuple(note for note in sentence.header.notes if note.key in (JUDGEMENT, AS_READ))
-    header = header._replace(notes=shared, after=sentence.header.after)
+    shared = tuple(
+        note
+        for note in sentence.header.notes
+        if note.key in (JUDGEMENT, AS_READ) or _OF_THE_SPEAKER.search(note.key)
+    )
+    first, second = _divided_translations(sentence, at)
+    header = header._replace(notes=shared, translations=second, after=sentence.header.after)
     rest = EditedSentence(header, sentence.words[at:])
-    sentence.update(after="")
-    depths = {other: len(sentence.ancestors(other)) for other in sentence.words}
+    sentence.update(after="", translations=first)
+    above = {other: sentence.ancestors(other) for other in sentence.words}
+    below = Counter(chain.from_iterable(above.values()))
     del sentence.words[at:]
     for part in sentence, rest:
         inside = {BLANK, *(other.id for other in part.words)}
-        _join_roots(sorted((w for w in part.words if w.head not in inside), key=depths.__getitem__))
+        tops = [other for other in part.words if other.head not in inside]
+        _join_roots(sorted(tops, key=lambda w: (_is_mark(w), len(above[w]), -below[w])))
         _finish(part)
     return rest
+
+
+def _divided_translations(sentence: EditedSentence, at: int) -> tuple[_Translations, _Translations]:
+    """One with as many sentences as the original is cut in the same place. Others go to both."""
+    words = [word.form for word in sentence.words]
+    before, after = (
+        sum(map(_ends_sentence, own, own[1:])) for own in (words[: at + 1], words[at:])
+    )
+    first, second = [], []
+    for language, text in sentence.header.translations:
+        pieces = _BETWEEN_SENTENCES.split(text)
+        fits = _ends_sentence(*words[at - 1 : at + 1]) and len(pieces) == before + after + 1
+        first.append((language, " ".join(pieces[:before]) if fits else text))
+        second.append((language, " ".join(pieces[before:]) if fits else text))
+    return (*first,), (*second,)
+
+
+def _ends_sentence(word: str, following: str) -> bool:
+    return bool(_STOP.fullmatch(word) and not _STOP.fullmatch(following))
+
+
+def _is_mark(word: EditedWord) -> bool:
+    return word.upos == "PUNCT" or not any(map(str.isalnum, word.form))
 
 
 def join_sentences(sentence: EditedSentence, following: EditedSentence) -> None:
@@ -189,9 +250,10 @@ def _renumber(sentence: EditedSentence, ids: Mapping[str, str]) -> None:
     ids = {**ids, ROOT: ROOT}
 
     def deps(cell: str, own: str) -> str:
-        arcs = (arc.partition(":") for arc in cell.split("|"))
-        kept = (f"{ids[head]}:{name}" for head, _, name in arcs if ids.get(head, own) != own)
-        return "|".join(dict.fromkeys(kept)) or BLANK
+        arcs = enhanced.arcs_in(cell)
+        return enhanced.cell_of(
+            [(ids[head], name) for head, name in arcs if ids.get(head, own) != own]
+        )
 
     for word in sentence.words:
         word.id, word.head = ids[word.id], ids.get(word.head, BLANK)

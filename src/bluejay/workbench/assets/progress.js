@@ -49,7 +49,7 @@ function plot(scores) {
       const mean = sum(last.map((other) => other[right])) / sum(last.map((other) => other[of]));
       return score[of] ? [{ at, share: score[right] / score[of], mean }] : [];
     });
-    if (!points.length) return;
+    if (!points.length || (series && !project.status.preferences.trees)) return;
     const dots = points.map(({ at, share }) => shape("circle", { cx: x(at), cy: y(share), r: 3 }));
     const line = shape("polyline", { points: points.map(({ at, mean }) => `${x(at)},${y(mean)}`).join(" ") });
     picture.append(shape("g", { class: `series-${series}` }, ...dots, line));

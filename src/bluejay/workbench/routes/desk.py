@@ -7,6 +7,7 @@ from bluejay.io.options import ReadOptions
 from bluejay.workbench.learning import Learning
 from bluejay.workbench.review import Review
 from bluejay.workbench.snapshot import Snapshot
+from bluejay.workbench.splits import LearnedSplits
 from bluejay.workbench.waiting import Waiting
 
 ROUTES: dict[str, Callable[..., Any]] = {}
@@ -22,6 +23,7 @@ def route(method: Callable[..., Any]) -> Callable[..., Any]:
 class Desk:
     def __init__(self, waiting: Waiting, learning: Learning, reading: ReadOptions) -> None:
         self._waiting, self._learning, self._reading = waiting, learning, reading
+        self._splits = LearnedSplits(waiting.workbench)
         self._workbench, self._review = waiting.workbench, Review(waiting.workbench)
 
     def _snapshot(self) -> Snapshot:

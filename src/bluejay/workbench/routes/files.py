@@ -48,11 +48,13 @@ class FileRoutes(Desk):
         offer = replace(offer, version_of=int(version_of) if version_of else None)
         if not (added := self._waiting.offer(offer)):
             return None
+        with self._workbench.lock:
+            remark = self._splits.apply()
         self._learning.ask()
         return {
             "sentences": added.added[0][1],
             "format": added.description,
-            "warnings": added.remarks,
+            "warnings": [*added.remarks, *[remark] * bool(remark)],
         }
 
     @route
@@ -84,4 +86,4 @@ class FileRoutes(Desk):
     def settle(self, id: int, which: str, take: bool) -> None:
         with self._workbench.lock:
             self._review.settle(id, which, take)
-            self._learning.ask(at_once=False)
+            self._learning.ask()

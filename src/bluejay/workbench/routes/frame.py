@@ -22,7 +22,7 @@ class FrameRoutes(Desk):
     def step(self, back: bool, revision: str) -> dict[str, Any]:
         with self._workbench.lock:
             description, changed = self._workbench.step(back, revision)
-            self._learning.ask(at_once=changed is None)
+            self._learning.ask()
         return {"description": description, "number": None if changed is None else changed + 1}
 
     @route

@@ -1,31 +1,30 @@
 """The routes of the Sentences view."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from bluejay.workbench import views
+from bluejay.workbench import changes, views
 from bluejay.workbench.routes.desk import Desk, route
 
 
 class SentenceRoutes(Desk):
     @route
-    def sentence(self, number: int) -> dict[str, Any]:
+    def sentence(self, number: int, id: int = -1) -> dict[str, Any]:
+        """A version that is still current outranks the number, which another tab may have moved."""
         with self._workbench.lock:
-            last = len(self._workbench.outline)
-            return views.sentence(self._workbench, min(max(number, 1), last) - 1)
+            outline = self._workbench.outline
+            if (position := int(outline.positions(id))) < 0:
+                position = min(max(number, 1), len(outline)) - 1
+            return self._shown(position)
 
     @route
     def next(self, after: int, skipped: list[int]) -> dict[str, Any] | None:
         """The unchecked sentence to work on next. Skipped ones come when no other is left."""
-        workbench = self._workbench
-        with workbench.lock:
-            if workbench.preferences["inOrder"]:
-                unchecked = np.flatnonzero(~workbench.outline.checked).tolist()
-                position = min(unchecked, key=lambda at: (at < after, at), default=None)
-            elif (position := workbench.snapshot().most_useful(skipped)) is None:
-                position = workbench.snapshot().most_useful(())
-            return None if position is None else views.sentence(workbench, position)
+        with self._workbench.lock:
+            position = self._next_position(after, skipped)
+            return None if position is None else self._shown(position, skipped)
 
     @route
     def lemmas(self, form: str) -> list[str]:
@@ -42,11 +41,30 @@ class SentenceRoutes(Desk):
         trees: bool = True,
     ) -> dict[str, Any]:
         with self._workbench.lock:
-            position, remark = self._workbench.change(id, guesses, action, word, value, trees)
-            self._learning.ask(at_once=action in ("check", "reopen"))
+            change = changes.Change(action, word, value, trees)
+            position, remark = changes.make(self._workbench, id, guesses, change)
+            if action == "check":
+                remark = self._splits.after_check(position)
+            self._learning.ask()
             return {"sentence": views.sentence(self._workbench, position), "remark": remark}
 
     @route
     def progress(self) -> dict[str, Any]:
         with self._workbench.lock:
             return views.progress(self._workbench)
+
+    def _shown(self, position: int, skipped: Sequence[int] = ()) -> dict[str, Any]:
+        """Learning renews its guesses first, and those of the sentence that would come next."""
+        id = int(self._workbench.outline.ids[position])
+        following = self._next_position(position + 1, [*skipped, id])
+        self._learning.watch([position] if following is None else [position, following])
+        return views.sentence(self._workbench, position)
+
+    def _next_position(self, after: int, skipped: Sequence[int]) -> int | None:
+        workbench = self._workbench
+        if workbench.preferences["inOrder"]:
+            unchecked = np.flatnonzero(~workbench.outline.checked)
+            ahead = np.append(unchecked[unchecked >= after], unchecked)
+            return int(ahead[0]) if len(ahead) else None
+        position = workbench.snapshot().most_useful(skipped)
+        return workbench.snapshot().most_useful(()) if position is None else position
