@@ -17,12 +17,17 @@ from bluejay.api.merge import Merge as Merge
 from bluejay.api.merge import merge as merge
 from bluejay.api.prior import prior as prior
 from bluejay.api.score import score as score
+from bluejay.api.search import Counts as Counts
+from bluejay.api.search import Hit as Hit
+from bluejay.api.search import Hits as Hits
+from bluejay.api.search import search as search
 from bluejay.api.train import train as train
 from bluejay.api.vote import vote as vote
 from bluejay.clustering.classes import Clustering as Clustering
 from bluejay.data.lexicon import Lexicon as Lexicon
 from bluejay.data.morphemes import Alternative as Alternative
 from bluejay.data.morphemes import Morpheme as Morpheme
+from bluejay.data.search.counting import Count as Count
 from bluejay.engine.lattices.custom import Lattice as Lattice
 from bluejay.errors import InputError as InputError
 from bluejay.errors import UsageError as UsageError

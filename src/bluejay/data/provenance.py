@@ -25,6 +25,8 @@ UNKNOWN, GUESSED, GIVEN = range(3)
 STATUS_NAMES = ("unknown", "guessed", "given")
 FROM_MODEL, FROM_LEXICON, FROM_PERSON = SOURCES = ("guess", "lexicon", "given")
 """What decided a tag or a head."""
+DOUBTFUL = 0.6
+"""The confidence below which a guess is marked."""
 
 _HUNDREDTHS = (*(hundredths / 100 for hundredths in range(101)), None)
 

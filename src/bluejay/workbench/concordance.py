@@ -1,38 +1,108 @@
-"""The lines of a search."""
+"""What a search shows: its lines, and its table of counts."""
 
+from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from bluejay.pipeline.editing.sentence import EditedSentence
-from bluejay.workbench.snapshot import Query
+import numpy as np
+
+from bluejay.data.column import BLANK, Column
+from bluejay.data.provenance import GUESSED
+from bluejay.data.search.counting import Crosstab
+from bluejay.data.search.finding import Matches
+from bluejay.data.search.layers import SearchedText
+from bluejay.io.glossed_html import marks
+from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
+from bluejay.pipeline.projects.holdings import file_name
+from bluejay.workbench.snapshot import Snapshot
 from bluejay.workbench.views import direction, shown_word
 from bluejay.workbench.workbench import Workbench
 
 CONTEXT_WORDS = 9
 SENTENCES_AT_ONCE = 100
 """Edits can come between these batches of a concordance."""
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_FORMS = 200, 30, 4
+
+_SEARCHED = WeakKeyDictionary[Snapshot, SearchedText]()
+"""While a person types, each layer is worked out only once."""
 
 
-def concordance(workbench: Workbench, query: Query, limit: int) -> dict[str, Any]:
+def searched_text(workbench: Workbench) -> tuple[Snapshot, SearchedText]:
     with workbench.lock:
-        snapshot = workbench.snapshot()
-    total, hits = snapshot.search(query, limit)
-    ids = [int(snapshot.outline.ids[hit.position]) for hit in hits]
-    distinct, sentences, lines = list(dict.fromkeys(ids)), dict[int, EditedSentence](), []
+        snapshot, names = workbench.snapshot(), workbench.project.texts()
+    if snapshot not in _SEARCHED:
+        texts = Column.of(snapshot.outline.texts.tolist())
+        files = texts.map(lambda id: file_name(names[id]))
+        _SEARCHED[snapshot] = SearchedText(snapshot.whole.text, files, snapshot.lexicon.casing)
+    return snapshot, _SEARCHED[snapshot]
+
+
+def first_and_kept(matches: Matches, limit: int, kept: Sequence[tuple[int, int]]) -> Matches:
+    """The first hits, and those at some places, so that new guesses push no chosen line away."""
+    offsets = matches.searched.text.offsets
+    words = [offsets[number - 1] + index for number, index in kept if 0 < number < len(offsets)]
+    return matches.take((np.arange(len(matches)) < limit) | np.isin(matches.words, words))
+
+
+def lines(workbench: Workbench, snapshot: Snapshot, matches: Matches) -> list[dict[str, Any]]:
+    positions, indexes = (each.tolist() for each in matches.places)
+    ids = snapshot.outline.ids[positions].tolist()
+    distinct, sentences, made = list(dict.fromkeys(ids)), dict[int, EditedSentence](), []
     for start in range(0, len(distinct), SENTENCES_AT_ONCE):
         with workbench.lock:
             sentences |= workbench.sentences(distinct[start : start + SENTENCES_AT_ONCE])
-    for id, hit in zip(ids, hits, strict=True):
-        found = sentences[id]
-        forms = [word.form for word in found.words]
-        lines.append({
+    for at, (id, position, index) in enumerate(zip(ids, positions, indexes, strict=True)):
+        sentence, word = sentences[id], int(matches.words[at])
+        words = sentence.words
+        after = words[index + 1 :] if matches.are_sentences else words[index + 1 :][:CONTEXT_WORDS]
+        made.append({
             "id": id,
-            "number": hit.position + 1,
-            "index": hit.word,
-            "before": " ".join(forms[max(hit.word - CONTEXT_WORDS, 0) : hit.word]),
-            "after": " ".join(forms[hit.word + 1 : hit.word + 1 + CONTEXT_WORDS]),
-            "word": shown_word(workbench, found.words[hit.word]),
-            "checked": found.checked,
-            "direction": direction(found),
-            "translation": next((text for _, text in found.header.translations), ""),
+            "number": position + 1,
+            "name": sentence.header.id,
+            "index": index,
+            "before": [_glossed(own) for own in words[max(index - CONTEXT_WORDS, 0) : index]],
+            "key": _glossed(words[index], matches.morphemes_of(word)),
+            "after": list(map(_glossed, after)),
+            "word": shown_word(workbench, words[index]),
+            "isGuessed": bool(matches.status[at] == GUESSED),
+            "isStarred": bool(matches.searched.starred[word]),
+            "checked": sentence.checked,
+            "direction": direction(sentence),
+            "translation": next((text for _, text in sentence.header.translations), ""),
         })  # fmt: skip
-    return {"total": total, "lines": lines}
+    return made
+
+
+def _glossed(word: EditedWord, met: Sequence[int] = ()) -> dict[str, Any]:
+    """Each morpheme and gloss is its text, and whether that is a guess."""
+    morphemes = [
+        {
+            "form": [m.form, "form" in m.guessed],
+            "gloss": [m.gloss, "gloss" in m.guessed],
+            "marks": own,
+            "isMet": at in met,
+        }
+        for at, (m, own) in enumerate(zip(word.morphemes, marks(word.morphemes), strict=True))
+    ]
+    is_needed = word.gloss != BLANK and all(m.gloss == BLANK for m in word.morphemes)
+    gloss = [word.gloss, "gloss" in word.guessed] if is_needed else None
+    return {"form": word.form, "morphemes": morphemes, "gloss": gloss}
+
+
+def shown_table(table: Crosstab, with_words: bool) -> dict[str, Any]:
+    rows, columns = table.rows[:SHOWN_ROWS], table.columns[:SHOWN_COLUMNS]
+
+    def cell(row: str, column: str) -> dict[str, Any] | None:
+        if not (count := table.count(row, column)).total:
+            return None
+        forms = table.forms(row, column) if with_words else []
+        return {**count._asdict(), "words": forms[:SHOWN_FORMS], "more": len(forms[SHOWN_FORMS:])}
+
+    return {
+        "titles": [axis.title for axis in table.axes],
+        "rows": rows,
+        "columns": columns,
+        "cells": [[cell(row, column) for column in columns] for row in rows],
+        "size": [len(table.rows), len(table.columns)],
+        "starred": table.starred,
+    }

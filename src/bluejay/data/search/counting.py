@@ -13,10 +13,11 @@ from bluejay.data.provenance import GIVEN, GUESSED, UNKNOWN
 from bluejay.data.search.finding import Matches
 from bluejay.data.search.layers import Place, layer_named
 from bluejay.data.spelling import compose, fold_case
-from bluejay.errors import UsageError
+from bluejay.errors import UsageError, some_of
 
 MOST_CELLS, MOST_COLUMNS = 1_000_000, 4_000
 """Of a whole table, as a spreadsheet has it."""
+LISTED_FORMS = 50
 PLACE_TITLES: dict[Place, str] = {
     "word": "",
     "head": " of its head",
@@ -33,6 +34,11 @@ class Count(NamedTuple):
     guessed: int = 0
     blank: int = 0
     """Hits for which one of those cells is still empty."""
+
+    @classmethod
+    def of(cls, status: Ints) -> "Count":
+        counts = np.bincount(status, minlength=3).tolist()
+        return cls(counts[GIVEN], counts[GUESSED], counts[UNKNOWN])
 
     @property
     def total(self) -> int:
@@ -63,11 +69,11 @@ class Crosstab:
 
     def __init__(self, matches: Matches, axes: Sequence[Axis]) -> None:
         self.axes = axes
-        is_asked = "judgement" in {*matches.layers, *(axis.layer for axis in axes)}
-        starred = matches.searched.starred[matches.words] & (not is_asked)
+        layers = matches.layers | {axis.layer for axis in axes}
+        starred = matches.searched.starred[matches.words] & ("judgement" not in layers)
         self.starred = int(starred.sum())
         """How many hits are left out, since their sentences are judged unacceptable."""
-        self._matches = matches.take(~starred)
+        self._matches = replace(matches.take(~starred), layers=layers)
         hits, status, values = _entries(self._matches, axes)
         values += [Column.filled(len(hits))] * (len(axes) == 1)
         self.rows, rows = _sorted(values[0], axes[0].layer)
@@ -80,8 +86,11 @@ class Crosstab:
         self._cells, self._hits, self._status = cells[order], hits[order], status[order]
 
     def count(self, row: str, column: str = BLANK) -> Count:
-        counts = np.bincount(self._status[self._span(row, column)], minlength=3).tolist()
-        return Count(counts[GIVEN], counts[GUESSED], counts[UNKNOWN])
+        return Count.of(self._status[self._span(row, column)])
+
+    @property
+    def total(self) -> Count:
+        return Count.of(self._status)
 
     def matches(self, row: str, column: str = BLANK) -> Matches:
         """The hits of one cell."""
@@ -108,7 +117,7 @@ class Crosstab:
             )
         counts = np.bincount(self._cells * 3 + self._status, minlength=height * width * 3)
         kinds = {"checked": GIVEN, "guessed": GUESSED}
-        kinds |= {"blank": UNKNOWN} if (self._status == UNKNOWN).any() else {}
+        kinds |= {"blank": UNKNOWN} if self.total.blank else {}
         numbers = counts.reshape(height, width, 3)[:, :, list(kinds.values())].tolist()
         names = [f"{column}: " * (len(self.axes) > 1) for column in self.columns]
         heads = [name + kind for name in names for kind in [*["words"] * forms, *kinds]]
@@ -137,8 +146,8 @@ class Crosstab:
         return slice(*self._cells.searchsorted([cell, cell + 1]).tolist())
 
 
-def listed(forms: Sequence[tuple[str, bool]]) -> str:
-    return ", ".join(form + " (guessed)" * is_guess for form, is_guess in forms)
+def listed(forms: Sequence[tuple[str, bool]], most: int = LISTED_FORMS) -> str:
+    return some_of([form + " (guessed)" * is_guess for form, is_guess in forms], most)
 
 
 def _entries(matches: Matches, axes: Sequence[Axis]) -> tuple[Ints, Ints, list[Column]]:

@@ -9,7 +9,7 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Floats, Ints, beside
 from bluejay.data.layered_text import TAGS
-from bluejay.data.provenance import GIVEN, GUESSED
+from bluejay.data.provenance import DOUBTFUL, GIVEN, GUESSED
 from bluejay.data.search.layers import (
     OF_MORPHEMES,
     OF_TREES,
@@ -23,8 +23,6 @@ from bluejay.errors import UsageError, check_choice
 
 ANY = "any"
 MOST_CONDITIONS = 20
-DOUBTFUL = 0.6
-"""The confidence below which a guess is marked."""
 HitStatus: TypeAlias = Literal[
     "checked", "guessed", "given tag", "guessed tag", "doubtful tag", "given gloss",
     "guessed gloss", "checked sentence", "unchecked sentence",
@@ -65,7 +63,7 @@ class Matches:
     marked: Mapping[Place, Bools]
     """By morpheme of the text: whether it met a condition on that place."""
     layers: frozenset[str]
-    """Those that the conditions were tried on."""
+    """Those that decided which words are hits."""
     found_on: Mapping[str, int]
     """Of the first condition on any layer: how many words, or sentences, each layer has it in."""
 
@@ -92,7 +90,8 @@ class Matches:
         found: dict[int, list[int]] = {}
         for sentence, word in zip(*(each.tolist() for each in self.places), strict=True):
             found.setdefault(sentence, []).append(word)
-        return {sentence: [] for sentence in found} if self.are_sentences else found
+        lengths = np.diff(self.searched.text.offsets)
+        return {at: words if len(words) < lengths[at] else [] for at, words in found.items()}
 
     def morphemes_of(self, word: int) -> list[int]:
         """Which of a word's morphemes met a condition."""
@@ -133,7 +132,8 @@ def find(searched: SearchedText, search: Search) -> Matches:
         own = [condition for condition in conditions if condition.place == place]
         status = np.minimum(status, finder.status_at(place, own))
     kept = (status != _NO) & _has_status(searched, status, search.status)
-    words, layers = np.flatnonzero(kept), frozenset(finder.layers)
+    filtered = {"tag", "gloss"}.intersection((search.status or "").split())
+    words, layers = np.flatnonzero(kept), frozenset(finder.layers | filtered)
     return Matches(searched, words, status[words], finder.marked, layers, finder.found_on or {})
 
 

@@ -94,7 +94,7 @@ class SearchedText:
     ) -> None:
         """`files` has a name for each sentence, which stands for a text that has no title."""
         self.text, self.casing = text, casing
-        self._files = files or Column.filled(len(text))
+        self.files = files or Column.filled(len(text))
 
     def cells(self, layer: str) -> list[Cells]:
         if layer.startswith(ONE_FEATURE):
@@ -296,7 +296,7 @@ class SearchedText:
     @cached_property
     def title(self) -> Cells:
         titles, title, last = [], None, None
-        for header, file in zip(self.text.headers, self._files, strict=True):
+        for header, file in zip(self.text.headers, self.files, strict=True):
             new = _note(header, "newdoc id", "newdoc")
             title, last = title if new is None and file == last else new, file
             titles.append(title or file)

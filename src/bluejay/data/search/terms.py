@@ -62,7 +62,7 @@ class Term:
     def matches(self, kind: str, columns: Sequence[Column]) -> list[Bools]:
         """For each cell of some columns of one kind of layer. A blank matches nothing."""
         exact = self._strictness.match_case
-        if kind == "tag":  # a person's `adj` is not the universal `ADJ`
+        if kind == "tag" and not self.is_affix:  # a person's `adj` is not the universal `ADJ`
             exact |= any(as_xpos(self._text) in map(as_xpos, c.compact().values) for c in columns)
         found = []
         for column in columns:
