@@ -1,18 +1,20 @@
 """Which words a person should analyse next."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from bluejay.data import provenance
-from bluejay.data.arrays import row_of_each
+from bluejay.data.arrays import Bools, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, LayeredText
 from bluejay.data.morphemes import GAP, Alternative, plain_line
 from bluejay.data.notes import unacceptable
-from bluejay.pipeline.model import Glosser
 from bluejay.pipeline.suggestions import example
+
+if TYPE_CHECKING:  # the workbench's server loads none of the annotator
+    from bluejay.pipeline.model import Glosser
 
 OFFERED = 4
 
@@ -35,42 +37,63 @@ class AnalysisSuggestion(NamedTuple):
     translation: str
 
 
-def words_to_analyse(
-    draft: LayeredText, keys: Column, glosser: Glosser, count: int
-) -> list[AnalysisSuggestion]:
-    """The words with the most expected mistakes. `keys` are their `Lexicon.key`."""
-    sure = np.nan_to_num(provenance.analysis_confidence(draft), nan=0)
-    own = provenance.without_guesses(draft, ANALYSES)
-    whole = own.morphemes.test(lambda ms: ms and all({"form", "gloss"} <= m.filled for m in ms))
-    done = whole | (provenance.having(own, provenance.GIVEN, ANALYSES) & (sure == 0))
-    done |= draft.by_word(unacceptable(draft))
-    waiting = ~done & keys.test(lambda word: any(map(str.isalpha, word)))
-    mistakes = np.bincount(keys.codes, (1 - sure) * waiting, len(keys.values))
-    chosen = np.argsort(-mistakes, kind="stable")[: min(count, np.count_nonzero(mistakes))]
-    if not len(chosen):
-        return []
+class DoubtfulWord(NamedTuple):
+    token: int
+    """Its most doubtful use, from a translated sentence if there is one."""
+    occurrences: int
+    mistakes: float
+    confidence: float
 
-    sentence = row_of_each(draft.offsets)
-    translated = np.array([bool(header.translations) for header in draft.headers])[sentence]
-    uses = [np.flatnonzero((keys.codes == code) & waiting) for code in chosen]
-    shown = np.array([tokens[(sure[tokens] - translated[tokens]).argmin()] for tokens in uses])
+
+def doubtful_words(
+    draft: LayeredText, keys: Column, count: int, waiting: Bools | None = None
+) -> list[DoubtfulWord]:
+    """The words with the most expected mistakes. `keys` are their `Lexicon.key`.
+
+    The uses that count are those `waiting`, or else those that no person has analysed.
+    """
+    sure = np.nan_to_num(provenance.analysis_confidence(draft), nan=0)
+    if waiting is None:
+        own = provenance.without_guesses(draft, ANALYSES)
+        whole = own.morphemes.test(lambda ms: ms and all({"form", "gloss"} <= m.filled for m in ms))
+        done = whole | (provenance.having(own, provenance.GIVEN, ANALYSES) & (sure == 0))
+        done |= draft.by_word(unacceptable(draft))
+        waiting = ~done & keys.test(lambda word: any(map(str.isalpha, word)))
+    mistakes = np.bincount(keys.codes, (1 - sure) * waiting, len(keys.values))
+    translated = draft.by_word(np.array([bool(header.translations) for header in draft.headers]))
+    found = []
+    for code in np.argsort(-mistakes, kind="stable")[: min(count, np.count_nonzero(mistakes))]:
+        uses = np.flatnonzero((keys.codes == code) & waiting)
+        token = int(uses[(sure[uses] - translated[uses]).argmin()])
+        found.append(DoubtfulWord(token, len(uses), float(mistakes[code]), float(sure[token])))
+    return found
+
+
+def words_to_analyse(
+    draft: LayeredText, keys: Column, glosser: "Glosser", count: int
+) -> list[AnalysisSuggestion]:
+    """The `doubtful_words`, as rows of a sheet."""
+    if not (chosen := doubtful_words(draft, keys, count)):
+        return []
+    sentence, shown = row_of_each(draft.offsets), np.array([word.token for word in chosen])
     examples = draft.take(sentence[shown])
     offered = glosser.alternatives(examples, OFFERED)
     places = examples.offsets[:-1] + draft.positions[shown] - 1
 
-    def row(token: int, size: int, ranked: Sequence[Alternative]) -> AnalysisSuggestion:
+    def row(word: DoubtfulWord, ranked: Sequence[Alternative]) -> AnalysisSuggestion:
+        token = word.token
         header = draft.headers[sentence[token]]
         guess = _written(Alternative(draft.morphemes[token], draft.gloss[token], 0))
         others = (f"{text} {a.probability:.2f}" for a in ranked if (text := _written(a)) != guess)
         return AnalysisSuggestion(
-            *(draft.form[token], size, round(float(mistakes[keys.codes[token]]), 1)),
-            *(guess, float(sure[token]), "; ".join(others)),
+            *(draft.form[token], word.occurrences, round(word.mistakes, 1)),
+            *(guess, word.confidence, "; ".join(others)),
             header.id or str(sentence[token] + 1),
             example(draft, token),
             next((text for _, text in header.translations), ""),
         )
 
-    return list(map(row, shown.tolist(), map(len, uses), (offered[at] for at in places)))
+    return list(map(row, chosen, (offered[at] for at in places)))
 
 
 def _written(analysis: Alternative) -> str:

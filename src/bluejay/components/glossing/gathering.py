@@ -29,17 +29,14 @@ from bluejay.data import leipzig
 from bluejay.data.arrays import Ints, offsets_of, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.lexeme import Allomorph, Lexeme, Sense
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.morphemes import GAP, Analysis, Kind, Morpheme, plain_line, with_kinds
+from bluejay.data.listed import listed_morphemes
+from bluejay.data.morphemes import GAP, Analysis, Morpheme, plain_line, with_kinds
 
 MOST_MORPHEMES = 24
-_KINDS: dict[str, tuple[Kind, int]] = {
-    "prefix": ("prefix", BEFORE),
-    "infix": ("infix", BEFORE),
-    "proclitic": ("clitic", BEFORE),
-    "suffix": ("suffix", AFTER),
-    "enclitic": ("clitic", AFTER),
+_SIDES = dict.fromkeys(("prefix", "infix", "proclitic"), BEFORE) | {
+    "suffix": AFTER,
+    "enclitic": AFTER,
 }
 
 
@@ -217,49 +214,9 @@ def _with_glosses(examples: Sequence[Example]) -> list[Example]:
 
 
 def _listed(lexicon: Lexicon, examples: Sequence[Example]) -> Iterator[Example]:
-    """Each allomorph in each sense. A gloss of several words is joined as this person does it."""
-    marks = Counter(
-        mark for e in examples for u in e.units for mark in " ._" if mark in u.gloss[1:]
-    )
-    joiner = max(". _", key=marks.__getitem__)
-    known = {unit.gloss for example in examples for unit in example.units}
-    for lexeme in _lexemes(lexicon):
-        for allomorph in lexeme.allomorphs:
-            kind, side = _KINDS.get(allomorph.kind, ("stem", STEM))
-            for sense in lexeme.senses or [Sense((), ())]:
-                # A sense has a gloss in each of several languages, and the texts use one of them.
-                gloss = min(sense.glosses, key=lambda gloss: gloss not in known, default=BLANK)
-                morpheme = Morpheme(
-                    allomorph.form,
-                    gloss if gloss in known else joiner.join(gloss.split()) or BLANK,
-                    next(iter(sense.tags), BLANK),
-                    kind,
-                    "=" * (kind == "clitic"),
-                    headword=leipzig.edges(lexeme.headword.lstrip("*"))[1] or BLANK,
-                    homograph=lexeme.homograph or BLANK,
-                )
-                if 0 < len(allomorph.form) <= LONGEST_WORD and " " not in allomorph.form:
-                    form = processes.form_of(morpheme)
-                    unit = Unit(
-                        "" if allomorph.form in leipzig.ZEROS else form, form, morpheme.gloss
-                    )
-                    yield Example("", (morpheme,), BLANK, (unit,), (side,), LISTED)
-
-
-def _lexemes(lexicon: Lexicon) -> Iterator[Lexeme]:
-    """A spreadsheet has none, but its glossed forms serve as well.
-
-    A form that is glossed as a dictionary's entry is taken for its citation form or its plural.
-    """
-    yield from lexicon.lexemes
-    listed = {gloss for lexeme in lexicon.lexemes for s in lexeme.senses for gloss in s.glosses}
-    for written, glosses in lexicon.glosses.items():
-        if not listed.isdisjoint(glosses):
-            continue
-        before, form, after = leipzig.edges(written)
-        kinds = {"-|": "suffix", "|-": "prefix", "=|": "enclitic", "|=": "proclitic"}
-        if all(map(leipzig.is_grammatical, glosses)):
-            kinds["-|-"] = "infix"
-        tags = lexicon.entries.get(form) or lexicon.stems.get(form, ())
-        senses = tuple(Sense((gloss,), tags) for gloss in glosses)
-        yield Lexeme("", "", (Allomorph(form, kinds.get(f"{before}|{after}", "stem")),), senses)
+    in_use = [unit.gloss for example in examples for unit in example.units]
+    for morpheme, kind in listed_morphemes(lexicon, in_use):
+        if 0 < len(morpheme.form) <= LONGEST_WORD and " " not in morpheme.form:
+            form = processes.form_of(morpheme)
+            unit = Unit("" if morpheme.form in leipzig.ZEROS else form, form, morpheme.gloss)
+            yield Example("", (morpheme,), BLANK, (unit,), (_SIDES.get(kind, STEM),), LISTED)

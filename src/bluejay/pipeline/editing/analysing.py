@@ -1,12 +1,103 @@
 """A person's correction of a word's morphemes, their glosses and their tags."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
+from typing import NamedTuple
 
 from bluejay.data import leipzig, morphemes
 from bluejay.data.column import BLANK
-from bluejay.data.morphemes import GAP, Analysis, Cell, Morpheme
+from bluejay.data.morphemes import GAP, GUESSABLE, Analysis, Cell, Guessable, Morpheme
 from bluejay.errors import InputError
+from bluejay.pipeline.editing.sentence import EditedWord
+
+WORD_GLOSS = "word"
+"""The name of the line that glosses whole words, beside the morphemes' `GUESSABLE` lines."""
+
+
+class WordAnalysis(NamedTuple):
+    """All that glossing gives a word. Its morphemes name their own guessed cells."""
+
+    morphemes: Analysis = ()
+    gloss: str = BLANK
+    gloss_is_guess: bool = False
+
+    @classmethod
+    def of(cls, word: EditedWord) -> "WordAnalysis":
+        return cls(word.morphemes, word.gloss, "gloss" in word.guessed)
+
+    @property
+    def given(self) -> "WordAnalysis":
+        gloss = BLANK if self.gloss_is_guess else self.gloss
+        return WordAnalysis(morphemes.given_part(self.morphemes), gloss)
+
+    def accepted(self, lines: Set[str]) -> "WordAnalysis":
+        """With the guesses on these lines as a person's."""
+        cells = {cell for cell in GUESSABLE if cell in lines}
+        is_guess = self.gloss_is_guess and WORD_GLOSS not in lines
+        return WordAnalysis(morphemes.accepted(self.morphemes, cells), self.gloss, is_guess)
+
+
+def set_analysis(word: EditedWord, analysis: WordAnalysis) -> None:
+    """In the place of the word's own, whoever gave that. Its guessed cells stay guesses."""
+    word.morphemes = morphemes.with_kinds(analysis.morphemes)
+    (word.guess if analysis.gloss_is_guess else word.give)("gloss", analysis.gloss)
+
+
+def apply_analysis(
+    words: Iterable[EditedWord], analysis: WordAnalysis, *, overwrite: bool = False
+) -> int:
+    """Give the analysis, without its guesses, to uses of one word. Returns how many changed.
+
+    A use that a person analysed otherwise is passed over, unless `overwrite`. Even then it keeps
+    the cells for which the analysis has nothing, on the morphemes that stay.
+    """
+    changed = 0
+    for word in words:
+        own = WordAnalysis.of(word).given
+        if (new := applied(own, analysis.given, overwrite=overwrite)) != own:
+            set_analysis(word, new)
+            changed += 1
+    return changed
+
+
+def applied(own: WordAnalysis, new: WordAnalysis, *, overwrite: bool = False) -> WordAnalysis:
+    """What `apply_analysis` makes of one use. Neither has guesses."""
+    if agree(own, new):
+        first, second = own, new
+    elif overwrite:
+        first, second = new, own
+    else:
+        return own
+    cells = first.morphemes or second.morphemes
+    if _cells_agree(cells, second.morphemes, {"form"}):
+        pairs = zip(cells, second.morphemes or cells, strict=True)
+        cells = tuple(m.only(m.filled, other) if _same_gloss(m, other) else m for m, other in pairs)
+    return WordAnalysis(cells, second.gloss if first.gloss == BLANK else first.gloss)
+
+
+def agree(one: WordAnalysis, other: WordAnalysis) -> bool:
+    """Whether no cell that both fill differs."""
+    glosses = {one.gloss, other.gloss} - {BLANK}
+    return len(glosses) < 2 and _cells_agree(one.morphemes, other.morphemes, {*GUESSABLE})
+
+
+def _cells_agree(one: Analysis, other: Analysis, cells: Set[Guessable]) -> bool:
+    if not one or not other or len(one) != len(other):
+        return not one or not other
+
+    def value(m: Morpheme, cell: Guessable) -> object:
+        special = {"form": m.form.casefold(), "headword": (m.headword, m.homograph)}
+        return special.get(cell, getattr(m, cell))
+
+    return all(
+        value(a, cell) == value(b, cell)
+        for a, b in zip(one, other, strict=True)
+        for cell in a.filled & b.filled & cells
+    )
+
+
+def _same_gloss(one: Morpheme, other: Morpheme) -> bool:
+    return len({one.gloss, other.gloss} - {BLANK}) < 2
 
 
 def with_lines(analysis: Analysis, lines: Mapping[Cell, str]) -> Analysis:
@@ -19,7 +110,7 @@ def with_lines(analysis: Analysis, lines: Mapping[Cell, str]) -> Analysis:
     if lines.get("form") == BLANK:
         return ()
     if "form" in lines and lines["form"] != morphemes.line(analysis, "form"):
-        analysis = _cut(lines["form"])
+        analysis = cut_line(lines["form"])
     if not analysis:
         raise InputError("the word has no morphemes yet, so give those too")
     for cell in lines.keys() - {"form"}:
@@ -40,7 +131,8 @@ def check_cell(text: str) -> None:
         raise InputError(f"{text!r} cannot be part of an analysis: it is empty or has a tab")
 
 
-def _cut(line: str) -> Analysis:
+def cut_line(line: str) -> Analysis:
+    """The morphemes of a line such as `ka-lota`, with nothing but their forms."""
     opening, forms, closing = leipzig.edges(line)
     *found, last = (Morpheme(form, boundary=mark or opening) for mark, form in leipzig.cut(forms))
     return *found, last._replace(closing=closing)
