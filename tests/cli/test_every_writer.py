@@ -14,6 +14,7 @@ import bluejay
 from bluejay.cli import mkcls, wcluster
 from bluejay.cli.main import COMMANDS, build_app, main
 from bluejay.errors import UsageError
+from bluejay.io.examples import ENDINGS
 from bluejay.io.files import COMPRESSIONS
 from bluejay.io.formats import FORMATS
 from bluejay.io.project import copies
@@ -97,6 +98,7 @@ CALLS = {
     "Annotated.report": lambda path: bluejay.tag("a.tok", model="m").report(path),
     "Sheet.write": lambda path: bluejay.Sheet([Suggestion("ka", 1, "X", 0.5, ())]).write(path),
     "Findings.save_gloss_map": lambda path: bluejay.check("a.sfm").save_gloss_map(path),
+    "Counts.write": lambda path: bluejay.search("a.sfm").count("gloss").write(path),
     "Merge.write": lambda path: bluejay.merge("a.tagged", "b.tagged").write(path),
     "Glossed.write": lambda path: bluejay.gloss("a.sfm").write(path),
     "Glossed.report": lambda path: bluejay.gloss("a.sfm").report(path),
@@ -155,6 +157,17 @@ def test_a_function_keeps_the_draft_says_where_and_then_keeps_nothing_more(name,
     assert "draft.old-1.conllu" in caplog.text
 
 
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_examples_keep_the_file_that_they_replace_and_spare_a_project(ending):
+    (draft := Path("draft" + ending)).write_bytes(CORRECTED)
+    for _ in range(2):
+        bluejay.search("a.sfm").write(draft)
+        assert kept() == {f"draft.old-1{ending}": CORRECTED}
+    copies.create(project := Path("work" + ending))
+    with pytest.raises(UsageError, match="is a workbench project"):
+        bluejay.search("a.sfm").write(project)
+
+
 @pytest.mark.parametrize("name", CALLS)
 def test_no_function_replaces_a_project(name):
     copies.create(project := Path("work"))
@@ -195,7 +208,7 @@ def test_every_public_function_that_takes_a_path_is_tried():
         for parameter in inspect.signature(function).parameters.values()
         if "Path" in str(parameter.annotation) and parameter.name not in ("lexicon", "corpus")
     }
-    assert with_paths - READERS == set(CALLS)
+    assert with_paths - READERS == {*CALLS, "Hits.write"}
 
 
 def test_the_formats_tried_are_those_that_can_be_written_and_that_the_help_lists():
@@ -237,5 +250,7 @@ def test_no_other_module_writes_a_file_by_itself():
         "engine/kernels/jit.py",
         "published/grid.py",
         "pipeline/projects/offers.py",
+        "io/project/backup.py",  # deletes a damaged project's journal
+        "workbench/address.py",
     }
     assert writers == {"io/files.py", *own_files}

@@ -1,6 +1,6 @@
 """Interlinear text as HTML with no script, for notebooks and for the report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from html import escape
 from importlib import resources
@@ -18,6 +18,7 @@ LEGEND = (
     'A <bdi class="igt-guess">guess</bdi> comes with its confidence, and '
     f"{UNKNOWN} is unknown. The rest was given."
 )
+_MARK = '<mark style="background: #2f7bff26; color: inherit">'
 _ROWS: dict[str, Cell] = {"forms": "form", "glosses": "gloss", "tags": "tag"}
 
 
@@ -50,13 +51,21 @@ def word_html(word: GlossedWord, rows: Sequence[str]) -> str:
 
 
 def sentence_html(
-    words: Sequence[GlossedWord], header: Header, number: int | None = None, *, empty: bool = False
+    words: Sequence[GlossedWord],
+    header: Header,
+    number: int | None = None,
+    *,
+    empty: bool = False,
+    marked: Collection[int] = (),
 ) -> str:
     """With `empty`, the place for the words is left for a script to fill."""
     rows, direction = rows_of(words), "rtl" if is_right_to_left(w.form for w in words) else "ltr"
     names = filter(None, ["" if number is None else f"({number})", header.id, header.speaker])
     caption = " ".join(map(_text, names))
-    tables = "" if empty else "".join(word_html(word, rows) for word in words)
+    tables = "".join(
+        f"{_MARK}{word_html(word, rows)}</mark>" if at in marked else word_html(word, rows)
+        for at, word in enumerate(() if empty else words)
+    )
     free = (
         f'<div class="igt-free">{_text(leipzig.quoted(line))}</div>'
         for _, line in header.translations

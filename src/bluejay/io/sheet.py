@@ -39,10 +39,12 @@ def word_rows(suggestions: Iterable[Suggestion]) -> list[Cells]:
     return [header, *((*row, *[""] * (width - len(row))) for row in rows)]
 
 
-def write_table(rows: Sequence[Cells], path: PathLike | None) -> None:
+def write_table(
+    rows: Sequence[Cells], path: PathLike | None, widths: Sequence[int] = _WIDTHS
+) -> None:
     """Write a header and rows so that a spreadsheet takes no cell for a formula."""
     suffix = suffix_of(path or "")
-    data = table_bytes(rows, suffix)
+    data = table_bytes(rows, suffix, widths)
     with output_stream(path, same_office_file if suffix == ".xlsx" else None) as stream:
         stream.write(data)
 

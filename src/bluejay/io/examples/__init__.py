@@ -12,7 +12,7 @@ from bluejay.io.examples.setting import examples_of, excerpt
 from bluejay.io.files import PathLike, output_stream, suffix_of
 from bluejay.io.sheet import same_office_file
 
-__all__ = ["USUAL_LINES", "Line", "Style", "excerpt", "file_bytes", "write_examples"]
+__all__ = ["ENDINGS", "USUAL_LINES", "Line", "Style", "excerpt", "file_bytes", "write_examples"]
 
 ENDINGS = (".tex", ".docx", ".xlsx", ".csv", ".tsv")
 

@@ -44,7 +44,7 @@ class Example(NamedTuple):
     text: Spans
     """The sentence as it was written. Empty where the first aligned line says the same."""
     aligned: dict[Line, list[Spans]]
-    """No lines, or two or three, each with a cell for every word."""
+    """Up to three lines, each with a cell for every word. None if `text` says it all."""
     translations: tuple[str, ...]
     source: Source
     is_right_to_left: bool
@@ -57,6 +57,14 @@ class Example(NamedTuple):
             reference = Span(f"({', '.join(filter(None, self.source))})")
             lines[-1:] = [(*lines[-1], Span(" "), reference) if lines else (reference,)]
         return lines
+
+    def with_judgement_in_line(self) -> "Example":
+        """For where the judgement has no place of its own."""
+        mark, bare = (Span(self.judgement),) * bool(self.judgement), self._replace(judgement="")
+        if self.text:
+            return bare._replace(text=mark + self.text)
+        first, *rest = self.aligned["morphemes"]
+        return bare._replace(aligned=self.aligned | {"morphemes": [mark + first, *rest]})
 
     @property
     def spans(self) -> Iterable[Span]:

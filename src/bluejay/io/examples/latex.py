@@ -40,12 +40,16 @@ _AGAINST = {
     ]
 }
 """By whether a line runs from right to left: a stretch of it that runs the other way."""
+_PAGE_CHARACTERS = 1_500
 
 _MACROS = {
     r"\guess": r"\providecommand{\guess}[1]{\underline{#1}} % not yet accepted",
     r"\otherscript": r"\providecommand{\otherscript}[1]{#1} % for a change of font",
     r"\rtltext": r"\TeXXeTstate=1 \providecommand{\rtltext}[1]{\leavevmode\beginR#1\endR}",
-    r"\ltrtext": r"\providecommand{\ltrtext}[1]{\beginL#1\endL}",
+    r"\ltrtext": r"\providecommand{\ltrtext}[1]{\leavevmode\beginL#1\endL}",
+    r"\rtlexample": r"\TeXXeTstate=1 \providecommand{\rtlexample}[1]{\leavevmode\beginR"
+    "\n"
+    r"  \parbox[t]{\dimexpr\linewidth-\leftskip\relax}{#1\strut}\endR}",
 }
 _PACKAGES = {
     "gb4e": r"\usepackage{gb4e}\noautomath\glossglue=0.3em"
@@ -100,52 +104,87 @@ def document(examples: Sequence[Example], style: Style) -> str:
 def for_pasting(examples: Sequence[Example], style: Style) -> str:
     """It needs only its package. A paper's own definitions of its macros outrank those here."""
     lines = _gb4e if style == "gb4e" else _expex
-    text = "\n\n".join("\n".join(map(_wrapped, lines(example))) for example in examples)
+    placed = (own.with_judgement_in_line() if _is_turned(own) else own for own in examples)
+    text = "\n\n".join("\n".join(map(_wrapped, lines(example))) for example in placed)
     macros = "".join(f"{line}\n" for name, line in _MACROS.items() if name + "{" in text)
     return macros + "\n" * bool(macros) + text + "\n"
 
 
 def _gb4e(example: Example) -> list[str]:
-    lines = [_running(example.text)] * bool(example.text)
-    for at, cells in enumerate(example.aligned.values()):
-        start = "\\g" + "l" * len(example.aligned) if at == 0 else " " * (2 + len(example.aligned))
-        lines.append(rf"{start} {' '.join(map(_cell, cells))}\\")
-    lines += [rf"\glt {_running(line)}" for line in example.free_lines]
+    running, aligned, free = _lines(example, _cell)
+    lines = [r"\newline ".join(running)] * bool(running)
+    for at, words in enumerate(aligned):
+        start = " " * (2 + len(aligned)) if at else "\\g" + "l" * len(aligned)
+        lines.append(rf"{start} {words}\\")
+    lines = _turned(example, [*lines, *(rf"\glt {line}" for line in free)])
     if example.judgement:
-        lines[0], lines[-1] = rf"\ex[{_escaped(example.judgement)}]{{{lines[0]}", lines[-1] + "}"
+        lines = _between(rf"\ex[{_escaped(example.judgement)}]{{", lines, "}")
     else:
-        lines[0] = rf"\ex {lines[0]}"
+        lines = _between(r"\ex ", lines, "")
     return [r"\begin{exe}", *lines, r"\end{exe}"]
 
 
 def _expex(example: Example) -> list[str]:
+    running, aligned, free = _lines(example, _expex_cell)
+    if aligned:
+        lines = [r"\begingl" + "[glbreaking]" * _is_long(example)]
+        lines += [rf"\glpreamble {line} //" for line in running]
+        lines += [rf"\gl{level} {words} //" for level, words in zip("abc", aligned, strict=False)]
+        lines += [r"\glft " + r"\par ".join(free) + " //"] * bool(free) + [r"\endgl"]
+    else:
+        lines = [r"\par " * bool(at) + line for at, line in enumerate([*running, *free])]
     judgement = rf"\ljudge{{{_escaped(example.judgement)}}}" * bool(example.judgement)
-    free = list(map(_running, example.free_lines))
-    if not example.aligned:
-        return [rf"\ex {judgement}{_running(example.text)}", *(rf"\par {f}" for f in free), r"\xe"]
-    lines = [rf"\glpreamble {judgement}{_running(example.text)} //"] * bool(example.text)
-    for level, cells in zip("abc", example.aligned.values(), strict=False):
-        start = judgement * (not lines)
-        lines.append(rf"\gl{level} {start}{' '.join(map(_expex_cell, cells))} //")
-    lines += [r"\glft " + r"\par ".join(free) + " //"] * bool(free)
-    return [r"\ex\begingl", *lines, r"\endgl\xe"]
+    return [*_between(rf"\ex {judgement}", _turned(example, lines), ""), r"\xe"]
 
 
-def _expex_cell(spans: Spans) -> str:
+def _lines(
+    example: Example, cell: Callable[[Spans, bool], str]
+) -> tuple[list[str], list[str], list[str]]:
+    """Those above the columns, in them and below. Morphemes with nothing under them need none."""
+    running, aligned = [example.text] * bool(example.text), list(example.aligned.values())
+    if len(aligned) == 1:
+        running.append(tuple(span for word in aligned.pop() for span in (Span(" "), *word))[1:])
+    turned = _is_turned(example)
+    return (
+        [_running(line, turned) for line in running],
+        [" ".join(cell(word, turned) for word in words) for words in aligned],
+        [_running(line, turned) for line in example.free_lines],
+    )
+
+
+def _is_long(example: Example) -> bool:
+    """Whether it may need more than a page, and so cannot be set in a box."""
+    return sum(len(span.text) for span in example.spans) > _PAGE_CHARACTERS
+
+
+def _is_turned(example: Example) -> bool:
+    return example.is_right_to_left and not _is_long(example)
+
+
+def _turned(example: Example, lines: list[str]) -> list[str]:
+    """Neither package knows of directions, but a box mirrors all that is in it."""
+    return _between(r"\rtlexample{", lines, "}") if _is_turned(example) else lines
+
+
+def _between(start: str, lines: list[str], end: str) -> list[str]:
+    return (start + "\n".join(lines) + end).split("\n")
+
+
+def _expex_cell(spans: Spans, is_turned: bool) -> str:
     """ExPex looks into a word of one character, and takes `+`, `@`, `[` and `]` for commands."""
     text = plain(spans)
-    return rf"\mbox{{{_cell(spans)}}}" if len(text) == 1 and not text.isalnum() else _cell(spans)
+    return _within(r"\mbox", _cell(spans, is_turned), len(text) == 1 and not text.isalnum())
 
 
-def _cell(spans: Spans) -> str:
+def _cell(spans: Spans, is_turned: bool) -> str:
     """Both packages part words at spaces."""
-    return _running(spans).replace(" ", "~") or "{}"
+    return _running(spans, is_turned).replace(" ", "~") if spans else "{}"
 
 
-def _running(spans: Spans) -> str:
-    if runs_backwards(spans):
-        return rf"\rtltext{{{_spans(spans, True)}}}"
-    return _spans(spans)
+def _running(spans: Spans, is_turned: bool) -> str:
+    backwards = runs_backwards(spans)
+    turn = r"\rtltext" if backwards else r"\ltrtext"
+    return _within(turn, _spans(spans, backwards), backwards != is_turned)
 
 
 def _spans(spans: Iterable[Span], backwards: bool = False) -> str:

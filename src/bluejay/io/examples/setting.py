@@ -81,14 +81,12 @@ def _example(
 ) -> Example:
     written = _written(header, words, spacing, hits)
     aligned = _aligned(words, spacing, hits, lines)
-    first = " ".join(map(plain, aligned.get("morphemes", [])))
-    if len(aligned) > 1:
-        is_repeated = first.replace(" ", "") == plain(written).replace(" ", "")
-        written = written if "text" in lines and not is_repeated else ()
-    else:
-        if "morphemes" in lines:  # with nothing under them, they need no columns
-            written = tuple(s for cell in aligned["morphemes"] for s in (Span(" "), *cell))[1:]
+    first = "".join(map(plain, aligned["morphemes"]))
+    is_repeated = first.replace(" ", "") == plain(written).replace(" ", "")
+    if is_repeated and len(aligned) == 1:
         aligned = {}
+    elif is_repeated or "text" not in lines:
+        written = ()
     translations = [text for _, line in header.translations if (text := _printable(line).strip())]
     translations = [
         *translations[:1] * ("translation" in lines),

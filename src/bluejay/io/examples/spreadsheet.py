@@ -18,7 +18,7 @@ def table(examples: Sequence[Example], ending: str) -> bytes:
 
 def rows(examples: Sequence[Example]) -> list[Cells]:
     """Every row has its example's number and reference, so that it can be filtered."""
-    body = [
+    body: list[Cells] = [
         (number, *example.source, name, *cells)
         for number, example in enumerate(examples, 1)
         for name, cells in _lines(example)
@@ -35,7 +35,7 @@ def _lines(example: Example) -> Iterator[tuple[str, list[str]]]:
     yield "text", [plain(example.text)]
     for name, cells in example.aligned.items():
         yield name, list(map(plain, cells))
-    for name, cells in (example.aligned or {"morphemes": [example.text]}).items():
+    for name, cells in example.aligned.items():
         yield f"guessed {name}", [plain(c) if any(s.is_guess for s in c) else "" for c in cells]
     if example.aligned:
         yield "hits", [plain(s for s in cell if s.is_hit) for cell in example.aligned["morphemes"]]

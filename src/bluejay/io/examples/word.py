@@ -58,7 +58,7 @@ def document(examples: Sequence[Example]) -> bytes:
     numbering, (kind, numbers) = made.part.numbering_part.element, _elements(_NUMBERING)
     numbering.insert(0, kind)
     numbering.append(numbers)
-    body = [part for example in examples for part in _example(example)]
+    body = [part for example in examples for part in _example(example.with_judgement_in_line())]
     if labels := abbreviations(examples):
         listed = [span for label in labels for span in (Span(", "), label)][1:]
         body.append(_paragraph("Example", (Span("Abbreviations: "), *listed), False))
@@ -89,12 +89,9 @@ def _styles() -> Iterator[str]:
 
 
 def _example(example: Example) -> Iterator[str]:
-    backwards, star = example.is_right_to_left, (Span(example.judgement),)
-    lines = {name: list(cells) for name, cells in example.aligned.items()}
+    backwards, lines = example.is_right_to_left, example.aligned
     if example.text:
-        yield _paragraph("ExampleNumber", star + example.text, backwards)
-    else:
-        lines["morphemes"][0] = star + lines["morphemes"][0]
+        yield _paragraph("ExampleNumber", example.text, backwards)
     widths = [_GAP + max(map(_width, column)) for column in zip(*lines.values(), strict=True)]
     for own in _wrapped(widths):
         if own.start:
@@ -182,6 +179,6 @@ def _runs(spans: Spans, backwards: bool) -> Iterable[str]:
         named = f'<w:rStyle w:val="{style}"/>' * bool(style)
         return named + "<w:b/><w:bCs/>" * span.is_hit + "<w:rtl/>" * turned
 
-    for properties, run in groupby((span for span in spans if span.text), font):
+    for properties, run in groupby(spans, font):
         text = escape("".join(span.for_small_capitals or span.text for span in run))
         yield f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'

@@ -6,7 +6,7 @@ import { counted } from "./wording.js";
 
 /** @typedef {{id: number, words: number[]}} Chosen A sentence's version, and its words to set in bold. */
 /** @typedef {[text: string, isLabel: boolean, isGuess: boolean, isHit: boolean][]} Spans */
-/** @typedef {{judgement: string, text: Spans, words: Spans[][], free: Spans[], isRightToLeft: boolean}} Example */
+/** @typedef {{text: Spans, words: Spans[][], free: Spans[], isRightToLeft: boolean}} Example */
 /** @typedef {{count: number, hasGuesses: boolean, ending: string, examples: Example[], rows: string[][] | null, latex: string | null}} Preview */
 
 const MOST_SOURCE_LINES = 200;
@@ -29,15 +29,15 @@ function request() {
   return { chosen, format: ticked("radio")[0], lines: ticked("checkbox") };
 }
 
-/** @type {(spans: Spans, before?: string) => HTMLElement} */
-const line = (spans, before = "") => element("div", "", element("bdi", "", before, ...spans.map(([text, ...flags]) => (
+/** @type {(spans: Spans) => HTMLElement} */
+const line = (spans) => element("div", "", element("bdi", "", ...spans.map(([text, ...flags]) => (
   element("span", ["is-label", "is-guess", "is-hit"].filter((_, at) => flags[at]).join(" "), text)
 ))));
 
 /** @type {(example: Example, at: number) => HTMLElement} */
-function figure({ judgement, text, words, free, isRightToLeft }, at) {
-  const columns = words.map((cells, word) => element("div", "", ...cells.map((cell, row) => line(cell, word || row || text.length ? "" : judgement))));
-  const lines = [...(text.length ? [line(text, judgement)] : []), element("div", "columns", ...columns), ...free.map((own) => line(own))];
+function figure({ text, words, free, isRightToLeft }, at) {
+  const columns = words.map((cells) => element("div", "", ...cells.map(line)));
+  const lines = [line(text), element("div", "columns", ...columns), ...free.map(line)];
   const made = element("div", "example", element("span", "", `(${at + 1})`), element("div", "", ...lines));
   return Object.assign(made, { dir: isRightToLeft ? "rtl" : "ltr" });
 }

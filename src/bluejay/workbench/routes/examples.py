@@ -8,6 +8,7 @@ import numpy as np
 from bluejay.io.examples import USUAL_LINES, Line, Style, excerpt, file_bytes, latex, spreadsheet
 from bluejay.io.examples.example import Example, has_guesses
 from bluejay.io.examples.setting import check_count, examples_of
+from bluejay.pipeline.projects.holdings import file_name
 from bluejay.workbench.routes.desk import Desk, route
 from bluejay.workbench.workbench import Stale
 
@@ -50,7 +51,7 @@ class ExampleRoutes(Desk):
             "count": len(examples),
             "hasGuesses": has_guesses(examples),
             "ending": ending,
-            "examples": [_shown(example) for example in shown],
+            "examples": [_shown(example.with_judgement_in_line()) for example in shown],
             "rows": spreadsheet.rows(shown) if ending in (".xlsx", ".csv") else None,
             "latex": style and latex.for_pasting(examples, style),
         }
@@ -71,7 +72,7 @@ class ExampleRoutes(Desk):
         if (positions < 0).any():
             raise Stale("A sentence", "since it was chosen, so choose it again")
         texts, starts = np.unique(snapshot.outline.texts, return_index=True)
-        files = {int(start): names[id] for id, start in zip(texts, starts, strict=True)}
+        files = {int(start): file_name(names[id]) for id, start in zip(texts, starts, strict=True)}
         text = excerpt(snapshot.whole.text, positions, files)
         marked = [
             np.isin(np.arange(length), words)
@@ -82,7 +83,6 @@ class ExampleRoutes(Desk):
 
 def _shown(example: Example) -> dict[str, Any]:
     return {
-        "judgement": example.judgement,
         "text": example.text,
         "words": list(zip(*example.aligned.values(), strict=True)),
         "free": example.free_lines,
