@@ -58,7 +58,7 @@ class Session:
         """Until every edit has been learned from."""
         while (learning := self.call("status")["learning"])["state"] != "current":
             assert learning["state"] != "failed", learning
-            time.sleep(0.1)
+            time.sleep(0.02)
 
     def correct(self, number: int, gold: Sequence[Json]) -> int:
         """Change what is wrong in a sentence, as a person would, and check it. Counts the edits."""

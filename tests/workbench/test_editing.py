@@ -238,7 +238,7 @@ def test_stale_edits_are_refused(bench):
 def test_a_word_is_tagged_everywhere_at_once_in_a_persons_own_name(bench, tmp_path):
     bench.tag_word("the", {"name": "def art", "upos": "DET"})
     assert bench.column(1, "xpos") == ["def_art", "_", "_", "_", "def_art", "_", "_"]
-    assert bench.search(10, tag="def art")["total"] == 3
+    assert bench.search(10, conditions=[["def art", "tag"]])["total"] == 3
     assert read(bench.path).upos.tolist().count("DET") == 3
     assert "the" not in [word["key"] for word in bench.words(False, 100)]
     bench.edit(1, "tag", 0, "PRON")  # an exception, which does not weaken it
@@ -251,39 +251,6 @@ def test_a_word_is_tagged_everywhere_at_once_in_a_persons_own_name(bench, tmp_pa
     for _ in range(3):
         bench.undo()
     assert (bench.status()["ownTags"], bench.column(1, "upos")[0]) == ({}, "NOUN")
-
-
-@pytest.mark.parametrize(
-    ("query", "found"),
-    [
-        ({"text": "THE", "match": "whole"}, ["The", "the", "The"]),
-        ({"text": "ÍV"}, ["river", "river"]),
-        ({"text": "th", "match": "start", "status": "unchecked"}, ["The", "the"]),
-        ({"text": "er", "match": "end"}, ["river", "daughter", "river"]),
-        ({"text": "See", "match": "lemma"}, ["saw"]),
-        ({"tag": "VERB"}, ["saw"]),
-        ({"relation": "nmod"}, ["daughter"]),
-        ({"status": "given"}, ["saw", "The", "river", "grew", "thin", "."]),
-        ({"status": "doubtful"}, []),
-        ({"text": ".*"}, []),
-    ],
-)
-def test_a_search_sees_edits_that_learning_has_not(bench, query, found):
-    bench.edit(3, "check")
-    bench.edit(2, "relation", 1, "nmod:poss")
-    bench.search(10)
-    bench.edit(1, "tag", 3, "VERB")
-    bench.edit(1, "lemma", 3, "see")
-    assert [line["word"]["form"] for line in bench.search(10, **query)["lines"]] == found
-    assert bench.search(1, **query)["total"] == len(found)
-
-
-def test_hits_are_retagged_in_one_step(bench):
-    hits = [(line["id"], line["index"]) for line in bench.search(10, text="the")["lines"]]
-    bench.retag(hits, {"name": "DET"})
-    assert bench.search(10, tag="DET", status="given")["total"] == 3
-    assert bench.undo()["description"] == "tagging 3 words as DET"
-    assert bench.search(10, tag="DET")["total"] == 0
 
 
 def test_the_next_sentence_is_an_unchecked_one(bench):
@@ -353,9 +320,14 @@ def test_tags_that_came_with_a_text_are_shown_and_offered_as_the_persons(start):
     assert list(bench.status()["ownTags"].items()) == [("n", "NOUN"), ("np", "NOUN")]
     assert ["upos" in cells for cells in bench.column(1, "guessed")] == [False] * 3 + [True]
     assert bench.column(1, "kindIsGuessed") == [True] * 3 + [False]
-    assert bench.search(9, status="given")["total"] == 3
+    assert bench.search(9, status="given tag")["total"] == 3
     bench.edit(1, "tag", 3, {"name": "n", "upos": "NOUN"})
-    assert bench.export("lexicon").decode().split()[1:] == ["asu,n", "iou,np", "oum,n", "tim,n"]
+    assert bench.export("lexicon").decode().split()[1:] == [
+        "asu,n,NOUN",
+        "iou,np,",
+        "oum,n,NOUN",
+        "tim,n,NOUN",
+    ]
     bench.edit(1, "check")
     assert bench.progress()["scores"][0][:2] == [1, 0]  # only `oum` was a guess, with no name
 

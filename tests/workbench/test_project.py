@@ -102,18 +102,18 @@ def test_texts_are_added_from_the_page(bench):
         bench.upload("Café closed, señor.".encode("cp1252"), "story.txt")
     assert bench.upload("Café closed, señor.".encode("cp1252"), "story.txt", "cp1252")
     assert (bench.sentence(4)["name"], bench.column(4, "form")[0]) == ("story-1.2", "Café")
-    assert bench.search(5, text="cafe")["total"] == 1
+    assert bench.uses("café", 5)["total"] == 1
     with pytest.raises(Refusal, match="has this text already"):
         bench.upload(TEXT.encode(), "../again.txt")
     bench.undo()
-    assert bench.search(5, text="cafe")["total"] == 0
+    assert bench.uses("café", 5)["total"] == 0
 
 
 def test_a_long_text_can_be_searched_and_tagged_before_it_is_learned(bench):
     bench.upload("".join(f"a w{n}\n" for n in range(3100)).encode(), "long.tok")
     bench.tag_word("a", {"name": "DET"})
-    assert bench.search(1, tag="DET")["total"] == 3100
-    assert bench.search(1, text="w3099")["lines"][0]["number"] == 3103
+    assert bench.search(1, conditions=[["DET", "tag"]])["total"] == 3100
+    assert bench.uses("w3099", 1)["lines"][0]["number"] == 3103
 
 
 def test_a_drafts_guesses_are_not_taken_for_a_persons_labels(bench, tmp_path):

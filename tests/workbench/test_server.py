@@ -42,7 +42,7 @@ def test_only_its_own_page_may_call_it(tmp_path):
         assert session.http.get("api/status").status_code == 405
         assert session.http.get("workbench/assets/%2e%2e/server.py").status_code == 404
         assert "default-src 'self'" in session.http.get("").headers["Content-Security-Policy"]
-        assert session.call("search", text="Python", limit=1)["total"] > 10
+        assert session.call("uses", word="Python", limit=1)["total"] > 10
         assert session.stop(signal.SIGINT) == 0
     assert (tmp_path / "demo.bluejay").is_file()
 

@@ -9,16 +9,17 @@ import numpy as np
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LABELS
 from bluejay.data.morphemes import plain_line
-from bluejay.data.spelling import is_right_to_left
+from bluejay.data.provenance import DOUBTFUL
+from bluejay.data.search.terms import without_accents
+from bluejay.data.spelling import fold_case, is_right_to_left
 from bluejay.io.project.readings import has_file, readings
 from bluejay.pipeline.editing.remarks import breaches
 from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
 from bluejay.pipeline.projects.holdings import file_name
 from bluejay.pipeline.projects.updating import INTERLINEAR
 from bluejay.workbench import names
-from bluejay.workbench.draft import bare
 from bluejay.workbench.shown import guesses
-from bluejay.workbench.snapshot import DOUBTFUL, Snapshot
+from bluejay.workbench.snapshot import Snapshot
 from bluejay.workbench.workbench import Workbench
 
 MOST_LEMMAS = 300
@@ -124,8 +125,14 @@ def lemmas(snapshot: Snapshot, form: str) -> list[str]:
         for lemma in known.union(snapshot.lexicon.entries) - {BLANK}
         if lemma[:2].lower() == word[:2] or (len(lemma) > 2 and lemma.lower() in word)
     ]
-    letters = Counter(bare(form))
-    near.sort(key=lambda lemma: (-(Counter(bare(lemma)) & letters).total(), len(lemma), lemma))
+    letters = Counter(without_accents(fold_case(form)))
+    near.sort(
+        key=lambda lemma: (
+            -(Counter(without_accents(fold_case(lemma))) & letters).total(),
+            len(lemma),
+            lemma,
+        )
+    )
     return list(dict.fromkeys([word, form, *near[:MOST_LEMMAS]]))
 
 

@@ -21,6 +21,7 @@ from bluejay.pipeline.editing.sentence import EditedSentence, Refusal, packed, u
 from bluejay.pipeline.projects.proposal import Proposal, counted
 from bluejay.workbench import shown
 from bluejay.workbench.draft import Draft
+from bluejay.workbench.latest import LatestGuesses
 from bluejay.workbench.outline import Outline
 from bluejay.workbench.snapshot import Snapshot
 
@@ -52,7 +53,7 @@ class Workbench:
         self.drafts_taken, self.revision = 0, secrets.token_hex(6)
         """It is new after each change and each start. A position returns, after an undo."""
         self._given_lexicon = project.given_lexicon()
-        self._learned: Draft | None = None
+        self.latest = LatestGuesses()
         self._unlearned: list[Draft] = []
         self._snapshot: Snapshot | None = None
         self._tags: object = None
@@ -64,11 +65,9 @@ class Workbench:
         """Some versions, with the latest guesses for them."""
         versions = list(self.project.versions(ids))
         sentences = unpacked(with_word_tags(self.project.corpus_of(versions), self.lexicon))
-        learned = self._learned and self._learned.with_word_tags(self.lexicon)
         for id, version, sentence in zip(ids, versions, sentences, strict=True):
             shown.take_stored_guesses(sentence, version.guesses)
-            if guesses := learned and learned.guesses(id):
-                shown.take_guesses(sentence, guesses)
+            self.latest.fill(id, sentence, self.lexicon)
         return dict(zip(ids, sentences, strict=True))
 
     def sentence_at(self, position: int) -> EditedSentence:
@@ -78,7 +77,7 @@ class Workbench:
     def snapshot(self) -> Snapshot:
         if self._snapshot is None:
             drafts, missing = [], np.ones(len(self.outline), bool)
-            for draft in [*filter(None, [self._learned]), *self._unlearned]:
+            for draft in [*self.latest.drafts, *self._unlearned]:
                 where = self.outline.positions(draft.ids)
                 where = np.where(missing[where], where, -1)
                 missing[where[where >= 0]] = False
@@ -87,7 +86,7 @@ class Workbench:
             if missing.any():
                 draft = self._unlearned_draft(self.outline.ids[missing])
                 drafts.append((draft, np.flatnonzero(missing)))
-            self._unlearned = [draft for draft, _ in drafts if draft is not self._learned]
+            self._unlearned = [draft for draft, _ in drafts if draft not in self.latest.drafts]
             self._snapshot = Snapshot(self.outline, drafts, self.lexicon)
         return self._snapshot
 
@@ -104,10 +103,11 @@ class Workbench:
 
     @property
     def text_tags(self) -> dict[str, str]:
-        return self._learned.text_tags if self._learned else {}
+        return self.latest.whole.text_tags if self.latest.whole else {}
 
     def take_draft(self, draft: Draft) -> None:
-        self._learned, self._snapshot = draft, None
+        self.latest.take(draft)
+        self._snapshot = None
         self.drafts_taken += 1
 
     def cache_draft(self, data: bytes) -> None:
