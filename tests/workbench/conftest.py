@@ -1,6 +1,9 @@
+from contextlib import ExitStack
+
 import pytest
 
 from tests.workbench.bench import TEXT, Bench
+from tests.workbench.served import served
 
 
 @pytest.fixture
@@ -25,3 +28,21 @@ def bench(start):
     bench = start()
     bench.guess()
     return bench
+
+
+@pytest.fixture
+def visit(browser, start):  # the pages must close before `start` closes their project
+    """Open a new tab on a bench, at a place such as "sentences/2"."""
+    from tests.workbench.person import at_the_page  # it needs Playwright
+
+    with ExitStack() as stack:
+        sessions = {}
+
+        def open_tab(bench, place, **options):
+            if bench not in sessions:
+                sessions[bench] = stack.enter_context(served(bench))
+            person = stack.enter_context(at_the_page(browser, sessions[bench], **options))
+            person.open(place)
+            return person
+
+        yield open_tab

@@ -1,8 +1,29 @@
 """Someone at the page, in a real browser."""
 
+from contextlib import contextmanager
+
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
+WINDOW = {"width": 1300, "height": 800}
+
+
+@contextmanager
+def at_the_page(browser, session, **options):
+    """A person in a new tab, which must raise no error and ask for nothing from elsewhere.
+
+    The options are those of Playwright's `new_page`, such as `has_touch`.
+    """
+    page, faults = browser.new_page(**{"viewport": WINDOW, **options}), []
+    own = (session.address, "blob:")
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda note: "Failed to load" in note.text or faults.append(note))
+    page.on("request", lambda request: request.url.startswith(own) or faults.append(request))
+    try:
+        yield Person(page, session)
+    finally:
+        page.close()
+    assert not faults
 
 
 class Person:
@@ -10,17 +31,44 @@ class Person:
         self.page, self.session = page, session
 
     def settle(self):
-        self.page.wait_for_selector("body[aria-busy=false]", state="attached")
+        self.page.wait_for_selector("body[aria-busy=false]:not(.unseen)", state="attached")
 
     def open(self, place):
-        self.page.goto("about:blank")
+        if self.page.url != "about:blank":
+            self.page.goto("about:blank")
         self.page.goto(f"{self.session.address}#{place}")
         self.settle()
 
     def press(self, *keys):
+        """Each key is meant: with Shift between them, the page takes no two for a double press."""
         for key in keys:
+            self.page.keyboard.press("Shift")
             self.page.keyboard.press(key)
             self.settle()
+
+    def look_again(self):
+        """Come back to this tab, which then asks at once what is new."""
+        with self.page.expect_response("**/api/status"):
+            self.page.evaluate("dispatchEvent(new Event('focus'))")
+
+    def await_guesses(self):
+        self.session.wait()
+        self.look_again()
+        expect(self.page.locator("#learning")).to_have_text("Guesses up to date")
+        self.settle()
+
+    def click(self, selector):
+        self.page.keyboard.press("Shift")
+        self.page.click(selector)
+        self.settle()
+
+    def compose(self, unfinished, finished=None):
+        """Type with an input method, which is left composing unless the text is finished."""
+        devtools, end = self.page.context.new_cdp_session(self.page), len(unfinished)
+        caret = {"selectionStart": end, "selectionEnd": end}
+        devtools.send("Input.imeSetComposition", {"text": unfinished, **caret})
+        if finished:
+            devtools.send("Input.insertText", {"text": finished})
 
     def answer(self, key, text, *then):
         self.page.keyboard.press(key)
@@ -44,8 +92,8 @@ class Person:
     def column(self, number, name):
         return [word[name] for word in self.session.call("sentence", number=number)["words"]]
 
-    def export(self, what, folder):
+    def download(self, selector, folder):
         with self.page.expect_download(timeout=120_000) as download:
-            self.page.click(f"#export-{what}")
+            self.page.click(selector)
         download.value.save_as(path := folder / download.value.suggested_filename)
         return path

@@ -9,7 +9,7 @@ import bluejay
 from benchmarks.workbench_client import Session
 from tests.workbench.bench import Bench
 from tests.workbench.exports import MARKET, NIGHT, RIVER, changed, flex
-from tests.workbench.person import Person, expect
+from tests.workbench.person import at_the_page, expect
 
 MARKUP = "<i>eats<i>"
 LATER = changed(changed(RIVER, "keno", "kenno"), "far", "away") | NIGHT
@@ -36,24 +36,12 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def tab(browser, folder):
-    with Session("annotate", "river.flextext", "--threads", 1, folder=folder) as session:
-        page, faults = browser.new_page(viewport={"width": 1200, "height": 900}), []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda note: "Failed to load" in note.text or faults.append(note))
-        yield Person(page, session), faults
-        page.close()
-
-
-@pytest.fixture
-def person(tab):
-    yield tab[0]
-    assert not tab[1]
-
-
-def click(person, selector):
-    person.page.click(selector)
-    person.settle()
+def person(browser, folder):
+    with (
+        Session("annotate", "river.flextext", "--threads", 1, folder=folder) as session,
+        at_the_page(browser, session) as person,
+    ):
+        yield person
 
 
 def choose(person, box, *files):
@@ -67,16 +55,17 @@ def test_an_update_from_the_command_waits_and_can_be_undone(person):
     assert page.inner_text("#proposal-title") == "Update from river.flextext?"
     assert "1 sentence reworded" in person.texts(".figures span")
     assert ("far", "away") in zip(person.texts("del"), person.texts("ins"), strict=True)
-    # An edit in another tab makes the preview stale, so the first click only renews it.
+    # After an edit in another tab, the preview is worked out again.
     person.session.change(person.session.call("sentence", number=4), "lemma", 0, "mir")
-    click(person, "#accept")
-    assert "look at what would change now" in page.inner_text("#toast")
+    with page.expect_response("**/api/proposal"):
+        person.look_again()
+    person.settle()
     assert person.column(3, "gloss")[3] == "far"
-    click(person, "#accept")
+    person.click("#accept")
     assert page.is_hidden("#proposal") and person.column(3, "gloss")[3] == "away"
     person.press("Control+z")
     assert "4 sentences" in page.inner_text("#shelf") and page.is_hidden("#review-link")
-    person.press("Control+y", "6")
+    person.press("Control+y", "9")
     expect(page.locator("#rechecks bdi")).to_have_text(["ni kenno peku lupo"])
     page.click("#rechecks a")
     expect(page.locator("#where")).to_have_text("Sentence 2 of 5")
@@ -88,7 +77,7 @@ def test_a_colleagues_project_is_taken_in_and_settled(person, folder):
     choose(person, "#colleague", folder / "ana.bluejay")
     assert person.texts(".agreement td")[:4] == ["universal tag", "3", "33.3%", "0.14"]
     assert MARKUP in person.texts("ins") and not page.locator("#proposal i").count()
-    click(person, "#accept")
+    person.click("#accept")
     page.click("#review-link")
     expect(page.locator("#dispute-place")).to_have_text("Disagreement 1 of 3")
     assert person.texts("#dispute mark .form") + person.texts("#choices bdi") == [
@@ -100,10 +89,10 @@ def test_a_colleagues_project_is_taken_in_and_settled(person, folder):
     person.press("ArrowRight", "t", "Control+z")
     assert person.column(2, "upos")[2] == "NOUN"
     person.press("t", "ArrowLeft")
-    page.dblclick("#keep")
+    page.dblclick("#keep", delay=60)
     person.settle()
     assert page.inner_text("#dispute-place") == "Disagreement 1 of 1"
-    click(person, "#take")
+    person.click("#take")
     assert page.is_hidden("#dispute") and page.inner_text("#review-count") == "1"
     assert (person.column(1, "upos")[0], person.column(2, "upos")[2]) == ("DET", "VERB")
     assert person.column(3, "gloss")[3] == "distant"
@@ -117,10 +106,7 @@ def test_the_work_goes_back_to_flex(person, tmp_path):
     for status in "guessed", "given":
         page.set_checked("#clean", status == "given")
         page.click("#copies .primary")
-        with page.expect_download() as download:
-            page.click("#copies .download:has-text('.flextext')")
-        download.value.save_as(copy := tmp_path / download.value.suggested_filename)
-        text = bluejay.read(copy)
+        text = bluejay.read(person.download("#copies .download:has-text('.flextext')", tmp_path))
         assert (text[2][3].gloss, text[4][0].status["upos"]) == ("distant", status)
         assert "Back up" in person.texts("#copies ol li")[0]
     assert "trees" in page.inner_text("#copies .remarks")
@@ -152,7 +138,7 @@ def test_tiers_are_chosen_and_chosen_again(person, tmp_path):
     item.locator(".tiers").fill("gloss=en")
     person.press("Enter")
     assert person.texts(".figures span") == ["8 labels changed"]
-    click(person, "#accept")
+    person.click("#accept")
     assert person.column(8, "gloss")[0] == "child"
 
 
@@ -163,18 +149,18 @@ def test_a_file_is_named_as_a_version_of_a_text(person, tmp_path):
         person.page.locator("#shelf .version").last.click()
     chooser.value.set_files(story)
     person.page.wait_for_selector("#proposal-note:has-text('It goes into market.flextext')")
-    click(person, "#decline")
+    person.click("#decline")
 
 
 def test_a_text_is_removed_after_a_look_at_its_work(person):
     page = person.page
     person.open("files")
     for button, left in ("#decline", 4), ("#accept", 3):
-        click(person, "#shelf .remove >> nth=0")
+        person.click("#shelf .remove >> nth=0")
         assert "distant" in person.texts("ins")
         page.set_viewport_size({"width": 400, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
-        click(person, button)
+        person.click(button)
         assert page.locator("#shelf .item").count() == left
-    click(person, "#undo")
+    person.click("#undo")
     assert person.column(3, "gloss")[3] == "distant"

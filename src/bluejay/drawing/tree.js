@@ -2,6 +2,8 @@
 import { shape } from "./elements.js";
 
 const LEVEL_HEIGHT = 22;
+/** What an arc needs beside its label: its two bends, and its step aside from the head's centre. */
+const ARC_MARGIN = 26;
 
 /**
  * Each arc lies one level above the shorter ones that it overlaps.
@@ -23,6 +25,30 @@ function arcsOf(heads) {
   return arcs;
 }
 
+/** @type {(row: Element, words: Element[]) => number[]} */
+function centresOf(row, words) {
+  const { left } = row.getBoundingClientRect();
+  return words.map((word) => word.getBoundingClientRect()).map((box) => box.left + box.width / 2 - left);
+}
+
+/**
+ * Move words apart until each relation fits on its arc.
+ * @type {(row: Element, words: Element[], arcs: ReturnType<typeof arcsOf>, relations: string[]) => void}
+ */
+function makeRoom(row, words, arcs, relations) {
+  const labels = arcs.map(({ word }) => /** @type {SVGTextElement} */ (shape("text", {}, relations[word])));
+  const ruler = shape("svg", { width: 0, height: 0 }, ...labels);
+  row.before(ruler);
+  const [centres, widths] = [centresOf(row, words), labels.map((label) => label.getComputedTextLength())];
+  ruler.remove();
+  const added = words.map(() => 0);
+  arcs.forEach(({ first, last }, at) => {
+    const span = added.slice(first, last).reduce((sum, gap) => sum + gap, Math.abs(centres[last] - centres[first]));
+    for (let gap = first; gap < last; gap++) added[gap] += Math.max(widths[at] + ARC_MARGIN - span, 0) / (last - first);
+  });
+  words.forEach((word, at) => added[at] && /** @type {HTMLElement} */ (word).style.setProperty("margin-inline-end", `${added[at]}px`));
+}
+
 /**
  * The words are laid out first and then measured, so arcs fit any script and direction.
  * @param {Element} row It must be in the page. The picture is put before it.
@@ -31,14 +57,11 @@ function arcsOf(heads) {
  * @param {string[]} relations
  */
 export function drawTree(row, words, heads, relations, levelHeight = LEVEL_HEIGHT) {
-  const frame = row.getBoundingClientRect();
-  const centres = words.map((word) => {
-    const box = word.getBoundingClientRect();
-    return box.left + box.width / 2 - frame.left;
-  });
   const arcs = arcsOf(heads);
+  makeRoom(row, words, arcs, relations);
+  const centres = centresOf(row, words);
   const top = levelHeight * (1 + Math.max(0, ...arcs.map((arc) => arc.level)));
-  const [width, height] = [frame.width, top + 18];
+  const [width, height] = [row.getBoundingClientRect().width, top + 18];
   const picture = shape("svg", { width, height, viewBox: `0 ${-height} ${width} ${height}` });
 
   /** @type {Map<number, SVGElement>} */

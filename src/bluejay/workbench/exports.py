@@ -1,7 +1,7 @@
 """The files that a person takes out of the workbench."""
 
-import tempfile
 from base64 import b64encode
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +11,13 @@ import numpy as np
 
 from bluejay.data import provenance
 from bluejay.data.column import BLANK
-from bluejay.data.layered_text import LABELS, LayeredText
-from bluejay.data.universal_tags import as_xpos
+from bluejay.data.enhanced import with_whole_graphs
+from bluejay.data.layered_text import ANALYSES, LABELS, LayeredText
+from bluejay.data.universal_tags import UPOS, as_xpos
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.project.reading import ProjectReader
 from bluejay.io.project.readings import readings, stored_file
-from bluejay.io.sheet import write_table
+from bluejay.io.sheet import table_bytes
 from bluejay.io.writing import composed_conllu, copies
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.pipeline.projects.holdings import file_name
@@ -32,11 +33,11 @@ def checked_sentences(path: Path, snapshot: Snapshot) -> bytes:
     if not ids:
         raise Refusal("No sentence is checked yet.")
     with closing(ProjectReader(path)) as project:
-        return composed_conllu(project.corpus(ids))
+        return composed_conllu(with_whole_graphs(project.corpus(ids)))
 
 
 def all_sentences(path: Path, snapshot: Snapshot) -> bytes:
-    return composed_conllu(drafted(path, snapshot))
+    return composed_conllu(with_whole_graphs(drafted(path, snapshot)))
 
 
 def drafted(path: Path, snapshot: Snapshot) -> LayeredText:
@@ -44,8 +45,10 @@ def drafted(path: Path, snapshot: Snapshot) -> LayeredText:
     with closing(ProjectReader(path)) as project:
         given = project.corpus(snapshot.outline.ids.tolist())
     draft = snapshot.whole.text
-    cells = {name: draft.layer(name) for name in LABELS}
+    cells = {name: draft.layer(name) for name in (*LABELS, "gloss")}
     given = with_word_tags(given, snapshot.lexicon, snapshot.whole.keys)
+    given = provenance.without_guesses(given, ANALYSES)
+    given = replace(given, morphemes=draft.morphemes)  # each names its own guessed cells
     guessed = provenance.with_guesses(given, cells)
     sure = {**given.confidences, **draft.confidences}
     return replace(guessed, confidences=sure, sources=draft.sources)
@@ -59,12 +62,14 @@ def written_back(workbench: Workbench, number: int, clean: bool) -> dict[str, An
         reading = next((own for own in readings(project) if own.id == number), None)
         if not reading or not (data := stored_file(project, reading.digest)):
             raise Stale("That text")
+        # The entries as their program has them, with no name that was changed here.
+        listed = replace(snapshot.lexicon, lexemes=project.given_lexicon().lexemes)
     text = drafted(path, snapshot).take(np.isin(snapshot.outline.texts, reading.texts).nonzero()[0])
     with Offer(reading.name, data).opened(reading.options) as source:
         with collected_warnings() as said:
-            made = copies(source, provenance.accepted(text) if clean else text, snapshot.lexicon)
+            made = copies(source, provenance.accepted(text) if clean else text, listed)
         ending, copy = next(iter(made.items()))
-        unaccepted = copies(source, text, snapshot.lexicon)[ending] if clean else copy
+        unaccepted = copies(source, text, listed)[ending] if clean else copy
     with workbench.lock:
         remember(workbench.project, reading, made[ending], unaccepted)
     stem = file_name(reading.name).partition(".")[0].removesuffix(NAME_MARK) + NAME_MARK
@@ -73,18 +78,23 @@ def written_back(workbench: Workbench, number: int, clean: bool) -> dict[str, An
 
 
 def lexicon(snapshot: Snapshot) -> bytes:
-    """Each word with every tag that a person gave it, as a table that `--lexicon` reads."""
-    text, given = snapshot.whole.text, snapshot.whole.given_tag
-    names = {as_xpos(name): name for name in snapshot.lexicon.tag_map}
-    names = {name: name for name in snapshot.whole.text_tags} | names
+    """Each word with every tag that a person gave it, as a table that `--lexicon` reads.
+
+    Beside a name of their own stands its UPOS, unless that is only a guess.
+    """
+    whole, listed = snapshot.whole, snapshot.lexicon
+    text, given = whole.text, whole.given_tag
+    names = {as_xpos(name): name for name in (*whole.text_tags, *listed.tags, *listed.tag_map)}
     tags = text.xpos.combine(
         text.upos, lambda xpos, upos: names.get(xpos, xpos if upos == BLANK else upos)
     )
-    pairs = set(zip(snapshot.whole.keys.take(given), tags.take(given), strict=True))
+    pairs = set(zip(whole.keys.take(given), tags.take(given), strict=True))
     pairs = {(word, tag) for word, tag in pairs if any(map(str.isalpha, word))}
-    pairs |= {(word, tag) for word, (tag,) in snapshot.lexicon.everywhere.items()}
-    if not (rows := sorted(pairs)):
+    pairs |= {(word, tag) for word, (tag,) in listed.everywhere.items()}
+    if not pairs:
         raise Refusal("No word is tagged yet.")
-    with tempfile.TemporaryDirectory() as folder:
-        write_table([("word", "tag"), *rows], path := Path(folder, "lexicon.csv"))
-        return path.read_bytes()
+    stated = provenance.status(text, "upos") == provenance.GIVEN
+    beside = Counter(zip(tags.take(stated), text.upos.take(stated), strict=True))
+    kinds = dict(pair for pair, _ in reversed(beside.most_common()) if pair[1] in UPOS)
+    rows = [(word, tag, listed.upos(tag) or kinds.get(tag, "")) for word, tag in sorted(pairs)]
+    return table_bytes([("word", "tag", "upos"), *rows], ".csv")

@@ -131,6 +131,7 @@ def _read_later(path: PathLike, first: LexiconOptions) -> Lexicon:
 def _in_names_of(first: Lexicon, later: Lexicon) -> Lexicon:
     """A UPOS tag becomes the first file's name for it, if it has just one, so no class is split."""
     meanings = {tag: tag for tag in first.tags if tag in UPOS} | guess_tag_map(first.tags)
+    meanings |= first.tag_map
     names = Counter(meanings.values())
     own = {upos: name for name, upos in meanings.items() if names[upos] == 1}
     entries = {
@@ -163,6 +164,7 @@ def _with_summary(found: Collector, title: str) -> Lexicon:
         stems=tables["stem"],
         prefixes=tables["prefix"],
         suffixes=tables["suffix"],
+        tag_map={n: min(of) for n, of in found.kinds.items() if len(of) == 1 and n not in UPOS},
         glosses=found.glosses,
         lexemes=tuple(found.lexemes),
         report=Message.joined("\n  ", lines),
@@ -181,7 +183,8 @@ def _finished(parts: Sequence[Lexicon], options: LexiconOptions) -> Lexicon:
     if options.gloss_map:
         gloss_map = read_gloss_map(options.gloss_map, options.lexicon_encoding)
         lexicon = replace(lexicon, gloss_map=gloss_map)
-    names = {**guess_tag_map(lexicon.tags), **chosen}
+    stated = {name: upos for part in parts for name, upos in part.tag_map.items()}
+    names = {**guess_tag_map(lexicon.tags), **stated, **chosen}
     tags = (*lexicon.tags, *unused)  # the others may be tags of the text
     lexicon = replace(lexicon, tag_map={t: upos for t in tags if (upos := names.get(t))})
     return replace(

@@ -34,6 +34,8 @@ class Collector:
         self.tables: dict[Kind, dict[str, tuple[str, ...]]] = defaultdict(dict)
         self.glosses: dict[str, tuple[str, ...]] = {}
         self.lexemes: list[Lexeme] = []
+        self.kinds: dict[str, set[str]] = defaultdict(set)
+        """The UPOS tags that stand beside each tag name."""
         self.notes: list[str | Message] = []
         """How the file was understood."""
         self._skipped: Counter[str] = Counter()

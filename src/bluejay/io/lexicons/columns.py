@@ -69,6 +69,13 @@ class Columns(NamedTuple):
         """Whether `bluejay suggest` wrote the table."""
         return self.header is not None and "guess" in map(_letters, self.header.cells)
 
+    @property
+    def upos(self) -> int | None:
+        """A column of that name beside the tags', which says what kind each of them is."""
+        headings = [_letters(cell) for cell in self.header.cells] if self.header else []
+        found = (at for at in _named(["upos"], headings) if at not in (self.word, *self.tags))
+        return next(found, None) if self.tags else None
+
     def __str__(self) -> str:
         def name(column: int) -> str:
             heading = self.header.cell(column) if self.header else ""

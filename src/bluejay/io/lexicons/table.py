@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any, Protocol, runtime_checkable
 
 from bluejay.data.lexeme import Sense
-from bluejay.data.tag_names import names_affix, split_tags
+from bluejay.data.tag_names import names_affix, split_tags, tag_name
+from bluejay.data.universal_tags import UPOS
 from bluejay.io.lexicons.collector import Collector, allomorph, by_hyphens
 from bluejay.io.lexicons.columns import find_header, find_layout
 from bluejay.io.options import LexiconOptions
@@ -72,7 +73,7 @@ def _read_sheet(
     lone_tags = {row.cell(column) for row in layout.body for column in layout.tags}
     tags_in = cache(lambda cell: split_tags(cell, lone_tags))
     is_sheet, escaped = layout.is_sheet, layout.header is not None and sheet.name is None
-    past_title = layout.header is not None
+    past_title, upos_at = layout.header is not None, layout.upos
     for row in layout.body:
         word = unescaped(row.cell(layout.word)) if escaped else row.cell(layout.word)
         tags = [tag for column in layout.tags for tag in tags_in(row.cell(column))]
@@ -81,6 +82,8 @@ def _read_sheet(
         if _SPREADSHEET_ERROR.fullmatch(word):
             found.skip("that the spreadsheet took for a formula", word, row.line)
             continue
+        if upos_at is not None and len(tags) == 1 and row.cell(upos_at) in UPOS:
+            found.kinds[tag_name(tags[0])].add(row.cell(upos_at))
         glosses = [] if layout.gloss is None else [row.cell(layout.gloss)]
         bare, kind = by_hyphens(word)
         if is_sheet:  # its words come from a corpus

@@ -1,19 +1,12 @@
 // Sending a person's work back, as a copy of the file that it came from.
 import { byId, element, field } from "../../drawing/elements.js";
-import { call, project, report, toast } from "./server.js";
+import { saveAs } from "./downloads.js";
+import { call, project, report } from "./server.js";
 import { button, dateOf, warning } from "./wording.js";
 /** @import { Reading } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const PROGRAMS = { flex: "FLEx", elan: "ELAN", toolbox: "Toolbox", cldf: "CLDF" };
-
-/** @type {(file: Blob, name: string) => void} */
-export function saveAs(file, name) {
-  const link = Object.assign(element("a", ""), { href: URL.createObjectURL(file), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  toast(`${name} is among your browser's downloads.`);
-}
 
 /** @param {{name: string, bytes: string}} file */
 const downloadButton = ({ name, bytes }) => button(`↓ ${name}`, "plain download", () => {

@@ -1,7 +1,7 @@
 // A sentence as interlinear text under its tree.
 import { byId, element, shape } from "../../drawing/elements.js";
 import { drawTree } from "../../drawing/tree.js";
-import { stateOf, tagOf, wordChip } from "./tags.js";
+import { lacksKind, stateOf, tagOf, wordChip } from "./tags.js";
 /** @import { Sentence, Word } from "./types.js" */
 
 export const ROOT = -1;
@@ -11,14 +11,21 @@ const NOTHING = "\u00a0";
 /** @param {string} cell */
 export const filled = (cell) => (cell === "_" ? "" : cell);
 
+/** @param {EventTarget | null} part Of a word, of its arc, or of the running text. */
+export function wordAt(part) {
+  const at = /** @type {Element | null} */ (part)?.closest("[data-word-at]")?.getAttribute("data-word-at");
+  return at ? Number(at) : null;
+}
+
 /** @type {[string, (word: Word) => string][]} The lines under a word, by the class of each. */
 const LINES = [
   ["morphemes", (word) => word.morphemes],
   ["morpheme-glosses", (word) => (word.morphemeGlosses === word.gloss ? "" : word.morphemeGlosses)],
   ["gloss", (word) => word.gloss],
   ["tag", () => "tag"],
-  ["xpos", (word) => (tagOf(word).name === word.upos && !word.guessed.includes("xpos") ? filled(word.xpos) : "")],
-  ["kind", (word) => (word.kindIsGuessed ? word.upos : "")], // checking confirms it, so it must be seen
+  // Checking confirms these two, so they must be seen.
+  ["xpos", (word) => (tagOf(word).name === word.upos && word.xpos !== word.upos ? filled(word.xpos) : "")],
+  ["kind", (word) => (word.kindIsGuessed || lacksKind(tagOf(word)) ? filled(word.upos) : "")],
   ["lemma", (word) => filled(word.lemma)],
   ["feats", (word) => filled(word.feats).replaceAll("|", "\n")],
 ];
@@ -72,12 +79,14 @@ export class Figure {
     });
   }
 
-  /** @param {number} at Scrolls sideways until this word and its neighbors are in view. */
+  /** @param {number} at Scrolls until this word is in view with its neighbors, in the running text too. */
   reveal(at) {
     const [stage, word] = [byId("stage"), this.words[at].getBoundingClientRect()];
     const frame = stage.getBoundingClientRect();
     const margin = Math.min(160, (frame.width - word.width) / 2);
     stage.scrollLeft += Math.min(word.left - frame.left - margin, 0) + Math.max(word.right - frame.right + margin, 0);
+    const [text, token] = [byId("written"), this.written[at]].map((own) => own.getBoundingClientRect());
+    byId("written").scrollTop += Math.min(token.top - text.top - 8, 0) + Math.max(token.bottom - text.bottom + 8, 0);
     this.words[at].scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
@@ -88,6 +97,8 @@ export class Figure {
    */
   propose(word, head) {
     this.words.forEach((box, at) => box.classList.toggle("target", at === head && at !== word));
+    for (const token of this.written) token.classList.toggle("target", head !== word && token === this.written[head ?? ROOT]);
+    byId("root-place").classList.toggle("target", head === ROOT);
     if (!this.tree || head === null || head === word) return this.preview.removeAttribute("d");
     const [to, from, top] = [this.tree.centres[word], this.tree.centres[head], this.tree.top];
     const height = Math.min(40 + Math.abs(to - from) / 5, top + 40);
@@ -96,23 +107,26 @@ export class Figure {
   }
 
   /**
-   * The word under a point or nearest to it, `ROOT` above the tree, or null far below the words.
+   * The head that a point stands for: a word of the running text, the nearest in the tree, the root, or none.
    * @param {number} x
    * @param {number} y
    */
   headAt(x, y) {
+    const under = document.elementFromPoint(x, y);
+    if (under?.closest("#root-place")) return ROOT;
+    if (!under?.closest("#stage")) return wordAt(under);
     const boxes = this.words.map((word) => word.getBoundingClientRect());
     const distances = boxes.map((box) => Math.abs(box.left + box.width / 2 - x) - box.width / 2);
     const nearest = distances.indexOf(Math.min(...distances));
-    if (y > boxes[nearest].bottom + 40) return null;
-    return y < boxes[nearest].top - (this.tree?.top ?? 0) ? ROOT : nearest;
+    return y < boxes[nearest].top - (this.tree?.top ?? 0) ? null : nearest;
   }
 }
 
 /** @type {(word: Word, at: number, lines: typeof LINES) => HTMLElement} */
 function wordBox(word, at, lines) {
   const cells = lines.map(([name, text]) => {
-    const cell = name === "tag" ? wordChip(word) : element("bdi", `${name} ${stateOf(word, name.replace("morpheme-glosses", "morphemes"))}`, text(word) || NOTHING);
+    const state = text(word) && stateOf(word, name === "morpheme-glosses" ? "morphemes" : name);
+    const cell = name === "tag" ? wordChip(word) : element("bdi", `${name} ${state}`, text(word) || NOTHING);
     cell.dataset.cell = name;
     return cell;
   });

@@ -1,28 +1,14 @@
 // The Files view: texts and their new versions come in, and exports go out.
 import { byId, element, field } from "../../drawing/elements.js";
-import { saveAs, showCopies } from "./copies.js";
+import { showCopies } from "./copies.js";
+import { download } from "./downloads.js";
+import { whenSeen } from "./guard.js";
 import { showProposal } from "./proposal.js";
-import { Failure, call, inTurn, post, project, report, save, toast } from "./server.js";
+import { Failure, call, inTurn, project, report, save } from "./server.js";
 import { showShelf } from "./shelf.js";
 import { counted, warning } from "./wording.js";
 
 const ENDINGS = { checked: "-checked.conllu", all: ".conllu", lexicon: "-lexicon.csv", model: ".model" };
-
-/**
- * A model waits for learning to finish, so exports take no turn among the edits.
- * @type {(what: string, ending: string) => Promise<void>}
- */
-async function download(what, ending) {
-  const button = field(`export-${what}`);
-  button.disabled = true;
-  toast("Preparing the file…");
-  try {
-    const file = await (await post("export", JSON.stringify({ what }))).blob();
-    saveAs(file, project.status.project.replace(/\.bluejay$/i, "") + ending);
-  } finally {
-    button.disabled = false;
-  }
-}
 
 /**
  * Says what became of the file, and whether it was taken. One refusal must not stop the others.
@@ -59,7 +45,7 @@ async function uploadAll(chosen, options) {
   return taken === chosen.length;
 }
 
-async function show() {
+async function show(isAsked = true) {
   byId("project-file").textContent = project.status.project;
   const { texts, readings } = await call("files");
   showShelf(texts, readings, show, (text) => {
@@ -67,14 +53,14 @@ async function show() {
     byId("version").click();
   });
   showCopies(readings);
-  await showProposal(show);
+  await showProposal(show, isAsked);
 }
 
 /** @type {import("./types.js").View} */
-export const files = { open: show, onStep: show, keys: {}, help: [] };
+export const files = { open: () => show(), onStep: () => show(false), keys: {}, help: [] };
 
 for (const [what, ending] of Object.entries(ENDINGS)) {
-  byId(`export-${what}`).addEventListener("click", () => download(what, ending).catch(report));
+  byId(`export-${what}`).addEventListener("click", () => download("export", { what }, ending, field(`export-${what}`)).catch(report));
 }
 byId("choose-files").addEventListener("click", () => byId("file").click());
 byId("choose-colleague").addEventListener("click", () => byId("colleague").click());
@@ -88,7 +74,7 @@ for (const input of ["file", "colleague", "version"]) {
     inTurn(() => uploadAll(chosen, { ...options, ...role }));
   });
 }
-byId("add-pasted").addEventListener("click", () => inTurn(async () => {
+byId("add-pasted").addEventListener("click", () => whenSeen(async () => {
   const file = new File([field("pasted").value], field("pasted-name").value.trim() || "pasted text");
   if (await uploadAll([file], {})) field("pasted").value = field("pasted-name").value = "";
 }));

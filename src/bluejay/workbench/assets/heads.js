@@ -1,4 +1,5 @@
 // Choosing a word's head: by dragging the word onto it, or with the keys or a click after H.
+// A finger never drags, since a swipe is how it scrolls.
 import { byId } from "../../drawing/elements.js";
 import { ROOT } from "./figure.js";
 /** @import { Figure } from "./figure.js" */
@@ -22,6 +23,12 @@ export class HeadChooser {
     this.head = null;
     this.digits = "";
     this.dragging = false;
+    this.watching = new AbortController();
+  }
+
+  /** Whether what was typed names no head that the word can have. */
+  get isMistyped() {
+    return Boolean(this.digits) && (this.head === null || this.head === this.word);
   }
 
   /** @type {(word: number, head: number | null) => void} */
@@ -38,8 +45,9 @@ export class HeadChooser {
   }
 
   cancel() {
+    this.watching.abort();
     if (this.word === null) return;
-    [this.word, this.dragging] = [null, false];
+    [this.word, this.dragging, this.digits] = [null, false, ""];
     this.propose(null);
   }
 
@@ -61,13 +69,13 @@ export class HeadChooser {
     if (step) {
       let head = (this.head === null || this.head === ROOT ? this.word : this.head) + step;
       if (head === this.word) head += step;
-      if (head >= 0 && head < size) this.propose(head);
       this.digits = "";
-    } else if (/^\d$/.test(key)) {
-      this.digits = Number(this.digits + key) <= size ? this.digits + key : key;
-      if (Number(this.digits) <= size) this.propose(Number(this.digits) - 1);
-    } else if (key === "ArrowUp") this.propose(ROOT);
-    else if (key === "Enter") this.finish();
+      this.propose(head >= 0 && head < size ? head : this.head);
+    } else if (/^\d$/.test(key) || key === "Backspace") {
+      this.digits = key === "Backspace" ? this.digits.slice(0, -1) : this.digits + key;
+      this.propose(this.digits && Number(this.digits) <= size ? Number(this.digits) - 1 : null);
+    } else if (key === "ArrowUp") this.start(this.word, ROOT);
+    else if (key === "Enter" && !this.isMistyped) this.finish();
     else if (key === "Escape" || key === "Tab") this.cancel();
     if (this.word !== null) this.figure().reveal(this.head === null || this.head === ROOT ? this.word : this.head);
     return true;
@@ -78,8 +86,9 @@ export class HeadChooser {
    * @param {PointerEvent} down
    */
   watchDrag(word, down) {
+    if (down.pointerType === "touch" || down.button || this.word !== null) return;
     let { clientX: x, clientY: y } = down;
-    const watching = new AbortController();
+    const watching = this.watching = new AbortController();
     const { signal } = watching;
     // A long sentence scrolls while the pointer rests near an edge.
     const follow = () => {
@@ -102,9 +111,6 @@ export class HeadChooser {
       watching.abort();
       if (this.dragging) this.finish(this.figure().headAt(x, y));
     }, { signal });
-    addEventListener("pointercancel", () => {
-      watching.abort();
-      this.cancel();
-    }, { signal });
+    addEventListener("pointercancel", () => this.cancel(), { signal });
   }
 }

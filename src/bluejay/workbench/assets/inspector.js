@@ -1,4 +1,4 @@
-// The buttons under a sentence: the selected word's cells, and the ways to split and merge.
+// The buttons under a sentence: the selected word's cells, and what can be done with the sentence.
 import { byId, element } from "../../drawing/elements.js";
 import { filled } from "./figure.js";
 import { project } from "./server.js";
@@ -12,6 +12,14 @@ import { stateOf, wordChip } from "./tags.js";
 export const inMultiwordToken = (sentence, at) => (
   sentence.tokens.some(({ first, size }) => size > 1 && first <= at && at < first + size)
 );
+
+/** @type {(sentence: Sentence, at: number) => HTMLElement} */
+function analysis({ number, words }, at) {
+  const { morphemes, morphemeGlosses } = words[at];
+  const lines = [element("bdi", "form", morphemes || "–"), " ", element("bdi", "note", morphemeGlosses)];
+  const link = element("a", "cell", element("small", "", "Morphemes ›"), element("kbd", "", "A"), element("span", stateOf(words[at], "morphemes"), ...lines));
+  return Object.assign(link, { id: "analysis", href: `#gloss/${number}/${at + 1}`, title: "Open this word in Gloss" });
+}
 
 /**
  * @param {Sentence} sentence
@@ -38,6 +46,7 @@ export function showInspector(sentence, at, keys) {
     cell("l", "Lemma", filled(word.lemma), "lemma"),
     cell("f", "Features", filled(word.feats).replaceAll("|", " "), "feats"),
     cell("g", "Gloss", word.gloss, "gloss"),
+    analysis(sentence, at),
   );
 
   const [isLast, grouped] = [at === sentence.words.length - 1, inMultiwordToken(sentence, at)];
@@ -49,6 +58,7 @@ export function showInspector(sentence, at, keys) {
     ["u", grouped ? "Ungroup the multiword token" : "Group as a multiword token", grouped || canGroup],
     ["b", "Begin a new sentence here", at > 0],
     ["j", "Join the next sentence", sentence.number < project.status.sentences],
+    ["x", "Use the sentence as an example…", true],
   ];
   byId("reshaping").replaceChildren(...actions.map(([key, label, possible]) => (
     Object.assign(button(key, "plain", label), { disabled: !possible })

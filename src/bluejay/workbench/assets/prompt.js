@@ -1,5 +1,7 @@
 // The one box in which anything is typed, with completion.
 import { byId, element, field } from "../../drawing/elements.js";
+import { inTurn } from "./server.js";
+import { isolated } from "./wording.js";
 
 /**
  * @typedef {object} Choice
@@ -29,6 +31,10 @@ let answer = () => {};
 /** @type {Choice[]} */
 let choices = [];
 let highlighted = 0;
+/** @type {Map<string, string>} What was last typed, by the title of its question. */
+let answered = new Map();
+/** @type {Map<string, string>} The same, for answers that could not be saved. */
+let unsaved = new Map();
 
 /**
  * @param {Question} asked
@@ -36,11 +42,12 @@ let highlighted = 0;
  */
 export function ask(asked) {
   question = asked;
-  byId("prompt-title").textContent = asked.title;
+  byId("prompt-title").textContent = isolated(asked.title);
   byId("prompt-hint").textContent = asked.hint ?? "Enter chooses, and Esc cancels.";
-  input.value = asked.value ?? "";
+  byId("prompt-unsaved").hidden = true;
+  input.value = unsaved.get(asked.title) ?? asked.value ?? "";
   dialog.showModal();
-  if (asked.append) input.setSelectionRange(input.value.length, input.value.length);
+  if (asked.append || unsaved.has(asked.title)) input.setSelectionRange(input.value.length, input.value.length);
   else input.select();
   showChoices();
   const [box, width] = [asked.near.getBoundingClientRect(), dialog.offsetWidth];
@@ -51,10 +58,29 @@ export function ask(asked) {
   return new Promise((resolve) => (answer = resolve));
 }
 
+/**
+ * Ask until the answer is saved or the person gives up, so that a refusal costs them no typing.
+ * @template Answer
+ * @param {() => Promise<Answer | null> | null} asking It calls `ask`, once or more.
+ * @param {(answer: Answer) => Promise<boolean>} saving Says whether it did.
+ */
+export async function askAndSave(asking, saving) {
+  do {
+    answered = new Map();
+    const given = await asking();
+    unsaved = new Map();
+    if (given === null) return;
+    const typed = answered;
+    if (await saving(given)) return;
+    await inTurn(() => {}); // the view first catches up with whatever was in the way
+    if (!dialog.open) unsaved = typed;
+  } while (unsaved.size);
+}
+
 export function showChoices() {
   choices = question?.choices(input.value) ?? [];
   list.replaceChildren(...choices.map((choice, at) => {
-    const row = element("div", "", element("bdi", "", choice.label), element("small", "", choice.note ?? ""));
+    const row = element("div", "", element("bdi", "", choice.label), element("small", "", isolated(choice.note ?? "")));
     [row.id, row.role] = [`choice-${at}`, "option"];
     row.addEventListener("click", () => finish(choice.value));
     return row;
@@ -89,6 +115,7 @@ function highlight(at) {
 
 /** @param {unknown} value */
 function finish(value) {
+  if (question) answered.set(question.title, input.value);
   question = null;
   dialog.close();
   answer(value);
@@ -96,18 +123,27 @@ function finish(value) {
 
 input.addEventListener("input", showChoices);
 dialog.addEventListener("cancel", () => finish(null));
-dialog.addEventListener("pointerdown", ({ clientX: x, clientY: y }) => {
+// Only Esc or Cancel throws typing away. Some keyboards are worked with clicks outside the box.
+dialog.addEventListener("mousedown", (event) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
-  if (x < left || x > right || y < top || y > bottom) finish(null);
+  const { clientX: x, clientY: y } = event;
+  if (x >= left && x <= right && y >= top && y <= bottom) return;
+  event.preventDefault();
+  if (event.detail > 1) return; // the first click of the two opened the box
+  if (input.value === (question?.value ?? "")) finish(null);
+  else byId("prompt-unsaved").hidden = false;
 });
+byId("prompt-save").addEventListener("click", () => choices[highlighted] && finish(choices[highlighted].value));
+byId("prompt-cancel").addEventListener("click", () => finish(null));
 dialog.addEventListener("keydown", (event) => {
   event.stopPropagation();
   // These keys belong to an input method while it composes. Safari says so only with code 229.
   if (event.isComposing || event.keyCode === 229) return;
+  if (event.target instanceof HTMLButtonElement) return;
   const choice = choices[highlighted];
   if (event.key === "ArrowDown") highlight(highlighted + 1);
   else if (event.key === "ArrowUp") highlight(highlighted - 1);
-  else if (event.key === "Enter") choice && finish(choice.value);
+  else if (event.key === "Enter") choice && !event.repeat && finish(choice.value);
   else if (event.key === "Tab") {
     input.value = choice?.completion ?? input.value;
     showChoices();

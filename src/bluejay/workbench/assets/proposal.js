@@ -1,6 +1,7 @@
 // What an update, a colleague's work or a removal would change, to accept or decline.
 import { byId, element, field, number } from "../../drawing/elements.js";
-import { call, inTurn, project, report, save, toast } from "./server.js";
+import { markUnseen, whenSeen } from "./guard.js";
+import { call, project, report, save, toast } from "./server.js";
 import { counted, layerName, warning } from "./wording.js";
 
 /** @typedef {{kind: string, form: string, layer: string, before: string, after: string}} Change */
@@ -82,8 +83,11 @@ function body({ kind, remarks, counts, added, wordTags, sentences, unlisted, agr
   ];
 }
 
-/** @param {() => Promise<void>} redraw Of the whole view, once the person has decided. */
-export async function showProposal(redraw) {
+/**
+ * @param {() => Promise<void>} redraw Of the whole view, once the person has decided.
+ * @param {boolean} isAsked False if the project was changed from elsewhere. The person is then left where they are.
+ */
+export async function showProposal(redraw, isAsked) {
   const card = byId("proposal");
   /** @type {Preview | null | undefined} */
   const shown = await call("proposal").catch(report);
@@ -101,18 +105,15 @@ export async function showProposal(redraw) {
   byId("accept").textContent = verb;
   byId("decline").textContent = shown.kind === "removal" ? "Keep it" : "Decline";
   byId("separate").hidden = shown.kind !== "update" && shown.kind !== "draft";
-  let decided = false;
   for (const choice of ["accept", "separate", "decline"]) {
-    // The second click of a double one must not decide on the next proposal.
-    field(choice).onclick = ({ detail }) => detail > 1 || inTurn(async () => {
-      if (decided) return;
+    field(choice).onclick = () => whenSeen(async () => {
       await (choice === "decline" ? call : save)("decide", { number: shown.number, basis: shown.basis, choice });
-      decided = true;
       const { undo, disagreements, rechecks } = project.status;
       if (choice !== "decline") toast(`Saved: ${undo}. ${disagreements + rechecks ? "Review has what is left to decide." : "Ctrl+Z undoes it."}`);
       await redraw();
     });
   }
+  if (!isAsked) return markUnseen();
   card.focus({ preventScroll: true });
   scrollTo(0, 0);
 }

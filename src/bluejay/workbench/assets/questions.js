@@ -15,7 +15,7 @@ const choice = (action, value, note = "") => (
 
 /** @type {Asker} */
 export async function tag(word, near) {
-  const value = await askTag(`The tag of “${word.form}”`, near, tagOf(word).name);
+  const value = await askTag(`The tag of “${word.form}”`, near, tagOf(word));
   return value && { action: "tag", value };
 }
 

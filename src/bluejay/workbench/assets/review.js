@@ -1,5 +1,6 @@
 // The Review view: one disagreement after another, and the sentences to check again.
 import { byId, element, field, number } from "../../drawing/elements.js";
+import { markUnseen, whenSeen } from "./guard.js";
 import { call, inTurn, project, save } from "./server.js";
 import { counted, layerName } from "./wording.js";
 /** @import { Sentence, View } from "./types.js" */
@@ -77,8 +78,8 @@ async function show(wanted = at) {
 function settle(take) {
   const meant = shown;
   if (!meant || (take && !meant.canTake)) return;
-  inTurn(async () => {
-    if (meant !== shown) return; // a second press must not settle one that was never seen
+  whenSeen(async () => {
+    if (meant !== shown) return;
     await save("settle", { id: meant.sentence.id, which: meant.which, take });
     await show();
   });
@@ -87,7 +88,12 @@ function settle(take) {
 /** @type {View} */
 export const review = {
   open: () => show(),
-  onStep: () => show(),
+  async onStep() {
+    const named = () => `${shown?.sentence.id} ${shown?.which}`;
+    const before = named();
+    await show();
+    if (named() !== before) markUnseen();
+  },
   keys: {
     k: () => settle(false),
     t: () => settle(true),
@@ -103,6 +109,4 @@ export const review = {
 };
 
 const BUTTONS = { keep: "k", take: "t", "dispute-open": "o", "dispute-before": "ArrowLeft", "dispute-after": "ArrowRight" };
-for (const [id, key] of Object.entries(BUTTONS)) {
-  byId(id).addEventListener("click", ({ detail }) => (detail > 1 && key.length === 1) || review.keys[key]());
-}
+for (const [id, key] of Object.entries(BUTTONS)) byId(id).addEventListener("click", () => review.keys[key]());

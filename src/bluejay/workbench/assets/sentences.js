@@ -1,14 +1,22 @@
 // The Sentences view: correct one sentence, check it, and go on to the next.
 import { byId, element, field, number } from "../../drawing/elements.js";
-import { Figure, ROOT } from "./figure.js";
+import { offerExamples } from "./examples.js";
+import { Figure, ROOT, wordAt } from "./figure.js";
+import { markUnseen, whenSeen } from "./guard.js";
 import { HeadChooser } from "./heads.js";
 import { inMultiwordToken, showInspector } from "./inspector.js";
-import { ask } from "./prompt.js";
+import { ask, askAndSave } from "./prompt.js";
 import * as questions from "./questions.js";
 import { call, inTurn, project, save, toast } from "./server.js";
-/** @import { Sentence, View } from "./types.js" */
+import { isolated } from "./wording.js";
+/** @import { Sentence, View, Word } from "./types.js" */
 
 const LABELLING = ["tag", "head", "relation", "lemma", "features", "gloss", "translation"];
+/** For so long after a sentence comes on screen, it takes newer guesses by itself. Then it is being read. */
+const SETTLING_MILLISECONDS = 2000;
+const CELLS = /** @type {const} */ (["upos", "xpos", "lemma", "feats", "head", "deprel", "gloss", "morphemes"]);
+/** @type {Record<string, string>} The key that a click on each line of a word stands for. */
+const CELL_KEYS = { tag: "t", xpos: "t", kind: "t", lemma: "l", feats: "f", gloss: "g" };
 
 /** @type {Sentence} */
 let sentence;
@@ -19,11 +27,14 @@ let selected = 0;
 let scene = 0;
 /** Whether the person has begun on this sentence, after which only they change what it shows. */
 let begun = false;
+let visitedAt = 0;
 /** @type {number[]} */
 const skipped = [];
 const heads = new HeadChooser(() => figure, attach, showHint);
 
-const hasTrees = () => project.status.preferences.trees;
+/** As it is on screen, which another tab's choice may not yet have reached. */
+const hasTrees = () => Boolean(figure.tree);
+const isAtAddress = () => location.hash.startsWith("#sentences");
 const rightward = () => (sentence.direction === "rtl" ? -1 : 1);
 const isUndrafted = () => sentence.words.some(({ upos, head }) => upos === "_" || (hasTrees() && head === "_"));
 
@@ -34,36 +45,53 @@ const isUndrafted = () => sentence.words.some(({ upos, head }) => upos === "_" |
 function show(shown, word = selected) {
   const [choosing, focused] = [heads.word, document.activeElement];
   sentence = shown;
-  figure = new Figure(sentence, hasTrees());
-  history.replaceState(null, "", `#sentences/${sentence.number}`);
-  byId("where").textContent = `Sentence ${number(sentence.number)} of ${number(project.status.sentences)}`;
-  byId("source").textContent = [sentence.text, sentence.name, sentence.speaker].filter(Boolean).join(" · ");
-  field("previous").disabled = sentence.number === 1;
-  field("following").disabled = sentence.number === project.status.sentences;
+  figure = new Figure(sentence, project.status.preferences.trees);
+  if (isAtAddress()) history.replaceState(null, "", `#sentences/${sentence.number}`);
+  showPlace();
+  const source = [sentence.text, sentence.name, sentence.speaker].filter(Boolean);
+  byId("source").replaceChildren(...source.flatMap((part, at) => [at ? " · " : "", element("bdi", "", part)]));
   byId("checked-mark").hidden = byId("reopen").hidden = !sentence.checked;
   byId("skip").hidden = sentence.checked;
   byId("check").children[0].textContent = sentence.checked ? "Next unchecked" : "Check and go on";
   byId("translation").textContent = sentence.translations.join("\n") || "Add a translation";
   byId("translation").className = sentence.translations.length ? "" : "missing";
-  field("trees").checked = hasTrees();
-  field("order").value = project.status.preferences.inOrder ? "text" : "";
   byId("remarks-card").hidden = !sentence.remarks.length;
   byId("remarks").replaceChildren(...sentence.remarks.map(({ word: at, text }) => {
-    const remark = element("button", "", element("b", "", `${at + 1} `, element("bdi", "", sentence.words[at].form)), `: ${text}`);
+    const remark = element("button", "", element("b", "", `${at + 1} `, element("bdi", "", sentence.words[at].form)), `: ${isolated(text)}`);
     remark.addEventListener("click", () => select(at));
     return remark;
   }));
-  select(word, !focused?.closest("dialog[open]"));
+  select(word, !focused?.closest("dialog[open], select"));
   if (choosing !== null) heads.propose(heads.head);
+}
+
+function showPlace() {
+  byId("where").textContent = `Sentence ${number(sentence.number)} of ${number(project.status.sentences)}`;
+  field("previous").disabled = sentence.number === 1;
+  field("following").disabled = sentence.number === project.status.sentences;
+  field("order").value = project.status.preferences.inOrder ? "text" : "";
+}
+
+/** What else an edit changed. It stays until the person has done with it, or with the sentence. */
+function showAftermath(remark = "") {
+  byId("aftermath").hidden = !remark;
+  byId("aftermath").children[0].textContent = isolated(remark);
 }
 
 /** @type {(shown: Sentence, word?: number) => void} */
 function visit(shown, word = 0) {
   heads.cancel();
   scene++;
-  begun = false;
+  [begun, visitedAt] = [false, performance.now()];
   byId("refresh").hidden = true;
+  showAftermath();
   show(shown, word);
+}
+
+/** @param {Sentence} shown Back then returns to the sentence that was left. */
+function moveOn(shown) {
+  if (isAtAddress() && shown.number !== sentence.number) history.pushState(null, "", `#sentences/${shown.number}`);
+  visit(shown);
 }
 
 /** @param {number} at */
@@ -76,61 +104,113 @@ function select(at, focus = true) {
   showHint();
 }
 
-function showHint() {
-  const { word, head, dragging } = heads;
-  let hint = hasTrees() ? "Drag a word onto its head. Click a label to change it." : "Click a label to change it.";
-  if (isUndrafted()) hint = sentence.checked ? "Checked without a tree. Reopen it for a draft of one." : "bluejay is still drafting this sentence…";
-  if (word !== null) {
-    const target = head === ROOT ? "none: the root" : `“${sentence.words[head ?? word].form}”`;
-    const how = dragging ? "Drop it on its head, or above the tree for the root." : "← → or its number, 0 for the root, then Enter. Esc cancels.";
-    hint = `The head of “${sentence.words[word].form}”: ${head === null || head === word ? "" : `${target}. `}${how}`;
-  }
-  byId("hint").textContent = hint;
-  byId("hint").classList.toggle("active", word !== null);
+function headHint() {
+  const { word, head, dragging, digits } = heads;
+  const forms = sentence.words.map(({ form }) => `“${form}”`);
+  const target = head === ROOT ? "none: the root. " : head === null || head === word ? "" : `${forms[head]}. `;
+  const mistake = head === null ? `there is no word ${digits}` : `${digits} is the word itself`;
+  const how = dragging ? "Drop it on its head." : "Click it, or use ← → or its number, 0 for the root, then Enter. Esc cancels.";
+  return `The head of ${forms[word ?? 0]}: ${heads.isMistyped ? `${mistake}. Backspace corrects that, and Esc cancels.` : target + how}`;
 }
 
-/** @param {questions.Change} edit */
-function change({ action, value }, word = selected, meantFor = scene) {
-  begun = true;
-  inTurn(async () => {
-    if (meantFor !== scene) return action === "check" || toast("The sentence changed first, so that edit was not made.", true);
-    if (action === "check" && sentence.checked) return showNext();
-    const { id, guesses } = sentence;
-    const answer = await save("change", { id, guesses, action, word, value });
-    const reshaped = !LABELLING.includes(action);
+function restingHint() {
+  if (isUndrafted()) return sentence.checked ? "Checked without a tree. Reopen it for a draft of one." : "bluejay is still drafting this sentence…";
+  if (matchMedia("(pointer: coarse)").matches) return `Tap a label to change it.${hasTrees() ? " For a head, tap Head below, and then a word." : ""}`;
+  return `${hasTrees() ? "Drag a word onto its head. " : ""}Click a label to change it.`;
+}
+
+function showHint() {
+  byId("hint").textContent = heads.word === null ? restingHint() : isolated(headHint());
+  byId("sentence-card").classList.toggle("choosing", heads.word !== null);
+  byId("hint").classList.toggle("mistyped", heads.isMistyped);
+}
+
+/**
+ * @param {questions.Change} edit
+ * @param {number} word
+ * @param {number} meantFor The scene.
+ */
+async function send({ action, value }, word, meantFor) {
+  if (meantFor !== scene) {
+    toast("The sentence changed first, so that edit was not made.", true);
+    return false;
+  }
+  const { id, guesses } = sentence;
+  const answer = await save("change", { id, guesses, action, word, value, trees: hasTrees() });
+  if (!LABELLING.includes(action)) {
     // One key makes these changes, so a slip of the finger must not pass unseen.
-    toast(answer.remark ?? (reshaped ? `Saved: ${project.status.undo}. Ctrl+Z undoes it.` : ""));
-    byId("refresh").hidden = true;
-    if (reshaped) scene++;
-    if (action === "relation" || action === "features") project.labels = await call("labels");
-    show(answer.sentence);
-    if (action === "check") await showNext();
-  });
+    toast(`Saved: ${project.status.undo}. Ctrl+Z undoes it.`);
+    heads.cancel();
+    scene++;
+  }
+  byId("refresh").hidden = true;
+  if (action === "relation" || action === "features") project.labels = await call("labels");
+  show(answer.sentence);
+  if (action === "check") await showNext();
+  if (answer.remark) showAftermath(answer.remark);
+  return true;
+}
+
+/** @param {string} action One that a single key makes, and that a second press would make on other words. */
+function reshape(action) {
+  const [word, meantFor] = [selected, scene];
+  heads.cancel();
+  begun = true;
+  whenSeen(() => (action === "check" && sentence.checked ? showNext() : send({ action }, word, meantFor)));
 }
 
 /** @type {(word: number, head: number) => void} */
 function attach(word, head) {
+  const meantFor = scene;
   select(word);
-  change({ action: "head", value: head + 1 });
+  begun = true;
+  inTurn(() => send({ action: "head", value: head + 1 }, word, meantFor));
 }
 
-/** @param {questions.Asker} asker */
-async function edit(asker, near = figure.words[selected]) {
-  const [word, meantFor] = [selected, scene];
-  begun = true;
-  const answer = await asker(sentence.words[word], near, sentence);
-  figure.words[selected].focus({ preventScroll: true });
-  if (answer) change(answer, word, meantFor);
+/** @type {(asker: questions.Asker, near?: HTMLElement) => Promise<void>} */
+function edit(asker, near) {
+  const [word, { form }] = [selected, sentence.words[selected]];
+  let meantFor = scene;
+  heads.cancel();
+  return askAndSave(async () => {
+    if (sentence.words[word]?.form !== form) return null; // the sentence has other words by now
+    [meantFor, begun] = [scene, true];
+    const answer = await asker(sentence.words[word], near ?? figure.words[word], sentence);
+    figure.words[selected].focus({ preventScroll: true });
+    return answer;
+  }, (answer) => inTurn(() => send(answer, word, meantFor)));
 }
 
 async function showNext() {
   const next = await call("next", { after: sentence?.number ?? 0, skipped });
-  if (!next) toast("Every sentence is checked. Export the treebank in Files, or add another text.");
-  if (next || !sentence) visit(next ?? await call("sentence", { number: 1 }));
+  if (!next) toast("Every sentence is checked. Export your work in Files, or add another text.");
+  if (!sentence) visit(next ?? await call("sentence", { number: 1 }));
+  else if (next) moveOn(next);
 }
 
 /** @type {(number: number, word?: number) => Promise<void>} */
 const goTo = async (number, word) => visit(await call("sentence", { number }), word);
+
+/** @returns {Promise<Sentence>} The open sentence as it now is, even if others before it were split or joined. */
+const latest = () => call("sentence", { number: sentence.number, id: sentence.id });
+
+/** @type {(word: Word, withGuesses: boolean) => string} */
+const shownOf = (word, withGuesses) => String(CELLS.map((cell) => (withGuesses || !word.guessed.includes(cell) ? word[cell] : "_")));
+
+/** @type {(other: Sentence, withGuesses: boolean) => number[]} Of one version. */
+const differingWords = ({ words }, withGuesses) => (
+  [...words.keys()].filter((at) => shownOf(words[at], withGuesses) !== shownOf(sentence.words[at], withGuesses))
+);
+
+/** Follow a change from elsewhere. If it left this sentence alone, so do we. */
+async function follow() {
+  const now = await latest();
+  if (now.id !== sentence.id || hasTrees() !== project.status.preferences.trees || differingWords(now, false).length) {
+    visit(now, selected);
+    markUnseen();
+  } else if (now.number !== sentence.number) show({ ...sentence, number: now.number });
+  else showPlace();
+}
 
 async function askForNumber() {
   const wanted = await ask({
@@ -138,7 +218,7 @@ async function askForNumber() {
     near: byId("where"),
     choices: (typed) => (/^\d{1,9}$/.test(typed.trim()) ? [{ value: Number(typed), label: `Sentence ${typed}` }] : []),
   });
-  if (wanted !== null) inTurn(() => goTo(wanted));
+  if (wanted !== null) inTurn(async () => moveOn(await call("sentence", { number: wanted })));
 }
 
 function selectNextDoubtful() {
@@ -152,15 +232,17 @@ export const sentences = {
     if (wanted) await goTo(wanted, word ? word - 1 : wanted === sentence?.number ? selected : 0);
     else await showNext();
   },
-  onStep: (changed) => goTo(changed ?? sentence.number, (changed ?? sentence.number) === sentence.number ? selected : 0),
+  onStep: (changed) => (changed ? goTo(changed, changed === sentence.number ? selected : 0) : follow()),
   async onDraft() {
-    if (sentence.checked) return;
-    /** @type {Sentence} */
-    const latest = await call("sentence", { number: sentence.number });
-    if (latest.id !== sentence.id) return;
-    const cells = (/** @type {Sentence} */ { guesses }) => JSON.stringify(guesses.map((guess) => guess.cells));
-    if (isUndrafted() && !begun && heads.word === null) show(latest);
-    else byId("refresh").hidden = cells(latest) === cells(sentence);
+    const now = await latest();
+    if (now.id !== sentence.id) return;
+    const differing = differingWords(now, true);
+    const isFree = !begun && heads.word === null && (isUndrafted() || performance.now() - visitedAt < SETTLING_MILLISECONDS);
+    byId("refresh").hidden = isFree || !differing.length;
+    if (!isFree || !differing.length) return;
+    show(now);
+    markUnseen();
+    for (const at of differing) figure.words[at].classList.add("renewed");
   },
   intercept: (key) => heads.press(key, rightward()),
   keys: {
@@ -181,12 +263,14 @@ export const sentences = {
     g: () => edit(questions.gloss),
     e: () => edit(questions.translation, byId("translation")),
     s: () => edit(questions.spelling),
-    m: () => change({ action: "merge" }),
-    u: () => change({ action: inMultiwordToken(sentence, selected) ? "ungroup" : "group" }),
-    b: () => change({ action: "break" }),
-    j: () => change({ action: "join" }),
-    o: () => sentence.checked && change({ action: "reopen" }),
-    Enter: () => change({ action: "check" }),
+    m: () => reshape("merge"),
+    u: () => reshape(inMultiwordToken(sentence, selected) ? "ungroup" : "group"),
+    b: () => reshape("break"),
+    j: () => reshape("join"),
+    o: () => sentence.checked && reshape("reopen"),
+    Enter: () => reshape("check"),
+    a: () => byId("analysis").click(),
+    x: () => inTurn(() => offerExamples([{ id: sentence.id, words: [] }])),
     n: () => inTurn(() => skipped.push(sentence.id) && showNext()),
     d: () => inTurn(() => goTo(sentence.number, selected)),
     PageUp: () => inTurn(() => goTo(sentence.number - 1)),
@@ -196,14 +280,17 @@ export const sentences = {
   help: [
     ["← →", "Choose a word"],
     ["Space", "Go to the next doubtful word"],
-    ["T R", "Change its tag, or its relation"],
-    ["H", "Change its head: ← → or a number, then Enter"],
+    ["T", "Change its tag"],
+    ["H", "Change its head: ← → or a number, then Enter", "about-trees"],
+    ["R", "Change its relation", "about-trees"],
     ["L F G", "Change its lemma, features or gloss"],
+    ["A", "Analyse it into morphemes, in Gloss"],
     ["S M", "Split or respell it, or merge it with the next"],
     ["U", "Group or ungroup a multiword token"],
     ["B J", "Begin a new sentence here, or join the next"],
     ["E", "Change the translation"],
-    ["Enter", "Check the sentence: all its labels become yours"],
+    ["Enter", "Check the sentence: all but its glosses and morphemes becomes yours"],
+    ["X", "Use the sentence as an example"],
     ["N", "Skip to the next sentence to work on"],
     ["O", "Reopen a checked sentence"],
     ["D", "Take the newest draft of this sentence"],
@@ -211,34 +298,35 @@ export const sentences = {
   ],
 };
 
-/** @param {Event} event */
-function wordOf({ target }) {
-  const at = /** @type {Element} */ (target).closest("[data-word-at]")?.getAttribute("data-word-at");
-  return at ? Number(at) : null;
-}
-
 byId("stage").addEventListener("pointerdown", (event) => {
-  const word = /** @type {Element} */ (event.target).closest(".word") && wordOf(event);
-  if (word !== null && event.button === 0 && hasTrees() && heads.word === null) heads.watchDrag(word, event);
+  const word = wordAt(/** @type {Element} */ (event.target).closest(".word"));
+  if (word !== null && hasTrees()) heads.watchDrag(word, event);
 });
 for (const id of ["stage", "written"]) {
   byId(id).addEventListener("click", (event) => {
-    const [word, target] = [wordOf(event), /** @type {HTMLElement} */ (event.target)];
+    const [word, target] = [wordAt(event.target), /** @type {HTMLElement} */ (event.target)];
     if (heads.word !== null) return heads.finish(word);
     if (word === null) return;
     select(word);
-    const key = target.closest("svg") ? "r" : { tag: "t", lemma: "l", feats: "f", gloss: "g" }[target.dataset.cell ?? ""];
+    const key = target.closest("svg") ? "r" : CELL_KEYS[target.dataset.cell ?? ""];
     if (key) sentences.keys[key]();
   });
 }
+byId("root-place").addEventListener("click", () => heads.finish(ROOT));
+byId("aftermath").children[1].addEventListener("click", () => {
+  showAftermath();
+  select(selected);
+});
+// A window that is narrowed, or a tablet that is turned, must not lose the chosen word.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (figure && width !== innerWidth && !byId("sentences-view").hidden) figure.reveal(selected);
+  width = innerWidth;
+});
 const BUTTONS = {
   previous: "PageUp", following: "PageDown", where: "#", refresh: "d", reopen: "o", skip: "n", check: "Enter", translation: "e",
 };
 for (const [id, key] of Object.entries(BUTTONS)) byId(id).addEventListener("click", () => sentences.keys[key]());
-byId("trees").addEventListener("change", () => inTurn(async () => {
-  await save("prefer", { trees: field("trees").checked });
-  await goTo(sentence.number, selected);
-}));
 byId("order").addEventListener("change", () => inTurn(async () => {
   await save("prefer", { inOrder: Boolean(field("order").value) });
   select(selected);

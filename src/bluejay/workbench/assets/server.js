@@ -1,15 +1,16 @@
 // Calls to the server, and what is shown when one fails.
 import { byId } from "../../drawing/elements.js";
+import { isolated } from "./wording.js";
 /** @import { Labels, Status } from "./types.js" */
 
 const STALE = 409;
 const NOT_STORED = 507;
-const LOST = "The page cannot reach bluejay, so nothing more can be saved. All that was shown as "
-  + "saved is safe. If its window was closed, run the same command again.";
+const LOST = "The page cannot reach bluejay, so nothing can be saved for now. All that was shown as saved is safe. "
+  + "If its window was closed, run the same command again. Keep this page open: it will carry on by itself.";
 
 /** What the views share. Both are loaded before any view opens. */
 export const project = { status: /** @type {Status} */ ({}), labels: /** @type {Labels} */ ({}) };
-/** Fires "status" with each answer, and "stale" when another tab got there first. */
+/** Fires "status" with each answer, and "stale" when another tab or a restart has changed the project. */
 export const events = new EventTarget();
 
 /** A failure that the person has been told of. */
@@ -17,14 +18,14 @@ export class Failure extends Error {}
 
 let toastTimer = 0;
 let turns = Promise.resolve();
-let [calls, newestCall, unsaved] = [0, 0, 0];
+let [calls, newestCall, newestSave, unsaved] = [0, 0, 0, 0];
 
 /** @param {string} text */
 export function toast(text, refused = false) {
-  byId("toast").textContent = text;
+  byId("toast").textContent = isolated(text);
   byId("toast").className = refused ? "refused" : "";
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toast(""), text ? 3000 + 60 * text.length : 2 ** 30);
+  if (text) toastTimer = setTimeout(() => toast(""), 3000 + 80 * text.length);
 }
 
 /** @param {string} text */
@@ -33,14 +34,20 @@ function raiseAlarm(text) {
   byId("alarm").hidden = !text;
 }
 
+function lose() {
+  raiseAlarm(LOST);
+  return new Failure("The page cannot reach bluejay.");
+}
+
 /** @type {(route: string, body: BodyInit) => Promise<Response>} */
 export async function post(route, body) {
   const response = await fetch(`api/${route}`, { method: "POST", body }).catch(() => null);
-  if (!response || response.status === 403) {
-    raiseAlarm(LOST);
-    throw new Failure("The page cannot reach bluejay.");
+  if (!response || response.status === 403) throw lose();
+  if (byId("alarm").textContent === LOST) {
+    raiseAlarm("");
+    toast("bluejay is back, and you can go on.");
+    events.dispatchEvent(new Event("stale"));
   }
-  if (byId("alarm").textContent === LOST) raiseAlarm("");
   if (response.ok) return response;
   const { error } = await response.json();
   if (response.status === NOT_STORED) raiseAlarm(`Not saved: ${error}. Your earlier edits are kept.`);
@@ -49,15 +56,27 @@ export async function post(route, body) {
   throw new Failure(error);
 }
 
+/** @type {(route: string, values: object) => Promise<{result: any, status: Status}>} */
+async function exchange(route, values) {
+  const response = await post(route, values instanceof Blob ? values : JSON.stringify(values));
+  return response.json().catch(() => Promise.reject(lose()));
+}
+
+/** @param {Status} status */
+function takeStatus(status) {
+  [project.status, newestCall] = [status, calls];
+  events.dispatchEvent(new Event("status"));
+}
+
 /** @type {(route: string, values?: object) => Promise<any>} */
 export async function call(route, values = {}) {
   const number = ++calls;
-  const body = values instanceof Blob ? values : JSON.stringify(values);
-  const { result, status } = await (await post(route, body)).json();
-  // A poll that was overtaken by an edit has an older status.
-  if (route !== "status" || (number > newestCall && !unsaved)) {
-    [project.status, newestCall] = [status, calls];
-    events.dispatchEvent(new Event("status"));
+  const { result, status } = await exchange(route, values);
+  // A call that was overtaken by an edit, or a poll by any answer, may have an older status.
+  if (!unsaved && number > (route === "status" ? newestCall : newestSave)) {
+    const { revision } = project.status;
+    takeStatus(status);
+    if (revision && revision !== status.revision) events.dispatchEvent(new Event("stale"));
   }
   return result;
 }
@@ -66,12 +85,13 @@ export async function call(route, values = {}) {
  * A call that changes the project. The server answers once the change is on disk.
  * @type {typeof call}
  */
-export async function save(route, values) {
+export async function save(route, values = {}) {
   const saved = byId("saved");
   [saved.textContent, saved.className] = ["Saving…", ""];
   unsaved++;
   try {
-    const result = await call(route, values);
+    const { result, status } = await exchange(route, values);
+    takeStatus(status);
     saved.textContent = "✓ Saved";
     raiseAlarm("");
     return result;
@@ -81,6 +101,7 @@ export async function save(route, values) {
     throw error;
   } finally {
     unsaved--;
+    newestSave = calls;
   }
 }
 
@@ -94,13 +115,19 @@ export function report(error) {
 /**
  * Do things in the order in which they were asked for, however fast a person types.
  * @param {() => unknown} task
+ * @returns {Promise<boolean>} False if the task failed, or returned false.
  */
 export function inTurn(task) {
-  const turn = turns.then(task).catch(report).then(() => {
+  const done = turns.then(task).then((result) => result !== false, (error) => {
+    report(error);
+    return false;
+  });
+  const turn = done.then(() => {
     if (turns === turn) document.body.ariaBusy = "false";
   });
   document.body.ariaBusy = "true";
   turns = turn;
+  return done;
 }
 
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

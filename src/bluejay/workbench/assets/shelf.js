@@ -5,7 +5,10 @@ import { button, counted, dateOf, warning } from "./wording.js";
 /** @import { Reading } from "./types.js" */
 
 /** @typedef {{id: number, name: string, sentences: number, checkedSentences: number}} Text */
-/** @typedef {(route: string, values: object) => void} Propose */
+/** @typedef {(route: string, values: object) => unknown} Propose */
+
+/** @type {Map<string, HTMLElement>} Each form is made once, so that what is typed in it outlasts a redrawing. */
+const forms = new Map();
 
 /** @type {(reading: Reading, propose: Propose) => HTMLElement} */
 function rereading({ id, options, takesCopy }, propose) {
@@ -21,18 +24,21 @@ function rereading({ id, options, takesCopy }, propose) {
   return element("details", "", element("summary", "", `Read it again with ${takesCopy ? "other tiers or " : ""}another encoding`), form);
 }
 
-/** @type {(reading: Reading, propose: Propose) => HTMLElement[]} */
-function origin(reading, propose) {
+/** @type {(text: number, reading: Reading, propose: Propose) => HTMLElement[]} */
+function origin(text, reading, propose) {
   const name = element("bdi", "", reading.name);
   if (!reading.format) {
     const why = ". To send your work back to FLEx, ELAN or Toolbox, or to read other tiers, bluejay needs that file or a newer export.";
     return [element("p", "note", "This project has no copy of ", name, why), button("Choose the file…", "plain", () => byId("file").click())];
   }
   if (!reading.isStored) return [];
+  const key = JSON.stringify([text, reading.id, reading.options]);
+  const form = forms.get(key) ?? rereading(reading, propose);
+  forms.set(key, form);
   return [
     element("p", "note", "From ", name, `${dateOf(reading)}. Read as ${reading.description}.`),
     element("ul", "remarks", ...reading.warnings.map(warning)),
-    rereading(reading, propose),
+    form,
   ];
 }
 
@@ -40,6 +46,7 @@ function origin(reading, propose) {
 export function showShelf(texts, readings, redraw, chooseVersion) {
   /** @type {Propose} */
   const propose = (route, values) => inTurn(() => call(route, values).then(redraw));
+  const focused = document.activeElement;
   byId("shelf").replaceChildren(...texts.map(({ id, name, sentences, checkedSentences }) => element(
     "div", "item",
     element(
@@ -48,6 +55,7 @@ export function showShelf(texts, readings, redraw, chooseVersion) {
       element("span", "spacer"), button("New version…", "plain version", () => chooseVersion(id)),
       button("Remove…", "plain remove", () => propose("remove", { text: id })),
     ),
-    ...readings.filter((reading) => reading.texts.includes(id)).flatMap((reading) => origin(reading, propose)),
+    ...readings.filter((reading) => reading.texts.includes(id)).flatMap((reading) => origin(id, reading, propose)),
   )));
+  if (focused instanceof HTMLInputElement) focused.focus({ preventScroll: true });
 }

@@ -4,11 +4,11 @@ import { ask, matching } from "./prompt.js";
 import { project } from "./server.js";
 /** @import { Tag, Tagged, Word } from "./types.js" */
 
-/** Own names first. */
+/** Own names first. One from the lexicon may have "" for its UPOS, until the person says which it is. */
 export function allTags() {
   const meanings = project.labels.tags;
-  const own = Object.entries(project.status.ownTags).flatMap(
-    ([name, upos]) => (upos ? [{ name, upos, note: meanings[upos] }] : []),
+  const own = Object.entries(project.status.ownTags).map(
+    ([name, upos]) => ({ name, upos: upos ?? "", note: upos ? meanings[upos] : "from your lexicon" }),
   );
   return [...own, ...Object.entries(meanings).map(([name, note]) => ({ name, upos: name, note }))];
 }
@@ -19,9 +19,12 @@ export function allTags() {
  * @returns {Tag}
  */
 export function tagOf({ upos, xpos }) {
-  const own = allTags().find((tag) => tag.name.replace(/\s+/g, "_") === xpos && tag.upos === upos);
-  return { name: own?.name ?? upos, upos };
+  const own = Object.entries(project.status.ownTags).find(([name, kind]) => (kind ?? upos) === upos && name.replace(/\s/g, "_") === xpos);
+  return { name: own?.[0] ?? upos, upos };
 }
+
+/** @param {Tag} tag Whether its name has no UPOS yet, so that giving it settles one. */
+export const lacksKind = ({ name }) => project.status.ownTags[name] === null;
 
 /** @param {Tag} tag */
 export function tagChip({ name, upos }, state = "") {
@@ -51,18 +54,21 @@ export function wordChip(word) {
 /** @param {number} share */
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
+/** @type {(tags: (Tag & {note: string})[], typed: string, first?: string) => import("./prompt.js").Choice[]} */
+function offer(tags, typed, first) {
+  const sorted = tags.toSorted((a, b) => Number(b.name === first) - Number(a.name === first));
+  return matching(sorted, typed).map(({ name, upos, note }) => ({ value: { name, upos }, label: tagChip({ name, upos }), note, completion: name }));
+}
+
 /**
  * @param {string} title
  * @param {Element} near
- * @param {string} [current] Offered first, so that Enter confirms it.
+ * @param {Tag} [current] Offered first, so that Enter confirms it.
  * @returns {Promise<Tag | null>}
  */
 export async function askTag(title, near, current) {
-  /** @type {(tags: (Tag & {note: string})[], typed: string) => import("./prompt.js").Choice[]} */
-  const offer = (tags, typed) => matching(tags, typed).map(({ name, upos, note }) => (
-    { value: { name, upos }, label: tagChip({ name, upos }), note, completion: name }
-  ));
-  const tags = allTags().sort((a, b) => Number(b.name === current) - Number(a.name === current));
+  const tags = allTags();
+  /** @type {Tag | null} */
   const chosen = await ask({
     title,
     near,
@@ -70,11 +76,20 @@ export async function askTag(title, near, current) {
     choices: (typed) => {
       const name = typed.trim();
       const isNew = name && !tags.some((tag) => tag.name === name);
-      return [...offer(tags, name), ...(isNew ? [{ value: name, label: name, note: "a new tag…" }] : [])];
+      return [...offer(tags, name, current?.name), ...(isNew ? [{ value: { name, upos: "" }, label: name, note: "a new tag…" }] : [])];
     },
   });
-  if (typeof chosen !== "string") return chosen;
+  return !chosen || chosen.upos ? chosen : askKind(chosen.name, near, current?.upos);
+}
+
+/**
+ * @param {string} name One that has no UPOS yet.
+ * @param {Element} near
+ * @param {string} [likely] Offered first.
+ * @returns {Promise<Tag | null>}
+ */
+export async function askKind(name, near, likely) {
   const universal = allTags().filter((tag) => tag.name === tag.upos);
-  const kind = await ask({ title: `“${chosen}” is a kind of`, near, choices: (typed) => offer(universal, typed) });
-  return kind && { name: chosen, upos: kind.upos };
+  const kind = await ask({ title: `“${name}” is a kind of`, near, choices: (typed) => offer(universal, typed, likely) });
+  return kind && { name, upos: kind.upos };
 }

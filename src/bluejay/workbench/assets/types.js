@@ -38,19 +38,6 @@
  */
 
 /**
- * @typedef {object} Line
- * @property {number} id
- * @property {number} number
- * @property {number} index
- * @property {string} before
- * @property {string} after
- * @property {Word} word
- * @property {boolean} checked
- * @property {string} direction
- * @property {string} translation
- */
-
-/**
  * @typedef {object} Entry A word of the vocabulary.
  * @property {string} key
  * @property {string} form
@@ -64,7 +51,8 @@
 /**
  * @typedef {object} Status
  * @property {string} project
- * @property {number} position In the history of edits.
+ * @property {string} revision New after each change, and each start of the server.
+ * @property {boolean} hasAnalyses
  * @property {string | null} undo
  * @property {string | null} redo
  * @property {number} draft How many drafts have arrived.
@@ -76,7 +64,8 @@
  * @property {number} rechecks Sentences whose check a merge took.
  * @property {{trees: boolean, inOrder: boolean}} preferences
  * @property {Record<string, string | null>} ownTags
- * @property {{state: "current" | "waiting" | "learning" | "failed", detail: string | null}} learning
+ * @property {{state: "current" | "waiting" | "learning" | "failed", detail: string | null, onScreen: boolean}} learning
+ *   The guesses on screen reflect every edit before the others do.
  */
 
 /**
@@ -95,14 +84,16 @@
 
 /** @typedef {{tags: Record<string, string>, relations: Record<string, string>, features: string[]}} Labels */
 
+/** @typedef {[keys: string, meaning: string, className?: "about-trees"]} HelpRow */
+
 /**
  * @typedef {object} View
  * @property {(...place: number[]) => Promise<void>} open
  * @property {Record<string, () => void>} keys
- * @property {[string, string][]} help Keys, and what they do.
+ * @property {HelpRow[]} help
  * @property {(key: string) => boolean} [intercept] Takes a key before any other use of it.
  * @property {() => Promise<void>} [onDraft]
- * @property {(sentence: number | null) => Promise<void>} onStep After an undo or a redo.
+ * @property {(sentence: number | null, isOwn?: boolean) => Promise<void>} onStep After this tab's own undo or redo, or any change from elsewhere.
  */
 
 export {};

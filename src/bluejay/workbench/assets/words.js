@@ -1,12 +1,19 @@
 // The Words view: the words most worth tagging, each tagged everywhere with one key.
 import { byId, element, field, number } from "../../drawing/elements.js";
+import { markUnseen, whenSeen } from "./guard.js";
 import { concordanceLine } from "./lines.js";
+import { askAndSave } from "./prompt.js";
 import { searchFor } from "./search.js";
 import { call, inTurn, project, save, toast } from "./server.js";
-import { allTags, askTag, percent, tagChip, tagOf } from "./tags.js";
-/** @import { Entry, Line, Tag, View } from "./types.js" */
+import { allTags, askKind, askTag, lacksKind, percent, tagChip, tagOf } from "./tags.js";
+import { isolated } from "./wording.js";
+/** @import { Line } from "./lines.js" */
+/** @import { Entry, Tag, View } from "./types.js" */
 
 const WORDS_AHEAD = 60;
+const MOST_TAGGED = 5000;
+/** So many words after the chosen one keep their places, since the eye is already on them. */
+const STEADY_WORDS = 12;
 const CONTEXTS = 10;
 /** @type {Record<string, string>} */
 const KEYS = {
@@ -19,14 +26,28 @@ let entries = [];
 let at = 0;
 let showsTagged = false;
 
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Drafts come often, and a part that is redrawn loses a click that is under way. So only what differs is.
+ * @type {(part: Element, data: unknown, draw: () => (Node | string)[]) => boolean}
+ */
+function redraw(part, data, draw) {
+  const written = JSON.stringify(data);
+  if (drawnFrom.get(part) === written) return false;
+  drawnFrom.set(part, written);
+  part.replaceChildren(...draw());
+  return true;
+}
+
 /** @param {number} kept So many words stay in their places, whatever has been learned. */
 async function load(kept) {
-  /** @type {Entry[]} */
-  const fresh = await call("words", { tagged: showsTagged, limit: showsTagged ? 5000 : kept + WORDS_AHEAD });
-  const staying = entries.slice(0, kept).map((entry) => (
-    (!entry.guess && fresh.find(({ key }) => key === entry.key)) || entry
-  ));
-  entries = [...staying, ...fresh.filter(({ key }) => !staying.some((entry) => entry.key === key))];
+  const chosen = entries[at]?.key;
+  const limit = showsTagged ? MOST_TAGGED : kept + WORDS_AHEAD;
+  entries = await call("words", { tagged: showsTagged, limit, kept: entries.slice(0, kept).map(({ key }) => key), at });
+  const found = kept ? entries.findIndex(({ key }) => key === chosen) : 0;
+  at = found < 0 ? Math.max(Math.min(at, entries.length - 1), 0) : found;
 }
 
 /** @param {Entry} entry */
@@ -36,15 +57,16 @@ function entryChip({ tag, guess, confidence }) {
 }
 
 function showList(focus = true) {
-  const hadFocus = byId("word-list").contains(document.activeElement);
+  const list = byId("word-list");
+  const hadFocus = list.contains(document.activeElement);
+  while (list.children.length > entries.length) list.lastElementChild?.remove();
   const rows = entries.map((entry, index) => {
-    const count = element("small", "", `${number(entry.count)}×`);
-    const row = element("div", "entry", element("bdi", "form", entry.form), count, entryChip(entry));
+    const row = /** @type {HTMLElement} */ (list.children[index] ?? list.appendChild(element("div", "entry")));
+    const chip = entryChip(entry);
+    redraw(row, [entry.form, entry.count, chip.outerHTML], () => [element("bdi", "form", entry.form), element("small", "", `${number(entry.count)}×`), chip]);
     [row.role, row.ariaSelected, row.tabIndex] = ["option", String(index === at), index === at ? 0 : -1];
-    row.addEventListener("click", () => inTurn(() => select(index)));
     return row;
   });
-  byId("word-list").replaceChildren(...rows);
   if (focus || hadFocus) rows[at]?.focus({ preventScroll: true });
   if (focus) rows[at]?.scrollIntoView({ block: "nearest" });
   byId("words-open").ariaPressed = String(!showsTagged);
@@ -54,7 +76,7 @@ function showList(focus = true) {
 
 /** @param {number} index */
 async function select(index) {
-  if (index >= entries.length - 1 && !showsTagged) await load(entries.length);
+  if (index >= entries.length - 1 && entries.length && !showsTagged) await load(entries.length);
   at = Math.max(Math.min(index, entries.length - 1), 0);
   showList();
   await showCard();
@@ -66,92 +88,113 @@ async function showCard() {
   byId("no-word").textContent = showsTagged ? "No word is tagged yet." : "Every word has a tag. Go on in Sentences.";
   if (!entry) return;
   /** @type {{total: number, lines: Line[]}} */
-  const { total, lines } = await call("search", { text: entry.form, match: "whole", limit: CONTEXTS });
-  const glosses = new Set([...entry.glosses, ...lines.map(({ word }) => word.gloss || word.morphemeGlosses)]);
+  const { total, lines } = await call("uses", { word: entry.form, limit: CONTEXTS });
+  const given = lines.map(({ word }) => [["gloss", word.gloss], ["morphemes", word.morphemeGlosses]].find(([cell, gloss]) => gloss && !word.guessed.includes(cell))?.[1]);
   byId("word-form").textContent = entry.form;
-  byId("word-facts").textContent = [
-    [...glosses].filter(Boolean).slice(0, 4).map((gloss) => `‘${gloss}’`).join(", "),
+  byId("word-facts").textContent = isolated([
+    [...new Set([...entry.glosses, ...given])].filter(Boolean).slice(0, 4).map((gloss) => `‘${gloss}’`).join(", "),
     total === 1 ? "once" : `${number(total)} times`,
-    entry.tag ? `tagged ${entry.tag}` : entry.guess && `guessed ${tagOf(entry.guess).name}, ${percent(entry.confidence)} sure`,
-  ].filter(Boolean).join(" · ");
-  const guess = entry.guess ? `Accept ${tagOf(entry.guess).name}` : "Guessing…";
-  byId("word-accept").replaceChildren(guess, element("kbd", "", "Enter"));
-  field("word-accept").disabled = !entry.guess;
+    !entry.tag && entry.guess && `the guess is ${percent(entry.confidence)} sure`,
+  ].filter(Boolean).join(" · "));
+  redraw(byId("word-lines"), [lines, project.status.ownTags, project.status.preferences], () => lines.map((line) => concordanceLine(line)));
+  showChoices(entry);
+}
+
+/**
+ * All that a key can give.
+ * @param {Entry} entry
+ */
+function showChoices(entry) {
+  const guess = entry.guess && tagOf(entry.guess);
+  const label = guess ? ["Accept ", element("bdi", "", guess.name), lacksKind(guess) ? `, a kind of ${guess.upos}` : ""] : ["Guessing…"];
+  redraw(byId("word-accept"), [guess, guess && lacksKind(guess)], () => [element("span", "", ...label), element("kbd", "", "Enter")]);
+  field("word-accept").disabled = !guess;
   [byId("word-accept").hidden, byId("word-withdraw").hidden] = [Boolean(entry.tag), !entry.tag];
-  byId("word-lines").replaceChildren(...lines.map((line) => concordanceLine(line)));
-  showPalette(entry);
+  redraw(byId("palette"), [project.status.ownTags, entry.tag], () => palette(entry));
 }
 
 /** A key gives the first own name for its universal tag, if there is one. */
 const tagOfKey = (/** @type {string} */ key) => allTags().find(({ upos }) => KEYS[upos] === key);
 
 /** @param {Entry} entry */
-function showPalette(entry) {
-  const order = Object.keys(project.labels.tags);
+function palette(entry) {
+  const order = [...Object.keys(project.labels.tags), ""];
   const owned = new Set(Object.values(project.status.ownTags));
   const tags = allTags().filter(({ name }) => !owned.has(name)).sort((a, b) => order.indexOf(a.upos) - order.indexOf(b.upos));
   const buttons = tags.map(({ name, upos, note }) => {
     const button = element("button", "plain", tagChip({ name, upos }), element("small", "", note));
     if (KEYS[upos] && tagOfKey(KEYS[upos])?.name === name) button.append(element("kbd", "", KEYS[upos].toUpperCase()));
     button.ariaPressed = String(name === entry.tag);
-    button.addEventListener("click", () => inTurn(() => give({ name, upos })));
+    button.addEventListener("click", () => (upos ? whenSeen(() => give({ name, upos }), false) : askFor(({ guess }) => askKind(name, button, guess?.upos))));
     return button;
   });
   const other = element("button", "plain", element("small", "", "Another tag…"), element("kbd", "", "T"));
   other.addEventListener("click", typeTag);
-  byId("palette").replaceChildren(...buttons, other);
+  return [...buttons, other];
 }
 
 /** @param {Tag | null} tag */
 async function give(tag, entry = entries[at]) {
   if (!entry || (!tag && !entry.tag)) return;
   await save("tag_word", { word: entry.form, tag: tag && { name: tag.name, upos: tag.upos }, shown: entry.tag });
-  entry.tag = tag?.name ?? null;
+  for (const own of entries) if (own.key === entry.key) own.tag = tag?.name ?? null;
   if (tag && project.status.taggedWords === 30 && !project.status.checked) {
-    toast("That is a good start. Go on here, or correct some trees in Sentences.");
+    toast("That is a good start. Go on here, or check some sentences in Sentences.");
   }
   await select(tag ? at + 1 : at);
 }
 
-async function typeTag() {
-  const entry = entries[at];
-  const tag = entry && await askTag(`The tag of “${entry.form}”`, byId("word-form"));
-  if (tag) inTurn(() => give(tag, entry));
+/** @param {(entry: Entry) => Promise<Tag | null>} asking */
+function askFor(asking) {
+  let entry = entries[at];
+  if (!entry) return;
+  askAndSave(() => {
+    entry = entries.find(({ key }) => key === entry.key) ?? entry;
+    return asking(entry);
+  }, (tag) => inTurn(() => give(tag, entry)));
 }
 
+const typeTag = () => askFor(({ form }) => askTag(`The tag of “${form}”`, byId("word-form")));
+
 function accept() {
-  inTurn(() => {
+  whenSeen(() => {
     const { guess, tag } = entries[at] ?? {};
     return tag ? select(at + 1) : guess && give(tagOf(guess));
   });
 }
 
 async function reload(wantsTagged = showsTagged) {
-  showsTagged = wantsTagged;
+  [showsTagged, entries, at] = [wantsTagged, [], 0];
   await load(0);
   await select(0);
+}
+
+/** Show what is new, and leave the person where they are. */
+async function renew() {
+  const keyed = () => JSON.stringify([entries[at]?.key, entries[at]?.tag, drawnFrom.get(byId("palette"))]);
+  const [guess, rest] = [drawnFrom.get(byId("word-accept")), keyed()];
+  // Before the first guesses, the order says little.
+  await load(at + 1 + (entries[at]?.guess ? STEADY_WORDS : 0));
+  showList(false);
+  await showCard();
+  const isGuessNew = !entries[at]?.tag && guess !== drawnFrom.get(byId("word-accept"));
+  if (isGuessNew || rest !== keyed()) markUnseen(rest === keyed());
+  if (isGuessNew) byId("word-accept").animate([{ boxShadow: "0 0 0 6px #ffd36b" }, {}], 1500);
 }
 
 /** @type {View} */
 export const words = {
   open: () => reload(),
-  async onDraft() {
-    if (showsTagged) return;
-    const waiting = !entries[at]?.guess;
-    await load(at + 1);
-    showList(false);
-    if (waiting) await showCard();
-  },
-  async onStep() {
-    /** @type {Entry[]} */
-    const now = await call("words", { tagged: true, limit: 5000 });
-    const tags = new Map(now.map(({ key, tag }) => [key, tag]));
-    const changed = entries.findIndex((entry) => entry.tag !== (tags.get(entry.key) ?? null));
-    for (const entry of entries) entry.tag = tags.get(entry.key) ?? null;
-    await (changed < 0 ? reload() : select(changed));
+  onDraft: renew,
+  async onStep(_, isOwn) {
+    if (!isOwn) return renew();
+    const tags = new Map(entries.map(({ key, tag }) => [key, tag]));
+    await load(entries.length);
+    const changed = entries.findIndex(({ key, tag }) => tag !== (tags.get(key) ?? null));
+    await select(changed < 0 ? at : changed);
   },
   keys: {
-    ...Object.fromEntries(Object.values(KEYS).map((key) => [key, () => inTurn(() => give(tagOfKey(key) ?? null))])),
+    ...Object.fromEntries(Object.values(KEYS).map((key) => [key, () => whenSeen(() => give(tagOfKey(key) ?? null), false)])),
     t: typeTag,
     Enter: accept,
     Delete: () => inTurn(() => give(null)),
@@ -168,6 +211,11 @@ export const words = {
   ],
 };
 
+byId("word-list").addEventListener("click", ({ target }) => {
+  const index = [...byId("word-list").children].findIndex((row) => row.contains(/** @type {Node} */ (target)));
+  const { key } = entries[index] ?? {};
+  if (key) inTurn(() => select(entries.findIndex((entry) => entry.key === key)));
+});
 byId("words-open").addEventListener("click", () => inTurn(() => reload(false)));
 byId("words-tagged").addEventListener("click", () => inTurn(() => reload(true)));
 byId("word-accept").addEventListener("click", accept);
