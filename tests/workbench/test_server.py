@@ -49,7 +49,7 @@ def test_only_its_own_page_may_call_it(tmp_path):
 
 def test_when_learning_fails_it_says_why_and_editing_goes_on(bench, tmp_path):
     with closing(Learning(bench.workbench, {"prior": tmp_path / "story.txt"})) as learning:
-        learning.ask(at_once=False)
+        learning.ask()
         with pytest.raises(Refusal, match=r"learning failed: .*story\.txt"):
             learning.model()
         assert learning.status()["state"] == "failed"
