@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bluejay.api.check_consistency import LabelledSentences, Placed, inconsistency_lines
 from bluejay.data import provenance
 from bluejay.data.disagreements import Disagreement, disagreements_in
 from bluejay.data.layered_text import TAGS, LayeredText
@@ -79,6 +80,8 @@ class Findings:
     unplaced: tuple[Unplaced, ...]
     disagreements: tuple[tuple[str, Disagreement], ...]
     """Those that a merge left open, each after its file and sentence."""
+    inconsistencies: tuple[Placed, ...]
+    """The likeliest of each kind first, each after its file and sentence."""
     messages: tuple[Message, ...]
 
     def save_gloss_map(self, path: PathLike) -> None:
@@ -122,6 +125,7 @@ class Findings:
         if self.disagreements:
             lines.append(f"{'disagreements':<16}change the label, or delete the comment to keep it")
         lines += (f"  {place}: {one}" for place, one in self.disagreements)
+        lines += inconsistency_lines(self.inconsistencies)
         return "\n".join([*lines, *(f"warning: {m.worded(wording)}" for m in self.messages)])
 
 
@@ -140,10 +144,12 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
     listed = found if found.has_words or found.everywhere else None
     tally, glosses = _Tally(listed), Counter[tuple[str, str]]()
     unplaced, disagreements, starred = list[Unplaced](), list[tuple[str, Disagreement]](), 0
+    labelled = LabelledSentences()
     for part in source.split():
         done = 0
         for chunk in part.chunks():
             tally.add(chunk, part.name, done)
+            labelled.add(chunk, part.name, done)
             unplaced += _unplaced(chunk, part, done)
             for one in disagreements_in(chunk):
                 name = chunk.headers[one.sentence].id or done + one.sentence + 1
@@ -179,6 +185,7 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
         starred=starred,
         unplaced=tuple(unplaced),
         disagreements=tuple(disagreements),
+        inconsistencies=tuple(labelled.inconsistencies(source, found)),
         messages=tuple(map(Message, warnings)),
     )
 

@@ -17,7 +17,7 @@ def check(
     reading: options.Reading = None,
     lexicon_reading: options.LexiconReading = None,
 ) -> None:
-    """Show a corpus's size and gloss labels, a lexicon's coverage and likely faults.
+    """Show a corpus's size and gloss labels, a lexicon's coverage, inconsistencies and faults.
 
     Parameters
     ----------

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -13,6 +14,8 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
+from bluejay.data.renaming.kinds import Renaming
+from bluejay.data.renaming.lexicon import renamed_lexicon
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.comments import SENT_ID
 from bluejay.io.conll import ConlluFile, parse_conllu
@@ -69,6 +72,7 @@ class ProjectReader:
     def __init__(self, path: Path, connection: sqlite3.Connection | None = None) -> None:
         self.path = path
         self._connection = connection or connect(path)
+        self._renamed: dict[tuple[str, ...], Lexicon] = {}
 
     def close(self) -> None:
         self._connection.close()
@@ -93,6 +97,11 @@ class ProjectReader:
     def sentence_versions(self) -> list[int]:
         """The current ones, in their order."""
         return [id for (id,) in self.rows("SELECT id FROM current_sentences ORDER BY text, place")]
+
+    def text_of_each_sentence(self) -> list[str]:
+        """The name of its text, in the order of `sentence_versions`."""
+        names, query = self.texts(), "SELECT text FROM current_sentences ORDER BY text, place"
+        return [names[text] for (text,) in self.rows(query)]
 
     def sentence_ids(self, holding: str = "") -> set[str]:
         """At least those that hold some text, which are much quicker to find than all."""
@@ -149,16 +158,25 @@ class ProjectReader:
         return tuple(cell for (cell,) in self.rows(query))
 
     def renamed(self, given: Lexicon) -> Lexicon:
-        return given
+        """A lexicon after the renamings. It is kept, since each tagged word asks for it again."""
+        if self._renamed.get(()) is not given:
+            self._renamed = {(): given}
+        steps = self.renamings()
+        if steps not in self._renamed:
+            done = steps[:-1] if steps[:-1] in self._renamed else ()
+            renamings = map(Renaming.from_json, steps[len(done) :])
+            lexicon = reduce(renamed_lexicon, renamings, before := self._renamed[done])
+            self._renamed = {(): given, done: before, steps: lexicon}
+        return self._renamed[steps]
 
     def given_lexicon(self) -> Lexicon:
         saved = self.setting("lexicon")
         return Lexicon.from_json(saved) if saved else NO_LEXICON
 
     def lexicon(self, given: Lexicon) -> Lexicon:
-        """The given one, with the tag names and the words' tags from the workbench."""
+        """The given one, with the renamings, tag names and words' tags from the workbench."""
         tagged = {word: (tag,) for word, tag in self.word_tags().items()}
-        return given.with_tag_map(self.own_tags()).with_everywhere(tagged)
+        return self.renamed(given).with_tag_map(self.own_tags()).with_everywhere(tagged)
 
 
 class ProjectFile(CorpusFile):

@@ -149,6 +149,7 @@ _TYPES = {
     "sentences": {"text": "integer", "place": "real", "checked": "integer", "conllu": "text"},
     "word_tags": {"word": "text", "tag": "text"},
     "own_tags": {"tag": "text", "upos": "text"},
+    "renamings": {"about": "text"},
     "readings": {"base": "blob"},
     "files": {"bytes": "blob"},
 }

@@ -1,0 +1,45 @@
+"""A word's analysis, lemma and tag as one value, so that the words alike are looked at once."""
+
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from bluejay.data import provenance
+from bluejay.data.arrays import Ints
+from bluejay.data.column import BLANK, Column
+from bluejay.data.layered_text import TAGS, LayeredText
+from bluejay.data.morphemes import Analysis, given_part
+from bluejay.data.provenance import GUESSED
+
+CELLS = ("gloss", "lemma", *TAGS)
+
+
+class WordLabels(NamedTuple):
+    form: str
+    morphemes: Analysis
+    gloss: str = BLANK
+    lemma: str = BLANK
+    upos: str = BLANK
+    xpos: str = BLANK
+    guessed: frozenset[str] = frozenset()
+    """Those of `CELLS` that a person did not give to this token."""
+
+    @property
+    def given(self) -> "WordLabels":
+        blanks = dict.fromkeys(self.guessed, BLANK)
+        return self._replace(morphemes=given_part(self.morphemes), guessed=frozenset(), **blanks)  # type: ignore[arg-type]
+
+
+def word_labels(text: LayeredText, words: Ints) -> Column[WordLabels]:
+    follows = text.everywhere.array(bool) & ~text.by_word(text.checked)
+    flags = [(provenance.status(text, n) == GUESSED) | (follows & (n in TAGS)) for n in CELLS]
+    columns = [text.layer(name).take(words) for name in WordLabels._fields[:-1]]
+    columns += [Column.flags(each[words]) for each in flags]
+    codes = np.zeros(len(words), np.int64)
+    for column in columns:
+        keys = codes * len(column.values) + column.codes
+        _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
+    rows = zip(*(column.take(first) for column in columns), strict=True)
+    found = (WordLabels._make([*row[:6], frozenset(compress(CELLS, row[6:]))]) for row in rows)
+    return Column(codes, tuple(found))

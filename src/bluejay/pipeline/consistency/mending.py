@@ -1,0 +1,31 @@
+"""Giving a word the other of the two labels of an inconsistency."""
+
+from bluejay.data.column import BLANK
+from bluejay.data.labels import REPEATS
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.morphemes import stem_of
+from bluejay.data.universal_tags import as_xpos
+from bluejay.pipeline.consistency.inconsistency import Variant
+from bluejay.pipeline.editing.analysing import WordAnalysis, apply_analysis
+from bluejay.pipeline.editing.sentence import EditedWord
+
+
+def give_analysis(word: EditedWord, variant: Variant) -> None:
+    """A gloss or a lemma that only repeated its morphemes follows them."""
+    old = word.morphemes
+    apply_analysis([word], WordAnalysis(variant.morphemes, variant.gloss), overwrite=True)
+    for layer, said in REPEATS.items():
+        is_stated = layer == "gloss" and variant.gloss != BLANK
+        if not is_stated and getattr(word, layer) == said(old) != BLANK:
+            setattr(word, layer, said(word.morphemes))
+
+
+def give_tag(word: EditedWord, variant: Variant, lexicon: Lexicon) -> None:
+    """A stem that had the word's tag follows it."""
+    (upos, xpos), old, stem = variant.tags, word.xpos, stem_of(word.morphemes)
+    if upos == BLANK and not word.is_open("upos"):
+        upos = lexicon.upos(xpos) or word.upos
+    word.give("upos", upos)
+    word.give("xpos", xpos)
+    if stem and as_xpos(stem.tag) == old != BLANK != xpos:
+        word.morphemes = tuple(m._replace(tag=xpos) if m is stem else m for m in word.morphemes)

@@ -1,0 +1,140 @@
+"""What a renaming would do to the project, and making it as one step of undo."""
+
+import hashlib
+from functools import cache, cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from bluejay.data.column import BLANK
+from bluejay.data.labels import shown_tag
+from bluejay.data.morpheme_list import counts_of
+from bluejay.data.morphemes import FIELDS, plain_line
+from bluejay.data.renaming.kinds import MorphemeRenaming, Renaming, TagRenaming
+from bluejay.data.renaming.lexicon import changed_entries, renamed_lexicon
+from bluejay.data.renaming.words import RenamedWords, renamed_word
+from bluejay.data.universal_tags import UPOS, as_xpos
+from bluejay.data.word_labels import WordLabels
+from bluejay.io.project.editing import Edit
+from bluejay.pipeline.editing.renaming import rename_in
+from bluejay.pipeline.editing.sentence import Refusal
+from bluejay.workbench.snapshot import Snapshot
+from bluejay.workbench.workbench import Stale, Workbench
+
+MOST_EXAMPLES = 30
+SENTENCES_AT_ONCE = 2_000
+"""As objects they take much memory."""
+_LINES = ("morphemes", "glosses", "morphemes' tags", "headwords", "homographs")
+
+
+class RenamingPlan:
+    def __init__(self, snapshot: Snapshot, renaming: Renaming, seal: str | None = None) -> None:
+        """With the seal of a preview, it must still be what that showed."""
+        self._renaming, lexicon, whole = renaming, snapshot.lexicon, snapshot.whole
+        self._found = found = RenamedWords.of(whole.text, renaming)
+        self._words = found.words[found.is_given]
+        self._rows = np.searchsorted(whole.text.offsets, self._words, side="right") - 1
+        self._ids = snapshot.outline.ids[self._rows]
+        self._indexes = self._words - whole.text.offsets[self._rows]
+        self._changes = found.changes.take(found.is_given).map(
+            lambda pair: (pair[0].given, pair[1].given)
+        )
+        self._word_tags = {
+            word: as_xpos(new)
+            for word, (tag, *_) in lexicon.everywhere.items()
+            if (new := renaming.tag(tag)) != tag
+        }
+        renamed = renamed_lexicon(lexicon, renaming)
+        self._entries = changed_entries(lexicon, renamed)
+        if seal not in (None, self.seal):
+            raise Stale("The project", "since this preview, so nothing was renamed")
+        if not (
+            len(self._words)
+            or self._word_tags
+            or self._entries
+            or renamed.tag_map != lexicon.tag_map
+        ):
+            only = "Only guesses have that" if len(found.words) else "No word has that"
+            raise Refusal(f"{only}, so there is nothing of yours to rename.")
+
+    @property
+    def description(self) -> str:
+        old, new = self._renaming.old, self._renaming.new
+        if isinstance(self._renaming, MorphemeRenaming):
+            return f"merging “{old}” with “{new}”" if new else f"renaming the morpheme “{old}”"
+        return f"renaming “{old}” to “{new}”"
+
+    @cached_property
+    def seal(self) -> str:
+        """It stands for all that would change of a person's. New guesses leave it as it is."""
+        names = self._changes.map(lambda pair: repr(shown_lines(pair[1]))).compact()
+        order = sorted(names.values)
+        digest = hashlib.sha256(repr((order, self._word_tags, self._entries)).encode())
+        digest.update(np.stack([self._ids, self._indexes, names.index_in(order)]).tobytes())
+        return digest.hexdigest()
+
+    def preview(self) -> dict[str, Any]:
+        kinds = sorted(counts_of(self._changes), key=lambda each: -each[1])
+        return {
+            "description": self.description,
+            "seal": self.seal,
+            "words": len(self._words),
+            "sentences": len(np.unique(self._ids)),
+            "others": int((~self._found.is_given).sum()),
+            "wordTags": len(self._word_tags),
+            "entries": self._entries,
+            "examples": [_example(*pair, count) for pair, count in _varied(kinds)],
+            "kinds": len(kinds),
+        }
+
+    def apply(self, workbench: Workbench) -> None:
+        renamed = cache(partial(renamed_word, renaming=self._renaming))
+        ids = np.unique(self._ids).tolist()
+        with workbench.edit(self.description) as edit:
+            for start in range(0, len(ids), SENTENCES_AT_ONCE):
+                with workbench.revising(edit, ids[start : start + SENTENCES_AT_ONCE]) as sentences:
+                    for sentence in sentences.values():
+                        rename_in(sentence, renamed)
+            for word, tag in self._word_tags.items():
+                edit.tag_word(word, tag)
+            if isinstance(self._renaming, TagRenaming):
+                _rename_own_tag(workbench, edit, self._renaming)
+            edit.add("renamings", about=self._renaming.to_json())
+
+
+def _rename_own_tag(workbench: Workbench, edit: Edit, renaming: TagRenaming) -> None:
+    if kind := workbench.project.own_tags().get(renaming.old):
+        edit.remove("own_tags", "tag", renaming.old)
+        if (name := as_xpos(renaming.new)) not in (*UPOS, *workbench.lexicon.tag_map):
+            edit.add_own_tag(name, renaming.kind_after(kind))
+
+
+Change = tuple[tuple[WordLabels, WordLabels], int]
+
+
+def _varied(kinds: list[Change]) -> list[Change]:
+    """The commonest, but first one for each way in which a word changes, so that none is missed."""
+    firsts = dict[object, Change]()
+    for change in kinds:
+        old, new = change[0]
+        morphemes = (
+            pair[0][:3]
+            for pair in zip(old.morphemes, new.morphemes, strict=False)
+            if pair[0] != pair[1]
+        )
+        firsts.setdefault((*morphemes, *(a != b for a, b in zip(old, new, strict=True))), change)
+    return list(dict.fromkeys([*firsts.values(), *kinds[:MOST_EXAMPLES]]))[:MOST_EXAMPLES]
+
+
+def shown_lines(word: WordLabels) -> dict[str, str]:
+    lines = {
+        name: plain_line(word.morphemes, cell) for name, cell in zip(_LINES, FIELDS, strict=True)
+    }
+    tag = shown_tag(word.upos, word.xpos) or BLANK
+    return lines | {"word's gloss": word.gloss, "lemma": word.lemma, "tag": tag}
+
+
+def _example(old: WordLabels, new: WordLabels, count: int) -> dict[str, Any]:
+    before, after = shown_lines(old), shown_lines(new)
+    lines = [[name, line, after[name]] for name, line in before.items() if line != after[name]]
+    return {"word": old.form, "count": count, "lines": lines}
