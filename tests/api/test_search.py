@@ -205,6 +205,7 @@ def test_files_projects_and_learners_are_searched_alike(tmp_path):
         ({"word": ["a"] * 21}, "20 conditions"),
         ({"word": "(ka", "pattern": True}, "no valid pattern: missing \\)"),
         ({"word": "(a{9999}){9999}", "pattern": True}, "repeats are too large"),
+        ({"word": "(" * 20 + "a" + ")+" * 20, "pattern": True}, "repeats are too large"),
         ({"word": "^(a|aa)+$", "pattern": True}, "takes too long"),
     ],
 )

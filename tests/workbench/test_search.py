@@ -1,15 +1,11 @@
 """The Search view: its routes, and its page in a real browser. The tests supply the guesses."""
 
 import io
-import threading
-from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
-from bluejay.workbench.server import Server
-from tests.workbench.bench import Bench
-from tests.workbench.person import at_the_page, expect
+from tests.workbench.person import expect
 
 SENTENCES = [
     ("Kalota/ka-lota/3sg.nfut-go ñu/ñu/crab", "The crab went."),
@@ -78,32 +74,14 @@ def test_the_least_sure_come_first_and_push_no_chosen_line_away(bench):
     assert found(bench, ["the"], status="doubtful tag") == ["the", "The"]
 
 
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("search")
-    (folder / "a.conllu").write_text("".join(conllu()), encoding="utf-8")
-    bench, server = Bench(folder / "a.bluejay", folder / "a.conllu"), Server()
-    thread = threading.Thread(target=server.run, args=[bench])
-    thread.start()
-    yield bench, SimpleNamespace(address=server.url)
-    server._server.should_exit = True
-    thread.join()
-    bench.close()
-
-
 @pytest.fixture
-def person(browser, served):
-    bench, session = served
-    with bench.workbench.lock:
-        while bench.status()["undo"].startswith(("tagging", "the ")):
-            bench.undo()
-        bench.prefer(trees=True)
-        bench.guess()
-        bench.guess_analyses({"tulota": ["tu-lota 2sg.nfut-go"]})
-    with at_the_page(browser, session) as person:
-        person.open("search")
-        person.bench = bench
-        yield person
+def person(start, visit):
+    bench = start("".join(conllu()), "a.conllu")
+    bench.guess()
+    bench.guess_analyses({"tulota": ["tu-lota 2sg.nfut-go"]})
+    person = visit(bench, "search")
+    person.bench = bench
+    return person
 
 
 def look_for(person, term, row=0):
@@ -174,6 +152,7 @@ def test_conditions_patterns_and_input_methods(person):
 
 def test_new_guesses_and_a_visit_keep_ticks_focus_and_scroll(person):
     page = person.page
+    page.select_option("[name=layer]", "word")
     look_for(person, "mira")
     for line in 28, 30:
         person.click(f"#hits input >> nth={line}")
@@ -182,6 +161,7 @@ def test_new_guesses_and_a_visit_keep_ticks_focus_and_scroll(person):
     with person.bench.workbench.lock:
         person.bench.guess("VERB")
         person.bench.edit(6, "respell", 0, "mera")  # the first line goes
+    person.look_again()
     expect(page.locator("#hits .tag")).to_have_text(["VERB"] * 39)
 
     def is_as_it_was():

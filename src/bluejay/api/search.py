@@ -11,6 +11,7 @@ import numpy as np
 from bluejay.data.column import BLANK, Column
 from bluejay.data.glossed_words import glossed_words
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.lexicon import NO_LEXICON
 from bluejay.data.morphemes import Morpheme, plain_line
 from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.search.counting import Axis, Count, Crosstab, listed
@@ -280,7 +281,7 @@ def search(
     strictness = Strictness(pattern, match_case, ignore_accents)
     source = Source.of(corpus)
     text, files = _with_files(source)
-    casing = next((lexicon.casing for lexicon in source.kept_lexicons), "default")
+    casing = next(iter(source.kept_lexicons), NO_LEXICON).casing
     found = find(
         SearchedText(text, files, casing), Search(conditions, strictness, same_morpheme, status)
     )

@@ -141,6 +141,7 @@ class _Finder:
     def __init__(self, searched: SearchedText, search: Search) -> None:
         self._searched, self._search = searched, search
         self.marked: dict[Place, Bools] = {}
+        self._terms: dict[str, Term] = {}
         self.layers: set[str] = set()
         self.found_on: dict[str, int] | None = None
 
@@ -227,7 +228,10 @@ class _Finder:
         return _Tried(name, cells, matched)
 
     def _term(self, typed: str) -> Term:
-        return Term(typed, self._search.strictness, self._searched.casing)
+        """One for all layers, since a pattern has its time only once."""
+        if typed not in self._terms:
+            self._terms[typed] = Term(typed, self._search.strictness, self._searched.casing)
+        return self._terms[typed]
 
 
 def _has_status(searched: SearchedText, status: Ints, wanted: HitStatus | None) -> Bools | bool:

@@ -18,7 +18,7 @@ from bluejay.errors import UsageError
 
 TERM_CHARACTERS = 500
 MOST_REPEATS = 100_000
-"""Of a pattern's counts multiplied, since compiling writes each repeat out."""
+"""Of a pattern's counts multiplied, since compiling writes each repeat out, and one more."""
 PATTERN_SECONDS, SECONDS_A_VALUE = 1.0, 3e-5
 
 _ACCENT = regex.compile(r"[\p{Diacritic}&&\p{M}]", regex.V1)
@@ -44,7 +44,7 @@ class Term:
     def __init__(self, typed: str, strictness: Strictness, casing: Casing) -> None:
         if len(typed) > TERM_CHARACTERS:
             raise UsageError(f"a search may have {TERM_CHARACTERS} characters at most")
-        self._strictness, self._casing = strictness, casing
+        self._strictness, self._casing, self._seconds = strictness, casing, PATTERN_SECONDS
         self._typed = text = compose(visible(typed)).strip()
         self._is_quoted, before, after = False, "", ""
         if strictness.pattern:
@@ -78,6 +78,8 @@ class Term:
         casing: Casing = "exact" if exact else self._casing if kind == "form" else "default"
 
         def folded(value: str) -> str:
+            if casing == "default" and kind != "tag" and value.isascii() and "`" not in value:
+                return value.lower()
             if kind == "gloss" and not value.isascii():
                 value = leipzig.in_capitals(value)
             value = straighten(fold_case(visible(value), casing))
@@ -104,7 +106,7 @@ class Term:
         spelled = without_accents if self._strictness.ignore_accents else compose
         flags = regex.MULTILINE | (0 if self._strictness.match_case else regex.IGNORECASE)
         search = self._compiled(spelled(self._text), flags).search
-        deadline, found = time.thread_time() + PATTERN_SECONDS + SECONDS_A_VALUE * len(values), []
+        deadline, found = time.thread_time() + self._seconds + SECONDS_A_VALUE * len(values), []
         try:
             for at, value in enumerate(values):
                 if at % 4 == 3 and time.thread_time() > deadline:
@@ -115,12 +117,15 @@ class Term:
             raise UsageError(
                 f"the pattern “{self._typed}” takes too long; try one with fewer repeats in repeats"
             ) from None
+        self._seconds = min(deadline - time.thread_time(), PATTERN_SECONDS)
         return found
 
     def _compiled(self, source: str, flags: int) -> "regex.Pattern[str]":
-        counts = regex.findall(r"\{(\d+)", "".join(source.split()))
+        counts = regex.findall(r"\{(\d+)|\)\+", "".join(source.split()))
         try:
-            if math.prod(max(int(count), 1) for count in counts) > MOST_REPEATS:
+            if "\n" in source:  # a comment could hide a count
+                raise ValueError("it has a line break")
+            if math.prod(int(count or 1) + 1 for count in counts) > MOST_REPEATS:
                 raise ValueError("its counts of repeats are too large")
             return regex.compile(source, flags)
         except (regex.error, ValueError, LookupError, OverflowError, RecursionError) as error:

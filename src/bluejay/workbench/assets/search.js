@@ -27,6 +27,8 @@ import { button, counted } from "./wording.js";
 
 const LINES_AT_ONCE = 100;
 const MOST_LINES = 2000;
+/** These change how the hits are shown, so the ticks outlast them. */
+const ONLY_SHOWING = ["least_sure_first", "with_words", "axes", "trees"];
 const HINT = "-oon finds an ending, ka- a beginning, and -oo- any part. Quotes find a whole gloss, such as \"3sg\".";
 /** @type {Answer} */
 const NOTHING = { total: 0, count: { checked: 0, guessed: 0, blank: 0 }, areSentences: false, foundOn: [], lines: [], table: null };
@@ -62,12 +64,11 @@ export function searchFor(text, layer = "word", more = {}) {
 /** Search again. While the search stays the same, so do the ticks, the focus and what is in view. */
 async function showHits() {
   const now = request();
-  const { least_sure_first: order, with_words: words, axes, ...rest } = /** @type {Record<string, unknown>} */ (now);
-  const before = shown === JSON.stringify(rest) ? ticked() : [];
-  const kept = before.map(({ line }) => [line.number, line.index]);
+  const meaning = JSON.stringify(now, (name, value) => (ONLY_SHOWING.includes(name) ? undefined : value));
+  const isSame = meaning === shown;
+  const kept = isSame ? ticked().map(({ line }) => [line.number, line.index]) : [];
   answer = { ...NOTHING, ...await call("search", { ...now, limit, kept }) };
-  const isSame = shown === JSON.stringify(rest);
-  shown = JSON.stringify(rest);
+  shown = meaning;
   showLines(isSame);
   showCounts(answer.table, cell, chooseCell);
   showSummary();
@@ -129,7 +130,7 @@ function showSummary() {
     { ariaPressed: String(wantsShown), title: "Search only this layer" },
   ));
   const others = pills(false);
-  const found = ["Found as", ...pills(true), ...(others.length ? [element("span", "", "Not shown:"), ...others] : [])];
+  const found = ["Found as", ...pills(true), ...(others.length ? [element("span", "", "Also as"), ...others] : [])];
   byId("found-on").replaceChildren(...(foundOn.length ? found : [field("pattern").checked ? "" : HINT]));
 }
 
@@ -200,15 +201,22 @@ function openLine(view) {
   if (line) location.hash = placeOf(line, view ?? (line.key.morphemes.length || line.key.gloss ? "gloss" : "sentences"));
 }
 
-async function refresh() {
+/** A cell goes with its table, as one of relations does when Trees is unticked. */
+async function renewMenus() {
+  const { axes } = asked();
   await offerLayers();
+  if (axes.length !== asked().axes.length) cell = null;
+}
+
+async function refresh() {
+  await renewMenus();
   await showHits();
 }
 
 /** @type {View} */
 export const search = {
   async open() {
-    await offerLayers();
+    await renewMenus();
     if (wanted) {
       askFor(wanted);
       [wanted, cell, limit, left.scroll, left.key] = [null, null, LINES_AT_ONCE, 0, ""];
