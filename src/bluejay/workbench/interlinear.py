@@ -24,7 +24,7 @@ from bluejay.io.glossed_html import marks
 from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis
 from bluejay.pipeline.editing.glossary import Glossary
 from bluejay.pipeline.editing.labelling import typed
-from bluejay.pipeline.editing.offers import Offering
+from bluejay.pipeline.editing.offers import Offering, Place
 from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord, Refusal
 from bluejay.workbench import shown, views
 from bluejay.workbench.outline import Outline
@@ -74,8 +74,6 @@ def _word_data(
     own, offering = WordAnalysis.of(word), Offering(word, glossary)
     first = offering.first() if is_spelled(word.form) else own.given
     sure = {name: word.sure_of.get(layer) for name, layer in _SURE_OF.items() if first == own}
-    if not first.morphemes and is_spelled(word.form):
-        first = first._replace(morphemes=offering.uncut())
     return {
         "form": word.form,
         "key": glossary.key(word.form),
@@ -87,6 +85,17 @@ def _word_data(
         "doubtful": [name for name, p in sure.items() if p is not None and p < DOUBTFUL],
         "confidence": sure.get(goal),
         "labels": views.shown_word(workbench, word),
+    }
+
+
+def offers_data(
+    offering: Offering, analysis: Mapping[str, Any], place: Place, text: str
+) -> dict[str, Any]:
+    shown, text = analysis_from(analysis), typed(text)
+    offers = offering.offers(shown, place, text)
+    return {
+        "analysis": analysis_data(offering.with_typed(shown, place, text) if text else shown),
+        "offers": [o._asdict() | {"analysis": analysis_data(o.analysis)} for o in offers],
     }
 
 

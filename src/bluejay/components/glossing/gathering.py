@@ -1,8 +1,9 @@
 """From a person's labels and their lexicon to examples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ from bluejay.components.glossing.examples import (
     Examples,
     sides_of,
 )
+from bluejay.components.glossing.keys import ALL
+from bluejay.components.lesson import News
 from bluejay.components.morphology.words import commonest
 from bluejay.data import leipzig
 from bluejay.data.arrays import Ints, offsets_of, row_of_each
@@ -82,6 +85,39 @@ def gather(text: LayeredText, lexicon: Lexicon | None) -> Gathered:
     glosses = commonest((letters_of(each.word), each.gloss, 1) for each in others)
     tokens = (inside.sum(axis=1, keepdims=True) - inside)[:-1]
     return Gathered(Examples(listed, tokens, glosses), example, fold)
+
+
+def regather(examples: Examples, news: News) -> Examples:
+    """The examples of the text as it is now. Only their last view counts the news."""
+    change = Counter(labels_of(news.added))
+    change.subtract(labels_of(news.removed))
+    labels = [each for each, count in change.items() if count]
+    kept = np.flatnonzero(examples.source != LISTED)
+    listed = [examples.listed[at] for at in kept.tolist()]
+    found = examples_of(labels, share_of_lines([*listed, *labels]) >= 0.5, listed)
+    copied = {u.gloss for u in examples.analyses.units.values if u.form == processes.COPY}
+    changed = _with_copies([*filter(None, found)], copied)
+    counts = [change[each] for each, example in zip(labels, found, strict=True) if example]
+
+    def identity(example: Example) -> Hashable:  # our own cut of a word may differ between runs
+        return example.word, example.gloss, example.source != UNCUT and example.analysis
+
+    words = {example.word for example in changed}
+    numbers = {identity(e): at for at, e in enumerate(listed) if e.word in words}
+    tokens = np.vstack([examples.tokens[kept], np.zeros((len(changed), FOLDS + 1))])
+    for at, (example, count) in enumerate(zip(changed, counts, strict=True), len(listed)):
+        tokens[numbers.setdefault(identity(example), at), ALL] += count
+    remaining = tokens[:, ALL] > 0
+    listed = list(compress([*listed, *changed], remaining.tolist()))
+    entries = [*_listed(news.lexicon, listed)]
+    tokens = np.vstack([tokens[remaining], np.zeros((len(entries), FOLDS + 1))])
+
+    glosses = dict(examples.word_glosses)
+    for each, example in sorted(zip(labels, found, strict=True), key=lambda pair: change[pair[0]]):
+        if not example and each.gloss != BLANK:
+            glosses.pop(letters_of(each.word), None)
+            glosses |= {letters_of(each.word): each.gloss} if change[each] > 0 else {}
+    return Examples(_with_glosses([*listed, *entries]), tokens, glosses)
 
 
 def examples_of(
@@ -154,11 +190,11 @@ def _of_gloss(gloss: str) -> Analysis:
     return tuple(Morpheme(BLANK, BLANK if c == GAP else c, boundary=mark) for mark, c in cells)
 
 
-def _with_copies(examples: Sequence[Example]) -> list[Example]:
+def _with_copies(examples: Sequence[Example], known: Iterable[str] = ()) -> list[Example]:
     """A reduplicant has the form `COPY`. It shows by a `~`, or by a gloss with many such forms."""
     slots = [_copies(example) for example in examples]
     copied, others = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-    marked = set[str]()
+    marked = set(known)
     for example, copies in zip(examples, slots, strict=True):
         marked.update(example.units[at].gloss for at in copies if copies[at])
         for at, unit in enumerate(example.units):

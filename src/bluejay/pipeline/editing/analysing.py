@@ -30,6 +30,11 @@ class WordAnalysis(NamedTuple):
         gloss = BLANK if self.gloss_is_guess else self.gloss
         return WordAnalysis(morphemes.given_part(self.morphemes), gloss)
 
+    @property
+    def own_gloss(self) -> str:
+        """The word's gloss, unless that only repeats its morphemes', as some readers make it."""
+        return BLANK if self.gloss == morphemes.plain_line(self.morphemes) else self.gloss
+
     def accepted(self, lines: Set[str]) -> "WordAnalysis":
         """With the guesses on these lines as a person's."""
         cells = {cell for cell in GUESSABLE if cell in lines}
@@ -72,12 +77,15 @@ def applied(own: WordAnalysis, new: WordAnalysis, *, overwrite: bool = False) ->
     if _cells_agree(cells, second.morphemes, {"form"}):
         pairs = zip(cells, second.morphemes or cells, strict=True)
         cells = tuple(m.only(m.filled, other) if _same_gloss(m, other) else m for m, other in pairs)
-    return WordAnalysis(cells, second.gloss if first.gloss == BLANK else first.gloss)
+    gloss = second.own_gloss if first.own_gloss == BLANK else first.own_gloss
+    if gloss == BLANK and (own if own.morphemes else new).gloss != BLANK:
+        gloss = morphemes.plain_line(cells)
+    return WordAnalysis(cells, gloss)
 
 
 def agree(one: WordAnalysis, other: WordAnalysis) -> bool:
     """Whether no cell that both fill differs."""
-    glosses = {one.gloss, other.gloss} - {BLANK}
+    glosses = {one.own_gloss, other.own_gloss} - {BLANK}
     return len(glosses) < 2 and _cells_agree(one.morphemes, other.morphemes, {*GUESSABLE})
 
 

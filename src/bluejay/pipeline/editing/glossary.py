@@ -1,8 +1,7 @@
 """What a person has analysed so far and what their lexicon lists, to look up as they type."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from bluejay.data.column import BLANK
@@ -21,12 +20,12 @@ class Glossary:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.key: Callable[[str], str] = lexicon.key
+        self.key = lru_cache(1 << 18)(lexicon.key)
         self._words = defaultdict[str, Counter[WordAnalysis]](Counter)
         self._morphemes = defaultdict[str, Counter[Morpheme]](Counter)
         self._labels = {line: Counter[str]() for line in LINES}
-        self.filled = Counter[str]()
-        """How many words have something on each of `LINES`."""
+        self._filled, self._cut = Counter[str](), 0
+        """How many words have something on each of `LINES`, and how many several morphemes."""
 
     def count(self, word: str, analysis: WordAnalysis, uses: int) -> None:
         """Add uses of a word, with a person's part of its analysis. Fewer than 0 take some away."""
@@ -39,10 +38,11 @@ class Glossary:
                 _add(self._morphemes[self.key(morpheme.form)], alone, uses)
             for cell in morpheme.filled:
                 _add(self._labels[cell], getattr(morpheme, cell), uses)
-        if analysis.gloss != BLANK:
+        if analysis.own_gloss != BLANK:
             lines.add(WORD_GLOSS)
             _add(self._labels[WORD_GLOSS], analysis.gloss, uses)
-        self.filled.update(dict.fromkeys(lines, uses))
+        self._filled.update(dict.fromkeys(lines, uses))
+        self._cut += uses * (len(analysis.morphemes) > 1)
 
     def uses(self, word: str) -> Counter[WordAnalysis]:
         """All of a word's, in any capitals. Those that nobody analysed have the empty analysis."""
@@ -65,12 +65,19 @@ class Glossary:
             found[fuller] += own[morpheme] * (morpheme not in found)
         return found.most_common()
 
-    def labels(self, line: str) -> Counter[str]:
-        """All that stand on one of `LINES`, with the lexicon's, which count 0."""
-        return Counter({**self._listed_labels.get(line, {}), **self._labels[line]})
+    def labels(self, line: str, start: str) -> list[tuple[str, int]]:
+        """Those on one of `LINES` that start so, the commonest first. The lexicon's count 0."""
+        labels, start = {**self._listed_labels.get(line, {}), **self._labels[line]}, self.key(start)
+        near = (pair for pair in labels.items() if self.key(pair[0]).startswith(start))
+        return sorted(near, key=lambda pair: -pair[1])
 
     def has(self, line: str) -> bool:
-        return bool(self.filled[line] or self._listed_labels.get(line))
+        return bool(self._filled[line] or self._listed_labels.get(line))
+
+    @property
+    def glosses_words(self) -> bool:
+        """Whether it is this person's way to gloss a word as a whole too."""
+        return 2 * self._filled[WORD_GLOSS] > self._cut
 
     @cached_property
     def _listed(self) -> dict[str, list[Morpheme]]:

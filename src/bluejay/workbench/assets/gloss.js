@@ -6,9 +6,9 @@ import { offerExamples } from "./examples.js";
 import { box, loadText, putBack, takeText, typedText } from "./gloss_box.js";
 import * as edits from "./gloss_edits.js";
 import { cellsOf, choices, choose, setLines, textAt } from "./gloss_lines.js";
-import { draw, fetchPage, gapIn, moveTo, refresh, searched, settled, sheet } from "./gloss_sheet.js";
+import { draw, fetchPage, gapIn, moveTo, noteAddress, refresh, searched, settled, sheet, shown } from "./gloss_sheet.js";
 import { searchFor } from "./search.js";
-import { inTurn, report } from "./server.js";
+import { inTurn, report, toast } from "./server.js";
 /** @import { Cell, LineName } from "./gloss_types.js" */
 
 let [pending, failures, lookups] = [0, 0, 0];
@@ -75,7 +75,7 @@ function pick(step) {
 /** Put the cell's text into the box, to change it. */
 function editCell() {
   const { word, cell, sentence } = sheet;
-  if (!pending) loadText(cell.line === "translation" ? sentence.translations[0] ?? "" : textAt(settled(word), cell));
+  if (!pending) loadText(cell.line === "translation" ? sentence.translations[0] ?? "" : textAt(shown(word), cell));
 }
 
 /** @param {number} step */
@@ -226,7 +226,10 @@ const BUTTONS = {
     await goTo(sheet.page.sentences[0].number);
   }),
   following: () => leaving(() => goTo(sheet.page.sentences[sheet.page.sentences.length - 1].number + 1)),
-  search: () => leaving(() => searchFor(searched().text, searched().layer)),
+  search: () => leaving(() => {
+    noteAddress();
+    searchFor(searched().text, searched().layer);
+  }),
 };
 for (const [name, action] of Object.entries(BUTTONS)) {
   byId(`gloss-${name}`).addEventListener("click", () => {
@@ -256,7 +259,11 @@ addEventListener("hashchange", () => hasUnsavedWork() && leaving(() => {}));
 addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
 
 async function catchUp() {
+  const { word, word: { own } } = sheet;
   await refresh(edits.ahead());
+  if (word.own !== own && (typedText() || word.isTyped)) {
+    toast(`“${word.form}” has meanwhile become “${word.own || "unanalysed"}”. What you type replaces that, and Esc keeps it.`, true);
+  }
   lookUpSoon(true);
 }
 
@@ -267,9 +274,10 @@ export const gloss = {
     field("gloss-order").value = choices().useful ? "useful" : "";
     setLines();
     if (wanted || isFirst) {
-      const sentence = await fetchPage(wanted ?? 1, { unfinished: !wanted });
+      const sentence = await edits.turnTo(wanted ?? 1, { unfinished: !wanted });
       moveTo(sentence, word ? word - 1 : edits.firstWaiting(sentence));
     } else await refresh(edits.ahead());
+    if (isFirst && !wanted && choices().useful) await edits.advanceToUseful();
     focus();
     lookUpSoon(true);
   },

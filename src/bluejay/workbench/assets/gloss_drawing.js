@@ -52,7 +52,9 @@ function morphemeColumns(analysis, lines, doubtful, only = -1) {
       return cell(line, at, element("bdi", state, text, ...homograph));
     }
     const inner = text ? element("bdi", state, ...(line === "gloss" ? withLabels(text, analysis) : [text])) : element("bdi", "gap", "?");
-    return cell(line, at, morpheme.marks[0], inner, morpheme.marks[1]);
+    const made = cell(line, at, morpheme.marks[0], inner, morpheme.marks[1]);
+    made.classList.toggle("of-guess", Boolean(doubtful) && morpheme.guessed.includes("form"));
+    return made;
   }
   const columns = analysis.morphemes.map((morpheme, at) => element("div", "", ...lines.map((line) => draw(morpheme, at, line))));
   const blank = element("div", "", ...lines.map((line) => cell(line, 0)));
@@ -99,6 +101,9 @@ export function sentenceElement(sentence, shown, current) {
   for (const { form, first, size } of sentence.tokens.toReversed()) {
     words.splice(first, size, element("div", "igt-token", element("bdi", "", form), element("div", "", ...words.slice(first, first + size))));
   }
+  // No line begins with a stop or a comma.
+  const runs = words.flatMap((word, at) => (at && word.matches(".mark") ? [] : [at]))
+    .map((start, at, starts) => element("div", "igt-run", ...words.slice(start, starts[at + 1])));
   const spelled = sentence.words.filter((word) => word.isSpelled);
   const done = spelled.filter((word) => !word.isWaiting).length;
   const label = element("div", "igt-number", `(${sentence.number})`, element("small", "", done === spelled.length ? "✓" : `${done}/${spelled.length}`));
@@ -106,7 +111,7 @@ export function sentenceElement(sentence, shown, current) {
   label.dir = "ltr";
   const made = element("article", `igt-sentence${done === spelled.length ? " done" : ""}`, label);
   if (sentence.speaker) made.append(element("small", "igt-speaker", element("bdi", "", sentence.speaker)));
-  made.append(element("div", "igt-row", ...words));
+  made.append(element("div", "igt-row", ...runs));
   if (shows("translation")) made.append(translationElement(sentence.translations));
   made.dir = sentence.direction;
   made.dataset.number = String(sentence.number);
@@ -130,7 +135,7 @@ function offered({ analysis, tag }, { line, at }) {
 /** @type {(offers: Offer[], cell: Cell, picked: number, direction: string) => HTMLElement[]} */
 export const offerElements = (offers, cell, picked, direction) => offers.map((offer, at) => {
   const { source, uses, probability } = offer;
-  const note = uses ? `yours, ${number(uses)}×` : probability ? percent(probability) : source;
+  const note = uses ? `yours, ${number(uses)}×` : probability ? (probability < 0.005 ? "<1%" : percent(probability)) : source;
   const shown = offered(offer, cell);
   shown.dir = direction;
   const row = element("div", "igt-offer", shown, element("small", "", note, at === picked + 1 ? element("kbd", "", "↓") : ""));

@@ -10,6 +10,7 @@ import { counted } from "./wording.js";
 
 /** Nobody reads a guess and answers it sooner. */
 export const READING_MILLISECONDS = 300;
+const ADDRESS_MILLISECONDS = 250;
 /** @type {Record<LineName, string>} */
 const ASKED = {
   form: "Type to cut it, as in ka-lota. Tab goes to its glosses.",
@@ -20,6 +21,8 @@ const ASKED = {
   pos: "Type or choose the word's tag. A guess stays one until you do.",
   translation: "Type the translation.",
 };
+
+let addressTimer = 0;
 
 export const sheet = {
   page: /** @type {GlossPage} */ ({}),
@@ -53,12 +56,12 @@ function noteShown(word) {
   const [analysis, { seen }] = [shown(word), word];
   const lookup = word === sheet.word ? sheet.lookup : null;
   const offer = lookup?.offers[lookup.picked];
-  const isOwnDoing = word.isTyped || analysis !== settled(word);
+  const isOwnDoing = word.isTyped || (analysis !== settled(word) && !(offer && sheet.cell.line === "form"));
   // The tag and the headword that come with a typed gloss are the person's earlier ones.
   const guesses = guessesOn(analysis, acceptedLines(analysis).filter((line) => !isOwnDoing || line === "form" || line === "gloss"));
   const isNew = !seen || guesses.some((guess) => !seen.guesses.includes(guess));
   if (seen && !isNew) word.seen = { ...seen, guesses, analysis };
-  else word.seen = { guesses, analysis, since: offer?.since ?? performance.now(), before: isOwnDoing ? undefined : seen?.analysis };
+  else word.seen = { guesses, analysis, since: offer?.since ?? performance.now(), before: analysis === word.analysis ? seen?.analysis : undefined };
 }
 
 /** @type {(sentence?: GlossSentence, index?: number) => HTMLElement} */
@@ -75,7 +78,7 @@ export function gapIn(analysis, after = sheet.cell) {
 }
 
 export function draw() {
-  const { page, sentence, word } = sheet;
+  const { page, word } = sheet;
   const cells = cellsOf(settled(word));
   if (!cells.some(({ line, at }) => line === sheet.cell.line && at === sheet.cell.at)) [sheet.cell] = cells;
   for (const own of page.sentences) own.words.forEach(noteShown);
@@ -86,7 +89,13 @@ export function draw() {
   if (cell) cover(cell, line === "translation");
   drawBar();
   drawMargin();
-  const address = `#gloss/${sentence.number}/${sheet.index + 1}`;
+  clearTimeout(addressTimer); // browsers limit how often it may change
+  addressTimer = setTimeout(noteAddress, ADDRESS_MILLISECONDS);
+}
+
+/** So that reloading, and Back, return to this word. */
+export function noteAddress() {
+  const address = `#gloss/${sheet.sentence.number}/${sheet.index + 1}`;
   if (location.hash !== address && /^(#gloss|$)/.test(location.hash)) history.replaceState(null, "", address);
 }
 
@@ -112,13 +121,12 @@ function drawMargin() {
   patch(byId("gloss-offers"), offerElements(lookup?.offers ?? [], cell, picked, sentence.direction));
   box.setAttribute("aria-activedescendant", picked < 0 ? "" : `gloss-offer-${picked}`);
   box.classList.toggle("outbid", picked >= 0 && cell.line !== "pos");
-  const row = byId("gloss-offers").children[picked];
-  row?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  byId("gloss-offers").children[picked]?.scrollIntoView({ block: "nearest", inline: "nearest" });
   const isCutting = cell.line === "form" && lookup?.text && picked < 0 && goal() === "gloss";
   const hasWork = word.isTyped || analysis !== word.analysis || word.seen?.guesses.length;
   const meaning = isCutting || gapIn(analysis) ? "Go on to gloss it" : hasWork ? "Accept" : "Next";
   byId("gloss-accept").children[0].textContent = cell.line === "translation" ? "Save the translation" : meaning;
-  byId("gloss-all").children[0].textContent = word.uses > 1 ? `Accept for ${number(word.uses)} uses` : "Its only use";
+  byId("gloss-all").children[0].textContent = word.uses > 1 ? `Accept for ${number(word.uses)} uses` : "Accept for all uses";
   field("gloss-all").disabled = word.uses < 2;
   field("gloss-take-back").disabled = !word.own;
   byId("gloss-search").textContent = `Search this ${searched().layer}`;

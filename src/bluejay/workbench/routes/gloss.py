@@ -10,7 +10,6 @@ import numpy as np
 from bluejay.data.arrays import row_of_each
 from bluejay.pipeline.analysis_suggestions import doubtful_words
 from bluejay.pipeline.editing.analysing import (
-    WORD_GLOSS,
     WordAnalysis,
     agree,
     applied,
@@ -18,14 +17,13 @@ from bluejay.pipeline.editing.analysing import (
     set_analysis,
 )
 from bluejay.pipeline.editing.glossary import LINES
-from bluejay.pipeline.editing.labelling import typed
 from bluejay.pipeline.editing.offers import Offering, Place
 from bluejay.pipeline.editing.sentence import EditedWord
 from bluejay.pipeline.projects.holdings import file_name
 from bluejay.pipeline.projects.proposal import counted
 from bluejay.workbench.interlinear import (
-    analysis_data,
     analysis_from,
+    offers_data,
     page_around,
     sentence_data,
     written,
@@ -101,17 +99,11 @@ class GlossRoutes(Desk):
         self, id: int, word: int, analysis: dict[str, Any], line: str, at: int = 0, text: str = ""
     ) -> dict[str, Any]:
         """The analysis with a text typed into one of its cells, and what else that may hold."""
-        shown, place, text = analysis_from(analysis), Place(line, at), typed(text)
         with self._workbench.lock:
             sentence = self._workbench.sentences([id])[id]
             translation = next((own for _, own in sentence.header.translations), "")
             offering = Offering(sentence.words[word], self._tally.refresh().glossary, translation)
-            offers = offering.offers(shown, place, text)
-            result = offering.with_typed(shown, place, text) if text else shown
-        return {
-            "analysis": analysis_data(result),
-            "offers": [o._asdict() | {"analysis": analysis_data(o.analysis)} for o in offers],
-        }
+            return offers_data(offering, analysis, Place(line, at), text)
 
     @route
     def gloss_save(
@@ -202,5 +194,5 @@ class GlossRoutes(Desk):
                 "doneSentences": int((waiting == 0).sum()),
             },
             "linesInUse": [line for line in LINES if glossary.has(line)],
-            "glossesWords": 2 * glossary.filled[WORD_GLOSS] > glossary.filled["gloss"],
+            "glossesWords": glossary.glosses_words,
         }
