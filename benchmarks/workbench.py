@@ -1,19 +1,20 @@
 """The workbench's speed, and its accuracy beside `parse`, measured through its server.
 
 python -m benchmarks.workbench edits benchmark/sl.conllu --words 50000
+python -m benchmarks.workbench glosses ddo-train.txt.gz ddo-dev.txt.gz ddo-test.txt.gz
 python -m benchmarks.workbench large --words 1000000
 python -m benchmarks.workbench accuracy field/yrl.conllu.gz --sentences 100
 """
 
+import resource
 import time
 from argparse import ArgumentParser
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -21,34 +22,21 @@ import numpy as np
 import bluejay
 from benchmarks import invented
 from benchmarks.workbench_client import Json, Session
+from benchmarks.workbench_glosses import glosses
+from benchmarks.workbench_timing import Times, first_words, on_screen, place_of, undo
 from bluejay import Corpus
 from bluejay.data import provenance
 
 LABELS = ("lemma", "upos", "feats", "head", "deprel")
 HELD_OUT_FROM = 500
 SEARCHES = [
-    {"text": "ta", "match": "whole"},
-    {"text": "li", "match": "part"},
-    {"text": "n", "match": "end", "tag": "NOUN", "status": "guessed"},
-    {"relation": "obj"},
-    {"doubtful_first": True},
+    {"conditions": [["ta"]]},
+    {"conditions": [["-li-", "word"]]},
+    {"conditions": [["-n", "word"], ["NOUN", "tag"]], "status": "guessed tag"},
+    {"conditions": [["obj", "relation"]], "axes": ["tag", "order"]},
+    {"least_sure_first": True},
 ]
-
-
-class Times(defaultdict[str, list[float]]):
-    def __init__(self) -> None:
-        super().__init__(list)
-
-    @contextmanager
-    def of(self, name: str) -> Iterator[None]:
-        start = time.perf_counter()
-        yield
-        self[name].append(1000 * (time.perf_counter() - start))
-
-    def show(self) -> None:
-        print("| wall time in ms | times | median | slowest |\n|---|---|---|---|")
-        for name, times in self.items():
-            print(f"| {name} | {len(times)} | {median(times):,.0f} | {max(times):,.0f} |")
+MANY_WORDS = 1_000
 
 
 def shuffled(treebank: Path) -> Corpus:
@@ -60,7 +48,7 @@ def shuffled(treebank: Path) -> Corpus:
 
 
 def unlabelled(corpus: Corpus) -> Corpus:
-    return Corpus.from_words(corpus.form.tolist(), corpus.offsets)
+    return Corpus.of(corpus.offsets, form=corpus.form)
 
 
 def rows(gold: Corpus, sentence: int) -> list[Json]:
@@ -76,57 +64,127 @@ def edit_some(session: Session, times: Times, name: str, count: int = 20) -> Non
 
 
 def edits(folder: Path, treebank: Path, words: int, rounds: int) -> None:
-    """How soon an edit is saved, and how soon new guesses follow."""
-    gold, times = shuffled(treebank), Times()
-    gold = gold.take(np.flatnonzero(gold.offsets[1:] <= words))
+    """How soon new tags and trees follow an edit, and its undoing."""
+    gold, times = first_words(shuffled(treebank), words), Times()
     print(gold)
     bluejay.write(unlabelled(gold), text := folder / "text.conllu")
-    with times.of("the first guesses, from the command's start"):
-        session = Session("annotate", text)
+    with times.opening(text, lambda own: own.call("sentence", number=1)) as session:
+        with times.of("all first guesses, after those"):
+            session.wait()
+        for _ in range(rounds):
+            tag_a_word(session, times, gold)
         session.wait()
-    with session:
-        for _ in range(rounds):
-            word = session.call("words", tagged=False, limit=1)[0]["form"]
-            tag = gold.upos[gold.form.tolist().index(word)]
-            with times.of("new guesses after a tagged word"):
-                session.call("tag_word", word=word, tag={"name": tag})
+        for mistake in islice(shared_mistakes(gold, exported(session, folder)), rounds):
+            check_a_sentence(session, times, gold, *mistake)
+        edit_some(session, times, "saving an edit, while learning")
+        session.wait()
+        for sentence in range(len(gold) - 3, len(gold)):
+            session.change(session.call("sentence", number=sentence + 1), "check")
+            with times.of("all guesses, after a checked sentence"):
                 session.wait()
-        for _ in range(rounds):
-            number = session.call("next", after=0, skipped=[])["number"]
-            session.correct(number, rows(gold, number - 1))
-            with times.of("new guesses after a checked sentence"):
+            undo(session)
+            with times.of("all guesses, after undoing it"):
                 session.wait()
-        edit_some(session, times, "an edit")
-        session.call("learn")
-        edit_some(session, times, "an edit, while learning")
-    times.show()
+        tag_many_words(session, times)
+
+
+def exported(session: Session, folder: Path) -> Corpus:
+    (path := folder / "export.conllu").write_bytes(session.call("export", what="all"))
+    return bluejay.read(path)
+
+
+def tag_a_word(session: Session, times: Times, gold: Corpus) -> None:
+    """Its own tag shows with no learning, so the guesses for the words around it must change."""
+    form = session.call("words", tagged=False, limit=1)[0]["form"]
+    token = gold.form.tolist().index(form)
+    look = partial(session.call, "sentence", number=place_of(gold, token)[0])
+    tag = partial(session.call, "tag_word", word=form, tag={"name": gold.upos[token]})
+
+    def around(sentence: Json) -> list[Json]:
+        return [word for word in sentence["words"] if word["form"] != form]
+
+    look()
+    on_screen(session)
+    for name, edit in ("a word tagged everywhere", tag), ("undoing that", partial(undo, session)):
+        before = around(look())
+        times.until_on_screen(session, name, edit, look, lambda s, old=before: around(s) != old)
+    undo(session, back=False)
+
+
+def shared_mistakes(gold: Corpus, guessed: Corpus) -> Iterator[tuple[int, int, str]]:
+    """Two sentences, and a rare word that both have with one tag, and is guessed wrong in both."""
+    sentences, used = defaultdict[tuple[str, str], list[int]](list), set[int]()
+    for token in np.flatnonzero(~gold.upos.equals(guessed.upos)).tolist():
+        sentences[gold.form[token], gold.upos[token]].append(place_of(gold, token)[0] - 1)
+    for (form, _), found in sentences.items():
+        if len(found) in (2, 3) and len({*found[:2]} - used) == 2:
+            used.update(found[:2])
+            yield found[0], found[1], form
+
+
+def check_a_sentence(
+    session: Session, times: Times, gold: Corpus, sentence: int, other: int, form: str
+) -> None:
+    """The next sentence has a word that was corrected in this one, and its tag must follow."""
+    look = partial(session.call, "sentence", number=other + 1)
+
+    def is_right(shown: Json) -> bool:
+        pairs = zip(shown["words"], rows(gold, other), strict=True)
+        return any(word["upos"] == own["upos"] for word, own in pairs if word["form"] == form)
+
+    def then_look(edit: Callable[[], object]) -> Callable[[], object]:
+        return lambda: (edit(), look())
+
+    session.correct(sentence + 1, rows(gold, sentence))
+    undo(session)  # the check alone, so that it can be timed
+    corrected = session.call("sentence", number=sentence + 1)
+    on_screen(session)
+    check = then_look(partial(session.change, corrected, "check"))
+    seen = times.until_on_screen(session, "a checked sentence", check, look, is_right)
+    back = then_look(partial(undo, session))
+    times.until_on_screen(session, "undoing the check", back, look, lambda shown: shown != seen)
+    undo(session, back=False)
+
+
+def tag_many_words(session: Session, times: Times) -> None:
+    lines = session.call("search", limit=MANY_WORDS, conditions=[["VERB", "tag"]])["lines"]
+    hits, look = [(line["id"], line["index"]) for line in lines], partial(session.call, "status")
+    tag = partial(session.call, "retag", hits=hits, tag={"name": "VERB"})
+    back = partial(undo, session)
+    for name, edit in (f"{len(hits):,} words tagged", tag), ("undoing those", back):
+        with times.of(f"all guesses, after {name}"):
+            times.until_on_screen(session, name, edit, look)
+            session.wait()
 
 
 def large(folder: Path, words: int, rounds: int) -> None:
-    """Searching and moving on in a large project, each time just after an edit."""
+    """Editing, searching and moving on in a large project, while it learns and afterwards."""
     invented.write(words, text := folder / "text.tok")
     times = Times()
-    with times.of("the page, from the command's start"):
-        session = Session("annotate", text)
-    with session:
-        with times.of("the first guesses"):
-            session.call("status")
-            while session.status["draft"] == 0:
-                edit_some(session, times, "an edit, while learning", 1)
-                time.sleep(0.2)
-        edit_some(session, times, "an edit, while guesses are written")
+    with times.opening(text, lambda own: own.call("sentence", number=1)) as session:
+        with times.of("all first guesses, after those"):
+            while session.call("search", limit=1, status="guessed tag")["total"] < 0.99 * words:
+                edit_some(session, times, "saving an edit, during the first round", 2)
+                time.sleep(3)
         for _ in range(rounds):
             with times.of("the next sentence"):
                 sentence = session.call("next", after=0, skipped=[])
             for query in SEARCHES:
-                sentence = session.change(sentence, "tag", 0, {"name": "NOUN"})
-                with times.of("a search"):
+                with times.of("saving an edit"):
+                    sentence = session.change(sentence, "tag", 0, {"name": "NOUN"})
+                with times.of("a search, just after an edit"):
                     session.call("search", limit=100, **query)
             with times.of("the words worth tagging"):
                 session.call("words", tagged=False, limit=60)
-            with times.of("checking a sentence"):
-                session.change(sentence, "check")
-    times.show()
+            look = partial(session.call, "sentence", number=sentence["number"])
+            sentence = look()
+            on_screen(session)
+            check = partial(session.change, sentence, "check")
+            times.until_on_screen(session, "a checked sentence", check, look)
+            times.until_on_screen(session, "undoing the check", partial(undo, session), look)
+            undo(session, back=False)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(f"The largest process took {peak / 1e6:.1f} GB")
 
 
 def attachment(gold: Corpus, guessed: Corpus, start: int) -> float:
@@ -148,10 +206,10 @@ def accuracy(folder: Path, treebank: Path, sentences: int, learn_every: int) -> 
             count += session.correct(sentence + 1, rows(gold, sentence))
             if (sentence + 1) % learn_every == 0 or sentence + 1 == sentences:
                 session.wait()
-        (exported := folder / "export.conllu").write_bytes(session.call("export", what="all"))
+        ours = exported(session, folder)
     finished, rest = (gold.take(np.arange(*ends)) for ends in pairwise((0, sentences, len(gold))))
     given = provenance.with_checked(Corpus.join([finished, unlabelled(rest)]), range(sentences))
-    ours, at_once = bluejay.read(exported), bluejay.parse(given).corpus
+    at_once = bluejay.parse(given).corpus
     print(f"{treebank.name}: {sentences} sentences took {count:,} edits")
     print(f"LAS: workbench {attachment(gold, ours, start):.1f}", end=", ")
     print(f"parse {attachment(gold, at_once, start):.1f}")
@@ -162,12 +220,15 @@ def main() -> None:
     parts = parser.add_subparsers(required=True)
     for part, defaults in [
         (edits, {"words": 50_000, "rounds": 10}),
+        (glosses, {"words": 50_000, "rounds": 10}),
         (large, {"words": 1_000_000, "rounds": 5}),
         (accuracy, {"sentences": 100, "learn_every": 1}),
     ]:
         options = parts.add_parser(part.__name__, help=part.__doc__)
         options.set_defaults(part=part)
-        if part is not large:
+        if part is glosses:
+            options.add_argument("corpus", type=Path, nargs="+")
+        elif part is not large:
             options.add_argument("treebank", type=Path)
         for name, default in defaults.items():
             options.add_argument(f"--{name.replace('_', '-')}", type=int, default=default)

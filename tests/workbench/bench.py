@@ -7,16 +7,19 @@ import sysconfig
 from dataclasses import replace
 from itertools import starmap
 
+import numpy as np
+
 from bluejay import read
 from bluejay.data.morphemes import Alternative, given_part, with_guess
 from bluejay.io.options import ReadOptions
 from bluejay.pipeline.editing.analysing import with_lines
 from bluejay.pipeline.editing.sentence import packed
-from bluejay.workbench.draft import Draft, State
+from bluejay.workbench.draft import Draft
 from bluejay.workbench.opening import open_workbench
+from bluejay.workbench.rounds import State
 from bluejay.workbench.routes import Routes
 from bluejay.workbench.shown import guessed_analysis, guesses, take_guesses
-from bluejay.workbench.worker import Worker
+from bluejay.workbench.worker import QuickWorker, Worker
 
 TEXT = """\
 The old man saw the river.
@@ -41,9 +44,9 @@ def copy_of(bench, folder, clean=False):
 
 class NoLearning:
     def status(self):
-        return {"state": "current", "detail": None}
+        return {"state": "current", "detail": None, "onScreen": True}
 
-    def ask(self, at_once=True):
+    def ask(self):
         pass
 
     def watch(self, positions):
@@ -55,6 +58,7 @@ class Bench(Routes):
         waiting = open_workbench(path, files, ReadOptions(**reading), lexicon)
         self.path, self.workbench = path, waiting.workbench
         self.workbench.project.rows("PRAGMA synchronous = OFF")  # hundreds of edits, quickly
+        self._workers, self._rounds = [], 0
         super().__init__(waiting, NoLearning(), ReadOptions())
 
     def close(self):
@@ -100,12 +104,31 @@ class Bench(Routes):
         draft = Draft.of(workbench.outline.ids, packed(list(sentences.values())), workbench.lexicon)
         workbench.take_draft(replace(Draft.from_bytes(draft.to_bytes()), alternatives=offered))
 
+    def learn(self, watched=()):
+        """A whole round, as the server has it done. The `watched` positions get alternatives."""
+        if not self._workers:
+            self._workers = [kind(self.path, {"threads": 1}) for kind in (Worker, QuickWorker)]
+        state = self._state()
+        learned = self._workers[0].learn(state)
+        self.workbench.take_draft(replace(learned.draft, asked=state.asked))
+        self._workers[1].start_from(learned.model)
+        if len(watched):
+            self.learn_quickly(watched)
+
+    def learn_quickly(self, watched):
+        """A quick round for some positions, after `learn`."""
+        state, positions = self._state(), np.unique(watched)
+        text = self.workbench.snapshot().take(positions)
+        self.workbench.take_draft(self._workers[1].redraft(state, state.ids[positions], text))
+
+    def _state(self):
+        workbench, self._rounds = self.workbench, self._rounds + 1
+        trees = workbench.preferences["trees"]
+        return State(workbench.outline.ids, trees, self._rounds, self._rounds)
+
     def learned(self):
-        """Learn as the server's worker does, and return the export of all sentences."""
-        workbench, worker = self.workbench, Worker(self.path, {"threads": 1})
-        tags = workbench.lexicon.everywhere, workbench.project.own_tags()
-        draft = worker.draft(State(workbench.outline.ids, *tags, workbench.preferences["trees"]))
-        workbench.take_draft(Draft.from_bytes(draft.to_bytes()))
+        """Learn, and return the export of all sentences."""
+        self.learn()
         (export := self.path.with_name("export.conllu")).write_bytes(self.export("all"))
         return read(export)
 

@@ -9,6 +9,7 @@ import numpy as np
 from bluejay.data import provenance
 from bluejay.data.arrays import Bools
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.lexicon import Lexicon
 from bluejay.evidence.block import Sources
 
 Memory = TypeVar("Memory")
@@ -46,3 +47,16 @@ class Lesson:
     def memory(self, kind: type[Memory]) -> Memory:
         """What a component keeps from one lesson to the next."""
         return self.memories.setdefault(kind, kind())
+
+
+@dataclass(frozen=True, eq=False)
+class News:
+    """What has changed since a lesson. An edited sentence is both removed and added."""
+
+    added: LayeredText
+    """The latest last."""
+    removed: LayeredText
+    rehearsed: LayeredText
+    """A few labelled sentences of the lesson, so that the new ones do not crowd them out."""
+    lexicon: Lexicon
+    settings: Settings

@@ -31,7 +31,7 @@ from bluejay.pipeline.drafting import Drafter, TagPosteriors
 from bluejay.pipeline.editing.analysing import check_cell, with_lines
 from bluejay.pipeline.model import Glosser, Model, Parser, Tagger, annotate
 from bluejay.pipeline.suggestions import sentence_priorities, suggestions
-from bluejay.pipeline.teaching import Teacher
+from bluejay.pipeline.teaching import Meanwhile, Teacher
 from bluejay.threads import map_threads, serial_blas, using_threads
 
 log = logging.getLogger(__name__)
@@ -130,6 +130,10 @@ class Learner:
         self._set_lexicon(NO_LEXICON if lexicon is None else lexicon_of(lexicon))
 
     @property
+    def settings(self) -> Settings:
+        return self._teacher.settings
+
+    @property
     def model(self) -> Model:
         """The model of the last `learn`. If there was none, it is learned now."""
         return self._model or self._learned()
@@ -154,9 +158,9 @@ class Learner:
         """What annotates more text as `learn` annotates this."""
         return Drafter(self.model, self._teacher.settings.layers, self._lexicon)
 
-    def learn(self) -> Self:
+    def learn(self, *, meanwhile: Meanwhile | None = None) -> Self:
         """Learn from all corrections so far, and guess again whatever they bear on."""
-        self._learned()
+        self._learned(meanwhile)
         drafter, corpus = self.drafter, self.corpus
         drafter = replace(drafter, layers=drafter.layers & self._teacher.affected(self._stale))
         with using_threads(self._threads), serial_blas():
@@ -332,7 +336,7 @@ class Learner:
         """For each sentence, how useful it would be to check next. A finished one has 0."""
         return sentence_priorities(self.corpus, self._teacher.settings.seed)
 
-    def _learned(self) -> Model:
+    def _learned(self, meanwhile: Meanwhile | None = None) -> Model:
         settings, lexicon = self._teacher.settings, self.lexicon
         analyses, source = settings.layers & {*ANALYSES}, Source.of(self.corpus)
         drawn = sampling.sample(source, sampling.MOST_WORDS, settings.seed, glosses=bool(analyses))
@@ -342,7 +346,8 @@ class Learner:
             log.warning("%d words are too few to learn tags from; expect many mistakes", words)
         with using_threads(self._threads), serial_blas():
             sources = replace(self._sources, lexicon=lexicon)
-            components, stale = self._teacher.teach(provenance.without_word_tags(given), sources)
+            given = provenance.without_word_tags(given)
+            components, stale = self._teacher.teach(given, sources, meanwhile)
         self._model, self._stale = self._task(tuple(components)), self._stale | stale
         return self._model
 

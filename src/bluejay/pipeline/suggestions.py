@@ -84,10 +84,17 @@ def example(draft: LayeredText, token: int) -> str:
     return " ".join(words)
 
 
-def sentence_priorities(draft: LayeredText, seed: int) -> Floats:
-    """A sentence's expected mistakes for each word to read. Common and unseen words count most.
+def word_weights(draft: LayeredText) -> Floats:
+    """By word of the vocabulary: how much a mistake in it matters. Common and unseen words most."""
+    text = draft.text
+    seen = np.bincount(text.words, provenance.status(draft, "upos") == provenance.GIVEN) > 0
+    return np.sqrt(np.log1p(text.counts)) / (1 + seen)
 
-    A finished or starred sentence has 0. The seed only breaks ties.
+
+def sentence_priorities(draft: LayeredText, seed: int, weights: Floats | None = None) -> Floats:
+    """A sentence's expected mistakes for each word to read. A finished or starred one has 0.
+
+    The seed only breaks ties. A part of a text needs the `word_weights` from the whole.
     """
     status = {layer: provenance.status(draft, layer) for layer in ("upos", "head")}
     text, size = draft.text, len(draft)
@@ -95,8 +102,7 @@ def sentence_priorities(draft: LayeredText, seed: int) -> Floats:
     for layer, cells in status.items():
         guessed = cells != provenance.GIVEN
         doubt += np.nan_to_num(1 - provenance.confidence(draft, layer)) * guessed
-    seen = np.bincount(text.words, status["upos"] == provenance.GIVEN) > 0
-    doubt *= (np.sqrt(np.log1p(text.counts)) / (1 + seen))[text.words]
+    doubt *= (word_weights(draft) if weights is None else weights)[text.words]
     sentence, last = row_of_each(draft.offsets), "head" if draft.head.annotated.any() else "upos"
     unfinished = np.bincount(sentence, status[last] != provenance.GIVEN, size) > 0
     unfinished &= ~unacceptable(draft)

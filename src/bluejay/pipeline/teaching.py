@@ -1,9 +1,9 @@
 """Learning a list of components, and later only those that an edit has made stale."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from bluejay.evidence.block import Sources
 from bluejay.pipeline.component import COMPONENTS, Component, Learnable
 from bluejay.pipeline.model import annotate
 
+Meanwhile: TypeAlias = Callable[[tuple[Component, ...]], None]
+"""It is given the components so far, as soon as each is learned."""
+
 
 @dataclass
 class Teacher:
@@ -21,7 +24,9 @@ class Teacher:
     _learned: dict[str, tuple[Lesson, Component | None]] = field(default_factory=dict)
     _memories: dict[type, Any] = field(default_factory=dict)
 
-    def teach(self, given: LayeredText, sources: Sources) -> tuple[list[Component], set[str]]:
+    def teach(
+        self, given: LayeredText, sources: Sources, meanwhile: Meanwhile | None = None
+    ) -> tuple[list[Component], set[str]]:
         """The components, and the layers whose guesses may have changed since the last call."""
         components, stale = list[Component](), set[str]()
         for kind in self._kinds:
@@ -40,6 +45,8 @@ class Teacher:
                 stale |= kind.writes
             if component is not None:
                 components.append(component)
+                if meanwhile:
+                    meanwhile(tuple(components))
                 given = annotate([component], given, {"form"})
                 if (
                     kind is not self._kinds[-1]

@@ -2,46 +2,26 @@
 
 import io
 import json
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import regex
 
 from bluejay.data import provenance
-from bluejay.data.arrays import Bools, Floats, Ints, row_of_each, take_rows
+from bluejay.data.arrays import Bools, Floats, Ints, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import EmptyNode, Header, MultiwordToken, Note
 from bluejay.data.layered_text import BLANKS, LABELS, TAGS, LayeredText
-from bluejay.data.lexicon import Entries, Lexicon
+from bluejay.data.lexicon import Lexicon
 from bluejay.data.morphemes import SURE_OF, Alternative
-from bluejay.data.spelling import fold_case, straighten
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
 from bluejay.workbench.shown import analysis_of, guessed_analysis, plain_analysis
 
-_ACCENT = regex.compile(r"[\p{Diacritic}&&\p{M}]", regex.V1)
 _RECORDS = ("guesses", "confidences", "sources")
-
-
-def bare(word: str) -> str:
-    """The word without case and accents, as a search for part of a word sees it."""
-    return _ACCENT.sub("", unicodedata.normalize("NFD", straighten(fold_case(word))))
-
-
-class State(NamedTuple):
-    """What a draft is learned from. Versions never change, so their ids are enough."""
-
-    ids: Ints
-    word_tags: Entries
-    own_tags: Mapping[str, str]
-    trees: bool
-    watched: Sequence[int] = ()
-    """The versions that are on screen or come next."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +33,12 @@ class Draft:
     """By sentence: how much checking it should teach."""
     keys: Column
     """Each word's `Lexicon.key`."""
-    bare: Column
     alternatives: Mapping[int, Sequence[tuple[Alternative, ...]]] = field(default_factory=dict)
     """By the version of a watched sentence, and by word."""
+    asked: int = 0
+    """It reflects the edits up to this call of `Learning.ask`."""
+    is_partial: bool = False
+    """Whether it has only the watched sentences, from a quick round."""
 
     @classmethod
     def of(
@@ -63,8 +46,7 @@ class Draft:
     ) -> "Draft":
         """Sentences that learning has not yet seen have no usefulness."""
         useful = np.full(len(ids), -np.inf) if usefulness is None else usefulness
-        form = text.form.compact()
-        return cls(ids, text, useful, form.map(lexicon.key), form.map(bare))
+        return cls(ids, text, useful, text.form.compact().map(lexicon.key))
 
     @classmethod
     def join(cls, drafts: Sequence["Draft"], rows: Ints) -> "Draft":
@@ -74,22 +56,15 @@ class Draft:
             np.concatenate([getattr(d, n) for d in drafts])[rows] for n in ("ids", "usefulness")
         )
         words, _ = take_rows(text.offsets, rows)
-        spellings = (
-            Column.join([getattr(d, n) for d in drafts]).take(words) for n in ("keys", "bare")
-        )
-        return cls(ids, text.take(rows), useful, *spellings)
+        keys = Column.join([draft.keys for draft in drafts]).take(words)
+        return cls(ids, text.take(rows), useful, keys)
 
-    @cached_property
-    def row_of_word(self) -> Ints:
-        return row_of_each(self.text.offsets)
+    def compact(self) -> "Draft":
+        return replace(self, text=self.text.compact(), keys=self.keys.compact())
 
     @cached_property
     def given_tag(self) -> Bools:
         return provenance.having(self.text, provenance.GIVEN, TAGS)
-
-    @cached_property
-    def tag_confidence(self) -> Floats:
-        return np.nan_to_num(provenance.confidence(self.text, "upos"), nan=1)
 
     @cached_property
     def text_tags(self) -> dict[str, str]:
@@ -104,12 +79,10 @@ class Draft:
                 tags.setdefault(name, upos)
         return tags
 
-    def guesses(self, id: int) -> list[dict[str, Any]] | None:
-        """For `shown.take_guesses`, if this version of the sentence is here."""
-        if not len(rows := np.flatnonzero(self.ids == id)):
-            return None
-        text, found = self.text, []
-        for at in range(*text.offsets[rows[0] : rows[0] + 2]):
+    def guesses(self, id: int) -> list[dict[str, Any]]:
+        """For `shown.take_guesses`, of a version that is here."""
+        text, row, found = self.text, (self.ids == id).argmax(), []
+        for at in range(*text.offsets[row : row + 2]):
             sure = {name: cells[at] for name, cells in text.confidences.items()}
             is_guess = "gloss" in text.guesses and text.guesses["gloss"][at] == text.gloss[at]
             lines = {name: sure.get(name) for name in SURE_OF}
@@ -120,8 +93,6 @@ class Draft:
                     text.morphemes[at], text.gloss[at] if is_guess else BLANK, lines
                 ),
             })  # fmt: skip
-        for guess, offered in zip(found, self.alternatives.get(id, ()), strict=False):
-            guess["alternatives"] = offered
         return found
 
     def with_word_tags(self, lexicon: Lexicon) -> "Draft":
@@ -140,7 +111,7 @@ class Draft:
     def to_bytes(self) -> bytes:
         """For the project file, which may come from a stranger and so holds no pickle."""
         text = self.text
-        columns = {"keys": self.keys, "bare": self.bare} | {n: text.layer(n) for n in BLANKS}
+        columns = {"keys": self.keys} | {n: text.layer(n) for n in BLANKS}
         for kind in _RECORDS:
             columns |= {f"{kind} {name}": cells for name, cells in getattr(text, kind).items()}
         values = {name: column.values for name, column in columns.items()}
@@ -165,7 +136,7 @@ class Draft:
                     n.split()[1]: c for n, c in columns.items() if n.startswith(f"{kind} ")
                 }
             text = LayeredText(arrays["offsets"], list(map(_header_of, plain["headers"])), **layers)
-            return cls(arrays["ids"], text, arrays["usefulness"], columns["keys"], columns["bare"])
+            return cls(arrays["ids"], text, arrays["usefulness"], columns["keys"])
 
 
 def _header_of(plain: list[Any]) -> Header:

@@ -1,153 +1,229 @@
-"""The server's side of learning: when to learn, and what the page is told about it."""
+"""The server's side of learning: when to learn, and what the page is told about it.
+
+A whole round learns anew and redrafts everything, which takes seconds or minutes. Beside it, quick
+rounds bring the last model up to date and redraft only the watched sentences.
+"""
 
 import logging
-import multiprocessing
 import threading
 import time
-from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from bluejay.data.arrays import first_rows
 from bluejay.io.project.database import StorageError
 from bluejay.pipeline.editing.sentence import Refusal
-from bluejay.workbench.draft import Draft, State
+from bluejay.workbench.process import WorkerProcess
+from bluejay.workbench.rounds import Learned, State
 from bluejay.workbench.workbench import Workbench
 
 log = logging.getLogger(__name__)
 
-PAUSE_SECONDS = 8
-"""After an edit within a sentence more will follow, and then a check that should not wait."""
+MOST_WATCHED_WORDS = 600
+USEFUL_WATCHED = 2
+"""So many of the most useful sentences are watched too, since one of them may come next."""
+OPENING_WORDS = 6_000
+"""A project of over three times as many gets its first guesses from these."""
+LONGEST_PAUSE = 3
 SECONDS_BETWEEN_CACHING = 30
 
 
 class Learning:
-    """Learns in another process, so that it shares not even Python's lock with an edit."""
-
     def __init__(self, workbench: Workbench, settings: Mapping[str, Any]) -> None:
-        self._workbench, self._settings = workbench, settings
-        self._turns = ThreadPoolExecutor(1, "learning")
-        self._timer: threading.Timer | None = None
-        self._process: BaseProcess | None = None
-        self._asked = self._answered = 0
+        self._workbench, arguments = workbench, (workbench.project.path, settings)
+        self._worker = WorkerProcess(_worker, *arguments)
+        self._quick_worker = WorkerProcess(_quick_worker, *arguments)
+        self._change = threading.Condition()
+        """It guards what follows. Whoever also takes the workbench's lock takes that first."""
+        self._asked = self._answered = self._drafted = 0
+        """Calls of `ask`: all, those that a whole round has tried, and those in its draft."""
+        self._asked_at = 0.0
+        self._learned: Learned | None = None
+        self._watched: list[int] = []
+        self._fresh: set[int] = set()
+        """The positions that were redrafted since the last edit and the last model."""
         self._closed = False
         self._stage: str | None = None
-        self._failure: str | None = None
-        self._uncached: Draft | None = None
+        self._failures: dict[WorkerProcess, str] = {}
+
+        self._lexicon = 0, workbench.lexicon
+        self._turn = threading.Lock()
+        """Held for a whole round."""
+        self._opened: Learned | None = None
+        """What the quick worker has."""
+        self._uncached: bytes | None = None
         self._cached_at = -float("inf")
-        self._watched: list[int] = []
+        loops = self._whole_rounds, self._quick_rounds
+        self._threads = [threading.Thread(target=loop, daemon=True) for loop in loops]
+        for thread in self._threads:
+            thread.start()
 
     def status(self) -> dict[str, Any]:
-        state = "current" if self._answered == self._asked else "waiting"
-        if self._stage is not None or self._failure:
-            state = "learning" if self._stage is not None else "failed"
-        return {"state": state, "detail": self._stage or self._failure}
+        """`onScreen` says that the watched sentences reflect every edit, whatever the rest do."""
+        with self._change:
+            is_due, is_current = self._is_redraft_due(), self._answered == self._asked
+            state = "current" if is_current else "waiting"
+            if self._stage is not None or is_due:
+                state = "learning"
+            if failure := self._stage is None and next(iter(self._failures.values()), None):
+                state = "failed"
+            is_quick = bool(self._learned and self._watched)
+            on_screen = (is_current or is_quick) and not is_due and not self._failures
+            return {"state": state, "detail": self._stage or failure or None, "onScreen": on_screen}
 
-    def ask(self, *, at_once: bool = True) -> None:
-        """Learn from the project as it will be when the process is next free."""
-        self._asked += 1
-        if self._timer:
-            self._timer.cancel()
-        self._timer = threading.Timer(0 if at_once else PAUSE_SECONDS, self._enqueue)
-        self._timer.daemon = True
-        self._timer.start()
+    def ask(self) -> None:
+        """The project has changed."""
+        with self._change:
+            self._asked, self._asked_at, self._fresh = self._asked + 1, time.monotonic(), set()
+            self._change.notify_all()
 
     def watch(self, positions: Iterable[int]) -> None:
-        """These sentences are on screen or come next, so their guesses are renewed first."""
-        self._watched = list(positions)
+        """These sentences are on screen or come next, the most urgent first."""
+        rows, outline = np.fromiter(dict.fromkeys(positions), int), self._workbench.outline
+        watched = first_rows(rows[rows < len(outline)], outline.words, MOST_WATCHED_WORDS)
+        with self._change:
+            self._watched = watched.tolist()
+            self._change.notify_all()
 
     def model(self) -> bytes:
         """The file of a model that has learned from every edit so far."""
-
-        def learn_and_save() -> bytes:
-            self._learn()
-            if self._failure:
-                raise Refusal(f"There is no model, since learning failed: {self._failure}.")
-            return self._call(None)
-
-        return self._turns.submit(learn_and_save).result()
+        with self._turn:
+            if self._answered != self._asked or self._worker in self._failures:
+                self._whole_round()
+            if failure := self._failures.get(self._worker):
+                raise Refusal(f"There is no model, since learning failed: {failure}.")
+            return self._worker.call("model")
 
     def close(self) -> None:
-        self._closed = True
-        if self._process:
-            self._process.kill()
-        self._turns.shutdown(cancel_futures=True)
-        self._stop_process()
+        with self._change:
+            self._closed = True
+            self._change.notify_all()
+        self._worker.close()
+        self._quick_worker.close()
+        for thread in self._threads:
+            thread.join()
         self._cache()
 
-    def _enqueue(self) -> None:
-        if not self._closed:
-            self._turns.submit(self._learn)
+    def _wait(self, condition: Callable[[], object], seconds: float | None = None) -> bool:
+        """False once it is closed."""
+        with self._change:
+            self._change.wait_for(lambda: self._closed or condition(), seconds)
+            return not self._closed
 
-    def _learn(self) -> None:
+    def _state(self) -> State:
         workbench = self._workbench
-        if self._answered == self._asked and not self._failure:
-            return
-        self._stage, asked = "", self._asked
+        if self._lexicon[1] is not workbench.lexicon:
+            self._lexicon = self._lexicon[0] + 1, workbench.lexicon
+        trees = workbench.preferences["trees"]
+        return State(workbench.outline.ids, trees, self._lexicon[0], self._asked)
+
+    def _failed(self, worker: WorkerProcess, error: Exception) -> None:
+        with self._change:
+            self._failures[worker] = str(error)
+        if not self._closed:
+            log.warning("Learning stopped: %s", error)
+
+    def _whole_rounds(self) -> None:
+        """One starts at a pause in the edits, or else after as long as the last one took."""
+        took = 0.0
+        while self._wait(lambda: self._answered != self._asked):
+            latest, pause = time.monotonic() + took, min(took / 5, LONGEST_PAUSE)
+            while (left := min(self._asked_at + pause, latest) - time.monotonic()) > 0:
+                if not self._wait(lambda: False, left):
+                    return
+            with self._turn:
+                start = time.monotonic()
+                self._whole_round()
+                took = time.monotonic() - start
+
+    def _whole_round(self) -> None:
+        workbench, call = self._workbench, self._worker.call
+        with workbench.lock:
+            state, lengths, self._stage = self._state(), workbench.outline.words, ""
         try:
-            with workbench.lock:
-                tags = workbench.lexicon.everywhere, workbench.project.own_tags()
-                ids = workbench.outline.ids
-                watched = [int(ids[at]) for at in self._watched if at < len(ids)]
-                state = State(ids, *tags, workbench.preferences["trees"], watched)
-            draft = self._call(state)
-            with workbench.lock:
-                workbench.take_draft(draft)
-            self._uncached, self._failure = draft, None
-        except (Refusal, StorageError) as error:
-            self._failure = str(error)
-            if not self._closed:
-                log.warning("Learning stopped: %s", error)
+            if not workbench.latest.whole and lengths.sum() > 3 * OPENING_WORDS:
+                size = len(first_rows(np.arange(len(lengths)), lengths, OPENING_WORDS))
+                self._take(call("learn_opening", state, size, told=self._take))
+            self._take(call("learn", state, told=self._take), state.asked)
+            self._uncached = call("draft_to_keep")
+            with self._change:
+                self._failures.pop(self._worker, None)
+        except Refusal as error:
+            self._failed(self._worker, error)
         finally:
-            self._stage, self._answered = None, asked
+            with self._change:
+                self._stage, self._answered = None, state.asked
         if time.monotonic() - self._cached_at > SECONDS_BETWEEN_CACHING:
             self._cache()
 
-    def _call(self, request: object) -> Any:
-        try:
-            pipe = self._started()
-            pipe.send(request)
-            while (answer := pipe.recv())[0] == "stage":
-                self._stage = answer[1]
-        except (EOFError, OSError):
-            answer = "failed", "its process ended; the terminal may say why"
-        if answer[0] == "failed":
-            self._stop_process()
-            raise Refusal(answer[1])
-        return answer[1]
+    def _take(self, news: Learned | str, asked: int = 0) -> None:
+        if isinstance(news, str):
+            self._stage = news
+            return
+        with self._workbench.lock, self._change:
+            if news.draft:
+                self._workbench.take_draft(replace(news.draft, asked=asked))
+            self._learned, self._drafted, self._fresh = news._replace(draft=None), asked, set()
+            self._failures.pop(self._quick_worker, None)
+            self._change.notify_all()
 
-    def _started(self) -> Connection:
-        if self._process is None:
-            context = multiprocessing.get_context("spawn")
-            self._pipe, far_end = context.Pipe()
-            arguments = far_end, self._workbench.project.path, self._settings
-            process = context.Process(target=_serve, args=arguments, daemon=True)
-            process.start()
-            self._process = process
-            far_end.close()
-        if self._closed:
-            raise EOFError
-        return self._pipe
+    def _is_redraft_due(self) -> bool:
+        """A whole draft lacks only the alternatives."""
+        learned = self._learned
+        if learned is None or (self._drafted == self._asked and not learned.has_glosser):
+            return False
+        return self._quick_worker not in self._failures and not self._fresh >= {*self._watched}
 
-    def _stop_process(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.join()
-            self._pipe.close()
-            self._process = None
+    def _quick_rounds(self) -> None:
+        if self._wait(lambda: self._watched):
+            with suppress(EOFError, OSError):  # the first call will say so
+                self._quick_worker.start()  # it takes a while, and is needed at the first edit
+        while self._wait(self._is_redraft_due):
+            try:
+                self._quick_round()
+            except (Refusal, StorageError) as error:
+                self._opened = None
+                self._failed(self._quick_worker, error)
+
+    def _quick_round(self) -> None:
+        workbench = self._workbench
+        if (learned := self._learned) and learned is not self._opened:
+            self._quick_worker.call("start_from", learned.model)
+            self._opened = learned
+        with workbench.lock:
+            snapshot = workbench.snapshot()
+            with self._change:
+                state, fresh, watched = self._state(), self._fresh, self._watched
+        wanted = {*watched, *snapshot.by_usefulness(USEFUL_WATCHED)} - fresh
+        positions = np.array(sorted(at for at in wanted if at < len(state.ids)), int)
+        ids, call = state.ids[positions], self._quick_worker.call
+        draft = call("redraft", state, ids, snapshot.take(positions)) if len(ids) else None
+        with workbench.lock, self._change:
+            is_latest = learned is self._learned
+            if draft and (is_latest or state.asked > self._drafted):
+                workbench.take_draft(draft)
+            fresh.update(wanted if is_latest else ())  # an edit meanwhile has begun another set
 
     def _cache(self) -> None:
-        if draft := self._uncached:
+        if data := self._uncached:
             self._uncached, self._cached_at = None, time.monotonic()
             try:
-                self._workbench.cache_draft(draft.to_bytes())
+                self._workbench.cache_draft(data)
             except StorageError as error:
                 log.warning("The guesses were not kept for the next start: %s", error)
 
 
-def _serve(pipe: Connection, path: Path, settings: Mapping[str, Any]) -> None:
-    from bluejay.workbench.worker import serve  # the server needs none of the annotator
+def _worker(*arguments: Any) -> object:
+    from bluejay.workbench.worker import Worker  # the server needs none of the annotator
 
-    serve(pipe, path, settings)
+    return Worker(*arguments)
+
+
+def _quick_worker(*arguments: Any) -> object:
+    from bluejay.workbench.worker import QuickWorker
+
+    return QuickWorker(*arguments)

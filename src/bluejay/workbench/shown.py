@@ -57,8 +57,6 @@ def take_guesses(sentence: EditedSentence, guesses: Sequence[Mapping[str, Any]])
             word.guess(layer, guess["cells"].get(layer, BLANK))
         if "analysis" in guess:
             _take_analysis(word, guess["analysis"] or _NO_ANALYSIS)
-        if "alternatives" in guess:
-            word.alternatives = guess["alternatives"]
         if "drafted" in guess:
             word.drafted = dict(guess["drafted"])
         else:

@@ -1,54 +1,91 @@
-"""The learning process: it follows the project with a `Learner`, and sends back drafts."""
+"""Whole rounds, in which a `Learner` follows the project, and quick ones for a few sentences."""
 
-import logging
-import multiprocessing
-import os
-import signal
+import gc
+import pickle
 import tempfile
-import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from multiprocessing.connection import Connection
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bluejay import progress
-from bluejay.data.arrays import Ints
-from bluejay.data.layered_text import LayeredText
-from bluejay.errors import InputError, UsageError
+from bluejay.components.glossing.component import Glossing
+from bluejay.components.lesson import Settings
+from bluejay.components.syntax.component import TagsAndTrees
+from bluejay.data import provenance
+from bluejay.data.arrays import Ints, first_rows
+from bluejay.data.layered_text import ANALYSES, TAGS, LayeredText
+from bluejay.data.lexicon import Lexicon
+from bluejay.data.morphemes import LINES
+from bluejay.data.record import Record
+from bluejay.data.word_tags import with_word_tags
+from bluejay.evidence.block import Sources
 from bluejay.io.project.reading import ProjectReader
+from bluejay.pipeline.component import COMPONENTS, Component
 from bluejay.pipeline.learner import Learner
-from bluejay.workbench.draft import Draft, State
-from bluejay.workbench.names import on_the_page
+from bluejay.pipeline.quick_learner import QuickLearner
+from bluejay.pipeline.suggestions import sentence_priorities, word_weights
+from bluejay.threads import available_cores, serial_blas
+from bluejay.workbench.draft import Draft
+from bluejay.workbench.rounds import Learned, State
+
+REHEARSED_WORDS = 400
+MOST_CHANGED = 600
+"""A quick round takes in no more sentences than the latest so many. The rest wait."""
 
 
-class Worker:
-    def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
-        self._project, self._settings = ProjectReader(path), settings
-        self._lexicon = self._project.given_lexicon()
-        self._learner: Learner | None = None
-        self._state: State | None = None
-        self._corpus: LayeredText | None = None
+class _Start(NamedTuple):
+    """`Learned.model`"""
 
-    def draft(self, state: State) -> Draft:
-        given = self._sentences(state.ids)
-        if self._learner is None or self._state is None or self._state.trees != state.trees:
-            self._learner = Learner(given, trees=state.trees, glosses=True, **self._settings)
-        elif given is not self._corpus:
-            self._learner.replace(0, given, count=len(self._learner.corpus))
-        lexicon = self._lexicon.with_tag_map(state.own_tags).with_everywhere(state.word_tags)
-        self._learner.lexicon = lexicon
-        self._state, self._corpus = state, given
-        learner = self._learner.learn()
-        draft = Draft.of(state.ids, learner.corpus, lexicon, learner.priorities())
-        if (glosser := learner.model.glosser) is None:
-            return draft
-        rows = np.flatnonzero(np.isin(state.ids, state.watched))
-        found = {int(state.ids[row]): glosser.alternatives(given.take([row])) for row in rows}
-        return replace(draft, alternatives=found)
+    records: list[Record]
+    settings: Settings
+    ids: Ints
+    """The versions that they were learned from."""
+    rehearsed: Ints
+    weights: dict[str, float]
+    """The `word_weights`."""
+
+
+class _Follower:
+    def __init__(
+        self, path: Path, settings: Mapping[str, Any], tell: Callable[[Learned], None] | None = None
+    ) -> None:
+        self._project, self._settings, self._tell = ProjectReader(path), settings, tell
+        self._given_lexicon = self._project.given_lexicon()
+        self._read: tuple[int, Lexicon] | None = None
+
+    def _lexicon(self, state: State) -> Lexicon:
+        """It may be a little later than the state, and then another round follows."""
+        if self._read is None or self._read[0] != state.lexicon:
+            self._read = state.lexicon, self._project.lexicon(self._given_lexicon)
+        return self._read[1]
+
+
+class Worker(_Follower):
+    _learner: Learner | None = None
+    _kind: tuple[bool, bool] | None = None
+    """Whether the learner learns trees, and glosses."""
+    _given: tuple[Ints, LayeredText] | None = None
+    _last: tuple[State, Lexicon, Learned] | None = None
+
+    def learn(self, state: State) -> Learned:
+        """A whole round. In the first, the glosser and the tagger are told as each is learned."""
+        lexicon = self._lexicon(state)
+        if self._last and _is_same(self._last[0], state) and self._last[1] == lexicon:
+            return self._last[2]  # the edits were undone meanwhile
+        learned = self._round(state, self._sentences(state.ids), lexicon, state.ids)
+        self._last = state, lexicon, learned
+        return learned
+
+    def learn_opening(self, state: State, size: int) -> Learned:
+        """Something to go on until the first round: only from so many of the first sentences."""
+        given = self._project.corpus(state.ids[:size].tolist())
+        learned = self._round(state, given, self._lexicon(state), state.ids[:size])
+        self._learner = None
+        return learned
 
     def model(self) -> bytes:
         assert self._learner is not None
@@ -56,45 +93,109 @@ class Worker:
             self._learner.model.save(path := Path(folder, "model"))
             return path.read_bytes()
 
+    def draft_to_keep(self) -> bytes:
+        """Packing it would hold up the server."""
+        assert self._last is not None and self._last[2].draft is not None
+        return self._last[2].draft.to_bytes()
+
+    def _round(self, state: State, given: LayeredText, lexicon: Lexicon, ids: Ints) -> Learned:
+        kind, is_first = (state.trees, _may_gloss(given, lexicon)), self._last is None
+        if self._learner is None or self._kind != kind:
+            threads = self._settings.get("threads") or max(available_cores() - 1, 1)
+            settings = {**self._settings, "threads": threads}  # a core is left for quick rounds
+            self._learner = Learner(given, trees=kind[0], glosses=kind[1], **settings)
+        else:
+            self._learner.replace(0, given, count=len(self._learner.corpus))
+        learner, self._kind = self._learner, kind
+        learner.lexicon = lexicon
+        labelled = given.any_word(provenance.having(given, provenance.GIVEN, (*TAGS, "head")))
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(labelled))
+        rehearsed = ids[first_rows(rows, np.diff(given.offsets), REHEARSED_WORDS)]
+        weights = word_weights(with_word_tags(given, lexicon)).tolist()
+        by_word = dict(zip(given.text.vocabulary, weights, strict=False))
+
+        def learned(components: Sequence[Component], draft: Draft | None = None) -> Learned:
+            records = [component.record() for component in components]
+            layers = learner.settings.layers - (set() if draft else {"lemma", "feats"})
+            start = _Start(
+                records, replace(learner.settings, layers=layers), state.ids, rehearsed, by_word
+            )
+            has_glosser = any(isinstance(component, Glossing) for component in components)
+            return Learned(pickle.dumps(start), has_glosser, draft)
+
+        def meanwhile(components: Sequence[Component]) -> None:
+            if self._tell and is_first and isinstance(components[-1], Glossing | TagsAndTrees):
+                self._tell(learned(components))
+
+        text = replace(LayeredText.like(learner.learn(meanwhile=meanwhile).corpus), origin=None)
+        return learned(learner.model.components, Draft.of(ids, text, lexicon, learner.priorities()))
+
     def _sentences(self, ids: Ints) -> LayeredText:
         """Only the versions that are new are read."""
-        if self._corpus is None or self._state is None:
-            return self._project.corpus(ids.tolist())
-        if np.array_equal(ids, self._state.ids):
-            return self._corpus
-        new = np.setdiff1d(ids, self._state.ids)
-        corpora = [self._corpus, *([self._project.corpus(new.tolist())] if len(new) else [])]
-        known = np.concatenate([self._state.ids, new])
-        order = np.argsort(known)
-        return LayeredText.join(corpora).take(order[np.searchsorted(known[order], ids)])
+        if self._given is None:
+            self._given = ids, self._project.corpus(ids.tolist())
+        known, corpus = self._given
+        if not np.array_equal(ids, known):
+            if len(new := np.setdiff1d(ids, known)):
+                known = np.concatenate([known, new])
+                corpus = LayeredText.join([corpus, self._project.corpus(new.tolist())])
+            order = np.argsort(known)
+            self._given = ids, corpus.take(order[np.searchsorted(known[order], ids)]).compact()
+        return self._given[1]
 
 
-def serve(pipe: Connection, path: Path, settings: Mapping[str, Any]) -> None:
-    """Answer each `State` with a draft, and None with the model."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server stops this process
-    threading.Thread(target=_end_with_server, daemon=True).start()
-    logging.getLogger("bluejay").addHandler(logging.NullHandler())  # its notes are for commands
+class QuickWorker(_Follower):
+    def start_from(self, model: bytes) -> None:
+        self._start: _Start = pickle.loads(model)
+        kinds = {kind.kind: kind for kind in COMPONENTS}
+        components = [kinds[record.kind].restore(record) for record in self._start.records]
+        sources = Sources(prior=self._settings.get("prior"))
+        self._learner = QuickLearner(components, self._start.settings, sources)
+        self._state: State | None = None
 
-    @contextmanager
-    def report(title: str, total: int | None) -> Iterator[progress.Advance]:
-        pipe.send(("stage", title))
-        yield lambda steps: None
+    def redraft(self, state: State, ids: Ints, text: LayeredText) -> Draft:
+        """Some versions with their guesses, which are renewed in the light of every edit."""
+        lexicon, start = self._lexicon(state), self._start
+        with serial_blas(), _without_collecting():
+            if self._state is None or self._state.asked != state.asked:
+                added, removed = (
+                    np.setdiff1d(a, b, assume_unique=True)
+                    for a, b in ((state.ids, start.ids), (start.ids, state.ids))
+                )
+                rehearsed = np.setdiff1d(start.rehearsed, removed)
+                changes = (np.sort(some)[-MOST_CHANGED:] for some in (added, removed, rehearsed))
+                self._learner.update(*map(self._versions, changes), lexicon)  # type: ignore[call-arg]
+                self._state = state
+            text, alternatives = self._learner.draft(text)
+        weights = np.array([start.weights.get(word, 1) for word in text.text.vocabulary])
+        usefulness = sentence_priorities(text, start.settings.seed, weights)
+        spans = zip(ids.tolist(), pairwise(text.offsets.tolist()), strict=True)
+        offered = {id: alternatives[first:end] for id, (first, end) in spans}
+        draft = Draft.of(ids, text.compact(), lexicon, usefulness)
+        return replace(draft, alternatives=offered, asked=state.asked, is_partial=True)
 
+    def _versions(self, ids: Ints) -> LayeredText:
+        return self._project.corpus(ids.tolist()) if len(ids) else LayeredText.from_sentences([])
+
+
+def _is_same(one: State, other: State) -> bool:
+    return one.trees == other.trees and np.array_equal(one.ids, other.ids)
+
+
+def _may_gloss(given: LayeredText, lexicon: Lexicon) -> bool:
+    """Not if a file's guesses would be dropped with nothing to learn better ones from."""
+    guessed, analysed = (
+        provenance.having(given, whose, (*LINES, *ANALYSES)).any()
+        for whose in (provenance.GUESSED, provenance.GIVEN)
+    )
+    return bool(analysed or lexicon.glosses or not guessed)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Looking for cycles among a glosser's many small objects would take a third of the time."""
+    gc.disable()
     try:
-        worker = Worker(path, settings)
-        with progress.listening(report):
-            while True:
-                state = pipe.recv()
-                pipe.send(("done", worker.draft(state) if state else worker.model()))
-    except (EOFError, BrokenPipeError):
-        pass
-    except (InputError, UsageError) as error:
-        pipe.send(("failed", error.worded(on_the_page)))
-    except (OSError, MemoryError) as error:
-        pipe.send(("failed", str(error) or "out of memory"))
-
-
-def _end_with_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(0)
+        yield
+    finally:
+        gc.enable()

@@ -1,6 +1,6 @@
 """Ranks the ways to analyse each word of a text. docs/glossing.md tells how."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,13 +10,14 @@ from bluejay.components.glossing.analyses import Analyses, letters_of
 from bluejay.components.glossing.answers import Analysed, Answers
 from bluejay.components.glossing.candidates import Query
 from bluejay.components.glossing.examples import UNGLOSSED
-from bluejay.components.glossing.gathering import Gathered, gather
+from bluejay.components.glossing.gathering import Gathered, gather, regather
 from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.knowledge import Knowledge
 from bluejay.components.glossing.questions import GLOSSES_ONLY, RIGHT
 from bluejay.components.glossing.ranker import BATCH, Ranker
 from bluejay.components.glossing.ranking import Lessons, Rankers, Ranking
 from bluejay.components.glossing.wording import Wording
+from bluejay.components.lesson import News
 from bluejay.data.arrays import Bools, Floats, first_rows, runs_of, take_rows
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
@@ -38,6 +39,8 @@ class Analyser:
     knowledge: Knowledge
     rankers: Rankers
     context: Floats
+    earlier: "Analyser | None" = None
+    """The one that it was `updated` from."""
 
     @classmethod
     def learn(
@@ -69,13 +72,20 @@ class Analyser:
         sentences = _tuned(rankers.sentences, lessons, random)
         return cls(knowledge, Rankers(rankers.words, stems, sentences), context)
 
+    def updated(self, news: News) -> "Analyser | None":
+        """None if no example is left."""
+        examples = regather(self.knowledge.inventory.examples, news)
+        if not examples.listed:
+            return None
+        return replace(self, knowledge=self.knowledge.with_examples(examples), earlier=self)
+
     @property
     def training(self) -> Training:
         return Training(curve=self.knowledge.paths.curve)
 
     @cached_property
     def _wording(self) -> Wording:
-        return Wording(self.knowledge.inventory)
+        return Wording(self.knowledge.inventory, self.earlier and self.earlier._wording)
 
     def analyse(self, text: LayeredText, most: int = 1) -> Analysed:
         """Up to so many alternatives for each word of a text with no guessed morpheme or gloss."""

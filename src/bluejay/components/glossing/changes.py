@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -47,6 +47,7 @@ def changes_in(form: str, piece: str) -> tuple[Change, ...]:
 class Changes:
     rules: Mapping[str, list[tuple[str, float]]]
     """By old string: each new one, and how often it takes that one's place."""
+    _pieces: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @classmethod
     def learn(cls, spellings: Mapping[tuple[str, str], float]) -> "Changes":
@@ -71,9 +72,11 @@ class Changes:
                 rules[change.old].append((change.new, chance))
         return cls(dict(rules))
 
-    def pieces(self, form: str) -> Iterator[tuple[str, float]]:
+    def pieces(self, form: str) -> dict[str, float]:
         """What one change makes of a form, and how likely it is."""
-        return _rewritten(form, self.rules)
+        if form not in self._pieces:
+            self._pieces[form] = dict(_rewritten(form, self.rules))
+        return self._pieces[form]
 
     def forms(self, piece: str) -> Iterator[tuple[str, float]]:
         """The forms that one common change turns into this piece."""

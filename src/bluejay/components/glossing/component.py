@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from bluejay import progress
 from bluejay.components.glossing.analyser import Analyser
-from bluejay.components.lesson import Lesson
+from bluejay.components.glossing.answers import Analysed
+from bluejay.components.lesson import Lesson, News
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, LABELS, LayeredText
@@ -36,21 +37,28 @@ class Glossing:
     def training(self) -> Training:
         return self.analyser.training
 
+    def updated(self, news: News) -> "Glossing | None":
+        analyser = self.analyser.updated(news)
+        return analyser and Glossing(analyser)
+
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
-        found, fits = self.analyser.analyse(_given(text)), ~unaligned(text)
-        best = [each[0] if each else Alternative((), BLANK, 0) for each in found.alternatives]
-        analyses = Column.of([guess.morphemes for guess in best]).only(fits, ())
-        glosses = Column.of([guess.gloss for guess in best]).only(fits)
-        return provenance.with_guessed_analyses(text, analyses, glosses, found.confidences)
+        return _with_best(text, self.analyser.analyse(_given(text)))
 
     def alternatives(self, text: LayeredText, most: int) -> list[tuple[Alternative, ...]]:
         """By word, the best first. A word with nothing to guess has none."""
-        found = self.analyser.analyse(given := _given(text), most).alternatives
-        return [
+        return self.with_alternatives(text, most)[1]
+
+    def with_alternatives(
+        self, text: LayeredText, most: int
+    ) -> tuple[LayeredText, list[tuple[Alternative, ...]]]:
+        """`annotate` and `alternatives` for the price of one."""
+        found = self.analyser.analyse(given := _given(text), most)
+        words = zip(found.alternatives, given.morphemes, ~unaligned(text), strict=True)
+        return _with_best(text, found), [
             tuple(each._replace(morphemes=with_guess(own, each.morphemes)) for each in ranked)
             if fits
             else ()
-            for ranked, own, fits in zip(found, given.morphemes, ~unaligned(text), strict=True)
+            for ranked, own, fits in words
         ]
 
     def record(self) -> Record:
@@ -59,6 +67,13 @@ class Glossing:
     @classmethod
     def restore(cls, record: Record) -> "Glossing":
         return cls(Analyser.restore(record.parts["analyser"]))
+
+
+def _with_best(text: LayeredText, found: Analysed) -> LayeredText:
+    best = [each[0] if each else Alternative((), BLANK, 0) for each in found.alternatives]
+    analyses = Column.of([guess.morphemes for guess in best]).only(fits := ~unaligned(text), ())
+    glosses = Column.of([guess.gloss for guess in best]).only(fits)
+    return provenance.with_guessed_analyses(text, analyses, glosses, found.confidences)
 
 
 def _given(text: LayeredText) -> LayeredText:

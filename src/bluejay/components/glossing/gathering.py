@@ -88,7 +88,7 @@ def gather(text: LayeredText, lexicon: Lexicon | None) -> Gathered:
 
 
 def regather(examples: Examples, news: News) -> Examples:
-    """The examples of the text as it is now. Only their last view counts the news."""
+    """The examples of the text as it is now. The news counts as part of the last fold."""
     change = Counter(labels_of(news.added))
     change.subtract(labels_of(news.removed))
     labels = [each for each, count in change.items() if count]
@@ -102,11 +102,12 @@ def regather(examples: Examples, news: News) -> Examples:
     def identity(example: Example) -> Hashable:  # our own cut of a word may differ between runs
         return example.word, example.gloss, example.source != UNCUT and example.analysis
 
-    words = {example.word for example in changed}
+    words, outside_last_fold = {e.word for e in changed}, np.arange(FOLDS + 1) != FOLDS - 1
     numbers = {identity(e): at for at, e in enumerate(listed) if e.word in words}
     tokens = np.vstack([examples.tokens[kept], np.zeros((len(changed), FOLDS + 1))])
     for at, (example, count) in enumerate(zip(changed, counts, strict=True), len(listed)):
-        tokens[numbers.setdefault(identity(example), at), ALL] += count
+        tokens[numbers.setdefault(identity(example), at)] += count * outside_last_fold
+    tokens = tokens.clip(0, tokens[:, [ALL]])
     remaining = tokens[:, ALL] > 0
     listed = list(compress([*listed, *changed], remaining.tolist()))
     entries = [*_listed(news.lexicon, listed)]

@@ -18,6 +18,7 @@ from bluejay.components.glossing.stems import Stems
 from bluejay.data import leipzig
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.column import BLANK, Column
+from bluejay.data.text import numbered
 
 Entry: TypeAlias = tuple[str, str]
 """A form and its gloss."""
@@ -28,6 +29,7 @@ _FIRST_CLASSES = (EDGE, ""), (STEM, "new"), (STEM, ""), (BEFORE, ""), (AFTER, ""
 NEW, OTHER_STEMS = 1, 2
 MOST_CLASSES = 160
 FEWEST_OF_A_CLASS, FEWEST_OF_A_STEM = 3, 40
+SIMILAR = 0.05
 LISTED_COUNT = 0.3
 """What an entry of the lexicon counts for, beside one analysed word."""
 _ORDER = np.array([[1, 3, 0.02, 0.02], [0.1, 0.3, 2, 2], [0.02, 0.1, 1, 3], [1, 3, 0.02, 1e-9]])
@@ -39,6 +41,13 @@ class Inventory:
     examples: Examples
     vocabulary: Sequence[str]
     """The words of the text, analysed or not."""
+    similar: "Inventory | None" = None
+    """One with nearly the same examples, whose costly rules hold for this one too."""
+
+    def with_examples(self, examples: Examples) -> "Inventory":
+        growth = abs(len(examples.listed) - len(self.examples.listed))
+        is_similar = growth < SIMILAR * np.count_nonzero(self.examples.tokens[:, ALL])
+        return Inventory(examples, self.vocabulary, self if is_similar else None)
 
     @cached_property
     def entries(self) -> Column[Entry]:
@@ -101,6 +110,11 @@ class Inventory:
         """By entry."""
         return self._classes.codes
 
+    def classes_in(self, other: "Inventory") -> Ints:
+        """By class: its number in another inventory, or else that of the rest of its side."""
+        numbers = numbered(other._classes.values)
+        return np.array([numbers.get(c, numbers[c[0], ""]) for c in self._classes.values])
+
     @cached_property
     def side_of_class(self) -> Ints:
         return np.array([side for side, _ in self._classes.values])
@@ -135,6 +149,8 @@ class Inventory:
     @cached_property
     def changes(self) -> dict[bool, Changes]:
         """Of stems, and of other morphemes."""
+        if self.similar:
+            return self.similar.changes
         units = self.examples.analyses.units
         counts = np.bincount(units.codes, self.weights[:, ALL], len(units.values)).tolist()
         spellings = {
@@ -153,7 +169,7 @@ class Inventory:
             seen[unit.form][unit.piece] = 0.0
         for form, gloss in filter(all, self.numbers):
             changes = self.changes[self.is_stem((form, gloss))]
-            changed = dict(changes.pieces(form)) if processes.is_plain(form) else {}
+            changed = changes.pieces(form) if processes.is_plain(form) else {}
             found[form, gloss] = seen[form] | changed | {form: 0.8}
         return found
 
@@ -162,7 +178,7 @@ class Inventory:
 
     @cached_property
     def stems(self) -> Stems:
-        return Stems.of(self.examples, self.vocabulary)
+        return self.similar.stems if self.similar else Stems.of(self.examples, self.vocabulary)
 
     @cached_property
     def infixes(self) -> dict[tuple[str, ...], int]:

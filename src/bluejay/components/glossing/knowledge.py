@@ -1,6 +1,6 @@
 """All that is counted from a text before any ranker is tuned, and asking questions with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,8 @@ class Knowledge:
     inventory: Inventory
     paths: PathWeights
     bilingual: Bilingual
+    is_fleeting: bool = False
+    """Whether it will be asked about too few words to be worth preparing for all of the text's."""
 
     @classmethod
     def learn(cls, text: LayeredText, given: Gathered, random: np.random.Generator) -> "Knowledge":
@@ -44,6 +46,13 @@ class Knowledge:
             lambda: Bilingual.learn(language, pairs, given),
         )
         return cls(inventory, paths, bilingual)
+
+    def with_examples(self, examples: Examples) -> "Knowledge":
+        """The counts change, and the weights stay."""
+        inventory = self.inventory.with_examples(examples)
+        old = inventory.classes_in(self.inventory)
+        paths = replace(self.paths, transitions=self.paths.transitions[np.ix_(old, old)])
+        return Knowledge(inventory, paths, self.bilingual, is_fleeting=True)
 
     @cached_property
     def counts(self) -> Counts:
@@ -68,7 +77,7 @@ class Knowledge:
         words = queries.map(lambda query: query.word)
         translations = Translations.of(text, self.bilingual.language)
         pairs = Pairs(words, text.offsets, translations, self.inventory.stems)
-        is_known = self.inventory.stems.words.issuperset(words.values)
+        is_known = not self.is_fleeting and self.inventory.stems.words.issuperset(words.values)
         units = self._units if is_known else units_for(words.values, self.inventory)
         proposer = Proposer(self.inventory, self._recall, units, self.paths)
         return ask(text, pairs, queries, view, proposer, self.counts, ranker)

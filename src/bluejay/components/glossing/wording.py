@@ -9,7 +9,7 @@ import numpy as np
 
 from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import Unit, as_written, letters_of
-from bluejay.components.glossing.examples import AFTER, BEFORE, GIVEN, LISTED, STEM, UNCUT
+from bluejay.components.glossing.examples import AFTER, BEFORE, GIVEN, LISTED, STEM, UNCUT, Example
 from bluejay.components.glossing.gathering import share_of_lines
 from bluejay.components.glossing.inventory import Entry, Inventory
 from bluejay.components.glossing.keys import ALL
@@ -41,40 +41,27 @@ def _usual(counts: Counter[Value] | None, otherwise: Value) -> tuple[Value, floa
 
 
 class Wording:
-    def __init__(self, inventory: Inventory) -> None:
+    def __init__(self, inventory: Inventory, earlier: "Wording | None" = None) -> None:
+        """With that of an earlier inventory, only the examples that differ are counted."""
         self.inventory, examples = inventory, inventory.examples
-        self.wholes = defaultdict[Hashable, Counter[Analysis]](Counter)
-        self.morphemes = defaultdict[Entry, Counter[Morpheme]](Counter)
-        self.word_glosses, self.marks, self.stem_tags = (
-            defaultdict[Hashable, Counter[str]](Counter) for _ in range(3)
-        )
-        self.copy_names = dict[Entry, str]()
+        self.wholes: dict[Hashable, Counter[Analysis]] = defaultdict(Counter)
+        self.morphemes: dict[Entry, Counter[Morpheme]] = defaultdict(Counter)
+        self.word_glosses: dict[Hashable, Counter[str]] = defaultdict(Counter)
+        self.marks: dict[Hashable, Counter[str]] = defaultdict(Counter)
+        self.stem_tags: dict[Hashable, Counter[str]] = defaultdict(Counter)
+        self.copy_names: dict[Entry, str] = dict(earlier.copy_names) if earlier else {}
         """Such as `RED`, where this person does not spell a reduplicant out."""
         counts = np.maximum(TOKEN * examples.tokens[:, ALL], 1).astype(int).tolist()
-        for example, word, count in zip(examples.listed, examples.words, counts, strict=True):
-            entries = tuple(unit[1:] for unit in example.units)
-            if example.source in (GIVEN, UNCUT):
-                self.wholes[word, entries][example.analysis] += count
-            if example.gloss != BLANK:
-                is_own = example.gloss != plain_line(example.analysis)
-                self.word_glosses[word, entries][example.gloss * is_own] += count
-            for at, (entry, morpheme) in enumerate(zip(entries, example.morphemes, strict=True)):
-                self.morphemes[entry][morpheme] += count
-                piece = example.units[at].piece.strip(BOUNDARIES)
-                if entry[0] == processes.COPY and letters_of(morpheme.form) != piece:
-                    self.copy_names[entry] = morpheme.form
-                if example.sides[at] == STEM and morpheme.tag != BLANK:
-                    self.stem_tags[_around(entries, at)][morpheme.tag] += TOKEN
-                    self.stem_tags[()][morpheme.tag] += TOKEN
-                if example.source == LISTED:
-                    self.marks[example.sides[at], entry][morpheme.boundary or "-"] += count
-                elif at and morpheme.boundary:
-                    for name in (
-                        _pair(*entries[at - 1 : at + 1]),
-                        (AFTER, entry),
-                        (BEFORE, entries[at - 1]),
-                    ):
-                        self.marks[name][morpheme.boundary] += count
+        self._counted: Counter[tuple[Example, int]]
+        self._counted = Counter(zip(examples.listed, counts, strict=True))
+        change = self._counted.copy()
+        change.subtract(earlier._counted if earlier else ())
+        for (example, count), times in change.items():
+            if times:
+                self._count(example, count * times, times)
+        if earlier:
+            for name in "wholes", "morphemes", "word_glosses", "marks", "stem_tags":
+                setattr(self, name, _summed(getattr(earlier, name), getattr(self, name)))
         known = [morpheme for seen in self.morphemes.values() for morpheme in seen]
         capitals = Counter(m.form[:1].isupper() for m in known if is_name(m.gloss))
         self.keeps_capitals = capitals[True] >= capitals[False]
@@ -83,6 +70,28 @@ class Wording:
         """Those that this person, or their lexicon, fills."""
         self.line_share = share_of_lines(examples.listed)
         self._known = cache(self._commonest)
+
+    def _count(self, example: Example, count: int, times: int) -> None:
+        word, entries = letters_of(example.word), tuple(unit[1:] for unit in example.units)
+        if example.source in (GIVEN, UNCUT):
+            self.wholes[word, entries][example.analysis] += count
+        if example.gloss != BLANK:
+            is_own = example.gloss != plain_line(example.analysis)
+            self.word_glosses[word, entries][example.gloss * is_own] += count
+        for at, (entry, morpheme) in enumerate(zip(entries, example.morphemes, strict=True)):
+            self.morphemes[entry][morpheme] += count
+            piece = example.units[at].piece.strip(BOUNDARIES)
+            if entry[0] == processes.COPY and letters_of(morpheme.form) != piece and times > 0:
+                self.copy_names[entry] = morpheme.form
+            if example.sides[at] == STEM and morpheme.tag != BLANK:
+                self.stem_tags[_around(entries, at)][morpheme.tag] += TOKEN * times
+                self.stem_tags[()][morpheme.tag] += TOKEN * times
+            if example.source == LISTED:
+                self.marks[example.sides[at], entry][morpheme.boundary or "-"] += count
+            elif at and morpheme.boundary:
+                pair = entries[at - 1 : at + 1]
+                for name in _pair(*pair), (AFTER, entry), (BEFORE, pair[0]):
+                    self.marks[name][morpheme.boundary] += count
 
     def __call__(self, word: str, units: Sequence[Unit], new_gloss: str = BLANK) -> Worded:
         """`new_gloss` is for the stem that has none."""
@@ -151,6 +160,16 @@ class Wording:
         """A mark belongs to the affix or clitic on its side away from the stem."""
         owner = (BEFORE, before) if self._side(before) == BEFORE else (AFTER, after)
         return _usual(self.marks.get(_pair(before, after)) or self.marks.get(owner), "-")[0]
+
+
+def _summed(
+    old: dict[Hashable, Counter[Value]], change: dict[Hashable, Counter[Value]]
+) -> dict[Hashable, Counter[Value]]:
+    table = dict(old)
+    for key, counts in change.items():
+        if total := table.pop(key, Counter()) + counts:
+            table[key] = total
+    return table
 
 
 def _pair(before: Entry, after: Entry) -> Hashable:

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from bluejay.components.lesson import Lesson
+from bluejay.components.lesson import Lesson, News
 from bluejay.components.syntax.decoding import Trees, best_tags
 from bluejay.components.syntax.model import JointModel
 from bluejay.components.word_types.labels import Labels
@@ -41,6 +41,11 @@ class TagsAndTrees:
             return learned
         uncalibrated = cls(replace(learned.model, tag_power=1.0))
         return distill(learned.model, lesson.given.text, uncalibrated.tag_posteriors(lesson.given))
+
+    def updated(self, news: News) -> "TagsAndTrees":
+        from bluejay.components.syntax.updating import updated
+
+        return TagsAndTrees(updated(self.model, news))
 
     @property
     def tagset(self) -> Tagset:

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from bluejay.components.syntax.statistics import CorpusStatistics
 from bluejay.components.syntax.tuning import LabelledSentences, Tuned, Tuner
 from bluejay.components.word_types.contrastive import Chain
 from bluejay.components.word_types.guesser import WordGuesser
-from bluejay.components.word_types.known_words import KnownWords
+from bluejay.components.word_types.known_words import LEAST_MEAN, MOST_GIVEN, KnownWords, usual_odds
 from bluejay.components.word_types.labels import Labels, with_stem_tags
 from bluejay.components.word_types.own_tags import check_tag_count
 from bluejay.components.word_types.unseen import fit_speller
@@ -29,8 +29,7 @@ log = logging.getLogger(__name__)
 WORDS_FOR_MEANS = 40_000
 TAG_POWERS = (0.0, 1.0), (0.27, 0.5)
 """What calibrates an untuned network's tags, by the share of tokens whose word is known."""
-USUAL_LOG_ODDS, USUAL_COUNT = 2.0, 10
-"""The most that a word's commonest given tag gains, and the count at which it gains half of it."""
+TUNINGS_KEPT = 4
 
 UNLISTED_PENALTY = 8.0
 CONTEXT = 0.5
@@ -42,8 +41,8 @@ class Memory:
     """What one lesson leaves for the next."""
 
     statistics: CorpusStatistics | None = None
-    chain: Chain | None = None
-    tuned: Tuned | None = None
+    tuned: list[Tuned] = field(default_factory=list)
+    """The latest first. Undoing a label goes back to one that never saw it."""
 
 
 def learn_model(lesson: Lesson) -> JointModel:
@@ -52,24 +51,32 @@ def learn_model(lesson: Lesson) -> JointModel:
     check_tag_count(sources.lexicon)
     with progress.stage("Comparing the words with those of other languages"):
         if memory.statistics is None or not memory.statistics.holds_for(given, sources.lexicon):
-            memory.statistics, memory.tuned = CorpusStatistics.of(given, sources, seed), None
+            memory.statistics, memory.tuned = CorpusStatistics.of(given, sources, seed), []
         statistics, given = memory.statistics, with_stem_tags(given)
         guesser = statistics.guesser(sources.lexicon, lesson.settings.strict).with_own_tags(given)
         labels = Labels(given, guesser.tagset)
         _report_unknown_tags(labels)
     labelled = LabelledSentences.of(labels, trees, seed)
-    if not (labelled and memory.tuned and memory.tuned.can_go_on(labelled)):
-        memory.chain = memory.tuned = None
-    model, memory.chain = _untuned(statistics, guesser, labels, memory.chain, seed)
+    earlier = labelled and _to_go_on_from(memory.tuned, labelled)
+    model, chain = _untuned(statistics, guesser, labels, earlier and earlier.chain, seed)
+    given_tags = _given_tags(guesser, labels)
     if labelled:
-        tuner = Tuner(model, statistics, guesser, memory.chain, labelled)
-        memory.tuned = tuner.tune(memory.tuned, seed)
-        model = _with_usual_tags(memory.tuned.tagger, guesser, labels)
+        tuned = Tuner(model, statistics, guesser, chain, labelled).tune(earlier, seed)
+        others = (other for other in memory.tuned if other.learned != tuned.learned)
+        memory.tuned = [tuned, *others][:TUNINGS_KEPT]
+        model = _with_table(tuned.tagger, "usual", usual_odds(given_tags))
     elif not labels.tagged.all():
         model = _with_word_means(model, statistics, labels, seed)
+    if given_tags.any():  # for `KnownWords.recounted`
+        model = _with_table(model, "given", given_tags.clip(0, MOST_GIVEN))
     if sources.lexicon and sources.lexicon.everywhere:  # tuning must still see the exceptions
         model = replace(model, words=model.words.limited())
     return model
+
+
+def _to_go_on_from(tunings: list[Tuned], labelled: LabelledSentences) -> Tuned | None:
+    usable, labels = [t for t in tunings if t.can_go_on(labelled)], frozenset(labelled.summaries)
+    return max(usable, key=lambda tuned: tuned.learned == labels, default=None)
 
 
 def _report_unknown_tags(labels: Labels) -> None:
@@ -110,17 +117,16 @@ def _untuned(
     return replace(tagger, word_order=tokens.order), chain
 
 
-def _with_usual_tags(tagger: JointModel, guesser: WordGuesser, labels: Labels) -> JointModel:
-    """Context must speak clearly to overrule the tag that a person usually gave a word.
-
-    People's habits drift from text to text, so the network alone can lose to a plain look-up.
-    """
+def _given_tags(guesser: WordGuesser, labels: Labels) -> Floats:
+    """[word, tag]: how often a person gave the pair."""
     profile = guesser.profile
     counts = np.zeros((len(profile.text.vocabulary), labels.counts.shape[1]), np.float32)
     np.add.at(counts, profile.text.words, labels.counts)
-    counts *= counts == counts.max(axis=1, keepdims=True)
-    usual = (USUAL_LOG_ODDS * counts / (counts + USUAL_COUNT))[profile.rows].astype(np.float16)
-    return replace(tagger, words=tagger.words.with_table("usual", usual))
+    return counts[profile.rows]
+
+
+def _with_table(tagger: JointModel, name: str, table: Floats) -> JointModel:
+    return replace(tagger, words=tagger.words.with_table(name, table.astype(np.float16)))
 
 
 def _with_word_means(
@@ -136,8 +142,8 @@ def _with_word_means(
     sums = tagset.merge(np.exp(tables["scores"].astype(np.float32))) / 10
     free = ~labels.tagged[at]
     np.add.at(sums, text.words[at][free], tagset.merge(posteriors[free]))
-    means = np.log(sums / sums.sum(axis=1, keepdims=True) + 1e-4).astype(np.float16)
-    return replace(tagger, words=tagger.words.with_table("means", means))
+    means = np.log(sums / sums.sum(axis=1, keepdims=True) + LEAST_MEAN)
+    return _with_table(tagger, "means", means)
 
 
 def _sample(statistics: CorpusStatistics, seed: int) -> Ints:

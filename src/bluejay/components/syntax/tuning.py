@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -20,6 +21,7 @@ from bluejay.data.arrays import Bools, Floats, Ints, first_rows, row_of_each, ta
 from bluejay.data.column import BLANK, Column
 from bluejay.data.relations import RELATIONS, universal_columns
 from bluejay.engine.arcs import heads_in_pieces
+from bluejay.evidence.block import Hints
 from bluejay.threads import map_threads
 
 DESCENT = Descent(
@@ -58,7 +60,7 @@ class LabelledSentences:
     def steps(self) -> int:
         return min(int(STEPS_SCALE * self.size**STEPS_POWER), DESCENT.steps)
 
-    @property
+    @cached_property
     def summaries(self) -> list[int]:
         """A number for each sentence that changes with its labels."""
         labels, offsets = self.labels, self.labels.given.offsets
@@ -70,6 +72,7 @@ class LabelledSentences:
 @dataclass(frozen=True, eq=False)
 class Tuned:
     tagger: JointModel
+    chain: Chain
     learned: frozenset[int]
     filled: Bools
     first_size: int
@@ -91,7 +94,8 @@ class Tuner:
     labelled: LabelledSentences
 
     def tune(self, earlier: Tuned | None, seed: int) -> Tuned:
-        labelled, labels, tagger = self.labelled, self.labelled.labels, self._extended()
+        labelled, labels = self.labelled, self.labelled.labels
+        tagger = self._reader.extended(labelled.sentences)
         summaries, descent = labelled.summaries, replace(DESCENT, steps=labelled.steps)
         chances: Floats = np.ones(len(summaries))
         if earlier:
@@ -118,23 +122,11 @@ class Tuner:
             head_power=HEAD_POWER,
         )
         first_size = earlier.first_size if earlier else labelled.size
-        return Tuned(tagger, frozenset(summaries), labels.filled, first_size)
+        return Tuned(tagger, self.chain, frozenset(summaries), labels.filled, first_size)
 
-    def _extended(self) -> JointModel:
-        """With zero weights for the features and relations of the labelled sentences."""
-        tagger, text, hints = self.untuned, self.statistics.text, self.statistics.hints
-        words = np.unique(text.take(self.labelled.sentences).words)
-        features = FeatureIndex.of(
-            [text.vocabulary[w] for w in words], tagger.words.tables["classes"][words]
-        )
-        own = set(self.labelled.labels.given.deprel.compact().values) - {BLANK, *RELATIONS}
-        relations = (*RELATIONS, *sorted(own))
-        inputs = sum(tagger.layout.values())
-        inputs += 0 if hints is None or hints.features is None else hints.features.shape[1]
-        network = tagger.network.extended(
-            inputs, len(features.names), tagger.network.upos, universal_columns(relations)
-        )
-        return replace(tagger, network=network, features=features, relations=relations)
+    @property
+    def _reader(self) -> "LessonReader":
+        return LessonReader(self.untuned, self.labelled.labels, self.statistics.hints)
 
     def _examples(self, tagger: JointModel, chances: Floats, folds: int) -> tuple[Examples, Floats]:
         """Each sentence with its tags hidden, and if other sentences come with tags, shown too."""
@@ -147,31 +139,59 @@ class Tuner:
             tokens, _ = take_rows(text.offsets, sentences[fold::folds])
             type_tags = self.guesser.type_tags(labels.counts, fold, without=tokens)
             reader = replace(tagger, words=KnownWords.of(self.guesser, type_tags, self.chain))
-            return self._read(reader, sentences[fold::folds], chances[fold::folds], False)
+            return self._reader.read(reader, sentences[fold::folds], chances[fold::folds], False)
 
         parts = map_threads(hidden, range(min(folds, len(sentences))))
         headless = labels.heads < 0
         shown = (headless & labels.tagged).sum() / headless.sum() if headless.any() else 0.2
         if shown > 0.1 and not headless.all():
             parts = [(examples, weights * max(1 - shown, 0.4)) for examples, weights in parts]
-            parts.append(self._read(tagger, sentences, chances * shown, True))
+            parts.append(self._reader.read(tagger, sentences, chances * shown, True))
         return Examples.join([p[0] for p in parts]), np.concatenate([p[1] for p in parts])
 
-    def _read(
-        self, reader: JointModel, sentences: Ints, chances: Floats, show_tags: bool
+
+@dataclass(frozen=True, eq=False)
+class LessonReader:
+    """Turns labelled sentences into examples, and makes a network that can learn from them."""
+
+    start: JointModel
+    labels: Labels
+    hints: Hints | None
+
+    def extended(self, sentences: Ints) -> JointModel:
+        """A copy to tune, with zero weights for the features and relations that are new."""
+        start, text, hints = self.start, self.labels.given.text, self.hints
+        words = [text.vocabulary[word] for word in np.unique(text.take(sentences).words)]
+        features = FeatureIndex.of(words, start.words.describe(words)["classes"])
+        if start.features:
+            features = FeatureIndex((*dict.fromkeys([*start.features.names, *features.names]),))
+        own = set(self.labels.given.deprel.compact().values) - {BLANK, *start.relations}
+        relations = (*start.relations, *sorted(own))
+        inputs = sum(start.layout.values())
+        inputs += 0 if hints is None or hints.features is None else hints.features.shape[1]
+        network = start.network.extended(
+            inputs, len(features.names), start.network.upos, universal_columns(relations)
+        )
+        tagger = replace(start, network=network, features=features, relations=relations)
+        if start.features:
+            _copy_weights(start, tagger)
+        return tagger
+
+    def read(
+        self, tagger: JointModel, sentences: Ints, chances: Floats, show_tags: bool
     ) -> tuple[Examples, Floats]:
-        labels, whole = self.labelled.labels, self.statistics.text
+        labels, whole = self.labels, self.labels.given.text
         at, text = take_rows(whole.offsets, sentences)[0], whole.take(sentences).compact()
-        hints = self.statistics.hints and self.statistics.hints.take(whole.offsets, sentences)
+        hints = self.hints and self.hints.take(whole.offsets, sentences)
         allowed, heads, names = labels.allowed[at], labels.heads[at], labels.given.deprel.take(at)
-        relations, weights = names.index_in(reader.relations), np.ones(len(at), np.float32)
-        # With few given arcs, the untuned network's own trees keep it from forgetting how to parse.
+        relations, weights = names.index_in(tagger.relations), np.ones(len(at), np.float32)
+        # With few given arcs, the network's own earlier trees keep it from forgetting how to parse.
         guess_weight = 15 / (30 + np.count_nonzero(labels.heads >= 0))
         if guess_weight > 0.03 and (unknown := heads < 0).any():
-            trees = self.untuned.trees(text, allowed, hints, heads, names.index_in(RELATIONS))
+            trees = self.start.trees(text, allowed, hints, heads, names.index_in(RELATIONS))
             heads, weights[unknown] = trees.heads, guess_weight
             relations = np.where(unknown & (relations < 0), trees.relations, relations)
-        examples = reader.examples(text, allowed | (not show_tags), hints)
+        examples = tagger.examples(text, allowed | (not show_tags), hints)
         examples = replace(
             examples,
             tags=allowed | ~labels.trusted[at, None],
@@ -180,6 +200,16 @@ class Tuner:
             weights=weights,
         )
         return examples, chances[row_of_each(text.offsets)[examples.offsets[:-1]]]
+
+
+def tuned_briefly(reader: LessonReader, seed: int) -> JointModel:
+    """On all of the reader's sentences, which are few."""
+    sentences = np.arange(len(reader.labels.given))
+    tagger, random = reader.extended(sentences), np.random.default_rng(seed)
+    batches = _batches(*reader.read(tagger, sentences, np.ones(len(sentences)), False), random)
+    descent = replace(DESCENT, steps=WARM_STEPS, rate=WARM_RATE * DESCENT.rate)
+    descend(tagger.network, batches, descent, random, "Learning from your labels")
+    return tagger
 
 
 def _batches(

@@ -10,6 +10,8 @@ from bluejay.data.lexicon import Lexicon
 from bluejay.nn.feedforward import softmax
 
 LEAST_SHARE = 1e-5
+GUESS_COUNT = 0.5
+"""What the guess for a word counts for, beside its given tags."""
 LEXICON_TRUST = 0.95
 """The share of a listed word's occurrences that are expected to have a listed tag."""
 LETTER_ODDS, MOST_LETTERS = 5.0, 4
@@ -88,7 +90,7 @@ class KnownTags:
         # The root evens out the listed tags: that each is listed says that each occurs.
         among_listed = normalized(self.listed * np.sqrt(shares + 1e-6))
         shares += LEXICON_TRUST * (among_listed - self.listed.max(axis=1, keepdims=True) * shares)
-        return normalized(self.given + 0.5 * shares)
+        return normalized(self.given + GUESS_COUNT * shares)
 
 
 def final_shares(

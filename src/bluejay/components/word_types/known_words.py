@@ -1,16 +1,25 @@
 """What the network's tagger knows of each word of its corpus, and guesses of any other."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bluejay.components.word_types.known_tags import KnownTags, final_shares
+from bluejay.components.word_types.known_tags import (
+    GUESS_COUNT,
+    LEAST_SHARE,
+    KnownTags,
+    final_shares,
+    normalized,
+)
 from bluejay.components.word_types.shapes import shape
 from bluejay.components.word_types.unseen import Speller, fit_speller
-from bluejay.data.arrays import Floats, Ints, Tables
+from bluejay.data.arrays import Bools, Floats, Ints, Tables
+from bluejay.data.column import Column
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.record import Record
 from bluejay.data.tagset import Tagset
@@ -22,6 +31,22 @@ if TYPE_CHECKING:  # a saved model starts sooner without the code that learns
     from bluejay.components.word_types.contrastive import Chain
     from bluejay.components.word_types.guesser import TypeTags, WordGuesser
     from bluejay.components.word_types.profile import Profile
+
+
+USUAL_LOG_ODDS, USUAL_COUNT = 2.0, 10
+"""The most that a word's commonest given tag gains, and the count at which it gains half of it."""
+LEAST_MEAN = 1e-4
+MOST_GIVEN = 60_000
+"""The tables have 16 bits."""
+
+
+def usual_odds(given: Floats) -> Floats:
+    """Context must speak clearly to overrule the tag that a person usually gave a word.
+
+    People's habits drift from text to text, so the network alone can lose to a plain look-up.
+    """
+    counts = given * (given == given.max(axis=1, keepdims=True))
+    return USUAL_LOG_ODDS * counts / (counts + USUAL_COUNT)
 
 
 def word_tables(profile: "Profile", type_tags: "TypeTags", chain: "Chain") -> Tables:
@@ -67,6 +92,47 @@ class KnownWords:
                 scores[row, ~np.isin(self.tagset.tags, tags)] = -np.inf
         return self.with_table("scores", scores)
 
+    def recounted(self, forms: Sequence[str], counts: Floats, lexicon: Lexicon) -> "KnownWords":
+        """With more or fewer given tags, and other words tagged everywhere.
+
+        `counts` is [form, tag]. What those words say about similar ones takes a whole lesson.
+        """
+        change = defaultdict[str, Floats](lambda: np.zeros(len(self.tagset.tags)))
+        for at in np.flatnonzero(counts.any(axis=1)).tolist():
+            change[lexicon.key(forms[at])] += counts[at]
+        old, words = (self.lexicon or NO_LEXICON).everywhere, replace(self, lexicon=lexicon)
+        retagged = {word for word, _ in old.items() ^ lexicon.everywhere.items()}
+        keys = self._keys
+        if not len(rows := np.flatnonzero(keys.test({*change, *retagged}.__contains__))):
+            return words
+        given = self._given[rows].astype(float)
+        guess = np.exp(self.tables["scores"][rows].astype(float))
+        guess = (guess * (given.sum(axis=1, keepdims=True) + GUESS_COUNT) - given).clip(LEAST_SHARE)
+        guess *= np.isfinite(self.tables["scores"][rows])
+        spellings = [self.vocabulary[row] for row in rows.tolist()]
+        if (anew := keys.take(rows).test(retagged.__contains__)).any():
+            guess[anew] = np.exp(words._new_words([*compress(spellings, anew)])["scores"])
+        given = (given + np.array([change[key] for key in keys.take(rows)])).clip(0, MOST_GIVEN)
+        shares = normalized(given + GUESS_COUNT * normalized(guess))
+        listed = np.array([bool(lexicon.lookup(word)) for word in spellings])
+        with np.errstate(divide="ignore"):
+            new = {"scores": np.log(shares), "given": given, "usual": usual_odds(given)}
+        new["known"] = (given.max(axis=1) + listed).clip(0, 1)[:, None]
+        new["means"] = np.log(self.tagset.merge(shares) + LEAST_MEAN)
+        tables = dict(self.tables)
+        for name in new.keys() & tables.keys():
+            tables[name] = tables[name].copy()
+            tables[name][rows] = new[name]
+        return replace(words, tables=tables)
+
+    def uses(self, words: Sequence[str]) -> Ints:
+        """How often its corpus has each."""
+        return np.append(self.counts, 0)[self._rows_of(words)]
+
+    def are_tagged(self, words: Sequence[str]) -> Bools:
+        """Whether a person had tagged each somewhere in its corpus."""
+        return np.append(self._given.any(axis=1), False)[self._rows_of(words)]
+
     def with_table(self, name: str, table: Floats) -> "KnownWords":
         return replace(self, tables=self.tables | {name: table}, fitted=[])
 
@@ -79,7 +145,7 @@ class KnownWords:
 
     def describe(self, words: Sequence[str]) -> Tables:
         """The tables for any words."""
-        rows = rows_of(words, self._rows, (self.lexicon or NO_LEXICON).key)
+        rows = self._rows_of(words)
         tables = {name: table[rows].astype(np.float32) for name, table in self.tables.items()}
         if len(new := np.flatnonzero(rows < 0)):
             for name, values in self._new_words([words[w] for w in new.tolist()]).items():
@@ -102,10 +168,21 @@ class KnownWords:
     def _rare_word(self) -> Tables:
         rarest = self.counts == self.counts.min()
         means = {name: t[rarest].mean(axis=0, dtype=np.float32) for name, t in self.tables.items()}
-        neutral = {"hinted": 0, "means": 0, "usual": 0, "classes": -1}
+        neutral = {"hinted": 0, "means": 0, "usual": 0, "given": 0, "classes": -1}
         return means | {
             name: np.full(1, neutral[name], np.float32) for name in neutral.keys() & means
         }
+
+    @property
+    def _given(self) -> Floats:
+        return self.tables.get("given", np.zeros_like(self.tables["scores"]))
+
+    @cached_property
+    def _keys(self) -> Column:
+        return Column.of([*map((self.lexicon or NO_LEXICON).key, self.vocabulary)])
+
+    def _rows_of(self, words: Sequence[str]) -> Ints:
+        return rows_of(words, self._rows, (self.lexicon or NO_LEXICON).key)
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -51,6 +51,8 @@ def mostly_tagged(given: LayeredText, tagged: Bools) -> Bools:
 class Labels:
     given: LayeredText
     tagset: Tagset
+    uses: Ints | None = None
+    """By word, if these sentences are only a few of a text's: how often that text has it."""
 
     @cached_property
     def allowed(self) -> Bools:
@@ -101,5 +103,7 @@ class Labels:
             np.bincount(text.words, tokens)[text.words]
             for tokens in (tagged, ~tagged & worked_on, ~tagged)
         )
+        if self.uses is not None:
+            alone = np.maximum(alone, self.uses[text.words] - given)
         worth = given / (given + 2 * np.where(given > 1, passed, alone)).clip(1)
         return np.where(mostly_tagged(self.given, tagged), 1, worth)

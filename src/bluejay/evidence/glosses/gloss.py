@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import regex
@@ -57,6 +58,7 @@ class Gloss:
     numeral: bool
 
     @classmethod
+    @lru_cache(maxsize=1 << 16)
     def read(cls, text: str, style: Style) -> "Gloss":
         text = leipzig.in_capitals(text).strip()
         text = text.lower() if style.all_capitals else text
