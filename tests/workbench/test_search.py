@@ -137,8 +137,12 @@ def test_conditions_patterns_and_input_methods(person):
     person.click("#ignore-accents")
     assert person.texts("#hits .target .spelled") == ["ñu", "nu"]
     assert look_for(person, "-oon") == ["tamoon"]
+    assert look_for(person, "moon") == ["nu"]
+    person.click("#found-on button:has-text('Translation 1')")
+    assert page.inner_text("#found") == "1 sentence"
     assert look_for(person, "went") == [] and page.inner_text("#found") == "2 sentences"
 
+    page.select_option("[name=layer]", "any")
     look_for(person, "lota")
     person.click("#add-condition")
     page.select_option("[name=place] >> nth=1", "after")

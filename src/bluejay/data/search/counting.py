@@ -94,8 +94,8 @@ class Crosstab:
 
     def matches(self, row: str, column: str = BLANK) -> Matches:
         """The hits of one cell."""
-        span, all = self._span(row, column), self._matches
-        return replace(all, words=all.words[self._hits[span]], status=self._status[span])
+        span = self._span(row, column)
+        return replace(self._matches.take(self._hits[span]), status=self._status[span])
 
     def forms(self, row: str, column: str = BLANK) -> list[tuple[str, bool]]:
         """A cell's words, the commonest first, and whether each is there only through guesses."""
