@@ -44,7 +44,7 @@ def visit(browser):
     """Open a page offline. The test fails if it logs an error or asks for anything else."""
     context = browser.new_context(offline=True, viewport={"width": 1400, "height": 900})
     page, faults = context.new_page(), []
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.on("console", faults.append)
     page.on("request", lambda r: r.is_navigation_request() or faults.append(r))
 

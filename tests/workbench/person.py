@@ -57,6 +57,10 @@ class Person:
         expect(self.page.locator("#learning")).to_have_text("Guesses up to date")
         self.settle()
 
+    def stop_time(self):
+        """For the page, all that follows is quick, however slow the machine is."""
+        self.page.evaluate("void (performance.now = () => 1e9)")
+
     def click(self, selector):
         self.page.keyboard.press("Shift")
         self.page.click(selector)

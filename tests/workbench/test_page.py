@@ -86,23 +86,13 @@ def test_from_raw_text_to_a_valid_treebank_by_keyboard(person, tmp_path):
     assert "ADV" in bluejay.read_lexicon(person.download("#export-lexicon", tmp_path)).lookup(word)
 
 
-def test_learning_never_redraws_the_sentence_that_is_open(person):
-    person.open("sentences/5")
-    person.answer("g", "3SG")
-    before = person.page.inner_html("#stage")
-    person.session.call("tag_word", word="hungry", tag={"name": "SYM"})
-    person.session.wait()
-    expect(person.page.locator("#refresh")).to_be_visible()
-    assert person.page.inner_html("#stage") == before
-    person.press("d")
-    assert person.texts("#stage .word .tag")[-2] == "SYM"
-
-
 def test_a_pasted_text_is_added_and_trees_can_be_hidden(person):
     person.open("files")
     person.page.fill("#pasted", "The heron came back. It was spring.")
-    person.page.click("#add-pasted")
+    person.page.dblclick("#add-pasted", delay=80)
     expect(person.page.locator("#arrivals")).to_contain_text("2 sentences, read as raw text")
+    person.settle()
+    assert person.session.call("status")["sentences"] == 65
     person.open("sentences/64")
     expect(person.page.locator("#stage .arc")).to_have_count(5, timeout=120_000)
     person.page.uncheck("#trees")

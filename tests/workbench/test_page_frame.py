@@ -14,7 +14,8 @@ def done(bench):
 def test_a_double_click_or_press_acts_once(visit, bench):
     person = visit(bench, "sentences/1")
     page = person.page
-    # A slow second press finds the next sentence already there.
+    person.stop_time()
+    # The second click finds the next sentence already there.
     page.dblclick("#check", delay=80)
     person.settle()
     assert done(bench) == (1, 0)
@@ -66,7 +67,10 @@ def test_a_second_tab_follows_edits_undos_and_preferences(visit, bench):
 
 def test_a_tab_that_has_not_heard_yet_saves_what_it_shows_and_keeps_the_typing(visit, bench):
     person = visit(bench, "sentences/3")
-    person.page.route("**/api/status", lambda route: None)  # no poll is answered
+    person.page.evaluate("""() => {
+      const real = fetch;
+      fetch = (url, rest) => (url.endsWith("status") ? new Promise(() => {}) : real(url, rest));
+    }""")
     bench.edit(3, "gloss", 0, "first")
     person.answer("g", "second")
     assert "another tab" in person.page.inner_text("#toast")
@@ -133,8 +137,8 @@ def test_the_header_fits_any_window(visit, bench):
     page = visit(bench, "review").page
     for width in 1600, 1100, 760, 360:
         page.set_viewport_size({"width": width, "height": 700})
-        parts = page.locator("nav a, .state > *").evaluate_all(
-            "parts => parts.map((part) => [part.getBoundingClientRect().right, part.scrollWidth - part.clientWidth])"  # noqa: E501
-        )
-        assert all(right <= width and not cut for right, cut in parts), width
+        cut = page.locator("nav a, .state > *").evaluate_all("""(parts) => parts.filter((part) => (
+          part.getBoundingClientRect().right > innerWidth || part.scrollWidth > part.clientWidth
+        )).map((part) => part.outerHTML)""")
+        assert not cut, width
         assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -88,7 +88,10 @@ def test_a_colleagues_project_is_taken_in_and_settled(person, folder):
     assert page.inner_text("#dispute-translation") == "The woman sees the river."
     person.press("ArrowRight", "t", "Control+z")
     assert person.column(2, "upos")[2] == "NOUN"
-    person.press("t", "ArrowLeft")
+    person.stop_time()
+    page.keyboard.type("tt")  # a slip of the finger settles no second one
+    person.settle()
+    person.press("ArrowLeft")
     page.dblclick("#keep", delay=60)
     person.settle()
     assert page.inner_text("#dispute-place") == "Disagreement 1 of 1"

@@ -147,6 +147,24 @@ def test_markup_stays_text(visit, unusual):
     assert person.page.locator("#sentences-view i, #stage b").count() == 0
 
 
+def test_newer_guesses_never_redraw_a_sentence_that_is_being_worked_on(visit, bench):
+    person = visit(bench, "sentences/1")
+    person.answer("g", "DEF")
+    before = person.page.inner_html("#stage")
+    bench.guess("VERB")
+    person.look_again()
+    expect(person.page.locator("#refresh")).to_be_visible()
+    assert person.page.inner_html("#stage") == before
+    person.press("d")
+    assert set(person.texts("#stage .word .tag")) == {"VERB"}
+    # One that has only just come on screen takes them by itself.
+    person.stop_time()
+    person.press("PageDown")
+    bench.guess("ADJ")
+    person.look_again()
+    expect(person.page.locator("#stage .renewed .tag").first).to_have_text("ADJ")
+
+
 def test_back_returns_to_the_sentence_just_checked(visit, bench):
     person = visit(bench, "sentences/2")
     person.press("Enter", "n")

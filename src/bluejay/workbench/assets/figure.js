@@ -37,7 +37,8 @@ export class Figure {
    */
   constructor(sentence, withTree) {
     const { words, tokens, direction } = sentence;
-    const lines = LINES.filter(([, text]) => words.some(text));
+    // A line of morphemes that only repeats the words says nothing.
+    const lines = LINES.filter(([name, text]) => words.some((word) => text(word) && (name !== "morphemes" || text(word) !== word.form)));
     this.words = words.map((word, at) => wordBox(word, at, lines));
     for (const { word } of sentence.remarks) this.words[word].classList.add("breach");
     const row = element("div", "row", ...tokens.map(({ form, first, size }) => element(

@@ -51,12 +51,12 @@ export function whenSeen(task, acceptsGuess = true) {
 }
 
 /** @param {unknown} input */
-function note(input) {
-  isDouble = input === lastInput && performance.now() - lastInputAt < DOUBLE_MILLISECONDS;
+function note(input, isHeld = false) {
+  isDouble = isHeld || (input === lastInput && performance.now() - lastInputAt < DOUBLE_MILLISECONDS);
   [lastInput, lastInputAt] = [input, performance.now()];
 }
 
-addEventListener("keydown", ({ key }) => note(key), true);
+addEventListener("keydown", ({ key, repeat }) => note(key, repeat), true);
 // The second click of a double one lands on whatever the first has put in that place.
 addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);

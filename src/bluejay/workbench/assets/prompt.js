@@ -22,7 +22,7 @@ import { isolated } from "./wording.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("prompt"));
 const [input, list] = [field("prompt-input"), byId("prompt-options")];
-const LEAST_HEIGHT = 210;
+const LEAST_HEIGHT = 250;
 
 /** @type {Question | null} */
 let question = null;

@@ -156,7 +156,7 @@ function reshape(action) {
   const [word, meantFor] = [selected, scene];
   heads.cancel();
   begun = true;
-  whenSeen(() => (action === "check" && sentence.checked ? showNext() : send({ action }, word, meantFor)));
+  whenSeen(() => (action === "check" && sentence.checked ? showNext() : send({ action }, word, meantFor)), action === "check");
 }
 
 /** @type {(word: number, head: number) => void} */
@@ -206,6 +206,7 @@ const differingWords = ({ words }, withGuesses) => (
 async function follow() {
   const now = await latest();
   if (now.id !== sentence.id || hasTrees() !== project.status.preferences.trees || differingWords(now, false).length) {
+    if (now.id !== sentence.id && !byId("toast").textContent) toast("This sentence was changed in another tab.");
     visit(now, selected);
     markUnseen();
   } else if (now.number !== sentence.number) show({ ...sentence, number: now.number });
@@ -241,7 +242,7 @@ export const sentences = {
     byId("refresh").hidden = isFree || !differing.length;
     if (!isFree || !differing.length) return;
     show(now);
-    markUnseen();
+    markUnseen(true);
     for (const at of differing) figure.words[at].classList.add("renewed");
   },
   intercept: (key) => heads.press(key, rightward()),
@@ -327,7 +328,10 @@ const BUTTONS = {
   previous: "PageUp", following: "PageDown", where: "#", refresh: "d", reopen: "o", skip: "n", check: "Enter", translation: "e",
 };
 for (const [id, key] of Object.entries(BUTTONS)) byId(id).addEventListener("click", () => sentences.keys[key]());
-byId("order").addEventListener("change", () => inTurn(async () => {
-  await save("prefer", { inOrder: Boolean(field("order").value) });
-  select(selected);
-}));
+byId("order").addEventListener("change", () => {
+  const inOrder = Boolean(field("order").value);
+  inTurn(async () => {
+    await save("prefer", { inOrder }).finally(showPlace);
+    select(selected);
+  });
+});
