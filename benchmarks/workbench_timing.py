@@ -57,8 +57,10 @@ class Times(defaultdict[str, list[float]]):
             note("the page")
             on_screen(session)
             note("the first guesses on screen")
-            yield session
-        self.show()
+            try:
+                yield session
+            finally:  # also after Ctrl-C
+                self.show()
 
     def show(self) -> None:
         print("| wall time in ms | times | median | slowest | the guesses show it |")

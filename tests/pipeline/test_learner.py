@@ -85,6 +85,17 @@ def test_a_learner_agrees_with_parse_and_compares_the_words_only_once(draft, mon
     np.testing.assert_allclose(probabilities.max(axis=1), written, atol=0.0051)
 
 
+def test_a_label_that_is_withdrawn_needs_no_tuning_and_leaves_no_trace(monkeypatch):
+    learner = bluejay.Learner(Corpus.join([GOLD[:10], WORDS[10:]])).learn()
+    before = learner.corpus
+    learner.replace(10, GOLD[10:11])
+    assert learner.learn().corpus.confidences["upos"][:] != before.confidences["upos"][:]
+    monkeypatch.setattr("bluejay.components.syntax.tuning.descend", None)
+    learner.replace(10, WORDS[10:11])
+    assert labels(learner.learn().corpus) == labels(before)
+    assert learner.corpus.confidences["upos"][:] == before.confidences["upos"][:]
+
+
 def test_corrections_show_at_once_and_outlast_learning(draft):
     learner = bluejay.Learner(draft)
     learner.correct(0, 0, upos=draft[0][0].upos, lemma="a b")

@@ -10,11 +10,13 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from bluejay.data.arrays import first_rows
+from bluejay.data.lexicon import Lexicon
 from bluejay.io.project.database import StorageError
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench.process import WorkerProcess
@@ -50,7 +52,10 @@ class Learning:
         self._stage: str | None = None
         self._failures: dict[WorkerProcess, str] = {}
 
-        self._lexicon = 0, workbench.lexicon
+        self._lexicon: tuple[int, Lexicon | None] = 0, None
+        self._renamings: object = None
+        self._learned_renamings: object = None
+        """A model keeps its tags' old names, so only a whole round reflects a renaming."""
         self._turn = threading.Lock()
         """Held for a whole round."""
         self._opened: Learned | None = None
@@ -72,6 +77,7 @@ class Learning:
             if failure := self._stage is None and next(iter(self._failures.values()), None):
                 state = "failed"
             is_quick = bool(self._learned and self._watched)
+            is_quick &= self._learned_renamings == self._renamings
             on_screen = (is_current or is_quick) and not is_due and not self._failures
             return {"state": state, "detail": self._stage or failure or None, "onScreen": on_screen}
 
@@ -118,6 +124,7 @@ class Learning:
         workbench = self._workbench
         if self._lexicon[1] is not workbench.lexicon:
             self._lexicon = self._lexicon[0] + 1, workbench.lexicon
+            self._renamings = workbench.project.renamings()
         trees = workbench.preferences["trees"]
         return State(workbench.outline.ids, trees, self._lexicon[0], self._asked)
 
@@ -141,26 +148,27 @@ class Learning:
                 took = time.monotonic() - start
 
     def _whole_round(self) -> None:
-        workbench, call = self._workbench, self._worker.call
-        with workbench.lock:
-            state, lengths, self._stage = self._state(), workbench.outline.words, ""
+        workbench, call, asked = self._workbench, self._worker.call, self._asked
         try:
+            with workbench.lock:
+                state, lengths, self._stage = self._state(), workbench.outline.words, ""
+                asked, take = state.asked, partial(self._take, self._renamings)
             if not workbench.latest.whole and lengths.sum() > 3 * OPENING_WORDS:
                 size = len(first_rows(np.arange(len(lengths)), lengths, OPENING_WORDS))
-                self._take(call("learn_opening", state, size, told=self._take))
-            self._take(call("learn", state, told=self._take), state.asked)
+                take(call("learn_opening", state, size, told=take))
+            take(call("learn", state, told=take), asked)
             self._uncached = call("draft_to_keep")
             with self._change:
                 self._failures.pop(self._worker, None)
-        except Refusal as error:
+        except (Refusal, StorageError) as error:
             self._failed(self._worker, error)
         finally:
             with self._change:
-                self._stage, self._answered = None, state.asked
+                self._stage, self._answered = None, asked
         if time.monotonic() - self._cached_at > SECONDS_BETWEEN_CACHING:
             self._cache()
 
-    def _take(self, news: Learned | str, asked: int = 0) -> None:
+    def _take(self, renamings: object, news: Learned | str, asked: int = 0) -> None:
         if isinstance(news, str):
             self._stage = news
             return
@@ -168,6 +176,7 @@ class Learning:
             if news.draft:
                 self._workbench.take_draft(replace(news.draft, asked=asked))
             self._learned, self._drafted, self._fresh = news._replace(draft=None), asked, set()
+            self._learned_renamings = renamings
             self._failures.pop(self._quick_worker, None)
             self._change.notify_all()
 

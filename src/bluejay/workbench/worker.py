@@ -33,7 +33,7 @@ from bluejay.workbench.draft import Draft
 from bluejay.workbench.rounds import Learned, State
 
 REHEARSED_WORDS = 400
-MOST_CHANGED = 600
+MOST_CHANGED = 4_000
 """A quick round takes in no more sentences than the latest so many. The rest wait."""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -30,6 +31,7 @@ _ANY_LABEL = shares("PART 5, AUX 3, ADP 2, PRON 2, DET 1, SCONJ 1, ADV 1, INTJ 1
 _NAME, _NUMERAL = shares("PROPN"), shares("NUM")
 
 
+@lru_cache(maxsize=1 << 16)
 def expected(gloss: Gloss, style: Style) -> Floats:
     """The shares of the tags by the tables alone."""
     kinds = [kind for kind in KINDS if not set(kind.labels).isdisjoint(gloss.labels)]
