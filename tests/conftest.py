@@ -84,7 +84,12 @@ def parser(tagged):
 
 
 @pytest.fixture(scope="module")
-def browser(request):
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def browser(request, downloads):
     """Chromium, or the one that a test's parameter or else BLUEJAY_BROWSER names."""
     name = getattr(request, "param", os.environ.get("BLUEJAY_BROWSER", "chromium"))
     programs, options = BROWSERS[name]
@@ -93,7 +98,7 @@ def browser(request):
         pytest.skip(f"needs {name.title()}")
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
-        yield driver[name].launch(executable_path=program, **options)
+        yield driver[name].launch(executable_path=program, downloads_path=downloads, **options)
 
 
 @pytest.fixture(scope="session")

@@ -107,7 +107,6 @@ export async function offerExamples(sentences) {
 
 byId("examples-choices").addEventListener("change", refresh);
 byId("examples-copy").addEventListener("click", copy);
-// The second click of a double click would download it again.
-byId("examples-download").addEventListener("click", ({ detail }) => detail > 1 || save().catch(refuse));
+byId("examples-download").addEventListener("click", () => save().catch(refuse));
 byId("examples-close").addEventListener("click", () => dialog.close());
 events.addEventListener("status", () => dialog.open && shown && project.status.draft !== draftShown && refresh());
