@@ -45,7 +45,7 @@ def visit(browser):
     context = browser.new_context(offline=True, viewport={"width": 1400, "height": 900})
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", faults.append)
+    page.on("console", lambda note: faults.append(note))
     page.on("request", lambda r: r.is_navigation_request() or faults.append(r))
 
     def open_page(path):

@@ -23,7 +23,7 @@ def at_the_page(browser, session, **options):
         yield Person(page, session)
     finally:
         page.close()
-    assert not faults
+    assert not faults, list(map(str, faults))
 
 
 class Person:

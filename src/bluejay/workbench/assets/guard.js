@@ -8,7 +8,7 @@ const GLANCE_MILLISECONDS = 700;
 /** Clicking these quickly, again and again, is meant. */
 const REPEATING = "input, textarea, select, label, summary, .pager, [data-repeats]";
 
-/** @type {unknown} The last key, or what was last clicked. */
+/** @type {string | null} The last key, or the name of what was last clicked. */
 let lastInput = null;
 let [lastInputAt, unseenUntil, glanceTimer, acting] = [0, 0, 0, 0];
 let [isDouble, isOnlyGuess] = [false, false];
@@ -50,7 +50,7 @@ export function whenSeen(task, acceptsGuess = true) {
   });
 }
 
-/** @param {unknown} input */
+/** @param {string | null} input */
 function note(input, isHeld = false) {
   isDouble = isHeld || (input === lastInput && performance.now() - lastInputAt < DOUBLE_MILLISECONDS);
   [lastInput, lastInputAt] = [input, performance.now()];
@@ -63,5 +63,8 @@ addEventListener("click", (event) => {
   if (event.detail > 1 && !target.closest(REPEATING)) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (event.detail) note(target.closest("button") ?? target); // a key's click has no detail
+  } else if (event.detail) { // a key's click has none
+    const { id, textContent } = target.closest("button") ?? target;
+    note(id || textContent); // the first click may have redrawn the button
+  }
 }, true);

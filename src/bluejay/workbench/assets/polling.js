@@ -7,7 +7,7 @@ const QUICK_MILLISECONDS = 100;
 const EAGER_MILLISECONDS = 4000;
 
 let [timer, changedAt, revision] = [0, 0, ""];
-let isAsking = false;
+let [isAsking, wasCurrent] = [false, false];
 
 async function poll() {
   if (isAsking) return;
@@ -21,7 +21,10 @@ async function poll() {
 
 export function keepPolling() {
   events.addEventListener("status", () => {
-    if (revision === project.status.revision) return;
+    const { onScreen } = project.status.learning;
+    const isNew = revision !== project.status.revision || (wasCurrent && !onScreen); // other sentences are shown
+    wasCurrent = onScreen;
+    if (!isNew) return;
     [revision, changedAt] = [project.status.revision, performance.now()];
     clearTimeout(timer);
     timer = setTimeout(poll, QUICK_MILLISECONDS);
