@@ -24,7 +24,8 @@ from bluejay.data.labels import persons_labels
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import NO_LEXICON
 from bluejay.data.morphemes import plain_line
-from bluejay.pipeline.consistency.doubts import doubts_in
+from bluejay.pipeline.consistency.doubts import STRONG
+from bluejay.pipeline.consistency.judging import doubts_in
 from bluejay.threads import serial_blas, using_threads
 
 SHARE, WORDS = 0.01, 10_000
@@ -79,7 +80,9 @@ def measured(path: Path) -> list[list[str]]:
     for kind, planted in ("doubted analysis", glosses), ("doubted tag", tags):
         if planted:
             listed = {doubt.word for doubt in doubts if doubt.kind == kind}
-            counts = len(text.form), len(planted), len(listed), len(listed & planted)
+            strong = {d.word for d in doubts if d.kind == kind and d.probability >= STRONG}
+            counts = [len(text.form), len(planted), len(listed), len(listed & planted)]
+            counts += len(strong), len(strong & planted)
             rows.append([path.name, kind.split()[1], *(f"{n:,}" for n in counts), f"{seconds:.1f}"])
     return rows
 
@@ -89,4 +92,7 @@ if __name__ == "__main__":
     parser.add_argument("corpora", nargs="+", type=Path)
     with using_threads(1), serial_blas():
         rows = [row for path in parser.parse_args().corpora for row in measured(path)]
-    print_table(["text", "label", "words", "planted", "listed", "both", "seconds"], rows)
+    print_table(
+        ["text", "label", "words", "errors", "listed", "planted", "strong", "planted", "seconds"],
+        rows,
+    )

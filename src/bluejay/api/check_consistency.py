@@ -23,7 +23,7 @@ MOST_PRINTED = 5
 _TITLES = {
     "two labels": "one morpheme under two labels",
     "two analyses": "one word with two analyses",
-    "doubted": f"labels that the model doubts, in the first {MOST_JUDGED:,} labelled words",
+    "doubted": f"by the model, in up to {MOST_JUDGED:,} words",
 }
 
 Placed = tuple[str, Inconsistency]
@@ -72,16 +72,18 @@ class LabelledSentences:
 def inconsistency_lines(found: Sequence[Placed]) -> Iterator[str]:
     """The likeliest few of each kind."""
     for name, title in _TITLES.items():
-        likely = [
-            f"  {one}  ({place})"
-            for place, one in found
-            if one.is_likely and name == ("doubted" if one.is_doubt else f"two {one.kind}")
-        ]
-        if likely:
-            yield f"{name:<16}{title}: {len(likely):,}"
-            yield from likely[:MOST_PRINTED]
-        if likely[MOST_PRINTED:]:
+        own = [pair for pair in found if name == _heading(pair[1])]
+        if own:
+            likely = sum(one.is_likely for _, one in own)
+            yield f"{name:<16}{title}: {len(own):,}, of which {likely:,} may well be slips"
+        for place, one in own[:MOST_PRINTED]:
+            yield f"  {one}{'' if one.is_likely else '; perhaps intended'}  [{place}]"
+        if own[MOST_PRINTED:]:
             yield "  … `bluejay annotate` lists them all, under Consistency"
+
+
+def _heading(one: Inconsistency) -> str:
+    return "doubted" if one.is_doubt else f"two {one.kind}"
 
 
 def _dismissals(source: Source) -> Iterator[str]:

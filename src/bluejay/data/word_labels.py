@@ -28,7 +28,7 @@ class WordLabels(NamedTuple):
     @property
     def given(self) -> "WordLabels":
         blanks = dict.fromkeys(self.guessed, BLANK)
-        return self._replace(morphemes=given_part(self.morphemes), guessed=frozenset(), **blanks)  # type: ignore[arg-type]
+        return self._replace(morphemes=given_part(self.morphemes), guessed=frozenset(), **blanks)
 
 
 def word_labels(text: LayeredText, words: Ints) -> Column[WordLabels]:

@@ -10,6 +10,7 @@ from bluejay.data.arrays import Ints
 from bluejay.data.column import BLANK
 from bluejay.data.labels import persons_labels
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.morphemes import plain_line
 from bluejay.data.spelling import is_right_to_left
 from bluejay.data.word_labels import WordLabels
 from bluejay.pipeline.consistency import mending
@@ -28,10 +29,14 @@ CONTEXT_WORDS = 7
 class Survey:
     """Of one revision of the project. New guesses do not bear on it."""
 
-    def __init__(self, workbench: Workbench, opinion: SecondOpinion) -> None:
+    def __init__(self, workbench: Workbench, last: "Survey | None") -> None:
         self.revision, self.dismissed = workbench.revision, workbench.project.dismissals()
         self._snapshot = workbench.snapshot()
-        self._outline, self._opinion = self._snapshot.outline, opinion
+        self._outline, renamings = self._snapshot.outline, workbench.project.renamings()
+        self.opinion: SecondOpinion = last.opinion if last else SecondOpinion(renamings)
+        if self.opinion.renamings != renamings:
+            self.opinion.abandon()
+            self.opinion = SecondOpinion(renamings)
 
     @cached_property
     def _own(self) -> LayeredText:
@@ -42,10 +47,10 @@ class Survey:
         return disagreeing_labels(self._own)
 
     def ask_the_model(self) -> None:
-        self._opinion.ask(self._own, self._outline, self._snapshot.lexicon, self.revision)
+        self.opinion.ask(self._own, self._outline, self._snapshot.lexicon, self.revision)
 
     def lists(self) -> dict[str, list[Inconsistency]]:
-        doubts = ranked(doubted(self._own, self._opinion.doubts(self._own, self._outline)))
+        doubts = ranked(doubted(self._own, self.opinion.doubts(self._own, self._outline)))
         found = {
             name: list[Inconsistency]() for name in ("labels", "analyses", "doubts", "dismissed")
         }
@@ -108,7 +113,10 @@ class Survey:
 
     def _use(self, row: int, index: int) -> dict[str, Any]:
         words = self._own.form[slice(*self._own.offsets[row : row + 2])]
+        at = int(self._own.offsets[row]) + index
+        glosses = dict.fromkeys([plain_line(self._own.morphemes[at]), self._own.gloss[at]])
         return {
+            "glosses": [gloss for gloss in glosses if gloss != BLANK],
             "number": row + 1,
             "index": index,
             "before": " ".join(words[:index][-CONTEXT_WORDS:]),

@@ -16,7 +16,7 @@ from bluejay.data.morpheme_list import (
 )
 from bluejay.data.morphemes import GUESSABLE
 from bluejay.data.search.terms import without_accents
-from bluejay.data.universal_tags import as_xpos
+from bluejay.data.universal_tags import UPOS, as_xpos
 from bluejay.workbench.snapshot import Snapshot
 from bluejay.workbench.workbench import Stale
 
@@ -36,7 +36,7 @@ _ORDERS: dict[str, Callable[[Row], Any]] = {
 
 class MorphemeLists:
     def __init__(self, snapshot: Snapshot, tag_kinds: Mapping[str, str | None]) -> None:
-        """`tag_kinds` has the UPOS of a person's names, some of which no word may have yet."""
+        """`tag_kinds` has the UPOS of a person's names, where that is known."""
         self.snapshot, self.tag_kinds = snapshot, {as_xpos(n): k for n, k in tag_kinds.items()}
         self._rows: dict[str, list[tuple[Row, set[str]]]] = {}
 
@@ -83,7 +83,9 @@ class MorphemeLists:
         return [each._asdict() for each in label_counts(self.snapshot.whole.text)]
 
     def _tags(self) -> list[Row]:
-        counts = {name: NameCount(name, 0, 0) for name in self.tag_kinds}
+        lexicon = self.snapshot.lexicon
+        unused = {*map(as_xpos, (*lexicon.tags, *lexicon.tag_map))} - {*UPOS}
+        counts = {name: NameCount(name, 0, 0) for name in sorted(unused)}
         counts |= {each.name: each for each in tag_counts(self.snapshot.whole.text)}
         return [
             each._asdict() | {"kind": self.tag_kinds.get(n) or ""} for n, each in counts.items()

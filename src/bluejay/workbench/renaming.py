@@ -10,7 +10,7 @@ from bluejay.data.column import BLANK
 from bluejay.data.labels import shown_tag
 from bluejay.data.morpheme_list import counts_of
 from bluejay.data.morphemes import FIELDS, plain_line
-from bluejay.data.renaming.kinds import MorphemeRenaming, Renaming, TagRenaming
+from bluejay.data.renaming.kinds import Renaming, TagRenaming
 from bluejay.data.renaming.lexicon import changed_entries, renamed_lexicon
 from bluejay.data.renaming.words import RenamedWords, renamed_word
 from bluejay.data.universal_tags import UPOS, as_xpos
@@ -57,13 +57,6 @@ class RenamingPlan:
             only = "Only guesses have that" if len(found.words) else "No word has that"
             raise Refusal(f"{only}, so there is nothing of yours to rename.")
 
-    @property
-    def description(self) -> str:
-        old, new = self._renaming.old, self._renaming.new
-        if isinstance(self._renaming, MorphemeRenaming):
-            return f"merging “{old}” with “{new}”" if new else f"renaming the morpheme “{old}”"
-        return f"renaming “{old}” to “{new}”"
-
     @cached_property
     def seal(self) -> str:
         """It stands for all that would change of a person's. New guesses leave it as it is."""
@@ -76,7 +69,7 @@ class RenamingPlan:
     def preview(self) -> dict[str, Any]:
         kinds = sorted(counts_of(self._changes), key=lambda each: -each[1])
         return {
-            "description": self.description,
+            "description": self._renaming.description,
             "seal": self.seal,
             "words": len(self._words),
             "sentences": len(np.unique(self._ids)),
@@ -90,7 +83,7 @@ class RenamingPlan:
     def apply(self, workbench: Workbench) -> None:
         renamed = cache(partial(renamed_word, renaming=self._renaming))
         ids = np.unique(self._ids).tolist()
-        with workbench.edit(self.description) as edit:
+        with workbench.edit(self._renaming.description) as edit:
             for start in range(0, len(ids), SENTENCES_AT_ONCE):
                 with workbench.revising(edit, ids[start : start + SENTENCES_AT_ONCE]) as sentences:
                     for sentence in sentences.values():

@@ -31,12 +31,17 @@ class _Placed(NamedTuple):
 
 
 class SecondOpinion:
-    def __init__(self) -> None:
+    """It holds while nothing more is renamed, since the model's labels would have the old name."""
+
+    def __init__(self, renamings: tuple[str, ...]) -> None:
         self.state: Literal["unasked", "too few", "working", "done", "failed"] = "unasked"
-        self.revision = ""
-        """That of the project when it was last asked."""
+        self.renamings, self.revision = renamings, ""
+        """Those of the project when it was last asked."""
         self._placed: list[_Placed] = []
-        self._starting = threading.Lock()
+        self._starting, self._is_wanted = threading.Lock(), True
+
+    def abandon(self) -> None:
+        self._is_wanted = False
 
     def ask(self, own: LayeredText, outline: Outline, lexicon: Lexicon, revision: str) -> None:
         """Returns at once. The earlier doubts stand until the new ones are complete."""
@@ -66,6 +71,9 @@ class SecondOpinion:
             with closing(pipe):
                 pipe.send((own, lexicon))
                 for doubt in iter(pipe.recv, None):
+                    if not self._is_wanted:
+                        process.kill()
+                        break
                     row = int(np.searchsorted(own.offsets, doubt.word, side="right")) - 1
                     where = int(outline.texts[row]), float(outline.places[row])
                     index = doubt.word - int(own.offsets[row])

@@ -24,6 +24,10 @@ class Renaming:
     old: str
     new: str
 
+    @property
+    def description(self) -> str:
+        return f"renaming “{self.old}” to “{self.new}”"
+
     def morph(self, morph: Morph) -> Morph:
         return morph
 
@@ -116,7 +120,14 @@ class TagRenaming(Renaming):
 
 @dataclass(frozen=True)
 class MorphemeRenaming(Renaming):
+    """`new` is the morpheme that it is merged with, or empty."""
+
     changes: tuple[tuple[Morph, Morph], ...]
+
+    @property
+    def description(self) -> str:
+        merging = f"merging “{self.old}” with “{self.new}”"
+        return merging if self.new else f"renaming the morpheme “{self.old}”"
 
     def morph(self, morph: Morph) -> Morph:
         return self._table.get(morph, morph)

@@ -82,6 +82,10 @@ class Uses:
         self.counts: list[int] = np.bincount(column.codes, minlength=len(column.values)).tolist()
         self._ends: Ints = np.cumsum(self.counts)
 
-    def __call__(self, codes: Iterable[int]) -> Ints:
-        runs = [self._order[self._ends[at] - self.counts[at] : self._ends[at]] for at in codes]
-        return np.sort(np.concatenate(runs))
+    def __call__(self, *groups: Iterable[int]) -> Ints:
+        """Those of one group of values after another, each in the order of the text."""
+        found = [self._order[:0]]
+        for codes in groups:
+            runs = (self._order[self._ends[at] - self.counts[at] : self._ends[at]] for at in codes)
+            found.append(np.sort(np.concatenate([found[0], *runs])))
+        return np.concatenate(found)

@@ -63,8 +63,11 @@ def _tags(text: LayeredText, lexicon: Lexicon) -> Iterator[Doubt]:
     given = text.upos.combine(xpos, lambda *both: both)
     expected, sure = tag_opinions(text, given, text.upos.annotated | xpos.annotated)
     for at in np.flatnonzero((sure >= LISTED) & ~expected.equals(given)).tolist():
-        pairs = zip(*(_with_kind(tags[at], lexicon) for tags in (given, expected)), strict=True)
-        if any(BLANK != a != b != BLANK for a, b in pairs):
+        (upos, name), (kind, other) = (_with_kind(tags[at], lexicon) for tags in (given, expected))
+        # A finer name, as `vt` is beside `v`, is rare because it was chosen with care.
+        if BLANK != upos != kind != BLANK or (
+            BLANK not in (name, other) and not name.startswith(other)
+        ):
             variant = Variant(shown_tag(*expected[at]), tags=expected[at])
             label = shown_tag(text.upos[at], text.xpos[at])
             yield Doubt("doubted tag", at, label, variant, float(sure[at]))

@@ -1,9 +1,8 @@
 """Giving a word the other of the two labels of an inconsistency."""
 
 from bluejay.data.column import BLANK
-from bluejay.data.labels import REPEATS
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.morphemes import stem_of
+from bluejay.data.morphemes import lemma_of, plain_line, stem_of
 from bluejay.data.universal_tags import as_xpos
 from bluejay.pipeline.consistency.inconsistency import Variant
 from bluejay.pipeline.editing.analysing import WordAnalysis, apply_analysis
@@ -14,10 +13,10 @@ def give_analysis(word: EditedWord, variant: Variant) -> None:
     """A gloss or a lemma that only repeated its morphemes follows them."""
     old = word.morphemes
     apply_analysis([word], WordAnalysis(variant.morphemes, variant.gloss), overwrite=True)
-    for layer, said in REPEATS.items():
-        is_stated = layer == "gloss" and variant.gloss != BLANK
-        if not is_stated and getattr(word, layer) == said(old) != BLANK:
-            setattr(word, layer, said(word.morphemes))
+    if variant.gloss == BLANK and word.gloss == plain_line(old) != BLANK:
+        word.gloss = plain_line(word.morphemes)
+    if word.lemma == lemma_of(old) != BLANK:
+        word.lemma = lemma_of(word.morphemes)
 
 
 def give_tag(word: EditedWord, variant: Variant, lexicon: Lexicon) -> None:

@@ -67,7 +67,7 @@ def two_labels(words: Column[WordLabels], uses: Uses) -> Iterator[Inconsistency]
         morphs = Counter({morph: size(a.codes | b.codes) for morph, a, b in shared})
         forms = tuple(sorted({morph.form for morph in morphs}))
         variants = (
-            Variant(label, uses(codes_of[label]))
+            Variant(label, uses(own, codes_of[label] - own))
             if chance > PART and (share > 0.5 or chance >= SYNONYM)
             else Variant(label, uses(own), forms=forms)
             for label, own, share in zip(labels, codes, shares, strict=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from bluejay.data import provenance
 from bluejay.data.layered_text import LayeredText
@@ -16,6 +17,7 @@ from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.pipeline.lexicons import with_word_tags_of
 from bluejay.pipeline.projects.holdings import Holdings, with_free_ids
 from bluejay.pipeline.projects.offers import Arrival
+from bluejay.pipeline.projects.old_names import old_name_remarks
 from bluejay.pipeline.projects.proposal import Proposal, counted
 from bluejay.pipeline.projects.recognising import overlaps
 
@@ -32,13 +34,14 @@ def addition(held: Holdings, arrivals: Sequence[tuple[Arrival, bytes | None]]) -
             edit.add_reading(reading._replace(texts=(number,)), packed_base(text), file)
 
     read = [arrival.reading for arrival, _ in arrivals]
+    old_names = (old_name_remarks(held.project, arrival.text) for arrival, _ in arrivals)
     return Proposal(
         "addition",
         counted(len(read), "text") if read[1:] else read[0].name,
         held.basis,
         added=[(reading.name, len(text)) for (reading, text), _ in arrivals],
         description=read[0].description,
-        remarks=[warning for reading in read for warning in reading.warnings],
+        remarks=[*chain(*(reading.warnings for reading in read), *old_names)],
         steps=[write],
     )
 

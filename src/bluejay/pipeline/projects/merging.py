@@ -18,6 +18,7 @@ from bluejay.io.merging import merge_texts
 from bluejay.io.project.reading import persons_part
 from bluejay.pipeline.projects import word_tags
 from bluejay.pipeline.projects.holdings import Holdings
+from bluejay.pipeline.projects.old_names import old_name_remarks
 from bluejay.pipeline.projects.placing import rewrite
 from bluejay.pipeline.projects.proposal import Proposal, counted
 from bluejay.pipeline.projects.recognising import overlaps
@@ -37,7 +38,7 @@ def merge_into(
     rows = np.concatenate([held.rows_of(text)[own] for text, own in sorted(covered.items())])
     other = persons_part(LayeredText.join(theirs))
     is_newer = proposal.kind in ("update", "rereading")
-    merged = merge_texts(held.take(rows), other, base, is_whole=is_whole, is_newer=is_newer)
+    merged = merge_texts(ours := held.take(rows), other, base, is_whole=is_whole, is_newer=is_newer)
     found = [*merged.disagreements, *(more := word_tags.placed(clashes, merged.text, held.lexicon))]
     text, settled = with_disagreements(merged.text, more), set[Disagreement]()
     if not is_newer:
@@ -54,6 +55,7 @@ def merge_into(
     proposal.merged, proposal.disagreements = merged, found
     proposal.texts = [held.names[number] for number in sorted(covered)]
     proposal.steps.append(plan.write)
+    proposal.remarks += old_name_remarks(held.project, text, ours)
     if left_out := sum(map(len, covered.values())) - len(rows):
         proposal.remarks.append(
             f"It leaves out {counted(left_out, 'sentence')} of yours, which the project keeps."

@@ -2,11 +2,11 @@
 import { byId, element, number, wordInContext } from "../../drawing/elements.js";
 import { markUnseen, whenSeen } from "./guard.js";
 import { offerRenaming } from "./renaming.js";
-import { call, inTurn, report, save, toast } from "./server.js";
+import { call, inTurn, save, toast } from "./server.js";
 import { button, counted, isolated } from "./wording.js";
 /** @import { View } from "./types.js" */
 
-/** @typedef {{number: number, index: number, before: string, word: string, after: string, direction: string, translation: string}} Use */
+/** @typedef {{number: number, index: number, before: string, word: string, after: string, direction: string, translation: string, glosses: string[]}} Use */
 /** @typedef {{label: string, count: number, forms: string[], lines: [string, string][], uses: Use[]}} Variant */
 /** @typedef {{kind: string, subject: string, isLikely: boolean, key: string, seal: string, variants: Variant[]}} Inconsistency */
 
@@ -14,9 +14,9 @@ const PAGE = 20;
 const POLL_MILLISECONDS = 1000;
 /** @type {Record<string, string>} */
 const NOTES = {
-  labels: "Morphemes that you glossed in two ways. Those whose labels seem to mean the same come first.",
-  analyses: "Words that you analysed in two ways. Those whose analyses seem to mean the same come first.",
-  doubts: "Labels of yours for which the model, having learned only from other sentences, expects another. It is often wrong about rare ones.",
+  labels: "Morphemes that you glossed in two ways.",
+  analyses: "Words that you analysed in two ways.",
+  doubts: "Labels of yours for which the model, having learned only from other sentences, expects another.",
   dismissed: "You said that these are as you intend. They are left out of the other lists, and of “bluejay check”.",
 };
 /** @type {Record<string, string>} */
@@ -40,7 +40,8 @@ const cards = () => [...byId("inconsistencies").querySelectorAll("section")];
 function useLine(one, use) {
   const words = Object.assign(element("span", "context", ...wordInContext(use.before, use.word, use.after)), { dir: use.direction });
   const meaning = Object.assign(element("small", "", use.translation), { dir: "auto" });
-  return Object.assign(element("a", "use", words, meaning), { href: placeOf(one, use), title: `Open sentence ${number(use.number)}` });
+  const glosses = one.kind === "labels" ? [element("span", "names", ...use.glosses.map((gloss) => element("bdi", "", gloss)))] : [];
+  return Object.assign(element("a", "use", words, ...glosses, meaning), { href: placeOf(one, use), title: `Open sentence ${number(use.number)}` });
 }
 
 /** @type {(one: Inconsistency | undefined, chosen: number) => void} */
@@ -48,7 +49,7 @@ function prefer(one, chosen) {
   const [kept, other] = [one?.variants[chosen], one?.variants[1 - chosen]];
   if (!one || !kept || !other?.count) return;
   if (one.kind === "labels") {
-    inTurn(() => offerRenaming({ which: "labels", old: other.label, new: kept.label, forms: other.forms }, show));
+    inTurn(() => offerRenaming({ which: "labels", old: other.label, new: kept.label, forms: other.forms }, () => show()));
   } else {
     whenSeen(async () => {
       await save("mend", { key: one.key, seal: one.seal, chosen });
@@ -103,7 +104,7 @@ function card(one, index) {
   );
   made.addEventListener("pointerdown", () => mark(index));
   const startsRest = which !== "dismissed" && !one.isLikely && found[index - 1]?.isLikely !== false;
-  const rest = which === "doubts" ? "The model is less sure of the rest." : "The rest look like different senses or homophones.";
+  const rest = which === "doubts" ? "The model is less sure of those below." : "Those below look like different senses or homophones.";
   return startsRest ? [element("p", "note rest", rest), made] : [made];
 }
 
@@ -114,17 +115,18 @@ function mark(index) {
 }
 
 async function show(ask = false) {
-  /** @type {{found: Inconsistency[], total: number, counts: Record<string, number>, opinion: string, isOutdated: boolean}} */
+  /** @type {{found: Inconsistency[], likely: number, counts: Record<string, number>, opinion: string, isOutdated: boolean}} */
   const answer = await call("inconsistencies", { which, limit, ask });
   const { counts, opinion } = answer;
   for (const own of byId("consistency-lists").querySelectorAll("button")) {
     own.ariaPressed = String(own.value === which);
     own.children[0].textContent = own.value === "doubts" && opinion === "working" ? "…" : counts[own.value] ? number(counts[own.value]) : "";
   }
+  const slips = answer.likely && which !== "dismissed" ? ` The first ${answer.likely === 1 ? "one may well be a slip" : `${number(answer.likely)} may well be slips`}.` : "";
   const isAsking = which === "doubts" && opinion in OPINIONS;
-  byId("consistency-note").textContent = isolated(isAsking ? OPINIONS[opinion] : NOTES[which]);
+  byId("consistency-note").textContent = isolated(isAsking ? OPINIONS[opinion] : NOTES[which] + slips);
   byId("ask-again").hidden = which !== "doubts" || !(opinion === "failed" || (answer.isOutdated && opinion !== "working"));
-  byId("more-inconsistencies").hidden = answer.found.length >= answer.total || answer.found.length < limit;
+  byId("more-inconsistencies").hidden = answer.found.length >= counts[which] || answer.found.length < limit;
   const drawn = JSON.stringify([which, isAsking, answer.found]);
   if (drawn !== byId("inconsistencies").dataset.drawn) {
     const same = answer.found.findIndex(({ key }) => key === found[at]?.key);
@@ -140,7 +142,7 @@ async function show(ask = false) {
 
 async function awaitOpinion() {
   if (byId("consistency-view").hidden) return;
-  if (await call("second_opinion").catch(report) === "working") timer = setTimeout(awaitOpinion, POLL_MILLISECONDS);
+  if (await call("second_opinion").catch(() => "working") === "working") timer = setTimeout(awaitOpinion, POLL_MILLISECONDS);
   else inTurn(showChanged);
 }
 

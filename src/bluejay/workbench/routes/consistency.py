@@ -1,11 +1,9 @@
 """The routes of the Consistency view."""
 
-from functools import cached_property
 from typing import Any
 
 from bluejay.workbench.consistency import Survey
 from bluejay.workbench.routes.desk import MOST_LINES, Desk, route
-from bluejay.workbench.second_opinion import SecondOpinion
 
 FIRST_USES = 2
 
@@ -16,25 +14,22 @@ class ConsistencyRoutes(Desk):
     @route
     def inconsistencies(self, which: str, limit: int, ask: bool = False) -> dict[str, Any]:
         survey = self._survey()
-        if ask:
+        if ask or survey.opinion.state == "unasked":
             survey.ask_the_model()
-        state, lists = self._opinion.state, survey.lists()  # first, so that "done" has its doubts
+        state, lists = survey.opinion.state, survey.lists()  # first, so that "done" has its doubts
         return {
             "found": [
                 survey.shown(one, FIRST_USES) for one in lists[which][: min(limit, MOST_LINES)]
             ],
-            "total": len(lists[which]),
-            "counts": {
-                name: sum(one.is_likely or name == "dismissed" for one in found)
-                for name, found in lists.items()
-            },
+            "counts": {name: len(found) for name, found in lists.items()},
+            "likely": sum(one.is_likely for one in lists[which]),
             "opinion": state,
-            "isOutdated": self._opinion.revision != survey.revision,
+            "isOutdated": survey.opinion.revision != survey.revision,
         }
 
     @route
     def second_opinion(self) -> str:
-        return self._opinion.state
+        return self._survey().opinion.state
 
     @route
     def inconsistency(self, key: str, seal: str, uses: int) -> dict[str, Any]:
@@ -59,12 +54,8 @@ class ConsistencyRoutes(Desk):
             if is_intended:
                 edit.add("dismissals", finding=key)
 
-    @cached_property
-    def _opinion(self) -> SecondOpinion:
-        return SecondOpinion()
-
     def _survey(self) -> Survey:
         with self._workbench.lock:
             if not self._last_survey or self._last_survey.revision != self._workbench.revision:
-                self._last_survey = Survey(self._workbench, self._opinion)
+                self._last_survey = Survey(self._workbench, self._last_survey)
             return self._last_survey
