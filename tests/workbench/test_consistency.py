@@ -44,7 +44,7 @@ def test_one_analysis_is_given_to_the_words_that_were_shown(start):
         bench.mend(one["key"], one["seal"], 0)
     (one,) = listed(bench, "analyses")
     bench.mend(one["key"], one["seal"], 0)
-    assert (lines(bench, 6, "form"), bench.column(6, "gloss")) == ("lupo-ni", ["fish-PL"])
+    assert (lines(bench, 6, "form"), bench.column(6, "gloss")) == ("lupo-ni", ["fishes"])
     assert listed(bench, "analyses") == []
     bench.undo()
     assert lines(bench, 6, "form") == "lup-oni"

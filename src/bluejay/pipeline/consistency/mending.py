@@ -2,7 +2,7 @@
 
 from bluejay.data.column import BLANK
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.morphemes import lemma_of, plain_line, stem_of
+from bluejay.data.morphemes import lemma_of, stem_of
 from bluejay.data.universal_tags import as_xpos
 from bluejay.pipeline.consistency.inconsistency import Variant
 from bluejay.pipeline.editing.analysing import WordAnalysis, apply_analysis
@@ -10,11 +10,9 @@ from bluejay.pipeline.editing.sentence import EditedWord
 
 
 def give_analysis(word: EditedWord, variant: Variant) -> None:
-    """A gloss or a lemma that only repeated its morphemes follows them."""
+    """A lemma that only repeated its morphemes follows them."""
     old = word.morphemes
     apply_analysis([word], WordAnalysis(variant.morphemes, variant.gloss), overwrite=True)
-    if variant.gloss == BLANK and word.gloss == plain_line(old) != BLANK:
-        word.gloss = plain_line(word.morphemes)
     if word.lemma == lemma_of(old) != BLANK:
         word.lemma = lemma_of(word.morphemes)
 
