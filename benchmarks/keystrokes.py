@@ -1,18 +1,19 @@
 """Keys a word in the workbench's Gloss view, beside typing with lookup and plain typing.
 
-python -m benchmarks.keystrokes CORPUS [--sentences 300] [--every 10]
+python -m benchmarks.keystrokes CORPUS [--sentences 300] [--every 25]
 
 A typist who knows the right analyses glosses a bare text, through the page's own routes. A CORPUS
 is as for `benchmarks.glossing`.
 """
 
 import tempfile
-import time
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,9 +31,11 @@ from bluejay.pipeline.editing.glossary import Glossary
 from bluejay.pipeline.editing.offers import Offering, Place
 from bluejay.pipeline.editing.sentence import EditedWord
 from bluejay.workbench.interlinear import analysis_data, offers_data
-from bluejay.workbench.learning import Learning
 from bluejay.workbench.opening import open_workbench
+from bluejay.workbench.rounds import State
 from bluejay.workbench.routes import Routes
+from bluejay.workbench.workbench import Workbench
+from bluejay.workbench.worker import QuickWorker, Worker
 
 Json = dict[str, Any]
 Ask = Callable[[Json, str, int, str], Json]
@@ -40,7 +43,8 @@ Ask = Callable[[Json, str, int, str], Json]
 ENTER, TAB, DOWN, SKIP = "Enter", "Tab", "ArrowDown", "Space"
 EDIT, BACKSPACE = "F2", "Backspace"
 WAYS = "plain typing", "lookup", "lookup and completion", "bluejay"
-EAGER_SENTENCES = 10
+EARLY_ROUNDS = 1, 3, 6, 12
+"""A whole round follows these sentences too, since it is quick then."""
 
 
 class Typist:
@@ -156,42 +160,44 @@ def replay(
             yield Replayed(number, index, keys, analysis)
 
 
-class Paced(Learning):
-    """It learns only when told to, so that a run does not depend on the machine's speed."""
+class Rounds:
+    """The workbench's learning, in step with the typist, so that no machine's speed matters."""
 
-    def ask(self, **options: Any) -> None:
+    def __init__(self, workbench: Workbench, every: int) -> None:
+        self._workbench, self._every = workbench, every
+        arguments = workbench.project.path, {"threads": 1}
+        self._whole, self._quick = Worker(*arguments), QuickWorker(*arguments)
+
+    def ask(self) -> None:
         pass
 
     def watch(self, positions: Iterable[int]) -> None:
         pass
 
-    def learn(self, positions: Iterable[int]) -> None:
-        super().watch(positions)
-        super().ask()
-        while (status := self.status())["state"] != "current":
-            assert status["state"] != "failed", status
-            time.sleep(0.02)
+    def before(self, number: int) -> None:
+        """A quick round for each sentence, after a whole round for some."""
+        workbench, done = self._workbench, number - 1
+        if not done:
+            return
+        state = State(workbench.outline.ids, False, asked=number)
+        if done in EARLY_ROUNDS or done % self._every == 0:
+            learned = self._whole.learn(state)
+            workbench.take_draft(replace(learned.draft, asked=number))
+            self._quick.start_from(learned.model)
+        text = workbench.snapshot().take(rows := np.array([done]))
+        workbench.take_draft(self._quick.redraft(state, state.ids[rows], text))
 
 
 def measure(gold: bluejay.Corpus, every: int, folder: Path) -> Iterator[tuple[Replayed, list[int]]]:
     """Each word, with its keys in each of `WAYS`."""
     bluejay.write(hidden(gold, 0), text := folder / "text.conllu")
     waiting = open_workbench(folder / "text.bluejay", [text], ReadOptions(), None)
-    workbench, glossary = waiting.workbench, Glossary(NO_LEXICON)
-    workbench.prefer({"trees": False})
-    analyses = np.split(np.arange(len(gold.form)), gold.offsets[1:-1])
-    with closing(workbench.project), closing(Paced(workbench, {"threads": 1})) as learning:
-
-        def before(number: int) -> None:
-            if 1 < number <= EAGER_SENTENCES or number % every == 1 % every:
-                learning.learn(range(number - 1, min(number - 1 + every, len(gold))))
-
-        routes = Routes(waiting, learning, ReadOptions())
-        for word in replay(
-            routes, [[gold.morphemes[int(at)] for at in s] for s in analyses], before
-        ):
+    rounds, glossary = Rounds(waiting.workbench, every), Glossary(NO_LEXICON)
+    analyses = [gold.morphemes[start:end] for start, end in pairwise(gold.offsets.tolist())]
+    with closing(waiting.workbench.project):
+        for word in replay(Routes(waiting, rounds, ReadOptions()), analyses, rounds.before):
             if word.gold:
-                form = gold.form[int(analyses[word.number - 1][word.index])]
+                form = gold.form[int(gold.offsets[word.number - 1]) + word.index]
                 translation = next((t for _, t in gold.headers[word.number - 1].translations), "")
                 bare = EditedWord(str(word.index + 1), form)
                 lookups = lookup_keys(bare, word.gold, glossary, translation)
@@ -209,7 +215,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--sentences", type=int, default=300, help="how many to gloss")
-    parser.add_argument("--every", type=int, default=10, help="sentences between learning")
+    parser.add_argument("--every", type=int, default=25, help="sentences between whole rounds")
     options = parser.parse_args()
     gold, _ = shared_task(options.corpus, "test")
     gold = gold.take(np.arange(min(options.sentences, len(gold))))
@@ -229,7 +235,7 @@ def main() -> None:
         ["with bluejay", "share of words", "keys a word"],
         (
             [name, f"{len(own) / len(words):.0%}", f"{np.mean(own):.1f}"]
-            for name, own in manners.items()
+            for name, own in sorted(manners.items(), key=lambda pair: np.mean(pair[1]))
         ),
     )
 

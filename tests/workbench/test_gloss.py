@@ -171,3 +171,19 @@ def test_bad_text_is_refused(tale):
     for text in "a\x00b", "a" * 100_000:
         with pytest.raises(Refusal):
             Word(tale, 3, 2).type("form", text)
+
+
+def test_the_tag_that_a_word_has_from_its_one_morpheme_follows_that(tale):
+    Word(tale, 1, 0).type("tag", "kin").save(accepted=[])
+    assert tale.column(1, "xpos")[0] == "kin"
+
+
+def test_words_that_are_partly_analysed(start):
+    notes = ["MSeg=ka-lota", "MGloss=PST-go", "Gloss=went", "MSeg=ka-lota|MGloss=went"]
+    rows = ["\t".join([str(n), "kalota", *"_______", own]) for n, own in enumerate(notes, 1)]
+    bench = start("\n".join([*rows, "\n"]), "a.conllu")
+    assert [Word(bench, 1, at).data["unaligned"] for at in range(4)] == [(), (), (), ("went",)]
+    word = Word(bench, 1, 1).type("form", "ka-lota")
+    assert word.cells("form", "gloss", "guessed") == [("ka", "PST", []), ("lota", "go", [])]
+    assert bench.gloss_all(word.id, 1, word.analysis, SEEN) == 3
+    assert own(bench, 1) == ["ka-lota PST-go"] * 2 + ["ka-lota PST-go went", "ka-lota"]

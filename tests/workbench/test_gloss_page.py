@@ -80,7 +80,7 @@ def rush(person, *steps):
 def news(person, bench, analyses):
     with bench.workbench.lock:
         bench.guess_analyses(GUESSES | analyses)
-    person.page.evaluate("dispatchEvent(new Event('focus'))")
+    person.look_again()
 
 
 def test_a_flex_text_is_glossed_by_keyboard(person, bench):
@@ -132,7 +132,7 @@ def test_typed_text_outlasts_guesses_clicks_and_another_tab(person, bench, brows
     with at_the_page(browser, session) as other:
         look_at(other, "gloss/4/2")
         other.press("Enter")
-    person.page.evaluate("dispatchEvent(new Event('focus'))")
+    person.look_again()
     expect(person.page.locator("[data-number='4'] .igt-number")).to_contain_text("1/4")
     person.click("#gloss-done")
     assert person.page.input_value("#gloss-box") == "kid"
@@ -143,11 +143,28 @@ def test_typed_text_outlasts_guesses_clicks_and_another_tab(person, bench, brows
     assert own(bench, 2)[0] == "keno egret"
 
 
+def test_typed_text_outlasts_a_lost_server(person, bench):
+    look_at(person, "gloss/2/3")
+    person.page.route("**/api/gloss_save", lambda route: route.abort())
+    rush(person, ["lupo"], "Tab", ["carp"], "Enter")
+    person.settle()
+    assert "carp" in person.page.inner_text(".igt-word.unsaved")
+    person.page.route("**/api/gloss_offers", lambda route: route.abort())
+    rush(person, ["mi-ra"], "Tab", ["a-b"], "Enter")
+    person.settle()
+    assert (chosen(person), person.page.input_value("#gloss-box")) == ("mira", "mi-ra a-b")
+    person.page.unroute_all()
+    person.press("Escape")
+    person.click(".igt-word.unsaved .igt-written")
+    person.press("Enter")
+    assert own(bench, 2)[2] == "lupo carp"
+
+
 def test_nothing_unseen_is_accepted(person, bench):
     look_at(person, "gloss/2/1")
     person.page.evaluate(
         """() => new MutationObserver((_, observer) => {
-          if (!document.querySelector(".current").textContent.includes("crane")) return;
+          if (!document.querySelector(".igt-word.current").textContent.includes("crane")) return;
           observer.disconnect();
           document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
         }).observe(document.body, { childList: true, subtree: true })"""

@@ -12,7 +12,7 @@ from bluejay.data.arrays import Bools, Ints, offsets_of
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import given_part
-from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis
+from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis, unaligned_lines
 from bluejay.pipeline.editing.glossary import Glossary
 from bluejay.workbench.workbench import MOST_EDITED, Workbench
 
@@ -24,6 +24,7 @@ class Use(NamedTuple):
     form: str
     analysis: WordAnalysis
     """A person's part."""
+    has_unaligned_lines: bool = False
 
 
 def is_spelled(form: str) -> bool:
@@ -72,7 +73,8 @@ class Tally:
             self._add(new, workbench.project.corpus(new.tolist()))
         for id in self._ids[workbench.outline.positions(self._ids) < 0].tolist():
             for number, uses in Counter(self._words.pop(id).tolist()).items():
-                self.glossary.count(*self._uses[number], -uses)
+                form, analysis, _ = self._uses[number]
+                self.glossary.count(form, analysis, -uses)
         self._ids = ids
         return self
 
@@ -88,12 +90,14 @@ class Tally:
         return np.array(self._flags)[self._all_words(), 1 + GOALS.index(goal)]
 
     def uses_of(self, form: str) -> Iterator[tuple[int, int, WordAnalysis]]:
-        """The version and the index of each use of a word, and what a person gave it."""
+        """The version and the index of each use of a word, and what a person gave it.
+
+        One with `unaligned_lines` is left out, since only a person can say what becomes of those.
+        """
         key, words = self.glossary.key, self._all_words()
-        wanted, forms = key(form), {use.form for use in self._uses}
-        forms = {other for other in forms if key(other) == wanted}
+        is_use = [key(use.form) == key(form) and not use.has_unaligned_lines for use in self._uses]
         offsets = offsets_of(self._workbench.outline.words)
-        for at in np.flatnonzero(np.array([use.form in forms for use in self._uses])[words]):
+        for at in np.flatnonzero(np.array(is_use)[words]):
             row = np.searchsorted(offsets, at, side="right") - 1
             yield int(self._ids[row]), int(at - offsets[row]), self._uses[words[at]].analysis
 
@@ -103,8 +107,12 @@ class Tally:
     def _add(self, ids: Ints, text: LayeredText) -> None:
         glosses = text.gloss.only(provenance.status(text, "gloss") == provenance.GIVEN)
         uses = text.form.combine(text.morphemes.map(given_part).combine(glosses, WordAnalysis), Use)
-        for use, count in zip(uses.values, np.bincount(uses.codes).tolist(), strict=True):
-            self.glossary.count(*use, count)
+        apart = unaligned_lines(text).map(bool)
+        uses = uses.combine(apart, lambda use, has: use._replace(has_unaligned_lines=has))
+        for use, count in zip(
+            uses.values, np.bincount(uses.codes, minlength=len(uses.values)).tolist(), strict=True
+        ):
+            self.glossary.count(use.form, use.analysis, count)
             if self._numbers.setdefault(use, len(self._uses)) == len(self._uses):
                 self._uses.append(use)
                 self._flags.append([is_spelled(use.form), *(is_waiting(use, g) for g in GOALS)])

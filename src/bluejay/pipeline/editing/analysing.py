@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bluejay.data import leipzig, morphemes
-from bluejay.data.column import BLANK
+from bluejay.data.column import BLANK, Column
+from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import GAP, GUESSABLE, Analysis, Cell, Guessable, Morpheme
+from bluejay.data.universal_tags import as_xpos
 from bluejay.errors import InputError
+from bluejay.io.misc import lines_of
 from bluejay.pipeline.editing.sentence import EditedWord
 
 WORD_GLOSS = "word"
@@ -44,6 +49,12 @@ class WordAnalysis(NamedTuple):
 
 def set_analysis(word: EditedWord, analysis: WordAnalysis) -> None:
     """In the place of the word's own, whoever gave that. Its guessed cells stay guesses."""
+    old, new = (
+        as_xpos(morphemes.stem_tag(own)) if len(own) == 1 else BLANK
+        for own in (word.morphemes, analysis.morphemes)
+    )
+    if word.xpos == old and BLANK not in (old, new) and word.is_open("upos"):
+        word.give("xpos", new)  # the word had its one morpheme's tag
     word.morphemes = morphemes.with_kinds(analysis.morphemes)
     (word.guess if analysis.gloss_is_guess else word.give)("gloss", analysis.gloss)
 
@@ -81,6 +92,16 @@ def applied(own: WordAnalysis, new: WordAnalysis, *, overwrite: bool = False) ->
     if gloss == BLANK and (own if own.morphemes else new).gloss != BLANK:
         gloss = morphemes.plain_line(cells)
     return WordAnalysis(cells, gloss)
+
+
+def unaligned_lines(text: LayeredText) -> Column[tuple[str, ...]]:
+    """By word: the lines that its file had, but with another number of morphemes."""
+    given = text.morphemes.map(morphemes.given_part)
+    found: Column[tuple[str, ...]] = Column.filled(len(given), ())
+    for cell, lines in lines_of(replace(text, morphemes=given)).items():
+        apart = lines.only(~given.map(partial(morphemes.line, cell=cell)).annotated)
+        found = found.combine(apart, lambda own, line: own + (line,) * (line != BLANK))
+    return found
 
 
 def agree(one: WordAnalysis, other: WordAnalysis) -> bool:

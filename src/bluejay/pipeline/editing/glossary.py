@@ -1,7 +1,7 @@
 """What a person has analysed so far and what their lexicon lists, to look up as they type."""
 
 from collections import Counter, defaultdict
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import TypeVar
 
 from bluejay.data.column import BLANK
@@ -20,7 +20,7 @@ class Glossary:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.key = lru_cache(1 << 18)(lexicon.key)
+        self.key = cache(lexicon.key)
         self._words = defaultdict[str, Counter[WordAnalysis]](Counter)
         self._morphemes = defaultdict[str, Counter[Morpheme]](Counter)
         self._labels = {line: Counter[str]() for line in LINES}

@@ -9,7 +9,7 @@ import regex
 
 from bluejay.data import leipzig
 from bluejay.data.column import BLANK
-from bluejay.data.morphemes import GAP, Analysis, Morpheme, line, plain_line, with_guess
+from bluejay.data.morphemes import GAP, Analysis, Guessable, Morpheme, line, plain_line, with_guess
 from bluejay.data.spelling import fold_case
 from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis, agree, cut_line
 from bluejay.pipeline.editing.glossary import Glossary
@@ -18,6 +18,7 @@ from bluejay.pipeline.editing.sentence import EditedWord
 MOST_OFFERS = 7
 EARLY_OF_ONE_CUT = 2
 """More guesses with the same breaks wait until the other breaks have had their turn."""
+_FORM, _GLOSS = frozenset[Guessable](["form"]), frozenset[Guessable](["gloss"])
 _SPACED_MARK = regex.compile(r"\s*(?<!\\)([-=~])(?:\s+[-=~])?\s*")
 _TRANSLATED = regex.compile(r"[\p{L}\p{M}]+(?:['’][\p{L}\p{M}]+)?")
 
@@ -177,7 +178,7 @@ class Offering:
         is_whole = breaks == self._whole()
         cut = (Morpheme(breaks),) if is_whole else cut_line(_SPACED_MARK.sub(r"\1", breaks))
         found = self._recut(shown.morphemes, cut)
-        return _following(shown, tuple(m._replace(guessed=m.guessed | {"form"}) for m in found))
+        return _following(shown, tuple(m._replace(guessed=m.guessed | _FORM) for m in found))
 
     def _instead(self, morphemes: Analysis, gloss: str) -> WordAnalysis:
         """Another analysis as a guess. A morpheme that stays keeps what the person gave it."""
@@ -209,7 +210,7 @@ class Offering:
             fitting = (
                 m for m in guesses if m and m.gloss != BLANK and own.gloss in (BLANK, m.gloss)
             )
-            guess, cells = next(fitting, own), own.filled | {"form"}
+            guess, cells = next(fitting, own), own.filled | _FORM
             found.append(
                 own.only(cells, guess)._replace(
                     form=cut[at].form,
@@ -237,7 +238,7 @@ class Offering:
         # What was guessed for another gloss gives way to what goes with this one.
         senses = (sense for sense, _ in self._senses(morphemes, at) if sense.gloss == text)
         rest = next(senses, Morpheme(old.form, tag=old.tag))
-        own = (new.filled - new.guessed) | {"form", "gloss"}
+        own = (new.filled - new.guessed) | _FORM | _GLOSS
         return new.only(own, rest)._replace(guessed=rest.filled - own)
 
     def _name(self, analysis: WordAnalysis) -> tuple[str, tuple[str, ...]]:
@@ -269,8 +270,8 @@ def _following(shown: WordAnalysis, morphemes: Analysis) -> WordAnalysis:
 def _with_sense(shown: WordAnalysis, at: int, sense: Morpheme) -> WordAnalysis:
     """It is chosen with its tag and headword in view, so those are the person's too."""
     found = list(shown.morphemes)
-    own = found[at].only({"form"} | (found[at].filled - found[at].guessed))
-    found[at] = own.only({"form", *(own.filled - sense.filled)}, sense)
+    own = found[at].only(_FORM | (found[at].filled - found[at].guessed))
+    found[at] = own.only(_FORM | (own.filled - sense.filled), sense)
     return _following(shown, _with_breaks(found))
 
 

@@ -68,10 +68,10 @@ const wordGloss = (analysis, doubtful) => cell(
 
 /** @type {(word: GlossWord, at: number, analysis: Analysis, isCurrent: boolean) => HTMLElement} */
 function wordElement(word, at, analysis, isCurrent) {
-  const doubtful = analysis === word.analysis || !word.isTyped && analysis === word.draft ? word.doubtful : [];
+  const doubtful = !word.isTyped && JSON.stringify(analysis) === JSON.stringify(word.analysis) ? word.doubtful : [];
   const made = element(
     "div",
-    ["igt-word", isCurrent && "current", !word.isSpelled && "mark", word.isTyped && "unsaved"].filter(Boolean).join(" "),
+    ["igt-word", isCurrent && "current", at && /^[\p{Po}\p{Pe}\p{Pf}]+$/u.test(word.form) && "stop", word.isTyped && "unsaved"].filter(Boolean).join(" "),
     element("div", "igt-written", element("bdi", "", word.form)),
     morphemeColumns(analysis, morphemeLines(), doubtful),
   );
@@ -102,7 +102,7 @@ export function sentenceElement(sentence, shown, current) {
     words.splice(first, size, element("div", "igt-token", element("bdi", "", form), element("div", "", ...words.slice(first, first + size))));
   }
   // No line begins with a stop or a comma.
-  const runs = words.flatMap((word, at) => (at && word.matches(".mark") ? [] : [at]))
+  const runs = words.flatMap((word, at) => (word.matches(".stop") ? [] : [at]))
     .map((start, at, starts) => element("div", "igt-run", ...words.slice(start, starts[at + 1])));
   const spelled = sentence.words.filter((word) => word.isSpelled);
   const done = spelled.filter((word) => !word.isWaiting).length;

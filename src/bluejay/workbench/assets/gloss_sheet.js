@@ -2,10 +2,10 @@
 import { byId, field, number } from "../../drawing/elements.js";
 import { box, cover, typedText } from "./gloss_box.js";
 import { offerElements, patch, sentenceElement } from "./gloss_drawing.js";
-import { acceptedLines, cellsOf, goal, guessesOn, setLines, textAt } from "./gloss_lines.js";
+import { acceptedLines, cellsOf, goal, guessesOn, setLines, shows, textAt } from "./gloss_lines.js";
 import { call, project, toast } from "./server.js";
 import { percent } from "./tags.js";
-import { counted } from "./wording.js";
+import { counted, isolated } from "./wording.js";
 /** @import { Analysis, Cell, GlossPage, GlossSentence, GlossWord, LineName, Offer } from "./gloss_types.js" */
 
 /** Nobody reads a guess and answers it sooner. */
@@ -118,6 +118,7 @@ function drawMargin() {
   byId("gloss-word").textContent = word.form;
   byId("gloss-whose").textContent = word.isTyped ? "not saved yet" : word.own && !word.isWaiting ? "✓ yours" : sure;
   byId("gloss-asked").textContent = ASKED[cell.line];
+  byId("gloss-caution").textContent = isolated(caution(word, analysis));
   patch(byId("gloss-offers"), offerElements(lookup?.offers ?? [], cell, picked, sentence.direction));
   box.setAttribute("aria-activedescendant", picked < 0 ? "" : `gloss-offer-${picked}`);
   box.classList.toggle("outbid", picked >= 0 && cell.line !== "pos");
@@ -131,6 +132,13 @@ function drawMargin() {
   field("gloss-take-back").disabled = !word.own;
   byId("gloss-search").textContent = `Search this ${searched().layer}`;
   byId("gloss-in-sentences").setAttribute("href", `#sentences/${sentence.number}/${sheet.index + 1}`);
+}
+
+/** @type {(word: GlossWord, analysis: Analysis) => string} What accepting would do besides. */
+function caution({ unaligned, isTagged }, { morphemes: [first, second] }) {
+  if (unaligned.length) return `Its file has “${unaligned.join("” and “")}”, which does not line up. Filling that line replaces it.`;
+  const takesTag = first?.tag && !second && !isTagged && (shows("tag") || !first.guessed.includes("tag"));
+  return takesTag ? `The word takes its one morpheme's tag, “${first.tag}”.` : "";
 }
 
 /** What the chosen cell would be searched as. */
@@ -154,7 +162,7 @@ export function moveTo(sentence, index, cell) {
   const { top, bottom } = wordElement().getBoundingClientRect();
   const tray = byId("gloss-margin").getBoundingClientRect();
   const floor = tray.width > innerWidth / 2 ? tray.top : innerHeight;
-  if (word.seen && (top < 0 || bottom > floor)) word.seen.since = performance.now();
+  if (word.seen && (top < Math.max(byId("gloss-bar").getBoundingClientRect().bottom, 0) || bottom > floor)) word.seen.since = performance.now();
   (cell?.line === "translation" ? box : wordElement()).scrollIntoView({ block: "nearest" });
 }
 

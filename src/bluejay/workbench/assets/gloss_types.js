@@ -21,6 +21,8 @@
  * @property {boolean} isSpelled
  * @property {boolean} isWaiting
  * @property {string} own The person's part of its analysis, in one line.
+ * @property {boolean} isTagged
+ * @property {string[]} unaligned Lines from its file that have another number of morphemes.
  * @property {number} uses
  * @property {Analysis} analysis
  * @property {string[]} doubtful Lines.

@@ -1,8 +1,8 @@
 """The routes of the Gloss view. A `goal` is the line that makes a word done; see `GOALS`."""
 
 from collections import Counter
-from collections.abc import Collection
-from functools import cached_property
+from collections.abc import Callable, Collection
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from bluejay.pipeline.editing.analysing import (
 )
 from bluejay.pipeline.editing.glossary import LINES
 from bluejay.pipeline.editing.offers import Offering, Place
-from bluejay.pipeline.editing.sentence import EditedWord
+from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
 from bluejay.pipeline.projects.holdings import file_name
 from bluejay.pipeline.projects.proposal import counted
 from bluejay.workbench.interlinear import (
@@ -40,6 +40,11 @@ class GlossRoutes(Desk):
     @cached_property
     def _tally(self) -> Tally:
         return Tally(self._workbench)
+
+    @cached_property
+    def _typed_in(self) -> Callable[[int, int], EditedSentence]:
+        """A version as of a draft. Each key that is typed asks for the same one."""
+        return lru_cache(1)(lambda id, _: self._workbench.sentences([id])[id])
 
     @route
     def gloss_page(
@@ -100,7 +105,7 @@ class GlossRoutes(Desk):
     ) -> dict[str, Any]:
         """The analysis with a text typed into one of its cells, and what else that may hold."""
         with self._workbench.lock:
-            sentence = self._workbench.sentences([id])[id]
+            sentence = self._typed_in(id, self._workbench.drafts_taken)
             translation = next((own for _, own in sentence.header.translations), "")
             offering = Offering(sentence.words[word], self._tally.refresh().glossary, translation)
             return offers_data(offering, analysis, Place(line, at), text)
