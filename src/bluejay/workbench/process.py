@@ -1,5 +1,6 @@
 """A worker in a process of its own, which shares not even Python's lock with an edit."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -76,6 +77,7 @@ def _serve(pipe: Connection, make: Callable[..., object], arguments: tuple[objec
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server stops this process
     threading.Thread(target=_end_with_server, daemon=True).start()
     logging.getLogger("bluejay").addHandler(logging.NullHandler())  # its notes are for commands
+    gc.set_threshold(100_000, 5)  # a glosser's many tuples would else keep the collector busy
 
     def tell(news: object) -> None:
         pipe.send(("told", news))

@@ -1,10 +1,8 @@
 """Whole rounds, in which a `Learner` follows the project, and quick ones for a few sentences."""
 
-import gc
 import pickle
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -156,7 +154,7 @@ class QuickWorker(_Follower):
     def redraft(self, state: State, ids: Ints, text: LayeredText) -> Draft:
         """Some versions with their guesses, which are renewed in the light of every edit."""
         lexicon, start = self._lexicon(state), self._start
-        with serial_blas(), _without_collecting():
+        with serial_blas():
             if self._state is None or self._state.asked != state.asked:
                 added, removed = (
                     np.setdiff1d(a, b, assume_unique=True)
@@ -189,13 +187,3 @@ def _may_gloss(given: LayeredText, lexicon: Lexicon) -> bool:
         for whose in (provenance.GUESSED, provenance.GIVEN)
     )
     return bool(analysed or lexicon.glosses or not guessed)
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Looking for cycles among a glosser's many small objects would take a third of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -1,7 +1,7 @@
 """From the rankers' probabilities to each word's alternatives, and how sure the first one is."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,7 @@ UNDIVIDED = 0.5
 """The share of their words that are one morpheme. A free gloss, as `he went`, tells no more."""
 FEWEST_DIVIDED = 0.1
 """If a smaller share of the word glosses has a hyphen, they are all taken to be free."""
+_pieces = lru_cache(maxsize=1 << 16)(leipzig.pieces)
 
 
 class Analysed(NamedTuple):
@@ -62,7 +63,7 @@ class Answers:
         )
         tokens = examples.tokens[:, ALL]
         self.share_uncut = tokens @ (examples.source == UNCUT) / max(tokens.sum(), 1)
-        sizes = np.array([e.gloss != BLANK and leipzig.pieces(e.gloss) for e in examples.listed])
+        sizes = np.array([e.gloss != BLANK and _pieces(e.gloss) for e in examples.listed])
         self.are_free = bool(tokens @ (sizes > 1) < FEWEST_DIVIDED * tokens @ (sizes > 0))
         # Most people leave punctuation alone, and some gloss it as itself.
         marks = {word for word in examples.words if word and not any(map(str.isalnum, word))}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -76,14 +77,15 @@ class Bilingual:
 
     def chance_of(self, glosses: Sequence[str]) -> Floats:
         """That each is found in any translation."""
-        parts, words = (
-            Text.of(map(words_of_gloss, glosses)),
-            Translations(Text.of([[*self.counts]])),
-        )
+        parts, words = Text.of(map(words_of_gloss, glosses)), self._words
         counts = (words.likeness(parts.vocabulary) > FOUND) @ np.array([*self.counts.values(), 0])
         rarest = np.full(len(glosses), float(self.sentences))
         np.minimum.at(rarest, row_of_each(parts.offsets), counts[parts.words])
         return (rarest + 1) / (self.sentences + 20)
+
+    @cached_property
+    def _words(self) -> Translations:
+        return Translations(Text.of([[*self.counts]]))
 
     def record(self) -> Record:
         fields = {name: getattr(self, name) for name in ("language", "sentences", "counts")}

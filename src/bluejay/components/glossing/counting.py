@@ -73,7 +73,7 @@ def _change_at_end(unit: Unit) -> str:
 class Counts:
     """The tallies of the examples, each made when it is first asked for."""
 
-    def __init__(self, inventory: Inventory) -> None:
+    def __init__(self, inventory: Inventory, last_view_only: bool = False) -> None:
         examples = inventory.examples
         self.inventory, self.seen = inventory, Keyed(examples.analyses, examples.word, inventory)
         present = np.minimum(examples.tokens[:, -1:] - examples.tokens, 1)
@@ -84,6 +84,8 @@ class Counts:
             "folds": present.sum(axis=1, keepdims=True) - present,
             "lexicon": examples.in_lexicon,
         }
+        if last_view_only:
+            self._weights = {name: table[:, -1:] for name, table in self._weights.items()}
         self.tally: Callable[[str, str], Tally] = cache(self._tally)
         self._paradigms = cache(self._paradigms_in)
 

@@ -94,7 +94,8 @@ def regather(examples: Examples, news: News) -> Examples:
     labels = [each for each, count in change.items() if count]
     kept = np.flatnonzero(examples.source != LISTED)
     listed = [examples.listed[at] for at in kept.tolist()]
-    found = examples_of(labels, share_of_lines([*listed, *labels]) >= 0.5, listed)
+    uncut = any(each.gloss != BLANK and not each.analysis for each in labels)
+    found = examples_of(labels, uncut and share_of_lines([*listed, *labels]) >= 0.5, listed)
     copied = {u.gloss for u in examples.analyses.units.values if u.form == processes.COPY}
     changed = _with_copies([*filter(None, found)], copied)
     counts = [change[each] for each, example in zip(labels, found, strict=True) if example]
@@ -110,7 +111,8 @@ def regather(examples: Examples, news: News) -> Examples:
     tokens = tokens.clip(0, tokens[:, [ALL]])
     remaining = tokens[:, ALL] > 0
     listed = list(compress([*listed, *changed], remaining.tolist()))
-    entries = [*_listed(news.lexicon, listed)]
+    known = {e: e for e in examples.listed if e.source == LISTED}  # `Wording` goes by identity
+    entries = [known.get(entry, entry) for entry in _listed(news.lexicon, listed)]
     tokens = np.vstack([tokens[remaining], np.zeros((len(entries), FOLDS + 1))])
 
     glosses = dict(examples.word_glosses)
@@ -233,9 +235,11 @@ def _copies(example: Example) -> dict[int, bool]:
 
 def _with_glosses(examples: Sequence[Example]) -> list[Example]:
     """A form with no gloss has its commonest."""
-    usual = commonest(
-        (unit.form, unit.gloss, 1) for e in examples for unit in e.units if unit.gloss != BLANK
-    )
+    units = [unit for example in examples for unit in example.units]
+    bare = {unit.form for unit in units if unit.gloss == BLANK}
+    usual = commonest((u.form, u.gloss, 1) for u in units if u.form in bare and u.gloss != BLANK)
+    if not usual:
+        return list(examples)
 
     def glossed(unit: Unit) -> Unit:
         return unit._replace(gloss=usual.get(unit.form, BLANK)) if unit.gloss == BLANK else unit

@@ -85,6 +85,7 @@ class Inventory:
         tags = {
             unit[1:]: morpheme.tag
             for example in self.examples.listed
+            if any(morpheme.tag != BLANK for morpheme in example.analysis)
             for unit, morpheme in zip(example.units, example.morphemes, strict=True)
             if morpheme.tag != BLANK
         }

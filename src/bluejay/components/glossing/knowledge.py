@@ -33,8 +33,8 @@ class Knowledge:
     inventory: Inventory
     paths: PathWeights
     bilingual: Bilingual
-    is_fleeting: bool = False
-    """Whether it will be asked about too few words to be worth preparing for all of the text's."""
+    earlier: "Knowledge | None" = None
+    """The one that it was updated from. It will then be asked about few words, in the last view."""
 
     @classmethod
     def learn(cls, text: LayeredText, given: Gathered, random: np.random.Generator) -> "Knowledge":
@@ -52,15 +52,15 @@ class Knowledge:
         inventory = self.inventory.with_examples(examples)
         old = inventory.classes_in(self.inventory)
         paths = replace(self.paths, transitions=self.paths.transitions[np.ix_(old, old)])
-        return Knowledge(inventory, paths, self.bilingual, is_fleeting=True)
+        return Knowledge(inventory, paths, self.bilingual, self)
 
     @cached_property
     def counts(self) -> Counts:
-        return Counts(self.inventory)
+        return Counts(self.inventory, last_view_only=bool(self.earlier))
 
     @cached_property
     def _recall(self) -> Recall:
-        return Recall(self.inventory)
+        return Recall(self.inventory, self.earlier and self.earlier._recall)
 
     @cached_property
     def offerer(self) -> Offerer:
@@ -77,7 +77,7 @@ class Knowledge:
         words = queries.map(lambda query: query.word)
         translations = Translations.of(text, self.bilingual.language)
         pairs = Pairs(words, text.offsets, translations, self.inventory.stems)
-        is_known = not self.is_fleeting and self.inventory.stems.words.issuperset(words.values)
+        is_known = not self.earlier and self.inventory.stems.words.issuperset(words.values)
         units = self._units if is_known else units_for(words.values, self.inventory)
         proposer = Proposer(self.inventory, self._recall, units, self.paths)
         return ask(text, pairs, queries, view, proposer, self.counts, ranker)

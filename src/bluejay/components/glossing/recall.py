@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 
 import numpy as np
 
@@ -18,15 +18,17 @@ MOST_COMPLETIONS = 40
 
 
 class Recall:
-    def __init__(self, inventory: Inventory) -> None:
+    def __init__(self, inventory: Inventory, earlier: "Recall | None" = None) -> None:
+        """That of an earlier inventory saves indexing its words again."""
         self.listed, self.counts = inventory.examples.listed, inventory.examples.tokens.T.tolist()
         self.numbers = defaultdict[str, list[int]](list)
         for number, word in enumerate(inventory.examples.words):
             self.numbers[word].append(number)
-        self.longer = defaultdict[str, list[str]](list)
+        longer, indexed = defaultdict[str, list[str]](list), earlier.numbers if earlier else ()
         for word in filter(None, self.numbers):
-            for shorter in _shortened(word):
-                self.longer[shorter].append(word)
+            for shorter in () if word in indexed else _shortened(word):
+                longer[shorter].append(word)
+        self.longer: list[dict[str, list[str]]] = [*(earlier.longer if earlier else ()), longer]
         self.senses = defaultdict[str, list[str]](list)
         for number in np.argsort(-inventory.counts[:, ALL], kind="stable").tolist():
             form, gloss = inventory.entries.values[number]
@@ -39,7 +41,8 @@ class Recall:
 
     def near(self, word: str, view: int) -> Iterator[tuple[Sequence[Unit], float]]:
         """Those of the words that differ from it in one letter, and with the stem as it has it."""
-        words = dict.fromkeys(w for s in _shortened(word) for w in self.longer.get(s, ()))
+        alike = (index.get(s, ()) for s in _shortened(word) for index in self.longer)
+        words = dict.fromkeys(chain.from_iterable(alike))
         found = (pair for other in words if other != word for pair in self.earlier(other, view))
         for example, count in sorted(found, key=lambda pair: -pair[1])[:MOST_NEAR]:
             units, at = example.units, example.sides.index(STEM)

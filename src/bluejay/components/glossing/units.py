@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -144,6 +144,11 @@ def _spellings(by_rule: dict[Unit, float], inventory: Inventory) -> Floats:
     return chances
 
 
+@lru_cache(maxsize=1)
+def _spelled_out(vocabulary: tuple[str, ...]) -> tuple[Text, Counter[str]]:
+    return Text.of(vocabulary), Counter("".join(vocabulary))
+
+
 def _letters_of_stems(inventory: Inventory, alphabet: Sequence[str]) -> tuple[Ints, Floats]:
     """Each letter's kind, and a bigram model of those. Rare letters and new ones are all kind 0.
 
@@ -151,8 +156,8 @@ def _letters_of_stems(inventory: Inventory, alphabet: Sequence[str]) -> tuple[In
     """
     units = inventory.examples.analyses.units.values
     stems = sorted({unit.piece for unit in units if unit.piece and inventory.is_stem(unit[1:])})
-    words, known = Text.of(inventory.vocabulary), Text.of(stems)
-    seen = Counter("".join([*inventory.vocabulary, *stems]))
+    (words, letters), known = _spelled_out(tuple(inventory.vocabulary)), Text.of(stems)
+    seen = letters + Counter("".join(stems))
     special = (
         letter
         for letter in alphabet

@@ -52,13 +52,14 @@ class Wording:
         self.copy_names: dict[Entry, str] = dict(earlier.copy_names) if earlier else {}
         """Such as `RED`, where this person does not spell a reduplicant out."""
         counts = np.maximum(TOKEN * examples.tokens[:, ALL], 1).astype(int).tolist()
-        self._counted: Counter[tuple[Example, int]]
-        self._counted = Counter(zip(examples.listed, counts, strict=True))
-        change = self._counted.copy()
-        change.subtract(earlier._counted if earlier else ())
-        for (example, count), times in change.items():
-            if times:
-                self._count(example, count * times, times)
+        self._counted: dict[Hashable, tuple[Example, int]] = {
+            (id(example), count): (example, count)
+            for example, count in zip(examples.listed, counts, strict=True)
+        }
+        old = earlier._counted if earlier else {}
+        for own, others, sign in (self._counted, old, 1), (old, self._counted, -1):
+            for example, count in (pair for key, pair in own.items() if key not in others):
+                self._count(example, sign * count, sign)
         if earlier:
             for name in "wholes", "morphemes", "word_glosses", "marks", "stem_tags":
                 setattr(self, name, _summed(getattr(earlier, name), getattr(self, name)))
@@ -68,10 +69,12 @@ class Wording:
         self.all_capitals = 2 * sum(morpheme.form.isupper() for morpheme in known) > len(known)
         self.cells = frozenset().union(*(morpheme.filled for morpheme in known))
         """Those that this person, or their lexicon, fills."""
-        self.line_share = share_of_lines(examples.listed)
+        self.line_share: float = (
+            earlier.line_share if earlier and inventory.similar else share_of_lines(examples.listed)
+        )
         self._known = cache(self._commonest)
 
-    def _count(self, example: Example, count: int, times: int) -> None:
+    def _count(self, example: Example, count: int, sign: int) -> None:
         word, entries = letters_of(example.word), tuple(unit[1:] for unit in example.units)
         if example.source in (GIVEN, UNCUT):
             self.wholes[word, entries][example.analysis] += count
@@ -81,11 +84,11 @@ class Wording:
         for at, (entry, morpheme) in enumerate(zip(entries, example.morphemes, strict=True)):
             self.morphemes[entry][morpheme] += count
             piece = example.units[at].piece.strip(BOUNDARIES)
-            if entry[0] == processes.COPY and letters_of(morpheme.form) != piece and times > 0:
+            if entry[0] == processes.COPY and letters_of(morpheme.form) != piece and sign > 0:
                 self.copy_names[entry] = morpheme.form
             if example.sides[at] == STEM and morpheme.tag != BLANK:
-                self.stem_tags[_around(entries, at)][morpheme.tag] += TOKEN * times
-                self.stem_tags[()][morpheme.tag] += TOKEN * times
+                self.stem_tags[_around(entries, at)][morpheme.tag] += sign * TOKEN
+                self.stem_tags[()][morpheme.tag] += sign * TOKEN
             if example.source == LISTED:
                 self.marks[example.sides[at], entry][morpheme.boundary or "-"] += count
             elif at and morpheme.boundary:
