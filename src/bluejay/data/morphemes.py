@@ -132,10 +132,14 @@ def bound_kind(before: str, after: str) -> Kind | None:
     return "infix" if before and after else "suffix" if before else "prefix" if after else None
 
 
-@lru_cache(maxsize=1 << 16)
 def plain_line(analysis: Analysis, cell: Cell = "gloss") -> str:
     """The line as people read it. That of the glosses stands in for the gloss of the word."""
-    return "".join(map("".join, leipzig.cut(line(analysis, cell))))
+    return _unescaped(line(analysis, cell))
+
+
+@lru_cache(maxsize=1 << 16)
+def _unescaped(line: str) -> str:
+    return "".join(map("".join, leipzig.cut(line)))
 
 
 def stem_of(analysis: Analysis) -> Morpheme | None:

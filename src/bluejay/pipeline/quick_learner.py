@@ -57,8 +57,8 @@ class QuickLearner:
 
     def draft(self, text: LayeredText) -> tuple[LayeredText, list[tuple[Alternative, ...]]]:
         """With new guesses in the layers that it has learned, and each word's alternatives."""
-        text, alternatives = provenance.without_word_tags(text), [()] * len(text.form)
-        text = provenance.without_guesses(text, self._recalled.keys())
+        alternatives: list[tuple[Alternative, ...]] = [()] * len(text.form)
+        text = provenance.without_guesses(provenance.without_word_tags(text), {*self._recalled})
         glossing, syntax = (self._component(kind) for kind in (Glossing, TagsAndTrees))
         if isinstance(glossing, Glossing):
             text, alternatives = glossing.with_alternatives(text, MOST_ALTERNATIVES)
@@ -71,7 +71,7 @@ class QuickLearner:
         words = text.form.combine(text.upos, lambda form, tag: (self._lexicon.key(form), tag))
         for layer, examples in self._recalled.items():
             if (known := words.test(examples.__contains__)).any():
-                cells = words.map(lambda word, own=examples: own.get(word, BLANK))  # type: ignore[misc]
+                cells = Column.coded(words.codes, [examples.get(w, BLANK) for w in words.values])
                 text = provenance.with_guesses(text, {layer: cells.where(known, text.layer(layer))})
         return text, alternatives
 

@@ -157,12 +157,11 @@ class QuickWorker(_Follower):
         with serial_blas():
             if self._state is None or self._state.asked != state.asked:
                 added, removed = (
-                    np.setdiff1d(a, b, assume_unique=True)
-                    for a, b in ((state.ids, start.ids), (start.ids, state.ids))
+                    np.setdiff1d(state.ids, start.ids),
+                    np.setdiff1d(start.ids, state.ids),
                 )
-                rehearsed = np.setdiff1d(start.rehearsed, removed)
-                changes = (np.sort(some)[-MOST_CHANGED:] for some in (added, removed, rehearsed))
-                self._learner.update(*map(self._versions, changes), lexicon)  # type: ignore[call-arg]
+                rehearsed, read = np.setdiff1d(start.rehearsed, removed), self._versions
+                self._learner.update(read(added), read(removed), read(rehearsed), lexicon)
                 self._state = state
             text, alternatives = self._learner.draft(text)
         weights = np.array([start.weights.get(word, 1) for word in text.text.vocabulary])
@@ -173,7 +172,8 @@ class QuickWorker(_Follower):
         return replace(draft, alternatives=offered, asked=state.asked, is_partial=True)
 
     def _versions(self, ids: Ints) -> LayeredText:
-        return self._project.corpus(ids.tolist()) if len(ids) else LayeredText.from_sentences([])
+        latest = ids[-MOST_CHANGED:].tolist()
+        return self._project.corpus(latest) if latest else LayeredText.from_sentences([])
 
 
 def _is_same(one: State, other: State) -> bool:

@@ -85,7 +85,7 @@ class Analyser:
 
     @cached_property
     def _wording(self) -> Wording:
-        return Wording(self.knowledge.inventory, self.earlier and self.earlier._wording)
+        return Wording(self.knowledge.inventory, self.earlier._wording if self.earlier else None)
 
     def analyse(self, text: LayeredText, most: int = 1) -> Analysed:
         """Up to so many alternatives for each word of a text with no guessed morpheme or gloss."""

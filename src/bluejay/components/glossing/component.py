@@ -39,7 +39,7 @@ class Glossing:
 
     def updated(self, news: News) -> "Glossing | None":
         analyser = self.analyser.updated(news)
-        return analyser and Glossing(analyser)
+        return Glossing(analyser) if analyser else None
 
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
         return _with_best(text, self.analyser.analyse(_given(text)))

@@ -116,10 +116,10 @@ def regather(examples: Examples, news: News) -> Examples:
     tokens = np.vstack([tokens[remaining], np.zeros((len(entries), FOLDS + 1))])
 
     glosses = dict(examples.word_glosses)
-    for each, example in sorted(zip(labels, found, strict=True), key=lambda pair: change[pair[0]]):
-        if not example and each.gloss != BLANK:
-            glosses.pop(letters_of(each.word), None)
-            glosses |= {letters_of(each.word): each.gloss} if change[each] > 0 else {}
+    others = (e for e, own in zip(labels, found, strict=True) if not own and e.gloss != BLANK)
+    for each in sorted(others, key=change.__getitem__):
+        glosses.pop(letters_of(each.word), None)
+        glosses |= {letters_of(each.word): each.gloss} if change[each] > 0 else {}
     return Examples(_with_glosses([*listed, *entries]), tokens, glosses)
 
 

@@ -60,7 +60,7 @@ class Knowledge:
 
     @cached_property
     def _recall(self) -> Recall:
-        return Recall(self.inventory, self.earlier and self.earlier._recall)
+        return Recall(self.inventory, self.earlier._recall if self.earlier else None)
 
     @cached_property
     def offerer(self) -> Offerer:

@@ -57,8 +57,8 @@ def learn_model(lesson: Lesson) -> JointModel:
         labels = Labels(given, guesser.tagset)
         _report_unknown_tags(labels)
     labelled = LabelledSentences.of(labels, trees, seed)
-    earlier = labelled and _to_go_on_from(memory.tuned, labelled)
-    model, chain = _untuned(statistics, guesser, labels, earlier and earlier.chain, seed)
+    earlier = _to_go_on_from(memory.tuned, labelled) if labelled else None
+    model, chain = _untuned(statistics, guesser, labels, earlier.chain if earlier else None, seed)
     given_tags = _given_tags(guesser, labels)
     if labelled:
         tuned = Tuner(model, statistics, guesser, chain, labelled).tune(earlier, seed)
