@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks import keystrokes
 from bluejay.pipeline.editing.analysing import with_lines
+from bluejay.workbench import interlinear
 from tests.workbench.bench import Bench
 from tests.workbench.person import at_the_page, expect
 from tests.workbench.served import served
@@ -245,8 +246,15 @@ def test_right_to_left_text_and_markup(person, bench):
     assert "<b>x</b>" in person.texts(".igt-written")
 
 
-def test_the_most_useful_word_and_the_ways_out(person, bench):
-    person.open("gloss/2/1")
+def test_pages_the_most_useful_word_and_the_ways_out(person, bench, monkeypatch):
+    monkeypatch.setattr(interlinear, "PAGE_WORDS", 7)
+    look_at(person, "gloss/2/3")
+    rush(person, "Enter", "Enter")
+    person.settle()
+    assert (person.page.inner_text("#gloss-where"), chosen(person)) == ("3–4 of 6", "kalota")
+    assert (own(bench, 2)[2], own(bench, 3)[:2]) == ("lu-po a-b", ["", ""])
+    person.click("#gloss-previous")
+    assert (person.page.inner_text("#gloss-where"), chosen(person)) == ("1–2 of 6", "mira")
     person.page.select_option("#gloss-order", "useful")
     person.settle()
     assert chosen(person) == "mira"

@@ -186,7 +186,7 @@ box.addEventListener("input", () => lookUpSoon());
 box.addEventListener("click", editCell);
 
 byId("gloss-view").addEventListener("pointerdown", ({ pointerType }) => (isTouched = pointerType === "touch"));
-for (const id of ["gloss-offers", "gloss-actions"]) byId(id).addEventListener("mousedown", (event) => event.preventDefault());
+byId("gloss-margin").addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
 
 byId("gloss-sentences").addEventListener("click", ({ target }) => {
   const found = (/** @type {string} */ name) => /** @type {Element} */ (target).closest(`[data-${name}]`)?.getAttribute(`data-${name}`);

@@ -52,9 +52,7 @@ function morphemeColumns(analysis, lines, doubtful, only = -1) {
       return cell(line, at, element("bdi", state, text, ...homograph));
     }
     const inner = text ? element("bdi", state, ...(line === "gloss" ? withLabels(text, analysis) : [text])) : element("bdi", "gap", "?");
-    const made = cell(line, at, morpheme.marks[0], inner, morpheme.marks[1]);
-    made.classList.toggle("of-guess", Boolean(doubtful) && morpheme.guessed.includes("form"));
-    return made;
+    return cell(line, at, morpheme.marks[0], inner, morpheme.marks[1]);
   }
   const columns = analysis.morphemes.map((morpheme, at) => element("div", "", ...lines.map((line) => draw(morpheme, at, line))));
   const blank = element("div", "", ...lines.map((line) => cell(line, 0)));
