@@ -10,7 +10,6 @@ from bluejay.components.glossing.analyses import Analyses, letters_of
 from bluejay.components.glossing.candidates import Query
 from bluejay.components.glossing.examples import AFTER, BEFORE, GIVEN, STEM
 from bluejay.components.glossing.gathering import Gathered, gather
-from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.knowledge import Knowledge
 from bluejay.components.glossing.questions import Questions
 from bluejay.components.glossing.ranker import Ranker
@@ -20,6 +19,7 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, LayeredText
 from bluejay.data.lexeme import Allomorph, Lexeme, Sense
 from bluejay.data.lexicon import Lexicon
+from bluejay.engine.keys import ALL
 from bluejay.errors import InputError
 
 FEWEST_WORDS, MOST_ASKED = 300, 2500

@@ -7,9 +7,9 @@ import pytest
 from scipy.special import logsumexp
 
 from bluejay.components.glossing import ranker as module
-from bluejay.components.glossing.keys import Tally, distinct, mixed, sequence_keys, totals
 from bluejay.components.glossing.ranker import Choices, Ranker
 from bluejay.engine.kernels.hashing import LANES, rank_by_pairs
+from bluejay.engine.keys import Tally, distinct, mixed, sequence_keys, totals
 from bluejay.nn.feedforward import FeedForward
 
 pytestmark = pytest.mark.quick

@@ -11,7 +11,6 @@ from bluejay.components.glossing.answers import Analysed, Answers
 from bluejay.components.glossing.candidates import Query
 from bluejay.components.glossing.examples import UNGLOSSED
 from bluejay.components.glossing.gathering import Gathered, gather
-from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.knowledge import Knowledge
 from bluejay.components.glossing.questions import GLOSSES_ONLY, RIGHT
 from bluejay.components.glossing.ranker import BATCH, Ranker
@@ -22,6 +21,7 @@ from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.record import Record, Training
+from bluejay.engine.keys import ALL
 from bluejay.io.model_file import PriorLike, prior_part
 from bluejay.threads import map_blocks, together
 

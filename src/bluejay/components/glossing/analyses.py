@@ -11,12 +11,12 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from bluejay.components.glossing.keys import key, keys, mixed, sequence_keys
 from bluejay.components.morphology.words import folded
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.leipzig import ZEROS
 from bluejay.data.spelling import compose, straighten, visible
+from bluejay.engine.keys import key, keys, mixed, sequence_keys
 
 _LETTER = regex.compile(r"\X")
 _AS_SPACES = str.maketrans("\t\n", "  ")

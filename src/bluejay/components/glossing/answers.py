@@ -10,7 +10,6 @@ from bluejay.components.glossing.analyses import Unit, letters_of
 from bluejay.components.glossing.candidates import Query
 from bluejay.components.glossing.examples import GIVEN, UNCUT, Example, Examples
 from bluejay.components.glossing.gathering import Labels, examples_of, labels_of
-from bluejay.components.glossing.keys import ALL, distinct, mixed, totals
 from bluejay.components.glossing.questions import BREAKS_ONLY, GLOSSES_ONLY, RIGHT
 from bluejay.components.glossing.ranker import best_of, places
 from bluejay.components.glossing.ranking import Ranking
@@ -20,6 +19,7 @@ from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import SURE_OF, Alternative, plain_line, with_guess
+from bluejay.engine.keys import ALL, distinct, mixed, totals
 
 LEAST_GLOSS = 0.05
 """A new stem whose best gloss has a smaller chance is shown as unknown."""

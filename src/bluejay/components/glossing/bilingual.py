@@ -8,12 +8,12 @@ import numpy as np
 from bluejay.components.glossing.citation import Citation
 from bluejay.components.glossing.examples import FOLDS
 from bluejay.components.glossing.gathering import Gathered
-from bluejay.components.glossing.keys import Tally, keys
 from bluejay.components.glossing.links import VIEWS, Pairs
 from bluejay.components.glossing.translations import FOUND, Translations, plain, words_of_gloss
 from bluejay.data.arrays import Floats, row_of_each, take_rows
 from bluejay.data.record import Record
 from bluejay.data.text import Text
+from bluejay.engine.keys import Tally, keys
 
 _TALLIES = "translated", "found", "met", "glossed"
 

@@ -10,12 +10,12 @@ import numpy as np
 from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import LONGEST_WORD, Analyses, Unit
 from bluejay.components.glossing.inventory import Inventory
-from bluejay.components.glossing.keys import distinct, mixed
 from bluejay.components.glossing.paths import Found, PathWeights, search
 from bluejay.components.glossing.recall import Recall
 from bluejay.components.glossing.units import Units
 from bluejay.data.arrays import Floats, Ints, Tables, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
+from bluejay.engine.keys import distinct, mixed
 
 RARE = 2
 """A word that was analysed fewer times may be a new spelling of another, or have a new stem."""

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bluejay.components.glossing.examples import FOLDS
-from bluejay.components.glossing.keys import Tally, distinct, key, keys, mixed, sequence_keys
 from bluejay.components.glossing.questions import Questions
 from bluejay.components.glossing.ranker import best_of, highest
 from bluejay.data.arrays import Bools, Floats, Ints, beside, offsets_of, row_of_each, take_rows
 from bluejay.engine.kernels.hashing import LANES, rank_by_pairs
+from bluejay.engine.keys import Tally, distinct, key, keys, mixed, sequence_keys
 
 MOST_WEIGHTS = 1 << 19
 EPOCHS = 2

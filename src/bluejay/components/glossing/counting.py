@@ -10,8 +10,8 @@ from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import Analyses, Unit
 from bluejay.components.glossing.examples import STEM
 from bluejay.components.glossing.inventory import NEW, OTHER_STEMS, Inventory
-from bluejay.components.glossing.keys import Tally, key, mixed, sequence_keys
 from bluejay.data.arrays import Floats, Ints
+from bluejay.engine.keys import Tally, key, mixed, sequence_keys
 
 
 class Keyed:

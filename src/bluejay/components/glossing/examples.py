@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bluejay.components.glossing.analyses import Analyses, Unit, letters_of
-from bluejay.components.glossing.keys import ALL, Tally, keys, mixed
 from bluejay.components.glossing.processes import unfolded
 from bluejay.data import morphemes
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.morphemes import Analysis, Morpheme
 from bluejay.data.record import Record
+from bluejay.engine.keys import ALL, Tally, keys, mixed
 
 FOLDS = 5
 BEFORE, STEM, AFTER, EDGE = range(4)

@@ -13,11 +13,11 @@ from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import END, Analyses, Unit
 from bluejay.components.glossing.changes import Changes
 from bluejay.components.glossing.examples import AFTER, BEFORE, EDGE, STEM, Examples
-from bluejay.components.glossing.keys import ALL, summed
 from bluejay.components.glossing.stems import Stems
 from bluejay.data import leipzig
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.column import BLANK, Column
+from bluejay.engine.keys import ALL, summed
 
 Entry: TypeAlias = tuple[str, str]
 """A form and its gloss."""

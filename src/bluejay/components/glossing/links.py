@@ -10,11 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from bluejay.components.glossing.keys import Tally, distinct, keys, mixed
 from bluejay.components.glossing.stems import Stems
 from bluejay.components.glossing.translations import Translations
 from bluejay.data.arrays import Floats, Ints, row_of_each, take_rows
 from bluejay.data.column import Column
+from bluejay.engine.keys import Tally, distinct, keys, mixed
 from bluejay.threads import map_threads
 
 ITERATIONS = 3

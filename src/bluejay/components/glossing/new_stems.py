@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 
 from bluejay.components.glossing.analyses import Unit, letters_of
 from bluejay.components.glossing.examples import STEM
-from bluejay.components.glossing.keys import ALL, Tally, keys, mixed, totals
 from bluejay.components.glossing.knowledge import Knowledge
 from bluejay.components.glossing.offers import ALIKE, COPIED, COPIED_NAME, KINDS, KNOWN, Offers
 from bluejay.components.glossing.questions import Questions
@@ -18,6 +17,7 @@ from bluejay.components.glossing.ranker import Choices, Named, best_of, highest,
 from bluejay.components.glossing.translations import plain, words_of_gloss
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
+from bluejay.engine.keys import ALL, Tally, keys, mixed, totals
 
 LEAST_CHANCE = 0.03
 """Of a word's having a new stem, for glosses to be sought."""

@@ -16,7 +16,6 @@ from bluejay import progress
 from bluejay.components.glossing.analyses import END, Analyses, Unit
 from bluejay.components.glossing.examples import FOLDS
 from bluejay.components.glossing.inventory import NEW, Inventory
-from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.processes import INFIX
 from bluejay.components.glossing.translations import plain
 from bluejay.components.glossing.units import Units, units_for
@@ -25,6 +24,7 @@ from bluejay.data.column import Column
 from bluejay.data.record import Record
 from bluejay.data.text import Text, encode, numbered
 from bluejay.engine.features import Features
+from bluejay.engine.keys import ALL
 from bluejay.engine.lattices.input_costs import with_input_cost
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices

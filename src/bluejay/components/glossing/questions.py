@@ -9,13 +9,13 @@ import numpy as np
 from bluejay.components.glossing.analyses import Analyses
 from bluejay.components.glossing.candidates import Proposer, Query
 from bluejay.components.glossing.counting import Counts
-from bluejay.components.glossing.keys import distinct, key, mixed, sequence_keys
 from bluejay.components.glossing.links import Pairs
 from bluejay.components.glossing.ranker import Choices, Ranker, highest, places
 from bluejay.components.glossing.word_features import WordFeatures
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
+from bluejay.engine.keys import distinct, key, mixed, sequence_keys
 from bluejay.threads import map_threads
 
 RIGHT, GLOSSES_ONLY, BREAKS_ONLY, WRONG = range(4)

@@ -8,7 +8,6 @@ import numpy as np
 
 from bluejay.components.glossing.analyses import Analyses
 from bluejay.components.glossing.context import Context
-from bluejay.components.glossing.keys import keys, mixed, totals
 from bluejay.components.glossing.knowledge import Knowledge
 from bluejay.components.glossing.new_stems import NewStems
 from bluejay.components.glossing.questions import WRONG, Questions
@@ -16,6 +15,7 @@ from bluejay.components.glossing.ranker import Choices, Ranker, highest, shares
 from bluejay.components.glossing.sentence_features import EVIDENCE, sentence_features
 from bluejay.data.arrays import Bools, Floats, Ints, take_rows
 from bluejay.data.record import Record
+from bluejay.engine.keys import keys, mixed, totals
 
 TRUST = 3.0
 """In the translation's evidence, before the context has been seen."""

@@ -9,9 +9,9 @@ import numpy as np
 from bluejay.components.glossing.analyses import Unit
 from bluejay.components.glossing.examples import STEM, Example
 from bluejay.components.glossing.inventory import Inventory
-from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.processes import COPY, is_copy
 from bluejay.data.column import BLANK
+from bluejay.engine.keys import ALL
 
 MOST_NEAR = 6
 MOST_COMPLETIONS = 40

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bluejay.components.glossing.analyses import LONGEST_WORD
 from bluejay.components.glossing.examples import AFTER, BEFORE, LISTED, STEM, Examples
-from bluejay.components.glossing.keys import ALL
+from bluejay.engine.keys import ALL
 
 
 @dataclass(frozen=True, eq=False)

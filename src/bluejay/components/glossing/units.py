@@ -11,11 +11,11 @@ import numpy as np
 from bluejay.components.glossing import processes
 from bluejay.components.glossing.analyses import LONGEST_WORD, Analyses, Unit
 from bluejay.components.glossing.inventory import NEW, Inventory
-from bluejay.components.glossing.keys import Tally, mixed, summed
 from bluejay.data import leipzig
 from bluejay.data.arrays import Floats, Ints, Tables
 from bluejay.data.column import Column
 from bluejay.data.text import Text, numbered
+from bluejay.engine.keys import Tally, mixed, summed
 from bluejay.engine.lattices.kneser_ney import bigrams
 from bluejay.engine.segments import Segments
 

@@ -11,12 +11,12 @@ from bluejay.components.glossing.analyses import Unit
 from bluejay.components.glossing.candidates import Candidates
 from bluejay.components.glossing.counting import Counts, Keyed
 from bluejay.components.glossing.examples import STEM
-from bluejay.components.glossing.keys import key, keys, mixed, totals
 from bluejay.components.glossing.paths import BEAM
 from bluejay.components.glossing.processes import COPY, INFIX
 from bluejay.components.glossing.ranker import Named, logged
 from bluejay.data.arrays import Bools, Floats
 from bluejay.data.leipzig import BOUNDARIES
+from bluejay.engine.keys import key, keys, mixed, totals
 
 
 def _letters_spelled(unit: Unit) -> int:

@@ -12,11 +12,11 @@ from bluejay.components.glossing.analyses import Unit, as_written, letters_of
 from bluejay.components.glossing.examples import AFTER, BEFORE, GIVEN, LISTED, STEM, UNCUT
 from bluejay.components.glossing.gathering import share_of_lines
 from bluejay.components.glossing.inventory import Entry, Inventory
-from bluejay.components.glossing.keys import ALL
 from bluejay.components.glossing.translations import is_name
 from bluejay.data.column import BLANK
 from bluejay.data.leipzig import BOUNDARIES
 from bluejay.data.morphemes import Analysis, Morpheme, plain_line
+from bluejay.engine.keys import ALL
 
 Value = TypeVar("Value")
 TOKEN = 10
