@@ -218,3 +218,54 @@ def best_segments(
                     ends.append((arc, end, longer, used or own == once))
                     heapq.heappush(heap, (-whole, len(ends) - 1))
     return np.array(owners), np.array(scores), np.array(lengths), np.array(arcs)
+
+
+@kernel
+def arc_shares(
+    lattices: tuple[Ints, Ints, Ints, Ints, Floats], emission: Floats, best: bool
+) -> tuple[Floats, Floats]:
+    """With no classes: each lattice's log Z, and each arc's share of the paths into its state.
+
+    If `best`, the best path stands for the sum. Each state has its own power of two, so a string
+    may have any length.
+    """
+    first_state, first_arc, source, symbol, factor = lattices
+    log_z, share = np.empty(len(first_state) - 1), np.empty(len(source))
+    mantissa, power = np.ones(first_state[-1]), np.zeros(first_state[-1], np.int32)
+    for lattice in range(len(log_z)):
+        start, end = first_state[lattice], first_state[lattice + 1]
+        for state in range(start + 1, end):
+            highest, total = -(2**30), 0.0
+            for arc in range(first_arc[state], first_arc[state + 1]):
+                highest = max(highest, power[start + source[arc]])
+            for arc in range(first_arc[state], first_arc[state + 1]):
+                left = start + source[arc]
+                way = mantissa[left] * emission[symbol[arc]] * factor[arc]
+                if power[left] < highest:
+                    way = math.ldexp(way, np.int32(power[left] - highest))
+                share[arc] = way
+                total = max(total, way) if best else total + way
+            for arc in range(first_arc[state], first_arc[state + 1]):
+                share[arc] = share[arc] / total if total > 0 else 0.0
+            shift = 0
+            if not 1e-60 < total < 1e60:
+                total, shift = math.frexp(total)
+            mantissa[state], power[state] = total, highest + shift if total > 0 else -(2**30)
+        log_z[lattice] = np.log(mantissa[end - 1]) + power[end - 1] * math.log(2)
+    return log_z, share
+
+
+@kernel
+def add_posteriors(
+    lattices: tuple[Ints, Ints, Ints, Ints, Floats], share: Floats, emitted: Floats
+) -> None:
+    """Add each arc's probability to its symbol, from what `arc_shares` found."""
+    first_state, first_arc, source, symbol, _ = lattices
+    visits = np.zeros(first_state[-1])
+    for lattice in range(len(first_state) - 1):
+        start, end = first_state[lattice], first_state[lattice + 1]
+        visits[end - 1] = 1.0
+        for state in range(end - 1, start, -1):
+            for arc in range(first_arc[state], first_arc[state + 1]):
+                visits[start + source[arc]] += share[arc] * visits[state]
+                emitted[symbol[arc]] += share[arc] * visits[state]

@@ -1,0 +1,174 @@
+"""Learning a segmenter: counting the uses of segments, and fitting weights, in turn.
+
+The objective has a supervised term for the strings in which a person gave a cut or denied one,
+and a contrastive term for the others. The evidence is a fixed cost in the contrastive term, so
+only a person's cuts change how far each is trusted.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bluejay import progress
+from bluejay.data.arrays import Bools, Floats, Ints, first_rows
+from bluejay.engine.keys import Tally, totals
+from bluejay.engine.lattices.packed import END, Lattices
+from bluejay.engine.objective import Objective, Term
+from bluejay.engine.optimize import maximize
+from bluejay.engine.segmenter.model import Block, Columns, SpanModel, bounded, posteriors
+from bluejay.engine.segmenter.neighbors import Neighbors
+from bluejay.engine.segmenter.segmenter import Cues, Segmenter
+from bluejay.engine.segmenter.spans import OPEN, Spans, Strings
+from bluejay.engine.segmenter.usage import Usage
+
+
+@dataclass(frozen=True)
+class Schedule:
+    rounds: int = 1
+    """How often the weights are fitted. The uses are counted before and after each time."""
+    recounts: int = 5
+    """The passes of each counting."""
+    iterations: int = 25
+    l2: float = 1.0
+    contrast: float = 0.1
+    """The weight of the contrastive term, where the supervised one has 1."""
+    neighborhood: str = "trans1"
+    most_neighbors: int = 8
+    most_contrasted: int = 20_000
+    """The letters of the real strings in the contrastive term, which are a random sample."""
+    input_cost: str | None = None
+    alpha: float = 0.0
+    beta: float = 0.0
+    """How much of the evidence is an output cost, which hinders a string and helps its neighbors.
+
+    The model has all of it besides.
+    """
+
+
+def learn(strings: Strings, cues: Cues, schedule: Schedule, seed: int = 0) -> Segmenter:
+    """Time and memory grow with the letters times `cues.longest`."""
+    everything = _Described(Spans.of(strings, cues.longest), cues)
+    lattices, trust = everything.spans.lattices(), np.array(cues.trust, float)
+
+    def recounted(usage: Usage | None, by_traits: Floats | float, trust: Floats) -> Usage:
+        # At first, each string uses every one of its spans a little.
+        uses = 1 / everything.spans.length
+        for _ in range(schedule.recounts):
+            usage = usage or Usage.of(everything.entries, everything.real, uses)
+            scores = bounded(everything.score(usage, trust) + by_traits)
+            uses, usage = posteriors(np.exp(scores), lattices)[1][:-1], None
+        return Usage.of(everything.entries, everything.real, uses)
+
+    usage = recounted(None, 0.0, trust)
+    lessons = _Lessons(strings, cues, schedule, np.random.default_rng(seed))
+    if not lessons.parts:
+        return Segmenter(cues, usage, Columns(np.zeros(0, np.int64)), np.zeros(1), trust)
+    block = Block.of(everything.spans, cues.traits(everything.spans), lessons.columns)
+    weights: Floats = np.zeros(len(lessons.columns) + len(trust))
+    curve: list[float] = []
+    for _ in range(schedule.rounds):
+        with progress.listening(progress.silence):
+            weights, curve = maximize(lessons.objective(usage), weights, schedule.iterations)
+        by_trait, added = np.split(weights, [len(lessons.columns)])
+        usage = recounted(usage, block.scores(by_trait, added), trust + added)
+    return Segmenter(cues, usage, lessons.columns, by_trait, trust + added, curve)
+
+
+class _Described:
+    """Some spans, with what the cues say of them."""
+
+    def __init__(self, spans: Spans, cues: Cues, real: Ints | None = None) -> None:
+        self.spans, self.entries = spans, cues.entries(spans)
+        self.real = (spans.strings.keys if real is None else real)[spans.string]
+        self._evidence = cues.evidence(spans, self.real)
+
+    def evidence(self, usage: Usage) -> list[Floats]:
+        return list(self._evidence(usage.elsewhere(self.entries, self.real), usage.total))
+
+    def score(self, usage: Usage, trust: Floats) -> Floats:
+        scores = np.zeros(len(self.spans))
+        for weight, values in zip(trust, self.evidence(usage), strict=True):
+            scores += weight * values
+        return scores
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """Two terms: some of the ways to cut some strings, less all of them."""
+
+    described: _Described
+    is_good: Bools
+    good: Lattices
+    every: Lattices
+    is_supervised: bool
+
+
+class _Lessons:
+    def __init__(
+        self, strings: Strings, cues: Cues, schedule: Schedule, random: np.random.Generator
+    ) -> None:
+        self.schedule, self.trust = schedule, np.array(cues.trust, float)
+        lengths, inner = strings.letters.lengths, strings.closed(np.zeros_like(strings.given)) == 0
+        taught = np.bincount(strings.string, (strings.given != OPEN) & inner, len(strings)) > 0
+        others = random.permutation(np.flatnonzero(~taught & (lengths > 1)))
+        self.parts = []
+        if taught.any():
+            self.parts.append(_supervised(strings.take(np.flatnonzero(taught)), cues))
+        if schedule.contrast and len(others):
+            some = strings.take(first_rows(others, lengths, schedule.most_contrasted))
+            self.parts.append(_contrastive(some, cues, schedule))
+        traits = [cues.traits(part.described.spans) for part in self.parts]
+        # A trait of one span alone could only learn its string by heart.
+        seen = [np.zeros(0, np.int64)]
+        for part, each in zip(self.parts, traits, strict=True):
+            spans, split = part.described.spans, len(each.of_spans)
+            is_real = np.bincount(spans.string, part.is_good)[spans.strings.string] > 0
+            for kind, keys in enumerate(each.keys):
+                keys = keys[part.is_good if kind < split else is_real]
+                seen.append(keys if part.is_supervised else keys[totals(keys, keys == keys) > 1])
+        found = np.concatenate(seen)
+        self.columns = Columns(Tally(found, np.ones((len(found), 1))).keys)
+        self.blocks = [
+            Block.of(part.described.spans, each, self.columns)
+            for part, each in zip(self.parts, traits, strict=True)
+        ]
+
+    def objective(self, usage: Usage) -> Objective:
+        blocks = [
+            replace(block, evidence=part.described.evidence(usage) if part.is_supervised else ())
+            for part, block in zip(self.parts, self.blocks, strict=True)
+        ]
+        model, terms = SpanModel(blocks, len(self.columns), len(self.trust)), []
+        for part, first in zip(self.parts, model.offsets.tolist(), strict=False):
+            weight = 1.0 if part.is_supervised else self.schedule.contrast
+            beta = 0.0 if part.is_supervised else self.schedule.beta
+            prior = part.described.score(usage, self.trust)
+            for sign, lattices in (1, part.good), (-1, part.every):
+                costs = bounded((1 + sign * beta) * prior)[lattices.symbol]
+                symbol = np.where(lattices.symbol == END, END, lattices.symbol + first)
+                weighted = replace(lattices, symbol=symbol, weight=lattices.weight + costs)
+                terms.append(Term(sign * weight, weighted))
+        return Objective(model, terms, self.schedule.l2)
+
+
+def _supervised(strings: Strings, cues: Cues) -> _Part:
+    free = np.where((strings.given == OPEN) | (strings.given == strings.fixed), strings.fixed, OPEN)
+    spans = Spans.of(strings, cues.longest, strings.closed(free))
+    is_good = spans.agree_with(strings.known)
+    return _Part(_Described(spans, cues), is_good, spans.lattices(is_good), spans.lattices(), True)
+
+
+def _contrastive(real: Strings, cues: Cues, schedule: Schedule) -> _Part:
+    """No point is fixed here, since a damaged string has no such points to compare with."""
+    strings, owner, weight = Neighbors.of(
+        real.letters,
+        schedule.neighborhood,
+        schedule.most_neighbors,
+        schedule.input_cost,
+        schedule.alpha,
+    )
+    spans = Spans.of(strings, cues.longest)
+    is_good = (np.diff(owner, prepend=-1) > 0)[spans.string]
+    every = spans.lattices(None, owner, weight)
+    described = _Described(spans, cues, real.keys[owner])
+    return _Part(described, is_good, spans.lattices(is_good), every, False)
