@@ -24,12 +24,21 @@ from bluejay.engine.segmenter.usage import Usage
 
 @dataclass(frozen=True)
 class Schedule:
+    longest_affix: int = 0
+    """If above 0, each string is one stem with prefixes and suffixes, and spans have roles."""
+    afresh: bool = False
+    """Whether each counting starts from no uses, so that wrong cuts cannot feed on themselves.
+
+    Otherwise it goes on from the last, and the first starts with every span used a little.
+    """
     rounds: int = 1
     """How often the weights are fitted. The uses are counted before and after each time."""
     recounts: int = 5
     """The passes of each counting."""
     iterations: int = 25
     l2: float = 1.0
+    doubt: float = 1.0
+    """How far a person's cuts may move the trust in evidence, where a trait's weight has 1."""
     contrast: float = 0.1
     """The weight of the contrastive term, where the supervised one has 1."""
     neighborhood: str = "trans1"
@@ -47,12 +56,13 @@ class Schedule:
 
 def learn(strings: Strings, cues: Cues, schedule: Schedule, seed: int = 0) -> Segmenter:
     """Time and memory grow with the letters times `cues.longest`."""
-    everything = _Described(Spans.of(strings, cues.longest), cues)
+    affix = schedule.longest_affix
+    everything = _Described(Spans.of(strings, cues.longest).with_roles(affix), cues)
     lattices, trust = everything.spans.lattices(), np.array(cues.trust, float)
 
     def recounted(usage: Usage | None, by_traits: Floats | float, trust: Floats) -> Usage:
-        # At first, each string uses every one of its spans a little.
-        uses = 1 / everything.spans.length
+        uses = (not schedule.afresh) / everything.spans.length
+        usage = None if schedule.afresh else usage
         for _ in range(schedule.recounts):
             usage = usage or Usage.of(everything.entries, everything.real, uses)
             scores = bounded(everything.score(usage, trust) + by_traits)
@@ -62,7 +72,7 @@ def learn(strings: Strings, cues: Cues, schedule: Schedule, seed: int = 0) -> Se
     usage = recounted(None, 0.0, trust)
     lessons = _Lessons(strings, cues, schedule, np.random.default_rng(seed))
     if not lessons.parts:
-        return Segmenter(cues, usage, Columns(np.zeros(0, np.int64)), np.zeros(1), trust)
+        return Segmenter(cues, usage, Columns(np.zeros(0, np.int64)), np.zeros(1), trust, (), affix)
     block = Block.of(everything.spans, cues.traits(everything.spans), lessons.columns)
     weights: Floats = np.zeros(len(lessons.columns) + len(trust))
     curve: list[float] = []
@@ -70,8 +80,9 @@ def learn(strings: Strings, cues: Cues, schedule: Schedule, seed: int = 0) -> Se
         with progress.listening(progress.silence):
             weights, curve = maximize(lessons.objective(usage), weights, schedule.iterations)
         by_trait, added = np.split(weights, [len(lessons.columns)])
+        added = schedule.doubt * added
         usage = recounted(usage, block.scores(by_trait, added), trust + added)
-    return Segmenter(cues, usage, lessons.columns, by_trait, trust + added, curve)
+    return Segmenter(cues, usage, lessons.columns, by_trait, trust + added, curve, affix)
 
 
 class _Described:
@@ -113,7 +124,7 @@ class _Lessons:
         others = random.permutation(np.flatnonzero(~taught & (lengths > 1)))
         self.parts = []
         if taught.any():
-            self.parts.append(_supervised(strings.take(np.flatnonzero(taught)), cues))
+            self.parts.append(_supervised(strings.take(np.flatnonzero(taught)), cues, schedule))
         if schedule.contrast and len(others):
             some = strings.take(first_rows(others, lengths, schedule.most_contrasted))
             self.parts.append(_contrastive(some, cues, schedule))
@@ -134,10 +145,10 @@ class _Lessons:
         ]
 
     def objective(self, usage: Usage) -> Objective:
-        blocks = [
-            replace(block, evidence=part.described.evidence(usage) if part.is_supervised else ())
-            for part, block in zip(self.parts, self.blocks, strict=True)
-        ]
+        blocks = list(self.blocks)
+        if self.parts[0].is_supervised:
+            evidence = self.parts[0].described.evidence(usage)
+            blocks[0] = replace(blocks[0], evidence=[self.schedule.doubt * e for e in evidence])
         model, terms = SpanModel(blocks, len(self.columns), len(self.trust)), []
         for part, first in zip(self.parts, model.offsets.tolist(), strict=False):
             weight = 1.0 if part.is_supervised else self.schedule.contrast
@@ -151,9 +162,9 @@ class _Lessons:
         return Objective(model, terms, self.schedule.l2)
 
 
-def _supervised(strings: Strings, cues: Cues) -> _Part:
+def _supervised(strings: Strings, cues: Cues, schedule: Schedule) -> _Part:
     free = np.where((strings.given == OPEN) | (strings.given == strings.fixed), strings.fixed, OPEN)
-    spans = Spans.of(strings, cues.longest, strings.closed(free))
+    spans = Spans.of(strings, cues.longest, strings.closed(free)).with_roles(schedule.longest_affix)
     is_good = spans.agree_with(strings.known)
     return _Part(_Described(spans, cues), is_good, spans.lattices(is_good), spans.lattices(), True)
 
@@ -167,7 +178,7 @@ def _contrastive(real: Strings, cues: Cues, schedule: Schedule) -> _Part:
         schedule.input_cost,
         schedule.alpha,
     )
-    spans = Spans.of(strings, cues.longest)
+    spans = Spans.of(strings, cues.longest).with_roles(schedule.longest_affix)
     is_good = (np.diff(owner, prepend=-1) > 0)[spans.string]
     every = spans.lattices(None, owner, weight)
     described = _Described(spans, cues, real.keys[owner])

@@ -63,6 +63,7 @@ class Segmenter:
     weights: Floats
     trust: Floats
     curve: Sequence[float] = ()
+    longest_affix: int = 0
 
     def scores(self, spans: Spans) -> Floats:
         real = spans.strings.keys[spans.string]
@@ -73,7 +74,7 @@ class Segmenter:
 
     def cut(self, strings: Strings, most: int = 1, temperature: float = 1.0) -> Cuttings:
         """Up to so many ways for each string. A higher temperature lowers the confidences."""
-        spans = Spans.of(strings, self.cues.longest)
+        spans = Spans.of(strings, self.cues.longest).with_roles(self.longest_affix)
         lattices, emission = spans.lattices(), np.exp(bounded(self.scores(spans) / temperature))
         log_z, chances = posteriors(emission, lattices)
         paths = best_cuts(emission, lattices, most, BEAM)
@@ -91,7 +92,8 @@ class Segmenter:
     def record(self) -> Record:
         """Without its cues, which their maker saves."""
         arrays = {"traits": self.columns.keys, "weights": self.weights, "trust": self.trust}
-        return Record("segmenter", {"curve": self.curve}, arrays, {"usage": self.usage.record()})
+        fields = {"curve": self.curve, "longest affix": self.longest_affix}
+        return Record("segmenter", fields, arrays, {"usage": self.usage.record()})
 
     @classmethod
     def restore(cls, record: Record, cues: Cues) -> "Segmenter":
@@ -102,4 +104,5 @@ class Segmenter:
         if not np.isfinite(np.append(weights, trust)).all():
             raise ValueError("its weights for cuts are malformed")
         usage = Usage.restore(record.parts["usage"])
-        return cls(cues, usage, Columns(traits), weights, trust, record.fields["curve"])
+        curve, affix = record.fields["curve"], int(record.fields["longest affix"])
+        return cls(cues, usage, Columns(traits), weights, trust, curve, affix)

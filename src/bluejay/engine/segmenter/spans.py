@@ -13,6 +13,8 @@ from bluejay.engine.lattices.packed import END, Lattices, counted_once
 
 JOINED, OPEN, CUT = -1, 0, 1
 """What is known of the point after a letter."""
+PREFIX, STEM, SUFFIX = range(3)
+"""A span's role. If affixes are told from stems, each string has one stem."""
 _BASE = 0x2545F4914F6CDD1D
 _INVERSE = pow(_BASE, -1, 1 << 64)
 
@@ -94,6 +96,7 @@ class Spans:
     strings: Strings
     start: Ints
     end: Ints
+    role: Ints | None = None
 
     @classmethod
     def of(cls, strings: Strings, longest: int, points: Ints | None = None) -> "Spans":
@@ -115,7 +118,21 @@ class Spans:
         return len(self.start)
 
     def take(self, spans: Ints | Bools) -> "Spans":
-        return replace(self, start=self.start[spans], end=self.end[spans])
+        role = None if self.role is None else self.role[spans]
+        return Spans(self.strings, self.start[spans], self.end[spans], role)
+
+    def with_roles(self, longest_affix: int) -> "Spans":
+        """Each as a stem, and as an affix where it is short or there is no other way.
+
+        With no affix of any length, spans have no roles.
+        """
+        if not longest_affix:
+            return self
+        inside = offsets_of(self.strings.known != JOINED)
+        may = (self.length <= longest_affix) | (inside[self.end - 1] == inside[self.start])
+        roles = may & ~self.is_last, np.ones(len(self), bool), may & ~self.is_first
+        span, role = np.nonzero(np.column_stack(roles))
+        return replace(self.take(span), role=role)
 
     @cached_property
     def string(self) -> Ints:
@@ -158,15 +175,19 @@ class Spans:
         string, offsets = self.string[chosen], self.strings.letters.offsets
         used = np.flatnonzero(np.bincount(string, minlength=len(self.strings)))
         lattice = np.unique(used if owner is None else owner[used], return_inverse=True)[1]
-        lengths = np.diff(offsets)[used]
-        first_state = offsets_of(np.bincount(lattice, lengths).astype(np.int64) + 2)
-        # A string's states are the points after its letters. It shares the start and the end.
+        # A string's states are the points after its letters, and it shares the start and the end.
+        # With roles each point has two states, for before the stem and after it.
+        role, width = (0, 1) if self.role is None else (self.role[chosen], 2)
+        sizes = width * np.diff(offsets)[used]
+        first_state = offsets_of(np.bincount(lattice, sizes).astype(np.int64) + 2)
         shift, first = np.zeros((2, len(self.strings)), np.int64)
-        shift[used] = offsets_of(lengths)[:-1] + 2 * lattice - offsets[used]
+        shift[used] = offsets_of(sizes)[:-1] + 2 * lattice + 1 - width * (offsets[used] + 1)
         first[used] = first_state[lattice]
-        source = np.where(self.is_first[chosen], 0, self.start[chosen] + (shift - first)[string])
-        source = np.append(source, offsets[used + 1] + (shift - first)[used])
-        target = np.append(self.end[chosen] + shift[string], first_state[lattice + 1] - 1)
+        source = width * self.start[chosen] + (role == SUFFIX) + (shift - first)[string]
+        last = width * (offsets[used + 1] + 1) - 1 + (shift - first)[used]
+        source = np.append(np.where(self.is_first[chosen], 0, source), last)
+        target = width * self.end[chosen] + (role != PREFIX) + shift[string]
+        target = np.append(target, first_state[lattice + 1] - 1)
         order = np.argsort(target, kind="stable")
         ending = np.zeros(len(used)) if weight is None else weight[used]
         return Lattices(
