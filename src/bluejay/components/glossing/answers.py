@@ -35,13 +35,25 @@ FEWEST_DIVIDED = 0.1
 """If a smaller share of the word glosses has a hyphen, they are all taken to be free."""
 
 
+class Answer(NamedTuple):
+    alternative: Alternative
+    pieces: tuple[str, ...]
+    sure: tuple[float, ...]
+    """For each of `SURE_OF`: the probability that it has that line right."""
+
+
 class Analysed(NamedTuple):
-    alternatives: list[tuple[Alternative, ...]]
+    answers: list[tuple[Answer, ...]]
     """By word, the best first. Each agrees with all that a person gave the word, and has their
     cells as they were. A word with nothing open, or with no guess, has none.
     """
-    confidences: Mapping[str, Floats]
-    """For each of `SURE_OF`, by word: the probability that the first one has that line right."""
+
+    @property
+    def confidences(self) -> Mapping[str, Floats]:
+        """By word, of the first answer."""
+        none = (np.nan,) * len(SURE_OF)
+        sure = np.array([each[0].sure if each else none for each in self.answers], float)
+        return dict(zip(SURE_OF, sure.reshape(-1, len(SURE_OF)).T, strict=True))
 
 
 class Answers:
@@ -76,16 +88,9 @@ class Answers:
         rows = [
             self._completed(*pair) for pair in zip(self.labels.values, given.values, strict=True)
         ]
-        self._alternatives = [rows[code][0] for code in self.labels.codes.tolist()]
-        self._sure = np.array([sure for _, sure in rows]).reshape(-1, len(SURE_OF))[given.codes]
+        self.analysed = Analysed([rows[code] for code in self.labels.codes.tolist()])
 
-    @property
-    def analysed(self) -> Analysed:
-        return Analysed(self._alternatives, dict(zip(SURE_OF, self._sure.T, strict=True)))
-
-    def _completed(
-        self, labels: Labels, example: Example | None
-    ) -> tuple[tuple[Alternative, ...], tuple[float, ...]]:
+    def _completed(self, labels: Labels, example: Example | None) -> tuple[Answer, ...]:
         """A word whose morphemes are all glossed may still lack what this person gives others."""
         wording = self.wording
         if example is not None and all(unit.gloss != BLANK for unit in example.units):
@@ -99,8 +104,8 @@ class Answers:
                 if not labels.analysis:
                     line = UNDIVIDED if self._is_free(example.units) else wording.line_share
                 sure = cut, line, worded.tags_share, worded.gloss_share, 0.9 * cut
-                return (Alternative(*worded[:2], cut),), sure
-        return (), (np.nan,) * len(SURE_OF)
+                return (Answer(Alternative(*worded[:2], cut), _pieces(example.units), sure),)
+        return ()
 
     def _is_free(self, units: Sequence[Unit]) -> bool:
         return len(units) == 1 and (self.are_free or " " in units[0].gloss)
@@ -133,27 +138,31 @@ class Answers:
         codes, chosen = self.labels.codes.tolist(), order[(place < self.most) & self.open[word]]
 
         @cache
-        def worded(code: int, number: int, gloss: str) -> Worded:
-            return self._worded(self.labels.values[code], analyses[number], gloss)
+        def worded(code: int, number: int, gloss: str) -> tuple[Worded, tuple[str, ...]]:
+            units = analyses[number]
+            return self._worded(self.labels.values[code], units, gloss), _pieces(units)
 
         whole = probability, breaks, glosses * share * (blanks == 0)
         fields = (each[chosen].tolist() for each in (word, analysis, *whole, glosses, stem))
         for gloss, *row_fields in zip(new_gloss.take(chosen), *fields, strict=True):
             at, number, likely, cut, line, rest, lemma = row_fields
-            found = worded(codes[at], number, gloss)
+            found, pieces = worded(codes[at], number, gloss)
             if self.share_uncut and not self.labels.values[codes[at]].analysis:
                 # The rankers only know how well they repeat our own cuts.
                 trust = 1 - self.share_uncut * (1 - self._cut_well(analyses[number]))
                 likely, cut = trust * likely, trust * cut
-            if not self._alternatives[at]:
-                self._sure[at] = cut, line, rest * found.tags_share, line * found.gloss_share, lemma
-            self._alternatives[at] += (Alternative(*found[:2], likely),)
+            sure = cut, line, rest * found.tags_share, line * found.gloss_share, lemma
+            self.analysed.answers[at] += (Answer(Alternative(*found[:2], likely), pieces, sure),)
 
     def _worded(self, given: Labels, units: Sequence[Unit], new_gloss: str = BLANK) -> Worded:
         analysis, gloss, *shares = self.wording(given.word, units, new_gloss)
         analysis = with_guess(given.analysis, analysis)
         gloss = gloss or plain_line(analysis)
         return Worded(analysis, gloss if given.gloss == BLANK else given.gloss, *shares)
+
+
+def _pieces(units: Sequence[Unit]) -> tuple[str, ...]:
+    return tuple([unit.piece for unit in units])
 
 
 def _with_new_glosses(ranking: Ranking, chances: Floats, most: int) -> tuple[Ints, Column, Floats]:

@@ -6,11 +6,16 @@ from typing import ClassVar
 
 from bluejay import progress
 from bluejay.components.glossing.analyser import Analyser
+from bluejay.components.glossing.answers import Analysed
+from bluejay.components.glossing.examples import Examples
+from bluejay.components.glossing.raw.blending import WEIGHED, blended, say_of_raw
+from bluejay.components.glossing.raw.cutter import Cutter
 from bluejay.components.lesson import Lesson
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, LABELS, LayeredText
 from bluejay.data.morphemes import Alternative, with_guess
+from bluejay.data.notes import acceptable
 from bluejay.data.record import Record, Training
 from bluejay.io.misc import unaligned
 
@@ -23,42 +28,68 @@ class Glossing:
     reads: ClassVar = frozenset(["form", "translations", "lexicon"])
     writes: ClassVar = frozenset(ANALYSES)
 
-    analyser: Analyser
+    analyser: Analyser | None
+    """None until something is analysed or listed."""
+    cutter: Cutter | None = None
+    """None once so much is that the raw words have no say."""
 
     @classmethod
     def learn(cls, lesson: Lesson) -> "Glossing | None":
         with progress.stage("Learning morphemes and glosses"):
             given, sources = _given(lesson.given), lesson.sources
             analyser = Analyser.learn(given, sources.lexicon, lesson.settings.seed, sources.prior)
-        return None if analyser is None else cls(analyser)
+            examples, cutter = cls(analyser)._examples, None
+            if say_of_raw(examples):
+                pieces = examples.pieces if examples else {}
+                cutter = Cutter.learn(acceptable(given).text, pieces, lesson.settings.seed)
+        return cls(analyser, cutter) if analyser or cutter else None
+
+    @property
+    def _examples(self) -> Examples | None:
+        return self.analyser.knowledge.inventory.examples if self.analyser else None
 
     @property
     def training(self) -> Training:
-        return self.analyser.training
+        if self.analyser:
+            return self.analyser.training
+        return Training(curve=self.cutter.segmenter.curve if self.cutter else ())
+
+    def _analyse(self, given: LayeredText, most: int) -> Analysed:
+        found = Analysed([()] * len(given.form))
+        if self.analyser:
+            found = self.analyser.analyse(given, max(most, WEIGHED) if self.cutter else most)
+        return blended(given, found, self.cutter, self._examples) if self.cutter else found
 
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
-        found, fits = self.analyser.analyse(_given(text)), ~unaligned(text)
-        best = [each[0] if each else Alternative((), BLANK, 0) for each in found.alternatives]
+        found, fits = self._analyse(_given(text), 1), ~unaligned(text)
+        best = [a[0].alternative if a else Alternative((), BLANK, 0) for a in found.answers]
         analyses = Column.of([guess.morphemes for guess in best]).only(fits, ())
         glosses = Column.of([guess.gloss for guess in best]).only(fits)
         return provenance.with_guessed_analyses(text, analyses, glosses, found.confidences)
 
     def alternatives(self, text: LayeredText, most: int) -> list[tuple[Alternative, ...]]:
         """By word, the best first. A word with nothing to guess has none."""
-        found = self.analyser.analyse(given := _given(text), most).alternatives
+        found = self._analyse(given := _given(text), most).answers
         return [
-            tuple(each._replace(morphemes=with_guess(own, each.morphemes)) for each in ranked)
+            tuple(
+                each._replace(morphemes=with_guess(own, each.morphemes))
+                for each, *_ in ranked[:most]
+            )
             if fits
             else ()
             for ranked, own, fits in zip(found, given.morphemes, ~unaligned(text), strict=True)
         ]
 
     def record(self) -> Record:
-        return Record(self.kind, parts={"analyser": self.analyser.record()})
+        parts = {"analyser": self.analyser, "cutter": self.cutter}
+        return Record(self.kind, parts={name: p.record() for name, p in parts.items() if p})
 
     @classmethod
     def restore(cls, record: Record) -> "Glossing":
-        return cls(Analyser.restore(record.parts["analyser"]))
+        parts = record.parts
+        cutter = Cutter.restore(parts["cutter"]) if "cutter" in parts else None
+        has_analyser = "analyser" in parts or not cutter
+        return cls(Analyser.restore(parts["analyser"]) if has_analyser else None, cutter)
 
 
 def _given(text: LayeredText) -> LayeredText:

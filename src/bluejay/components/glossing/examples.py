@@ -67,6 +67,12 @@ class Examples:
     def words(self) -> list[str]:
         return [letters_of(example.word) for example in self.listed]
 
+    @property
+    def pieces(self) -> dict[str, list[str]]:
+        """Of each analysed word, by its commonest analysis."""
+        order = np.argsort(self.tokens[:, ALL], kind="stable").tolist()
+        return {self.words[at]: [unit.piece for unit in self.listed[at].units] for at in order}
+
     @cached_property
     def word(self) -> Ints:
         return keys(self.words)

@@ -1,0 +1,1 @@
+"""Breaks from the words themselves, while few of them are analysed or none."""
