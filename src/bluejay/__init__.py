@@ -10,9 +10,9 @@ from bluejay.version import __version__ as __version__
 __all__ = [
     "Alternative", "Annotated", "Clustering", "Corpus", "Findings", "Glossed", "Glosser",
     "InputError", "Lattice", "Learner", "Lexicon", "Merge", "Morpheme", "Parser", "Prior",
-    "Sentence", "Sheet", "Tagger", "UsageError", "VotingTagger", "Word", "check", "cluster", "demo",
-    "gloss", "load", "merge", "parse", "prior", "read", "read_lexicon", "score", "suggest", "tag",
-    "train", "vote", "write",
+    "Segmentation", "Sentence", "Sheet", "Tagger", "UsageError", "VotingTagger", "Word", "check",
+    "cluster", "demo", "gloss", "load", "merge", "parse", "prior", "read", "read_lexicon", "score",
+    "segment", "suggest", "tag", "train", "vote", "write",
 ]  # fmt: skip
 
 if TYPE_CHECKING:

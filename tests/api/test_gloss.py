@@ -157,7 +157,10 @@ def test_an_output_that_would_lose_the_glosses_is_refused(run, text):
 def test_nothing_to_learn_from_is_explained(run, tmp_path):
     (path := tmp_path / "story.txt").write_text("Ka mirot toluk.\n")
     outcome = run("gloss", path)
-    assert outcome.status == 1 and "MSeg=" in outcome.err and "--lexicon" in outcome.err
+    assert outcome.status == 0 and "only breaks" in outcome.err and "--lexicon" in outcome.err
+    assert "MSegGuess=" in outcome.out and "Gloss" not in outcome.out
+    path.write_text("1 2 3.\n")
+    assert run("gloss", path).status == 1
 
 
 def test_nothing_is_learned_from_a_starred_sentence():
@@ -206,7 +209,7 @@ def test_a_learner_takes_corrections_of_analyses():
 
 def test_a_learner_of_everything_starts_with_no_analysis_and_learns_the_first():
     learner = bluejay.Learner(WORDS, glosses=True).learn()
-    assert not learner.corpus.morphemes.test(bool).any()
+    assert {lines(word)[1] for sentence in learner.corpus for word in sentence} == {"_"}
     form = learner.corpus[0][0].form
     learner.correct_analysis(0, 0, form, "THAT")
     others = [w for sentence in learner.learn().corpus[1:] for w in sentence if w.form == form]

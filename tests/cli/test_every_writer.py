@@ -78,6 +78,8 @@ LINES = [
     f"demo --report {OUT}",
     f"prior a.tagged b.tagged --output {OUT}",
     f"train a.tok --method em --classes 2 --iterations 1 --output {OUT}",
+    f"train a.tok --task segment --output {OUT}",
+    f"segment a.tok --model morphs --output {OUT}",
     f"bluejay-mkcls -c2 -pa.tok -V{OUT}",
     "bluejay-mkcls -c2 -pa.tok -Vdraft draft.cats",
     f"bluejay-wcluster --text a.tok --c 2 --paths {OUT}",
@@ -101,6 +103,7 @@ CALLS = {
     "Glossed.write": lambda path: bluejay.gloss("a.sfm").write(path),
     "Glossed.report": lambda path: bluejay.gloss("a.sfm").report(path),
     "Glosser.save": lambda path: bluejay.gloss("a.sfm").model.save(path),
+    "Segmentation.write": lambda path: bluejay.Segmentation({"ka": ("ka",)}, {"ka": 1}).write(path),
     "Parser.save": lambda path: bluejay.load("m").save(path),
     "Tagger.save": lambda path: bluejay.load("m").tagger.save(path),
     "VotingTagger.save": lambda path: bluejay.train(
@@ -109,7 +112,7 @@ CALLS = {
     "Prior.save": lambda path: bluejay.Prior({}, ()).save(path),
 }
 READERS = {"gloss", "load", "read_lexicon", "tag", "parse", "prior", "score", "train", "vote"}
-READERS |= {"merge"}
+READERS |= {"merge", "segment"}
 
 
 @pytest.fixture(autouse=True)
@@ -123,6 +126,8 @@ def _among_some_files(tmp_path, monkeypatch, parser_file):
 
 
 def run_line(line):
+    if "--model morphs" in line:
+        bluejay.train("a.tok", task="segment").save("morphs")
     name, *arguments = shlex.split(line.removesuffix(" draft.cats").removesuffix(" paths"))
     drop_in = {"bluejay-mkcls": mkcls.main, "bluejay-wcluster": wcluster.main}.get(name)
     drop_in(arguments) if drop_in else main([name, *arguments])

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from typing import cast
 
 import numpy as np
 
 from bluejay.api.annotated import Annotated, Result
 from bluejay.api.annotator import learner_of, refuse_with_model
 from bluejay.api.load import model_of
+from bluejay.components.glossing.component import Glossing
 from bluejay.data import provenance
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import Alternative
@@ -27,6 +29,10 @@ from bluejay.pipeline.model import Glosser, Model
 log = logging.getLogger(__name__)
 
 SURE = 0.95
+_ONLY_BREAKS = (
+    "No word is analysed, so only breaks are guessed. For glosses, analyse a few sentences, or "
+    "give a dictionary by %s. If the text is analysed, `bluejay check` shows how it was read"
+)
 
 
 @dataclass(frozen=True)
@@ -107,6 +113,7 @@ def gloss(
     """Break words into morphemes and gloss them. Without a model, learn one from the corpus.
 
     A person's analyses are kept, whole or in part, and guide the rest. Guesses are made again.
+    With nothing analysed and no lexicon, it guesses breaks and no glosses.
     The arguments that are not described here are as for `tag`.
 
     Parameters
@@ -127,6 +134,8 @@ def gloss(
             tags=False, trees=False, glosses=True, prior=prior, seed=seed, threads=threads,
         )  # fmt: skip
         glosser = learner.glosser
+        if cast(Glossing, glosser.writer("morphemes")).analyser is None:
+            log.info(_ONLY_BREAKS, Option("lexicon"))
     else:
         refuse_with_model(lexicon=lexicon is not None, prior=prior)
         if (held := (saved := model_of(model)).glosser) is None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
+from bluejay.components.breaks.component import WordBreaks
 from bluejay.data.record import Record
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.features import FeatureFunction
@@ -15,6 +16,7 @@ from bluejay.io.model_file import read_record
 from bluejay.pipeline.component import COMPONENTS, Component
 from bluejay.pipeline.model import Glosser, Model, Parser, Tagger
 from bluejay.published.parsing.annotating import DmvTrees
+from bluejay.published.segmenting import Morphs
 from bluejay.published.tagging.voting import Vote
 
 
@@ -43,7 +45,9 @@ def load(path: PathLike, *, features: FeatureFunction | None = None) -> Model:
     """
     kinds: dict[str, Callable[[Record], Component]] = {
         **{kind.kind: kind.restore for kind in COMPONENTS},
+        WordBreaks.kind: WordBreaks.restore,
         DmvTrees.kind: DmvTrees.restore,
+        Morphs.kind: Morphs.restore,
         **{kind.kind: partial(kind.restore, features=features) for kind in (ChainTagger, Vote)},
     }
 

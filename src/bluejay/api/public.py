@@ -17,6 +17,8 @@ from bluejay.api.merge import Merge as Merge
 from bluejay.api.merge import merge as merge
 from bluejay.api.prior import prior as prior
 from bluejay.api.score import score as score
+from bluejay.api.segment import Segmentation as Segmentation
+from bluejay.api.segment import segment as segment
 from bluejay.api.train import train as train
 from bluejay.api.vote import vote as vote
 from bluejay.clustering.classes import Clustering as Clustering

@@ -22,7 +22,8 @@ from bluejay.io.distributing import DaskClient
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
 from bluejay.io.source import CorpusLike, Source
-from bluejay.pipeline.model import Model, Parser, Tagger
+from bluejay.io.word_lists import WordsLike, word_counts
+from bluejay.pipeline.model import Glosser, Model, Parser, Tagger
 from bluejay.published.grid import ALPHAS, BETAS, SAFE_BETA, Grid, Trained, describe, voters
 from bluejay.published.methods import METHODS
 from bluejay.published.parsing.annotating import DmvTrees
@@ -30,6 +31,7 @@ from bluejay.published.parsing.dmv_parser import DmvParser
 from bluejay.published.parsing.trainer import ParserLearner
 from bluejay.published.parsing.words import UNKNOWN, Words
 from bluejay.published.runs import Functions, OutputCost, Run, runs_of
+from bluejay.published.segmenting import Morphs
 from bluejay.published.settings import (
     GRID_FIELDS,
     Decoding,
@@ -53,7 +55,7 @@ Numbers: TypeAlias = float | Iterable[float]
 
 
 def train(
-    corpus: CorpusLike,
+    corpus: WordsLike,
     *,
     task: Task = "tag",
     method: MethodName = "ce",
@@ -64,6 +66,8 @@ def train(
     alpha: Numbers | None = None,
     output_cost: str | OutputCost | None = None,
     beta: Numbers | None = None,
+    lexicon_weight: float | None = None,
+    corpus_weight: float | None = None,
     l2: Numbers | None = None,
     smoothing: Numbers | None = None,
     sparsity: float | None = None,
@@ -101,6 +105,8 @@ def train(
 
     Parameters
     ----------
+    corpus
+        For a segmenter, also Morfessor's word lists, or a dict of words and their counts.
     neighborhood, input_cost, output_cost
         A name, or a function of your own.
     features
@@ -127,6 +133,12 @@ def train(
     own = Functions(features=features, partition=partition, **own_parts)
     chosen = _settings(values)
     runs = runs_of(chosen, own, dictionary is not None, seed)
+    if chosen.task == "segment":
+        unused = {"held_out": held_out, "lm_text": lm_text, "runs_folder": runs_folder}
+        for name in (name for name, value in unused.items() if value is not None):
+            raise UsageError("%s does not apply to %s", Option(name), Option("task", "segment"))
+        with using_threads(threads):
+            return Glosser((Morphs.train(word_counts(corpus), runs[0], chosen),))
     voting = chosen.restarts if chosen.select and not chosen.headline else len(runs)
     if (chosen.vote or chosen.headline) and voting < 2:
         raise UsageError(
@@ -181,7 +193,7 @@ def train(
 
 
 def _text(corpus: CorpusLike) -> LayeredText:
-    source = Source.of(corpus)
+    source = Source.of(corpus).in_words()
     if not len(text := acceptable(source.load())):
         raise InputError(f"{source.name}: there are no words to learn from; starred ones are not")
     return text

@@ -9,7 +9,19 @@ from pathlib import Path
 
 from cyclopts import App, CycloptsError, Parameter
 
-from bluejay.cli import annotate, annotator, check, cluster, demo, merge, prior, score, train, vote
+from bluejay.cli import (
+    annotate,
+    annotator,
+    check,
+    cluster,
+    demo,
+    merge,
+    prior,
+    score,
+    segment,
+    train,
+    vote,
+)
 from bluejay.cli.terminal import reporting
 from bluejay.io.backups import original_of
 from bluejay.io.patterns import note_left_out
@@ -17,7 +29,8 @@ from bluejay.version import __version__
 
 COMMANDS: tuple[Callable[..., None], ...] = (
     demo.demo, check.check, annotate.annotate, annotator.gloss, annotator.tag, annotator.suggest,
-    annotator.parse, merge.merge, cluster.cluster, train.train, vote.vote, score.score, prior.prior,
+    annotator.parse, merge.merge, cluster.cluster, train.train, segment.segment, vote.vote,
+    score.score, prior.prior,
 )  # fmt: skip
 _ONE_INPUT = (
     *("--lexicon", "--dictionary", "--tag-map", "--gloss-map", "--families"),

@@ -29,7 +29,7 @@ def train(
     reading: options.Reading = None,
     lexicon_reading: options.LexiconReading = None,
 ) -> None:
-    """Train a tagger or a parser by a method of your choice, and save it.
+    """Train a tagger, a parser or a segmenter by a method of your choice, and save it.
 
     Parameters
     ----------
@@ -45,12 +45,13 @@ def train(
         Keep each run here. By default a grid keeps its runs beside the model until it ends.
     """
     from bluejay.io.distributing import connected
+    from bluejay.io.word_lists import word_counts
 
     check_outputs(
         output, corpus=[*corpus, held_out, *(lm_text or ())], inputs=[dictionary, lexicon_reading]
     )
     settings, temporary = settings or TrainSettings(), output.with_name(f"{output.name}.runs")
-    source = options.open_corpus(corpus, reading)
+    source = (word_counts if settings.task == "segment" else options.open_corpus)(corpus, reading)
     listed = options.open_lexicon(dictionary, lexicon_reading)
     from bluejay.api import train as pipeline  # after the refusals, since numba loads slowly
 

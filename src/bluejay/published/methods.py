@@ -68,6 +68,10 @@ METHODS = {
     ("tag", "ramp"): ONLINE,
     ("parse", "ce"): Method(TREES | CONTRAST, HARMONIC),
     ("parse", "em"): Method(TREES | {"smoothing"}, HARMONIC),
+    ("segment", "ce"): Method(
+        CONTRAST - {"partition"} | {"iterations", "lexicon_weight", "corpus_weight"},
+        {"iterations": 8, "l2": 3.0},
+    ),
 }
 """By task and name."""
 

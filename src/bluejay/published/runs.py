@@ -100,6 +100,7 @@ class Run:
 
 
 _EVERY_METHOD = {"task", "method", "restarts", "select", "labels"}
+_MODELS = {"tag": "tagger", "parse": "parser", "segment": "segmenter"}
 
 
 def runs_of(settings: TrainSettings, own: Functions, dictionary: bool, seed: int) -> list[Run]:
@@ -117,7 +118,8 @@ def runs_of(settings: TrainSettings, own: Functions, dictionary: bool, seed: int
     values |= {name: OWN for name in ("input_cost", "output_cost") if name in own.given}
     if own.neighborhood:
         values["neighborhood"] = (OWN,)
-    for cost, weight, usual in ("input_cost", "alpha", 0.01), ("output_cost", "beta", 1e-5):
+    beta = 0.1 if settings.output_cost == "size" else 1e-5
+    for cost, weight, usual in ("input_cost", "alpha", 0.01), ("output_cost", "beta", beta):
         if weight in values and cost not in values:
             raise UsageError("%s weighs a cost, so it needs %s", Option(weight), Option(cost))
         values.setdefault(weight, (usual if cost in values else 0.0,))
@@ -136,14 +138,16 @@ def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int)
     task, method = settings.task, settings.method
     if (task, method) not in METHODS:
         known = " or ".join(name for kind, name in METHODS if kind == task)
-        raise UsageError(
-            f"a {'parser' if task == 'parse' else 'tagger'} is trained by {known}, not by {method}"
-        )
+        raise UsageError(f"a {_MODELS[task]} is trained by {known}, not by {method}")
     record = METHODS[task, method]
     for name in (*settings.chosen, *own.given, *["dictionary"] * dictionary):
         if name not in record.settings | _EVERY_METHOD:
             chosen = Option("task", task), Option("method", method)
             raise UsageError("%s does not apply to %s %s", Option(name), *chosen)
+    if task == "segment":
+        _check_segmenter(settings, own)
+    elif settings.output_cost == "size":
+        raise UsageError("%s needs %s", Option("output_cost", "size"), Option("task", "segment"))
     if settings.dilution and not dictionary:
         raise UsageError("%s needs %s", Option("dilution"), Option("dictionary"))
     if settings.classes and dictionary:
@@ -165,6 +169,17 @@ def _check(settings: TrainSettings, own: Functions, dictionary: bool, seed: int)
     if own.partition and "partition" not in (settings.neighborhood or ()):
         raise UsageError('a partition needs neighborhood="partition"')
     check_seed(seed)
+
+
+def _check_segmenter(settings: TrainSettings, own: Functions) -> None:
+    if settings.several_runs or settings.select:
+        raise UsageError("a segmenter is trained in one run, so give each setting one value")
+    if own.given:
+        raise UsageError("a segmenter takes no function of your own as %s", Option(own.given[0]))
+    if settings.output_cost == "universal":
+        raise UsageError("a segmenter's output cost is %s", Option("output_cost", "size"))
+    for name in {"length", "corpus", "partition"}.intersection(settings.neighborhood or ()):
+        raise UsageError("a segmenter needs a neighborhood for each word, and %s is shared", name)
 
 
 def output_cost_tables(

@@ -8,7 +8,7 @@ from bluejay.data.universal_tags import MOST_TAGS, LabelColumn
 from bluejay.errors import Option, UsageError, check_choice
 from bluejay.published.methods import METHODS
 
-Task: TypeAlias = Literal["tag", "parse"]
+Task: TypeAlias = Literal["tag", "parse", "segment"]
 if TYPE_CHECKING:
     MethodName: TypeAlias = str
 else:
@@ -18,7 +18,7 @@ NeighborhoodName: TypeAlias = Literal[
     "length", "shuffle", "corpus", "partition",
 ]  # fmt: skip
 InputCostName: TypeAlias = Literal["match", "match-lm"]
-OutputCostName: TypeAlias = Literal["universal"]
+OutputCostName: TypeAlias = Literal["universal", "size"]
 Initializer: TypeAlias = Literal["random", "zero", "harmonic", "local"]
 Decoding: TypeAlias = Literal["posterior", "viterbi"]
 Dilution: TypeAlias = Literal["first-500", "count-2", "count-3"]
@@ -35,7 +35,7 @@ class TrainSettings:
     Parameters
     ----------
     task
-        Learn a tagger, or a dependency parser over the corpus's tags.
+        Learn a tagger, a dependency parser over the corpus's tags, or to cut words into morphs.
     method
         From `hmm` on, the methods are supervised: they read the corpus's tags.
     classes
@@ -49,9 +49,13 @@ class TrainSettings:
     alpha
         The weight of the input cost. 0.01 by default.
     output_cost
-        How implausible a tag sequence is.
+        How implausible a tag sequence is, or with `size` a way to cut a word.
     beta
-        The weight of the output cost. 1e-5 by default.
+        The weight of the output cost. 1e-5 by default, or 0.1 for `size`.
+    lexicon_weight
+        What a letter of the lexicon of morphs costs. 0.5 by default. More gives more cuts.
+    corpus_weight
+        What a word's morphs over its letters cost. 30 by default. More gives fewer cuts.
     l2
         C in the penalty (C/2)‖θ‖², which is 1 over the prior's variance.
     smoothing
@@ -106,6 +110,8 @@ class TrainSettings:
     alpha: tuple[float, ...] | None = None
     output_cost: OutputCostName | None = None
     beta: tuple[float, ...] | None = None
+    lexicon_weight: float | None = None
+    corpus_weight: float | None = None
     l2: tuple[float, ...] | None = None
     smoothing: tuple[float, ...] | None = None
     sparsity: float | None = None
@@ -164,6 +170,7 @@ _WHOLE = ("classes", "order", "iterations", "restarts", "max_length")
 _FINITE = math.nextafter(math.inf, 0)
 _RANGES = {
     "classes": (1, MOST_TAGS), "order": (2, 3), "distance": (-10, 10), "anneal": (-10, 10),
+    "lexicon_weight": (0, 3), "corpus_weight": (0, 100),
     **dict.fromkeys(("alpha", "beta", "l2", "smoothing", "sparsity"), (0, _FINITE)),
     **dict.fromkeys(("iterations", "tolerance"), (0, _FINITE)),
     **dict.fromkeys(("restarts", "max_length"), (1, _FINITE)),

@@ -41,6 +41,14 @@ def paradigms(*ways, stems=STEMS):
     return given, asked
 
 
+def paradigm_words():
+    """Most forms of each stem, with their breaks, in no order."""
+    endings = ["", "-ta", "-ni", "-mus", "-mus-ta"]
+    cuts = [f"{a}{stem}{b}" for stem in MANY_STEMS for a in ("", "wo-") for b in endings]
+    chosen = np.random.default_rng(0).permutation(cuts)[:450].tolist()
+    return [(cut.replace("-", ""), cut) for cut in chosen]
+
+
 def misc(word):
     keys = zip(("MSeg", "MGloss", "Gloss", "MPos"), word[1:], strict=False)
     return "|".join(f"{key}={value}" for key, value in keys if value) or "_"

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from bluejay import progress
 from bluejay.components.glossing.analyser import Analyser
+from bluejay.components.glossing.analyses import letters_of
 from bluejay.components.glossing.answers import Analysed
 from bluejay.components.glossing.examples import Examples
 from bluejay.components.glossing.raw.blending import WEIGHED, blended, say_of_raw
@@ -39,7 +40,7 @@ class Glossing:
             given, sources = _given(lesson.given), lesson.sources
             analyser = Analyser.learn(given, sources.lexicon, lesson.settings.seed, sources.prior)
             examples, cutter = cls(analyser)._examples, None
-            if say_of_raw(examples):
+            if say_of_raw(given.form.compact().map(letters_of).values, examples):
                 pieces = examples.pieces if examples else {}
                 cutter = Cutter.learn(acceptable(given).text, pieces, lesson.settings.seed)
         return cls(analyser, cutter) if analyser or cutter else None

@@ -242,7 +242,7 @@ def arc_shares(
                 left = start + source[arc]
                 way = mantissa[left] * emission[symbol[arc]] * factor[arc]
                 if power[left] < highest:
-                    way = math.ldexp(way, np.int32(power[left] - highest))
+                    way = way * 2.0 ** float(power[left] - highest)
                 share[arc] = way
                 total = max(total, way) if best else total + way
             for arc in range(first_arc[state], first_arc[state + 1]):

@@ -31,10 +31,8 @@ class Schedule:
 
     Otherwise it goes on from the last, and the first starts with every span used a little.
     """
-    rounds: int = 1
-    """How often the weights are fitted. The uses are counted before and after each time."""
     recounts: int = 5
-    """The passes of each counting."""
+    """The passes of counting uses, before the weights are fitted and again after."""
     iterations: int = 25
     l2: float = 1.0
     doubt: float = 1.0
@@ -61,7 +59,7 @@ def learn(strings: Strings, cues: Cues, schedule: Schedule, seed: int = 0) -> Se
     lattices, trust = everything.spans.lattices(), np.array(cues.trust, float)
 
     def recounted(usage: Usage | None, by_traits: Floats | float, trust: Floats) -> Usage:
-        uses = (not schedule.afresh) / everything.spans.length
+        uses: Floats = (not schedule.afresh) / everything.spans.length
         usage = None if schedule.afresh else usage
         for _ in range(schedule.recounts):
             usage = usage or Usage.of(everything.entries, everything.real, uses)
@@ -74,15 +72,13 @@ def learn(strings: Strings, cues: Cues, schedule: Schedule, seed: int = 0) -> Se
     if not lessons.parts:
         return Segmenter(cues, usage, Columns(np.zeros(0, np.int64)), np.zeros(1), trust, (), affix)
     block = Block.of(everything.spans, cues.traits(everything.spans), lessons.columns)
-    weights: Floats = np.zeros(len(lessons.columns) + len(trust))
-    curve: list[float] = []
-    for _ in range(schedule.rounds):
-        with progress.listening(progress.silence):
-            weights, curve = maximize(lessons.objective(usage), weights, schedule.iterations)
-        by_trait, added = np.split(weights, [len(lessons.columns)])
-        added = schedule.doubt * added
-        usage = recounted(usage, block.scores(by_trait, added), trust + added)
-    return Segmenter(cues, usage, lessons.columns, by_trait, trust + added, curve, affix)
+    objective = lessons.objective(usage)
+    with progress.listening(progress.silence):
+        weights, curve = maximize(objective, np.zeros(objective.model.size), schedule.iterations)
+    by_trait, added = np.split(weights, [len(lessons.columns)])
+    trust = trust + schedule.doubt * added
+    usage = recounted(usage, block.scores(by_trait, trust), trust)
+    return Segmenter(cues, usage, lessons.columns, by_trait, trust, curve, affix)
 
 
 class _Described:
@@ -130,7 +126,7 @@ class _Lessons:
             self.parts.append(_contrastive(some, cues, schedule))
         traits = [cues.traits(part.described.spans) for part in self.parts]
         # A trait of one span alone could only learn its string by heart.
-        seen = [np.zeros(0, np.int64)]
+        seen: list[Ints] = [np.zeros(0, np.int64)]
         for part, each in zip(self.parts, traits, strict=True):
             spans, split = part.described.spans, len(each.of_spans)
             is_real = np.bincount(spans.string, part.is_good)[spans.strings.string] > 0

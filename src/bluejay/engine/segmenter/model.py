@@ -147,6 +147,6 @@ def best_cuts(emission: Floats, lattices: Lattices, most: int, beam: float) -> P
     best, share = segments.arc_shares(lattices.with_factors, emission, True)
     with np.errstate(divide="ignore"):
         levelled = replace(lattices, weight=np.log(share))
-    factors = {"emission": np.ones(len(emission)), "transition": np.ones((1, 1))}
+    factors: Tables = {"emission": np.ones(len(emission)), "transition": np.ones((1, 1))}
     paths = best_paths(factors, levelled, np.zeros(len(emission), np.int64), most, beam)
     return paths._replace(score=paths.score + best[paths.lattice])

@@ -72,10 +72,10 @@ class Segmenter:
         block = Block.of(spans, self.cues.traits(spans), self.columns, evidence)
         return block.scores(self.weights, self.trust)
 
-    def cut(self, strings: Strings, most: int = 1, temperature: float = 1.0) -> Cuttings:
-        """Up to so many ways for each string. A higher temperature lowers the confidences."""
+    def cut(self, strings: Strings, most: int = 1) -> Cuttings:
+        """Up to so many ways for each string."""
         spans = Spans.of(strings, self.cues.longest).with_roles(self.longest_affix)
-        lattices, emission = spans.lattices(), np.exp(bounded(self.scores(spans) / temperature))
+        lattices, emission = spans.lattices(), np.exp(bounded(self.scores(spans)))
         log_z, chances = posteriors(emission, lattices)
         paths = best_cuts(emission, lattices, most, BEAM)
         symbols = lattices.symbol[paths.arcs]
@@ -90,13 +90,12 @@ class Segmenter:
         )
 
     def record(self) -> Record:
-        """Without its cues, which their maker saves."""
+        """Without its cues and its longest affix, which their maker saves."""
         arrays = {"traits": self.columns.keys, "weights": self.weights, "trust": self.trust}
-        fields = {"curve": self.curve, "longest affix": self.longest_affix}
-        return Record("segmenter", fields, arrays, {"usage": self.usage.record()})
+        return Record("segmenter", {"curve": self.curve}, arrays, {"usage": self.usage.record()})
 
     @classmethod
-    def restore(cls, record: Record, cues: Cues) -> "Segmenter":
+    def restore(cls, record: Record, cues: Cues, longest_affix: int = 0) -> "Segmenter":
         traits, weights, trust = (record.arrays[name] for name in ("traits", "weights", "trust"))
         fits = traits.dtype == np.int64 and traits.ndim == 1 and trust.shape == (len(cues.trust),)
         if not (fits and weights.shape == (len(traits) + 1,)):
@@ -104,5 +103,5 @@ class Segmenter:
         if not np.isfinite(np.append(weights, trust)).all():
             raise ValueError("its weights for cuts are malformed")
         usage = Usage.restore(record.parts["usage"])
-        curve, affix = record.fields["curve"], int(record.fields["longest affix"])
-        return cls(cues, usage, Columns(traits), weights, trust, curve, affix)
+        curve = record.fields["curve"]
+        return cls(cues, usage, Columns(traits), weights, trust, curve, longest_affix)

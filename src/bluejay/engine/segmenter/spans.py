@@ -147,6 +147,10 @@ class Spans:
         return self.strings.keys_between(self.start, self.end)
 
     @cached_property
+    def keys_with_roles(self) -> Ints:
+        return self.keys if self.role is None else mixed(self.keys, self.role)
+
+    @cached_property
     def is_first(self) -> Bools:
         return np.asarray(self.start == self.strings.letters.offsets[self.string])
 

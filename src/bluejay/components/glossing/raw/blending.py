@@ -3,35 +3,46 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 
-from bluejay.components.glossing.analyses import letters_of
+from bluejay.components.glossing.analyses import as_written, letters_of
 from bluejay.components.glossing.answers import BREAKS, Analysed, Answer
 from bluejay.components.glossing.examples import Examples
-from bluejay.components.glossing.raw.cutter import Cut, Cutter
+from bluejay.components.glossing.raw.cuts import Cut
+from bluejay.components.glossing.raw.cutter import Cutter
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.leipzig import BOUNDARIES
 from bluejay.data.morphemes import SURE_OF, Alternative, with_guess
 
+Pieces: TypeAlias = tuple[str, ...]
+
 ENOUGH = 400
 """With so many analysed words and entries of a lexicon, the raw words have no say."""
-MOST_SAY = 0.95
-"""Theirs when the first word is analysed. It falls evenly from there."""
+FEW = 80
+"""So many distinct raw words have only half the say of a long text's."""
+AS_SPELLED = 0.9
+"""How often the morphemes of a right cut are spelled as their pieces are."""
 WEIGHED = 4
 """So many of a word's analyses are weighed against its raw cuts."""
 
 
-def say_of_raw(examples: Examples | None) -> float:
-    return 1.0 if examples is None else MOST_SAY * max(1 - len(examples.listed) / ENOUGH, 0)
+def say_of_raw(words: Sequence[str], examples: Examples | None) -> float:
+    """The weight of the raw cuts in the mixture, from the text's distinct words."""
+    if examples is None:
+        return 1.0
+    raw = len(set(words).difference(examples.words))
+    return raw / (raw + FEW) * max(1 - len(examples.listed) / ENOUGH, 0)
 
 
 def blended(
     text: LayeredText, found: Analysed, cutter: Cutter, examples: Examples | None
 ) -> Analysed:
     """A word that has a label of a person's, here or elsewhere, keeps its answers."""
-    analysed, say = set(examples.words if examples else ()), say_of_raw(examples)
+    analysed = set(examples.words if examples else ())
+    say = say_of_raw(cutter.vocabulary.words, examples)
     is_open = ~text.morphemes.test(bool) & ~text.form.test(lambda w: letters_of(w) in analysed)
     if examples is not None:
         is_open &= ~text.gloss.annotated
@@ -41,8 +52,9 @@ def blended(
 
     @cache
     def raw(code: int, number: int) -> Alternative:
-        cut = cuts[code][number]
-        return Alternative(with_guess((), cut.morphemes(forms.values[code])), BLANK, 0)
+        word, found = forms.values[code], cuts[code][number].morphemes
+        written = tuple([m._replace(form=as_written(m.form, word)) for m in found])
+        return Alternative(with_guess((), written), BLANK, 0)
 
     @cache
     def mixed(code: int, answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
@@ -67,21 +79,33 @@ def _mixture(
 
     The raw cuts get their say, and that share of the chance that no answer has the right breaks.
     """
-    by_pieces, seen = defaultdict[tuple[str, ...], float](float), set[tuple[str, ...]]()
-    pieces = [tuple(filter(None, (p.strip(BOUNDARIES) for p in a.pieces))) for a in answers]
-    for answer, own in zip(answers, pieces, strict=True):
-        if (forms := tuple(m.form for m in answer.alternative.morphemes)) not in seen:
-            seen.add(forms)
-            by_pieces[own] += answer.sure[0]
+    by_pieces, seen, pieces = defaultdict[Pieces, float](float), dict[Pieces, Pieces](), []
+    for answer in answers:
+        forms = tuple([letters_of(m.form) for m in answer.alternative.morphemes])
+        if forms not in seen:
+            seen[forms] = tuple(filter(None, (p.strip(BOUNDARIES) for p in answer.pieces)))
+            by_pieces[seen[forms]] += answer.sure[0]
+        pieces.append(seen[forms])
     left = say * (1 + (1 - say) * max(1 - sum(by_pieces.values()), 0))
-    raw = {cut.pieces: left * cut.probability for cut in cuts}
-    scaled = []
-    for (alternative, written, sure), own in zip(answers, pieces, strict=True):
-        factor = 1 - say + raw.get(own, 0) / max(by_pieces[own], 1e-6)
-        factor = max(factor, sure[1])  # sure glosses vouch for their breaks
-        likely = alternative._replace(probability=min(factor * alternative.probability, 1))
-        scaled.append(Answer(likely, written, tuple([min(factor * each, 1) for each in sure])))
-    return scaled, [(at, raw[c.pieces]) for at, c in enumerate(cuts) if c.pieces not in by_pieces]
+    raw = {cut.pieces: left * AS_SPELLED * cut.probability for cut in cuts}
+    # Sure glosses vouch for their breaks.
+    factors = [
+        max(1 - say + raw.get(own, 0) / max(by_pieces[own], 1e-6), answer.sure[1])
+        for answer, own in zip(answers, pieces, strict=True)
+    ]
+    lacking = {at: raw[cut.pieces] for at, cut in enumerate(cuts) if cut.pieces not in by_pieces}
+    chances = (
+        f * answer.alternative.probability for f, answer in zip(factors, answers, strict=True)
+    )
+    total = max(sum(chances) + sum(lacking.values()), 1)
+    scaled = [_scaled(answer, f / total) for f, answer in zip(factors, answers, strict=True)]
+    return scaled, [(at, chance / total) for at, chance in lacking.items()]
+
+
+def _scaled(answer: Answer, factor: float) -> Answer:
+    alternative, pieces, sure = answer
+    likely = alternative._replace(probability=factor * alternative.probability)
+    return Answer(likely, pieces, tuple([min(factor * each, 1) for each in sure]))
 
 
 def _worth(answer: Answer) -> float:

@@ -8,7 +8,6 @@ import numpy as np
 from bluejay.components.glossing.analyses import LONGEST_WORD
 from bluejay.components.glossing.raw.vocabulary import Vocabulary
 from bluejay.data.arrays import Bools, Floats, Ints
-from bluejay.engine.keys import mixed
 from bluejay.engine.segmenter.model import Traits
 from bluejay.engine.segmenter.segmenter import Evidence
 from bluejay.engine.segmenter.spans import STEM, SUFFIX, Spans
@@ -47,15 +46,14 @@ class MorphemeCues:
     trust: ClassVar = tuple(TRUST.values())
 
     def entries(self, spans: Spans) -> Ints:
-        assert spans.role is not None
-        return mixed(spans.keys, spans.role)
+        return spans.keys_with_roles
 
     def traits(self, spans: Spans) -> Traits:
         """Fewer letters around a break would learn which pairs are common, and cut them all."""
         return Traits([self.entries(spans)], [spans.strings.window(-1, 2)])
 
     def evidence(self, spans: Spans, real: Ints) -> Evidence:
-        word, is_stem = self.vocabulary.find(real), spans.role == STEM
+        word, is_stem = self.vocabulary.find(real), np.asarray(spans.role == STEM)
         fixed = dict[str, Floats]()
         for among, describe in (is_stem, self._of_stems), (~is_stem, self._of_affixes):
             for name, values in describe(spans.take(among), word[among]).items():

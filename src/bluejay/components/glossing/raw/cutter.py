@@ -3,19 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from bluejay.components.glossing.analyses import LONGEST_WORD, as_written, letters_of
+from bluejay.components.glossing.analyses import LONGEST_WORD, letters_of
 from bluejay.components.glossing.raw.cues import MorphemeCues
-from bluejay.components.glossing.raw.vocabulary import LONGEST_AFFIX, Vocabulary, spelled
+from bluejay.components.glossing.raw.cuts import MOST_CUTS, Cut, cuts_of
+from bluejay.components.glossing.raw.vocabulary import LONGEST_AFFIX, Vocabulary
 from bluejay.data.leipzig import BOUNDARIES
-from bluejay.data.morphemes import Analysis, Kind, Morpheme
 from bluejay.data.record import Record
 from bluejay.data.text import Text
-from bluejay.engine.keys import distinct, mixed, sequence_keys
 from bluejay.engine.segmenter.learning import Schedule, learn
 from bluejay.engine.segmenter.segmenter import Segmenter
 from bluejay.engine.segmenter.spans import CUT, JOINED
@@ -30,25 +28,9 @@ SCHEDULE = Schedule(
     most_neighbors=6,
     most_contrasted=8000,
 )
-MOST_WORDS, WORDS_AT_ONCE = 30_000, 5000
+MOST_WORDS = 30_000
 """So many of the commonest words are learned from."""
-MOST_PATHS, MOST_CUTS = 12, 6
-SURE = 0.9
-"""How often the morphemes of a right cut are spelled as their pieces are."""
 _WRITTEN = regex.compile(rf"(?<=[^{BOUNDARIES}])([{BOUNDARIES}])(?=[^{BOUNDARIES}])")
-_KINDS: tuple[Kind, ...] = ("prefix", "stem", "suffix")
-
-
-class Cut(NamedTuple):
-    pieces: tuple[str, ...]
-    kinds: tuple[Kind | None, ...]
-    boundaries: tuple[str, ...]
-    """The mark before each piece."""
-    probability: float
-
-    def morphemes(self, word: str) -> Analysis:
-        cells = zip(self.pieces, self.kinds, self.boundaries, strict=True)
-        return tuple(Morpheme(as_written(p, word), kind=k, boundary=b) for p, k, b in cells)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,33 +58,12 @@ class Cutter:
 
     def cuts(self, words: Sequence[str]) -> list[list[Cut]]:
         """For each word, its likeliest cuts, the best first. A hyphen in a word is a break."""
+        split: list[list[str]]
         split = [_WRITTEN.split(w) if _is_word(w) else [] for w in map(letters_of, words)]
-        parts = list(dict.fromkeys(part for each in split for part in each[::2]))
-        found = dict[str, list[Cut]]()
-        for start in range(0, len(parts), WORDS_AT_ONCE):
-            found |= self._of_parts(parts[start : start + WORDS_AT_ONCE])
+        found = cuts_of(self.segmenter, (part for each in split for part in each[::2]))
         return [
             _joined([found[p] for p in each[::2]], each[1::2]) if each else [] for each in split
         ]
-
-    def _of_parts(self, words: Sequence[str]) -> dict[str, list[Cut]]:
-        ways = self.segmenter.cut(spelled(words), MOST_PATHS)
-        spans, offsets = ways.segments, ways.offsets.tolist()
-        assert spans.role is not None
-        # Paths that differ only in which piece is the stem are one cut.
-        first, same = distinct(mixed(sequence_keys(spans.length, ways.offsets), ways.string))
-        chances = SURE * np.bincount(same, ways.probability)
-        letters, start, end = "".join(words), spans.start.tolist(), spans.end.tolist()
-        kinds = [_KINDS[role] for role in spans.role.tolist()]
-        found = {word: list[Cut]() for word in words}
-        order = np.argsort(-chances, kind="stable")
-        rows = first[order].tolist(), ways.string[first[order]].tolist(), chances[order].tolist()
-        for way, word, chance in zip(*rows, strict=True):
-            if len(cuts := found[words[word]]) < MOST_CUTS:
-                a, b = offsets[way], offsets[way + 1]
-                pieces = tuple([letters[start[at] : end[at]] for at in range(a, b)])
-                cuts.append(Cut(pieces, tuple(kinds[a:b]), ("", *"-" * (b - a - 1)), chance))
-        return found
 
     def record(self) -> Record:
         parts = {"vocabulary": self.vocabulary.record(), "segmenter": self.segmenter.record()}
@@ -111,9 +72,9 @@ class Cutter:
     @classmethod
     def restore(cls, record: Record) -> "Cutter":
         vocabulary = Vocabulary.restore(record.parts["vocabulary"])
-        segmenter = Segmenter.restore(record.parts["segmenter"], MorphemeCues(vocabulary))
-        if segmenter.longest_affix != LONGEST_AFFIX:
-            raise ValueError("its weights for cuts are malformed")
+        segmenter = Segmenter.restore(
+            record.parts["segmenter"], MorphemeCues(vocabulary), LONGEST_AFFIX
+        )
         return cls(vocabulary, segmenter)
 
 

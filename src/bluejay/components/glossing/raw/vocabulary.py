@@ -6,28 +6,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
+from bluejay.components.glossing.raw.cuts import spelled
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.record import Record
 from bluejay.data.text import Text
 from bluejay.engine.keys import Tally, keys, mixed, totals
 from bluejay.engine.segmenter.model import Columns
-from bluejay.engine.segmenter.spans import JOINED, OPEN, PREFIX, SUFFIX, Strings
+from bluejay.engine.segmenter.spans import OPEN, PREFIX, SUFFIX, Strings
 
-_UNBROKEN = regex.compile(r"(?:\d+\p{M}*|\X)(?:(?=[\p{Lm}'’])\X)*")
-_MAY_JOIN = regex.compile(r"[^\p{Ll}]")
 DIMENSIONS = 64
 LONGEST_AFFIX = 5
-
-
-def spelled(words: Sequence[str]) -> Strings:
-    """A letter keeps its accents, and no morpheme starts inside a number or with a mark like ʷ."""
-    strings = Strings.of(words)
-    for start, word in zip(strings.letters.offsets.tolist(), words, strict=False):
-        for found in _UNBROKEN.finditer(word) if _MAY_JOIN.search(word) else ():
-            strings.fixed[start + found.start() : start + found.end() - 1] = JOINED
-    return strings
 
 
 class Affixes(NamedTuple):
@@ -124,11 +113,12 @@ class Vocabulary:
     @classmethod
     def restore(cls, record: Record) -> "Vocabulary":
         words, counts = record.fields["words"], record.arrays["counts"]
+        contexts = record.arrays["contexts"]
+        are_whole = counts.dtype.kind == "i" and (counts > 0).all() and contexts.dtype == np.int8
         are_words = all(isinstance(word, str) and word for word in words)
-        if not (are_words and len(set(words)) == len(words) > 0 and (counts > 0).all()):
+        if not (are_words and len(set(words)) == len(words) > 0 and are_whole):
             raise ValueError("its vocabulary is malformed")
-        contexts = record.arrays["contexts"].astype(np.int8).reshape(len(words), DIMENSIONS)
-        return cls(words, counts.reshape(len(words)), contexts)
+        return cls(words, counts.reshape(len(words)), contexts.reshape(len(words), DIMENSIONS))
 
 
 def _entropies(context: Ints, outcome: Ints) -> Tally:
