@@ -404,11 +404,11 @@ def test_examples_as_linguists_type_them(saved, row, words):
     ],
     ids=["cldf", "toolbox", "elan", "flex"],
 )
-def test_a_script_without_spaces_needs_its_words_parted(saved, saving):
+def test_a_script_without_spaces_is_cut_unless_its_words_are_parted(saved, saving):
     parts = ["ꀀꀁꀂ", "ꀃꀄꀅ", "ꀆꀇꀈ", "ꀉꀊꀋ", "ꀌꀍꀎ"]
     assert read(saved(saving("\u200b".join(parts)))).form.tolist() == parts
-    with pytest.raises(InputError, match="without spaces"):
-        read(saved(saving("".join(parts))))
+    path = saved(saving("".join(parts)))
+    assert bluejay.Learner(path, lexicon=dict.fromkeys(parts, "NOUN")).corpus.form.tolist() == parts
 
 
 def test_a_star_in_the_text_stays_a_judgement_where_toolbox_fails_to_parse_it(saved):

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks import tokenizing
-from bluejay import InputError, read, write
+from bluejay import Learner, read, write
 
 WITH_SPACES = ["en_ewt-ud-dev.conllu", "tr_boun-ud-dev.conllu"]
 
@@ -28,6 +28,8 @@ def test_raw_text_gives_the_treebanks_tokens_in_a_valid_file(
     assert validation_errors(corpus) == []
 
 
-def test_chinese_running_text_is_refused(shared, saved):
-    with pytest.raises(InputError, match="must be segmented"):
-        read(saved(raw_text(shared, "zh_gsd-ud-dev.conllu")))
+def test_chinese_running_text_is_cut_into_the_treebanks_words(shared, saved, validation_errors):
+    gold = tokenizing.gold_sentences(shared / "data/formats/zh_gsd-ud-dev.conllu")
+    corpus = Learner(saved(raw_text(shared, "zh_gsd-ud-dev.conllu"))).corpus
+    assert tokenizing.f1((token for s in gold for token in s.tokens), corpus.form) >= 55
+    assert validation_errors(corpus) == []

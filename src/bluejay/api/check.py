@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from bluejay.components.breaks.component import WordBreaks
 from bluejay.data import provenance
 from bluejay.data.disagreements import Disagreement, disagreements_in
 from bluejay.data.layered_text import TAGS, LayeredText
@@ -17,6 +19,7 @@ from bluejay.data.provenance import GIVEN, GUESSED
 from bluejay.data.spelling import compose
 from bluejay.data.word_tags import unlisted_tags
 from bluejay.errors import InputError, Message, Option, Wording, some_of
+from bluejay.evidence.block import Sources
 from bluejay.evidence.glosses.notation import spelled
 from bluejay.evidence.glosses.survey import label_readings, tagged_glosses
 from bluejay.io.files import PathLike
@@ -25,6 +28,7 @@ from bluejay.io.lexicons.gloss_map import LabelReading, write_gloss_map
 from bluejay.io.lookalikes import lookalikes
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline.lexicons import combined
+from bluejay.pipeline.sampling import MOST_WORDS, sample
 
 LONG_SENTENCE = 200
 LITTLE_TEXT, ENOUGH_TEXT = 1_000, 10_000
@@ -140,9 +144,12 @@ def check(corpus: CorpusLike, *, lexicon: LexiconLike | None = None) -> Findings
     listed = found if found.has_words or found.everywhere else None
     tally, glosses = _Tally(listed), Counter[tuple[str, str]]()
     unplaced, disagreements, starred = list[Unplaced](), list[tuple[str, Disagreement]](), 0
+    breaks = cache(lambda: WordBreaks.learn(sample(source, MOST_WORDS, 0), Sources(found)))
     for part in source.split():
         done = 0
         for chunk in part.chunks():
+            if provenance.open_breaks(chunk).any():
+                chunk = breaks().annotate(chunk)
             tally.add(chunk, part.name, done)
             unplaced += _unplaced(chunk, part, done)
             for one in disagreements_in(chunk):

@@ -68,7 +68,7 @@ def cluster(
         raise UsageError("the paths format needs a hierarchy, which only Brown clustering gives")
     # The output is opened and the words are spelled first, so that neither fails after a long run.
     with using_threads(threads), output_stream(output) if output else nullcontext() as stream:
-        source = Source.of(corpus)
+        source = Source.of(corpus).in_words()
         (source.origin or source).note_output(output)
         bigrams = Bigrams.of_chunks(filter(None, map_files(_count, source, client)))
         spellings = escaped(bigrams.vocabulary) if stream else []

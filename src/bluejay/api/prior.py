@@ -36,6 +36,7 @@ def prior(
     task
         ``"tag"`` needs no trees: such a prior parses much as the shipped one does.
         ``"gloss"`` needs glossed texts, and fits only what `gloss` uses.
+        ``"cut"`` needs only words, and fits only what finds word breaks.
     families
         Each language's family, or a table with the columns `code` and `family`. Related languages
         share their weight, and are left out together.
@@ -44,6 +45,7 @@ def prior(
     """
     from bluejay.evidence.block import Sources
     from bluejay.evidence.table import fit_blocks
+    from bluejay.pretraining.breaks import fit_breaks
     from bluejay.pretraining.fitting import fit_prior
     from bluejay.pretraining.glossing import fit_rankers
 
@@ -54,6 +56,8 @@ def prior(
     with using_threads(threads), serial_blas():
         if task == "gloss":
             return Prior(fit_rankers(corpora, seed), tuple(corpora))
+        if task == "cut":
+            return Prior(fit_breaks(corpora, seed), tuple(corpora))
         parts = fit_blocks(corpora, Sources(encoder=encoder), seed)
         if encoder is not None and task is None:
             return Prior({"encoder": parts["encoder"]}, tuple(corpora))
@@ -74,12 +78,12 @@ def _by_name(
     treebanks: "PathLike | Iterable[PathLike] | Mapping[str, CorpusLike]",
 ) -> dict[str, LayeredText]:
     if isinstance(treebanks, Mapping):
-        return {name: acceptable(Source.of(corpus).load()) for name, corpus in treebanks.items()}
+        return {name: acceptable(Source.of(c).in_words().load()) for name, c in treebanks.items()}
     several = isinstance(treebanks, Iterable) and not isinstance(treebanks, str)
     corpora: dict[str, LayeredText] = {}
     for path in files_in(list(treebanks) if several else [treebanks]):  # type: ignore[arg-type, list-item]
         name = Path(path).name.partition(".")[0]
         while name in corpora:
             name += "+"
-        corpora[name] = acceptable(Source.of(path).load())
+        corpora[name] = acceptable(Source.of(path).in_words().load())
     return corpora

@@ -32,6 +32,7 @@ def prior(
     task
         `tag` needs no trees: such a prior parses much as the shipped one does.
         `gloss` needs glossed texts, and fits only what `gloss` uses.
+        `cut` needs only words, and fits only what finds word breaks.
     families
         A table with the columns `code` (a file's name without its ending) and `family`.
     """

@@ -26,13 +26,15 @@ STATUS_NAMES = ("unknown", "guessed", "given")
 FROM_MODEL, FROM_LEXICON, FROM_PERSON = SOURCES = ("guess", "lexicon", "given")
 """What decided a tag or a head."""
 
+_CHECKED = ("form", *LABELS)
 _HUNDREDTHS = (*(hundredths / 100 for hundredths in range(101)), None)
 
 
 def status(text: LayeredText, layer: str) -> Ints:
     """Each word's `UNKNOWN`, `GUESSED` or `GIVEN`. That of its morphemes is of their breaks.
 
-    The layer may be any of `LINES`. A line is guessed if one of its cells is.
+    The layer may be any of `LINES`. A line is guessed if one of its cells is. A "form" is guessed
+    where no person has cut the word from its clause.
     """
     if layer in LINES:
         return text.morphemes.map(partial(_status_of_line, LINES[layer])).array(np.int8)
@@ -45,7 +47,7 @@ def status(text: LayeredText, layer: str) -> Ints:
         found[filled & cells.equals(text.guesses[layer])] = GUESSED
     if meant := {"feats": text.featureless, "xpos": text.everywhere}.get(layer):
         found[meant.array(bool) & ~filled] = GIVEN
-    if layer in LABELS:
+    if layer in _CHECKED:
         found[text.by_word(text.checked)] = GIVEN
     return found
 
@@ -53,6 +55,31 @@ def status(text: LayeredText, layer: str) -> Ints:
 def having(text: LayeredText, wanted: int, layers: Iterable[str]) -> Bools:
     """The words that have this status in any of the layers."""
     return np.any([status(text, layer) == wanted for layer in layers], axis=0)
+
+
+def labelled(text: LayeredText) -> Bools:
+    """The words with a person's label of any kind, apart from the tag of a word everywhere."""
+    found = having(without_word_tags(text), GIVEN, (*LABELS, *LINES, "gloss"))
+    return found | text.deps.annotated | text.rejected.annotated
+
+
+def has_guessed_breaks(text: LayeredText) -> bool:
+    return "form" in text.guesses and bool(text.guesses["form"].annotated.any())
+
+
+def confirmed_breaks(text: LayeredText) -> Bools:
+    """The words that a person labelled, and all those of a sentence that they cut or checked."""
+    whose = status(text, "form")
+    is_theirs = text.any_word(whose == GIVEN) | ~text.any_word(whose == GUESSED)
+    return text.by_word(is_theirs) | labelled(text)
+
+
+def open_breaks(text: LayeredText) -> Bools:
+    """By sentence: whether it may be cut anew, as nothing of a person's depends on its words."""
+    if not has_guessed_breaks(text):
+        return np.zeros(len(text), bool)
+    plain = np.array([not (header.tokens or header.empty_nodes) for header in text.headers], bool)
+    return plain & ~text.any_word(confirmed_breaks(text))
 
 
 def confidence(text: LayeredText, layer: str) -> Floats:
@@ -164,7 +191,7 @@ def with_checked(text: Layered, sentences: Iterable[int], value: bool = True) ->
 def with_final_checks(text: Layered) -> Layered:
     """The labels of the checked sentences stay a person's, even once the mark is gone."""
     checked = text.by_word(text.checked)
-    guesses = {n: c.only(~checked) if n in LABELS else c for n, c in text.guesses.items()}
+    guesses = {n: c.only(~checked) if n in _CHECKED else c for n, c in text.guesses.items()}
     return replace(text, guesses=guesses, everywhere=text.everywhere.only(~checked, False))
 
 

@@ -28,7 +28,7 @@ LINES: dict[Field, str] = {
 }  # fmt: skip
 _SURE = dict(zip(SURE_OF, ("MSeg", "MGloss", "MPos", "Gloss", "Lemma"), strict=True))
 KEYS = dict.fromkeys([
-    "TagConfidence", "TagGuess", "TagSource", "TagEverywhere",
+    "FormGuess", "TagConfidence", "TagGuess", "TagSource", "TagEverywhere",
     "HeadConfidence", "HeadGuess", "HeadRejected", "HeadSource",
     "DraftId", "LemmaGuess", "FeatsGuess", "GlossGuess", *(f"{key}Guess" for key in LINES.values()),
     "StemTagGuess", "MSegSource", *(f"{name}Confidence" for name in _SURE.values()),
@@ -38,7 +38,7 @@ _DECIDED = {"upos": "Tag", "head": "Head"}
 
 
 def keys_of(text: LayeredText) -> dict[str, Column]:
-    guessed = {layer: provenance.status(text, layer) == GUESSED for layer in (*LABELS, "gloss")}
+    guessed = {n: provenance.status(text, n) == GUESSED for n in ("form", *LABELS, "gloss")}
     cells = {layer: _spelled(text, layer, words) for layer, words in guessed.items()}
     unchecked = ~text.by_word(text.checked)
     everywhere = text.everywhere.array(bool) & unchecked
@@ -46,6 +46,7 @@ def keys_of(text: LayeredText) -> dict[str, Column]:
     ids = text.positions * text.by_word(text.any_word(guessed["head"]))
     emptied = text.featureless.array(bool) & ~text.feats.annotated
     keys = {
+        "FormGuess": cells["form"],
         "TagGuess": cells["upos"].combine(cells["xpos"], _pair),
         "TagEverywhere": tagged[0].combine(tagged[1], _pair),
         "HeadGuess": cells["head"].combine(cells["deprel"], _pair),
@@ -72,7 +73,7 @@ def with_keys(text: LayeredText, found: Mapping[str, Column], misc: Column) -> L
     """The text with the guesses that these keys record, as far as it still has them."""
     keys = defaultdict(lambda: Column.filled(len(misc)), found)
     by_word = keys["TagEverywhere"].annotated
-    recorded = {layer: keys[f"{layer.title()}Guess"] for layer in ("lemma", "feats", "gloss")}
+    recorded = {n: keys[f"{n.title()}Guess"] for n in ("form", "lemma", "feats", "gloss")}
     recorded |= _unpaired(keys["TagGuess"], TAGS) | _unpaired(keys["HeadGuess"], ARCS)
     for layer, cells in _unpaired(keys["TagEverywhere"], TAGS).items():
         recorded[layer] = cells.where(cells.annotated, recorded[layer])
@@ -84,6 +85,8 @@ def with_keys(text: LayeredText, found: Mapping[str, Column], misc: Column) -> L
     same["upos"] &= ~everywhere | keys["TagGuess"].annotated
     same["xpos"] &= ~everywhere
     guesses = {layer: text.layer(layer).only(words) for layer, words in same.items()}
+    if "FormGuess" not in found:
+        del guesses["form"]
     retagged = ~same["xpos"] & recorded["xpos"].annotated & ~everywhere | by_word & ~everywhere
     named = _DECIDED | {layer: n for layer, n in _SURE.items() if f"{n}Confidence" in found}
     confidences = {layer: keys[f"{n}Confidence"].map(_probability) for layer, n in named.items()}
@@ -261,7 +264,7 @@ def _sorted_features(feats: str) -> str:
 
 
 _SPELLINGS: dict[str, Callable[[str], str]] = {
-    **dict.fromkeys(("lemma", "upos", "xpos", "gloss"), _quoted),
+    **dict.fromkeys(("form", "lemma", "upos", "xpos", "gloss"), _quoted),
     "feats": _sorted_features,
     "deprel": lambda relation: relation.replace("|", "%7C"),
 }

@@ -12,10 +12,9 @@ from bluejay.data.layered_text import LABELS, LayeredText
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
 from bluejay.io.text_file import TextFile
-from bluejay.io.unsegmented import clause_among_words, clause_in_text
+from bluejay.io.unsegmented import with_open_breaks
 
 _SMALL_BYTES = 4096
-_FIRST_SENTENCES = 100
 
 
 @dataclass(frozen=True)
@@ -50,30 +49,24 @@ def is_doc(item: object) -> bool:
 def corpus_of(items: Sequence[Any]) -> LayeredText:
     """The corpus of some spaCy Docs, or of sentences whose words may be paired with tags."""
     if items and all(map(is_doc, items)):
-        return _segmented(_from_docs(items))
+        return _with_clauses(_from_docs(items))
     if not all(isinstance(item, Iterable) for item in items):
         raise InputError("each sentence must be a list of words, or of (word, tag) pairs")
     sentences = [list(sentence) for sentence in items]
     if all(isinstance(word, str) for sentence in sentences for word in sentence):
         _refuse_one_tagged_sentence(items)
-        return _segmented(LayeredText.from_sentences(sentences))
+        return _with_clauses(LayeredText.from_sentences(sentences))
     pairs = [[_pair(word) for word in sentence] for sentence in sentences]
     corpus = LayeredText.from_sentences([[word for word, _ in sentence] for sentence in pairs])
     tags = Column.of([tag for sentence in pairs for _, tag in sentence])
-    return _segmented(with_tags(corpus, tags, set(tags.values) <= {*UPOS, BLANK}))
+    return _with_clauses(with_tags(corpus, tags, set(tags.values) <= {*UPOS, BLANK}))
 
 
-def _segmented(corpus: LayeredText) -> LayeredText:
+def _with_clauses(corpus: LayeredText) -> LayeredText:
     """`str.split` gives clauses in some scripts. What someone has tagged is a word, though."""
     if corpus.upos.annotated.any() or corpus.xpos.annotated.any():
         return corpus
-    start = "\n".join(map(" ".join, corpus.take(range(min(len(corpus), _FIRST_SENTENCES))).text))
-    if clause := clause_in_text(start) or clause_among_words(corpus):
-        raise InputError(
-            f"this script is written without spaces, so text such as {clause[:20]!r} must be "
-            "segmented into words first; if it already is, use Corpus.from_sentences"
-        )
-    return corpus
+    return with_open_breaks(corpus, "the corpus")
 
 
 def with_tags(corpus: LayeredText, tags: Column, universal: bool) -> LayeredText:

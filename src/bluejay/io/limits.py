@@ -14,4 +14,5 @@ EXAMPLES, EXAMPLE_WORDS, EXAMPLE_CHARACTERS = 2_000, 500, 10_000
 """How many examples are written at once, and how long each line of one may be."""
 
 WORD_TOO_LONG = f"a word is over {WORD_CHARACTERS:,} characters long"
+UNCUT_TOO_LONG = f"has over {SENTENCE_WORDS:,} characters to cut into words; break it into lines"
 SENTENCE_TOO_LONG = f"a sentence has over {SENTENCE_WORDS:,} words"

@@ -22,6 +22,8 @@ from bluejay.io import draft_keys
 from bluejay.io.draft_keys import LINES, escaped, unescaped
 
 Notes: TypeAlias = tuple[str, ...]
+BEGINS = "AlignBegin"
+"""The only key that says something of where a word starts."""
 _GUESSED = (*LINES.values(), "Gloss")
 _HELD = {*_GUESSED, "StemTag", "SpaceAfter", "SpacesAfter"}
 
@@ -115,7 +117,7 @@ def notes_of(cell: str) -> Notes:
 
 def times(begin: int | None, end: int | None) -> Notes:
     """The notes of a word at which a recording's sentence begins or ends, in milliseconds."""
-    named = ("AlignBegin", begin), ("AlignEnd", end)
+    named = (BEGINS, begin), ("AlignEnd", end)
     return tuple(f"{key}={time}" for key, time in named if time is not None)
 
 

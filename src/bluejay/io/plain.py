@@ -16,9 +16,9 @@ from bluejay.io import limits
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.in_memory import with_tags
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import refuse_structured, refuse_unsegmented, segmented
+from bluejay.io.structured import refuse_structured
 from bluejay.io.text_file import BOM, Block, TextFile
-from bluejay.io.unsegmented import with_visible_gaps
+from bluejay.io.unsegmented import with_open_breaks, with_visible_gaps
 from bluejay.io.words import (
     PARAGRAPH_SEPARATOR,
     with_spaces,
@@ -43,7 +43,6 @@ class TokenizedFile(CorpusFile):
     def settled(self, opening: Opening) -> Self:
         if not self.options.input_format:
             refuse_structured(self.file, opening)
-            refuse_unsegmented(self.file, opening.head)
         if opening.has_long_line:
             next(self.read(None), None)
         return self
@@ -51,7 +50,9 @@ class TokenizedFile(CorpusFile):
     def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         blocks = (Block(with_visible_gaps(text), line) for text, line in self.file.blocks())
         chunks = (with_spaces(_tokens_of(block, self.file)) for block in blocks)
-        return chunks if self.options.input_format else segmented(chunks, self.file, self.format)
+        if self.options.input_format:
+            return chunks
+        return (with_open_breaks(chunk, self.file.name) for chunk in chunks)
 
     @staticmethod
     def serialize(corpus: LayeredText) -> bytes:

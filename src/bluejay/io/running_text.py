@@ -14,8 +14,8 @@ from bluejay.io.raw.conventions import guess_line_breaks, learn_conventions
 from bluejay.io.raw.sentences import Passage, read_passages
 from bluejay.io.raw.stops import CASELESS, learn_stand_ins, stop_pattern
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import refuse_structured, refuse_unsegmented, segmented
-from bluejay.io.unsegmented import SYLLABLE_MARKS
+from bluejay.io.structured import refuse_structured
+from bluejay.io.unsegmented import SYLLABLE_MARKS, is_mostly_clauses, with_visible_gaps
 
 # Colons and apostrophes may be letters, and a semicolon may end an entity such as &amp;.
 _PAUSE = r"(?:(?![:;])\p{Terminal_Punctuation}|(?<=\p{Greek} ?);)"
@@ -35,12 +35,15 @@ class RawFile(CorpusFile):
 
     @staticmethod
     def recognizes(opening: Opening) -> bool:
-        return opening.suffix != ".tok" and _punctuation_is_attached(opening)
+        if opening.suffix == ".tok":
+            return False
+        return _punctuation_is_attached(opening) or is_mostly_clauses(
+            with_visible_gaps(opening.head)
+        )
 
     def settled(self, opening: Opening) -> Self:
         if not self.options.input_format:
             refuse_structured(self.file, opening)
-        refuse_unsegmented(self.file, opening.head)
         line_breaks = self.options.line_breaks or guess_line_breaks(opening.head)
         if opening.has_long_line:
             conventions = learn_conventions(opening.head[: 1 << 14], None, self.options.letters)
@@ -59,11 +62,7 @@ class RawFile(CorpusFile):
     def read(self, tokenizer: Tokenizer | None) -> Iterator[LayeredText]:
         assert tokenizer is not None
         whole, line_breaks = Passage(self.file.blocks()), self.options.line_breaks or "sentence"
-        chunks = read_passages([whole], self.file, tokenizer, line_breaks)
-        # Who names a file's format accepts its stray clauses. `Corpus.from_text` always names it.
-        if self.options.input_format and self.file.path.name:
-            return chunks
-        return segmented(chunks, self.file, self.format)
+        return read_passages([whole], self.file, tokenizer, line_breaks)
 
     @staticmethod
     def serialize(corpus: LayeredText) -> bytes:

@@ -28,6 +28,7 @@ from bluejay.io.raw.conventions import learn_conventions
 from bluejay.io.raw.sentences import clean
 from bluejay.io.raw.tokenizer import Tokenizer
 from bluejay.io.text_file import TextFile
+from bluejay.io.unsegmented import refuse_uncut
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +88,7 @@ class Source:
     collection: _Collection = _Collection()
     named: tuple[PathLike, ...] = ()
     """The files, folders and patterns as they were given."""
+    needs_words: bool = False
 
     @classmethod
     def of(
@@ -161,6 +163,10 @@ class Source:
         """The same corpus with a `sent_id` and a `text` on every sentence, as raw text has."""
         return replace(self, commented=True)
 
+    def in_words(self) -> "Source":
+        """The same corpus, for what cannot cut clauses into words, and so must refuse them."""
+        return replace(self, needs_words=True)
+
     def split(self) -> list["Source"]:
         """A source for each file. Together they read exactly as this one does."""
         return [replace(self, files=(file,), named=()) for file in self.files] or [self]
@@ -187,11 +193,15 @@ class Source:
         if self.corpus is not None:
             ids = self._new_ids("s")
             for chunk in chunks_of(self.corpus):
+                if self.needs_words:
+                    refuse_uncut(chunk, self.name)
                 yield with_ids(chunk, ids) if self.commented else chunk
         for entry in self.files:
             ids, empty = self._new_ids(entry.label), True
             for chunk in entry.read(self.collection.tokenizer if entry.needs_tokenizer else None):
                 empty = False
+                if self.needs_words:
+                    refuse_uncut(chunk, entry.file.name)
                 yield with_ids(chunk, ids) if self.commented or entry.needs_ids else chunk
             if empty and entry.format == "conllu":
                 yield entry.file

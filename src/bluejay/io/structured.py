@@ -1,16 +1,12 @@
-"""Files that must not be taken for prose: of an unknown structure, or written without spaces."""
+"""Files that must not be taken for prose, since they have a structure that we do not read."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 
-from bluejay.data.layered_text import LayeredText
-from bluejay.data.spelling import compose
-from bluejay.errors import InputError, Message, Option
+from bluejay.errors import Message, Option
 from bluejay.io.corpus_file import Opening
 from bluejay.io.text_file import TextFile
-from bluejay.io.unsegmented import clause_among_words, clause_in_text
 
 _EXPORT = "export its text"
 # Each kind with how it starts and what to do about it.
@@ -74,30 +70,3 @@ def _is_delimited(lines: list[str], mark: str, suffix: str) -> bool:
     cells = [cell for row in rows for cell in row[1:] if cell]
     tight = sum(not cell.startswith(" ") for cell in cells)
     return width > 1 and count >= max(3, 0.8 * len(rows)) and tight > 0.8 * len(cells)
-
-
-def refuse_unsegmented(file: TextFile, text: str, format: str = "tokenized") -> None:
-    """Raise an error if most of the text is in runs of several words with no space between."""
-    if clause := clause_in_text(text, anywhere=False):
-        raise _unsegmented(file, clause, format)
-
-
-def segmented(chunks: Iterable[LayeredText], file: TextFile, format: str) -> Iterator[LayeredText]:
-    """The chunks, up to one that has clauses for words."""
-    for chunk in chunks:
-        if clause := clause_among_words(chunk):
-            raise _unsegmented(file, clause, format)
-        yield chunk
-
-
-def _unsegmented(file: TextFile, clause: str, format: str) -> InputError:
-    start = compose(clause)[:20]
-    return file.error(
-        next((line for line, text in file.lines() if start in compose(text)), 1),
-        Message(
-            "this script is written without spaces, so text such as %r must be segmented into "
-            "words first; if it already is, give %s",
-            start,
-            Option("input_format", format),
-        ),
-    )

@@ -11,7 +11,6 @@ from bluejay.io import limits
 from bluejay.io.corpus_file import CorpusFile, Opening
 from bluejay.io.raw.sentences import Passage, read_passages
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import refuse_unsegmented, segmented
 from bluejay.io.text_file import Block, TextFile
 
 _SIGNATURE = re.compile(r"\\v\s+\d|^\\(?:toc1|mt1?|usfm) ", re.MULTILINE)
@@ -38,8 +37,8 @@ class UsfmFile(CorpusFile):
         return "\\" in head and bool(_BOOK_OR_CHAPTER.search(head) and _SIGNATURE.search(head))
 
     def settled(self, opening: Opening) -> Self:
-        if not self.options.input_format:
-            refuse_unsegmented(self.file, self.running_text(1 << 14), self.format)
+        """An endless verse is refused at once, without waiting for numba."""
+        next(_verses(self.file), None)
         return self
 
     def running_text(self, size: int) -> str:
@@ -54,8 +53,7 @@ class UsfmFile(CorpusFile):
         assert tokenizer is not None
         verses = _verses(self.file)
         passages = (Passage([Block(v.text, v.line)], (Note("ref", v.ref),)) for v in verses)
-        chunks = read_passages(passages, self.file, tokenizer, "sentence")
-        return chunks if self.options.input_format else segmented(chunks, self.file, self.format)
+        return read_passages(passages, self.file, tokenizer, "sentence")
 
 
 @dataclass

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bluejay.components.breaks.component import BREAKS, WordBreaks
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats
 from bluejay.data.as_read import as_unlabelled
@@ -18,6 +19,7 @@ from bluejay.data.universal_tags import UPOS, as_upos
 from bluejay.data.word_tags import unlisted_tags, with_word_tags
 from bluejay.engine.dmv import LONGEST_SENTENCE
 from bluejay.errors import InputError, some_of
+from bluejay.evidence.block import Sources
 from bluejay.pipeline.model import Model, annotate
 
 log = logging.getLogger(__name__)
@@ -44,6 +46,8 @@ class Drafter:
     ignored: Collection[str] = ()
     """For measuring: the layers whose cells are guessed again, whoever filled them."""
     clean: bool = False
+    cuts: bool = True
+    """Whether word breaks are guessed anew."""
 
     @property
     def accepts(self) -> bool:
@@ -76,6 +80,8 @@ class Drafter:
 
     def _opened(self, text: LayeredText, layers: Set[str]) -> LayeredText:
         """In its final words, with all that a person has said and no guess in these layers."""
+        if self.cuts and ("head" not in layers or "upos" in layers):  # a new word needs a tag
+            text = self._cut(text)
         if layers == {*ANALYSES}:  # glossing writes no tag
             return provenance.without_guesses(text, layers)
         text = provenance.with_morpheme_tags(provenance.without_labels(text, self.ignored))
@@ -83,6 +89,13 @@ class Drafter:
             layers = layers - {"lemma"}  # nothing would replace the headwords from `gloss`
         text = annotate(self.model.components, text, layers & {"form"})
         return with_word_tags(provenance.without_guesses(text, layers - {"form"}), self.lexicon)
+
+    def _cut(self, text: LayeredText) -> LayeredText:
+        """A model of a script with spaces knows no breaks, so they are learned from this text."""
+        if not provenance.has_guessed_breaks(text):
+            return text
+        breaks = self.model.writer(BREAKS) or WordBreaks.learn(text, Sources(self.lexicon))
+        return breaks.annotate(text, {BREAKS})
 
 
 class TagState(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from bluejay.components.breaks.component import Memory, WordBreaks, has_word_breaks
 from bluejay.components.lesson import Settings
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats
@@ -58,6 +59,9 @@ class Learner:
         Also learn morphemes and glosses. With no tags and no trees, learn only those.
     split
         Also learn to split tokens into multiword tokens, so that `learn` may change the words.
+    cut
+        Cut text without spaces into words, at once and anew at each `learn`. A sentence that you
+        have worked on keeps its words. False leaves all as they are.
     """
 
     def __init__(
@@ -72,6 +76,7 @@ class Learner:
         strict: bool = False,
         encoder: str | None = None,
         split: bool = False,
+        cut: bool = True,
         fast: bool = False,
         seed: int = 0,
         threads: int | None = None,
@@ -100,6 +105,9 @@ class Learner:
         self._edited: dict[int, LayeredText] = {}
         self._retagged: set[str] | None = set()
         self._stale = set(self._layers)
+        self._cuts, self._uncut = cut and (tags or not trees), Memory()
+        self._breaks: tuple[WordBreaks, Corpus, Lexicon] | None = None
+        self._recut()
 
     def __repr__(self) -> str:
         return f"<Learner of {self.corpus!r}>"
@@ -152,12 +160,12 @@ class Learner:
     @property
     def drafter(self) -> Drafter:
         """What annotates more text as `learn` annotates this."""
-        return Drafter(self.model, self._teacher.settings.layers, self._lexicon)
+        return Drafter(self.model, self._teacher.settings.layers, self._lexicon, cuts=self._cuts)
 
     def learn(self) -> Self:
         """Learn from all corrections so far, and guess again whatever they bear on."""
         self._learned()
-        drafter, corpus = self.drafter, self.corpus
+        drafter, corpus = replace(self.drafter, cuts=False), self.corpus
         drafter = replace(drafter, layers=drafter.layers & self._teacher.affected(self._stale))
         with using_threads(self._threads), serial_blas():
             drafts = map_threads(drafter, list(chunks_of(corpus)))
@@ -332,7 +340,20 @@ class Learner:
         """For each sentence, how useful it would be to check next. A finished one has 0."""
         return sentence_priorities(self.corpus, self._teacher.settings.seed)
 
+    def _recut(self) -> list[WordBreaks]:
+        """Word breaks come before all else, since the other components learn from the words."""
+        if not has_word_breaks(self._text):
+            return []
+        if self._breaks is None or self._breaks[1:] != (self.corpus, self._lexicon):
+            sources = replace(self._sources, lexicon=self.lexicon)
+            breaks = WordBreaks.learn(self.corpus, sources, self._uncut)
+            if self._cuts and (cut := breaks.annotate(self.corpus)) is not self.corpus:
+                self._take(cut)
+            self._breaks = breaks, self.corpus, self._lexicon
+        return [self._breaks[0]]
+
     def _learned(self) -> Model:
+        breaks = self._recut()
         settings, lexicon = self._teacher.settings, self.lexicon
         analyses, source = settings.layers & {*ANALYSES}, Source.of(self.corpus)
         drawn = sampling.sample(source, sampling.MOST_WORDS, settings.seed, glosses=bool(analyses))
@@ -343,7 +364,7 @@ class Learner:
         with using_threads(self._threads), serial_blas():
             sources = replace(self._sources, lexicon=lexicon)
             components, stale = self._teacher.teach(provenance.without_word_tags(given), sources)
-        self._model, self._stale = self._task(tuple(components)), self._stale | stale
+        self._model, self._stale = self._task((*breaks, *components)), self._stale | stale
         return self._model
 
     def _set_lexicon(self, lexicon: Lexicon) -> None:

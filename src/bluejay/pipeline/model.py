@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
+from bluejay.components.breaks.component import BREAKS
 from bluejay.components.features.component import FeatureGuesser
 from bluejay.components.glossing.component import Glossing
 from bluejay.data.layered_text import ANALYSES, LABELS, TAGS, LayeredText
@@ -56,13 +57,14 @@ class Model(Saveable):
     @property
     def tagger(self) -> "Tagger | None":
         """The components that give tags, for words that come without one."""
-        writers = dict.fromkeys(filter(None, map(self.writer, ("form", "upos"))))
+        writers = dict.fromkeys(filter(None, map(self.writer, (BREAKS, "form", "upos"))))
         return Tagger(tuple(writers)) if self.writer("upos") else None
 
     @property
     def glosser(self) -> "Glosser | None":
-        """The component that gives morphemes and glosses, if it has one."""
-        return Glosser((part,)) if (part := self.writer("morphemes")) else None
+        """The components that give morphemes and glosses, if it has such."""
+        writers = filter(None, map(self.writer, (BREAKS, "morphemes")))
+        return Glosser(tuple(writers)) if self.writer("morphemes") else None
 
     def record(self) -> Record:
         parts = {str(number): part.record() for number, part in enumerate(self.components)}
@@ -133,5 +135,6 @@ class Parser(Model):
         )
 
     def with_tagger(self, tagger: Tagger) -> "Parser":
+        """Words are still cut as the parser learned them."""
         kept = (part for part in self.components if not part.writes <= tagger.layers)
         return Parser((*tagger.components, *kept))

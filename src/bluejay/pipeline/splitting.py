@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bluejay.components.breaks.component import WordBreaks
 from bluejay.components.lesson import Settings
 from bluejay.components.morphology.words import commonest
 from bluejay.components.multiword.cuts import cuts_in, is_cut
@@ -12,8 +13,9 @@ from bluejay.pipeline.model import annotate
 from bluejay.pipeline.teaching import Teacher
 
 
-def with_learned_splits(given: LayeredText) -> LayeredText:
-    """The text with its running text split as its finished sentences are."""
+def with_learned_splits(given: LayeredText, breaks: WordBreaks) -> LayeredText:
+    """The text with its clauses cut into words, and then split as its finished sentences are."""
+    given = breaks.annotate(given)
     components, _ = Teacher(Settings({"form"})).teach(acceptable(given), Sources(None, None, None))
     return annotate(components, given, {"form"})
 

@@ -2,10 +2,17 @@
 
 import numpy as np
 
+from bluejay.components.breaks.component import Memory, WordBreaks, has_word_breaks
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.provenance import open_breaks
+from bluejay.evidence.block import Sources
 from bluejay.io.project.reading import versions_of
 from bluejay.pipeline.projects.proposal import counted
 from bluejay.pipeline.splitting import usual_cuts, with_learned_splits
 from bluejay.workbench.workbench import Workbench
+
+WORDS_FOR_A_CHECK = 40_000
+"""A larger project is cut anew only after as many corrected sentences as it has times this size."""
 
 
 class LearnedSplits:
@@ -17,6 +24,8 @@ class LearnedSplits:
     def __init__(self, workbench: Workbench) -> None:
         self._workbench = workbench
         self._cuts: dict[str, str] | None = None
+        self._breaks: WordBreaks | None = None
+        self._uncut, self._corrected, self._words = Memory(), 0, 0
 
     def after_check(self, position: int) -> str:
         """Learn again if the sentence shows something new. Returns a remark if words changed."""
@@ -24,12 +33,23 @@ class LearnedSplits:
         if self._cuts is None:
             query = "SELECT id FROM current_sentences JOIN guessed_splits ON id = sentence"
             self._cuts = usual_cuts(project.corpus([id for (id,) in project.rows(query)]))
-        shown = usual_cuts(project.corpus([int(ids[position])]), whole=True)
-        if all(self._cuts.get(token, token) == words for token, words in shown.items()):
+        shown = usual_cuts(sentence := project.corpus([int(ids[position])]), whole=True)
+        is_known = all(self._cuts.get(token, token) == words for token, words in shown.items())
+        if is_known and not self._has_new_breaks(sentence):
             return ""
         remark = self.apply()
         self._cuts |= shown
         return remark
+
+    def after_update(self) -> str:
+        """A new version of a text may have brought clauses."""
+        return self.apply() if self._workbench.project.has_guessed_breaks() else ""
+
+    def _has_new_breaks(self, sentence: LayeredText) -> bool:
+        if not (has_word_breaks(sentence) and self._workbench.project.has_guessed_breaks()):
+            return False
+        self._corrected += self._breaks is None or not self._breaks.agrees_with(sentence)
+        return self._corrected > self._words // WORDS_FOR_A_CHECK
 
     def apply(self) -> str:
         workbench, ids = self._workbench, self._workbench.outline.ids.tolist()
@@ -37,9 +57,12 @@ class LearnedSplits:
             LEFT JOIN guessed_splits ON id = sentence WHERE guesses IS NULL OR original"""
         originals = dict(workbench.project.rows(query))
         given = workbench.project.corpus([originals.get(id, id) for id in ids])
-        split = with_learned_splits(given)
+        self._breaks = WordBreaks.learn(given, Sources(workbench.lexicon), self._uncut)
+        split, is_open = with_learned_splits(given, self._breaks), open_breaks(given)
+        self._corrected, self._words = 0, len(split.form)
+        originals = {ids[at]: ids[at] for at in np.flatnonzero(is_open)} | originals
         self._cuts = usual_cuts(split)
-        differs = np.diff(split.offsets) != np.diff(given.offsets)
+        differs = (np.diff(split.offsets) != np.diff(given.offsets)) | is_open
         rows = [
             at
             for at, id in enumerate(ids)
@@ -53,10 +76,17 @@ class LearnedSplits:
         if not changed:
             return ""
         what = f"the words of {counted(len(changed), 'other sentence')}"
-        with workbench.edit(f"splitting {what}") as edit:
+        with workbench.edit(
+            "guessing word breaks" if is_open.any() else f"splitting {what}"
+        ) as edit:
             for id, was, now in changed:
                 edit.remove_sentence(id)
                 edit.add_sentence(
                     now._replace(text=was.text, place=was.place), split_from=originals[id]
                 )
+        if is_open.any():
+            return (
+                f"bluejay guessed the word breaks of {counted(len(changed), 'sentence')}. "
+                "It learns from those that you correct and check."
+            )
         return f"bluejay split {what} as you split yours. Undo takes that back."

@@ -36,7 +36,9 @@ class Worker:
     def draft(self, state: State) -> Draft:
         given = self._sentences(state.ids)
         if self._learner is None or self._state is None or self._state.trees != state.trees:
-            self._learner = Learner(given, trees=state.trees, glosses=True, **self._settings)
+            self._learner = Learner(
+                given, trees=state.trees, glosses=True, cut=False, **self._settings
+            )
         elif given is not self._corpus:
             self._learner.replace(0, given, count=len(self._learner.corpus))
         lexicon = self._lexicon.with_tag_map(state.own_tags).with_everywhere(state.word_tags)

@@ -8,6 +8,7 @@ from bluejay.data.arrays import Ints, offsets_of, row_of_each
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.tokens import Tokens
+from bluejay.io.unsegmented import has_unspaced_script
 
 BETWEEN, BREAK = "\t", "\n"
 """They join the words of a multiword token, as in `du`, and separate ones, as in `l'homme`."""
@@ -20,11 +21,16 @@ def is_cut(words: str) -> bool:
     return BETWEEN in words or BREAK in words
 
 
+def _may_be_cut(form: str) -> bool:
+    """The breaks of a script without spaces are another component's."""
+    return any(map(str.isalpha, form)) and not has_unspaced_script(form)
+
+
 def cuts_in(text: LayeredText) -> tuple[Column, Column, Ints]:
     """Each stretch that the tokenizer would leave whole, its joined words, and its sentence."""
     tokens = Tokens.of(text)
     first, sentence = tokens.words[:-1], tokens.sentences
-    plain = ~tokens.multiword & tokens.form.test(lambda form: any(map(str.isalpha, form)))
+    plain = ~tokens.multiword & tokens.form.test(_may_be_cut)
     goes_on = np.zeros(len(first), bool)
     goes_on[1:] = plain[1:] & plain[:-1] & (sentence[1:] == sentence[:-1])
     goes_on[1:] &= text.spacing.test("".__eq__)[first[:-1]]

@@ -222,9 +222,13 @@ def _with_splits(corpus: LayeredText, splits: Column) -> LayeredText:
     last = np.arange(1, len(origins) + 1) == starts[origins + 1]
     corpus = provenance.blanked(provenance.without_word_tags(corpus, changed), LABELS, changed)
     split = corpus.with_words(origins, offsets, headers)
+    form, guesses = Column.of(words_of(BREAK.join(splits))), dict(split.guesses)
+    if "form" in guesses:  # or these words would pass for a person's
+        guesses["form"] = form.only(split.form.equals(guesses["form"]))
     return replace(
         split,
-        form=Column.of(words_of(BREAK.join(splits))),
+        form=form,
+        guesses=guesses,
         spacing=split.spacing.only(last, "").only(plain, " "),
         notes=split.notes.only(plain & last, ()),
     )

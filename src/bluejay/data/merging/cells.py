@@ -62,6 +62,8 @@ class CellMerge:
         self._by_cell("head", self._misattached)
         self._keep_our_trees()
         self._choose_guesses()
+        guessed = (provenance.status(own, "form") == provenance.GUESSED for own in self.texts)
+        self._takes["form"] = _choice(*map(Column.flags, guessed))[0]
         self._takes["spacing"] = _choice(*(own.spacing.map(repr) for own in self.texts))[0]
         found = list[Disagreement]()
         for layer in "deps", "rejected":

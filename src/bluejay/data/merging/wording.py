@@ -9,6 +9,7 @@ import numpy as np
 
 from bluejay.data.arrays import Bools, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.provenance import open_breaks
 from bluejay.data.versions import Correspondence, match_versions
 
 BASE, OURS, THEIRS = SIDES = range(3)
@@ -63,6 +64,7 @@ class Versions:
         self._across = {THEIRS: to_ours, OURS: inverse(to_ours, len(ours.form))}
         self._recut = {at for own in self.since.values() for m in own.recut for at in m.upper}
         self._rows = [row_of_each(text.offsets) for text in texts]
+        self._open = [text.by_word(open_breaks(text)) for text in texts]
 
     def wording(self, worked_on: Mapping[int, Bools]) -> Wording:
         """`worked_on` has, by side, the sentences that must stay though the other deleted them."""
@@ -173,16 +175,29 @@ class Versions:
             breaks = [[self._starts(s, word) for word in spans[s]] for s in SIDES]
             base, ours, theirs = ((breaks[s], [self._form(s, w) for w in gaps[s]]) for s in SIDES)
             side = THEIRS if ours == base != theirs else OURS
+            guessed = self._only_guessed(gaps, breaks)
+            if len(guessed) == 1:
+                side = OURS + THEIRS - guessed[0]
             for at, word in enumerate(gaps[side]):
                 triple = self._triple(side, word)
                 if ours == theirs:
                     triple = triple[BASE], word, gaps[THEIRS][at]
                 yield triple, side, breaks[side][at], False
-            yield None, side, False, base != ours != theirs != base
+            yield None, side, False, base != ours != theirs != base and not guessed
             if after != ends:
                 triple = spans[BASE][-1], spans[OURS][-1], spans[THEIRS][-1]
                 spellings = {self._form(s, word) for s, word in enumerate(triple)}
                 yield triple, BASE, breaks[side][-1], len(spellings) == 3
+
+    def _only_guessed(self, gaps: Sequence[list[int]], starts: Sequence[list[bool]]) -> list[int]:
+        """The sides whose word breaks are guesses, in a stretch that differs in nothing else."""
+        found = [s for s in (OURS, THEIRS) if gaps[s] and self._open[s][gaps[s]].all()]
+
+        def written(side: int) -> str:
+            forms = [*(self._form(side, word) for word in gaps[side]), ""]
+            return "".join("\n" * new + f for new, f in zip(starts[side], forms, strict=False))
+
+        return found if found and written(OURS) == written(THEIRS) else []
 
     def _fixed_points(self, words: Sequence[list[int]]) -> list[Triple]:
         """The places of the words that nobody has deleted, recut or moved."""

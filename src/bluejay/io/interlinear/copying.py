@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from bluejay.data import as_read
+from bluejay.data import as_read, provenance
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.matching import Match, letters
 from bluejay.data.notes import documents
@@ -99,6 +99,14 @@ class Copying:
         named = {"trees": self.corpus.head, "features": self.corpus.feats}
         if lost := [name for name, layer in named.items() if layer.annotated[words].any()]:
             log.warning("%s cannot hold %s; CoNLL-U does", title, " or ".join(lost))
+        lacking = provenance.status(self.corpus, "form") == provenance.GUESSED
+        lacking[words] = False
+        if self.corpus.any_word(lacking)[[at for m in self.sentences for at in m.upper]].any():
+            log.warning(
+                "%s: a copy keeps the file's words, so it lacks those that bluejay cut from its "
+                "clauses, and their labels. CoNLL-U has them, and a new file can be made from that",
+                self.name,
+            )
         for kind, remark in _REMARKS.items():
             if places := self._remarks[kind]:
                 # Only a person can settle a clash, so more of those are listed.

@@ -24,7 +24,7 @@ from bluejay.io.interlinear.roles import Wanted, listing
 from bluejay.io.interlinear.tokens import Token, already_split, splitting_punctuation
 from bluejay.io.options import TIER_ROLES, CorpusFormat, ReadOptions, tiers_by_role
 from bluejay.io.raw.tokenizer import Tokenizer
-from bluejay.io.structured import segmented
+from bluejay.io.unsegmented import with_open_breaks
 
 log = logging.getLogger(__name__)
 
@@ -79,9 +79,7 @@ class InterlinearFile(CorpusFile):
 
     def settled(self, opening: Opening) -> Self:
         document, rows = self._parsed()
-        corpus = corpus_of(document.sentences, rows, self.file)
-        if not self.options.input_format:
-            (corpus,) = segmented([corpus], self.file, self.format)
+        corpus = with_open_breaks(corpus_of(document.sentences, rows, self.file), self.file.name)
         lines = tuple(sentence.line for sentence in document.sentences)
         if faulty := [n for n, own in zip(lines, corpus.headers, strict=True) if unplaced_in(own)]:
             log.warning(

@@ -102,6 +102,10 @@ class ProjectReader:
         )
         return {found.strip() for (lines,) in rows for found in SENT_ID.findall(lines)}
 
+    def has_guessed_breaks(self) -> bool:
+        query = "SELECT 1 FROM current_sentences WHERE instr(conllu, 'FormGuess=') LIMIT 1"
+        return bool(self.rows(query))
+
     def versions(self, ids: Sequence[int]) -> Iterator[Version]:
         columns = ", ".join(f"sentences.{name}" for name in Version._fields)
         query = f"SELECT {columns} FROM json_each(?) JOIN sentences ON sentences.id = value"

@@ -18,6 +18,7 @@ from bluejay.io import limits
 from bluejay.io.options import LineBreaks
 from bluejay.io.raw.tokenizer import RUN_AND_GAP, Chunk, Tokenizer
 from bluejay.io.text_file import BOM, Block, TextFile
+from bluejay.io.unsegmented import with_open_breaks
 from bluejay.io.words import PARAGRAPH_SEPARATOR, within_limits, without_lone_invisibles
 
 _BATCH_WORDS = 30_000
@@ -74,7 +75,7 @@ class _Batch:
         attached[starts[1:][self.unspaced] - 1] = 1
         spacing = Column(attached, (" ", ""))
         corpus = LayeredText.of(starts[[0, *self.ends]], self.headers, form=form, spacing=spacing)
-        return within_limits(corpus, self.lines, file)
+        return with_open_breaks(within_limits(corpus, self.lines, file), file.name)
 
 
 def read_passages(

@@ -12,7 +12,7 @@ from bluejay.io import limits
 from bluejay.io.raw.conventions import Conventions
 from bluejay.io.raw.letters import with_lookalikes
 from bluejay.io.raw.stops import CASELESS, CLOSER, pauses, stop_pattern
-from bluejay.io.unsegmented import SYLLABLE_MARKS
+from bluejay.io.unsegmented import SYLLABLE_MARKS, UNSPACED_LETTER, has_unspaced_script
 
 # Hyphens, periods, the middle dot, the Hebrew geresh, and Armenian marks that sit on a vowel.
 _JOINERS = APOSTROPHES + "-‐‑._·׳״՚՛՜՞"
@@ -27,11 +27,14 @@ _DOTTED = regex.compile(r"(?:\p{L}\p{M}*\.)+\p{L}\p{M}*")
 _NOTE = r"(?:\[\w{1,4}\]|[⁰¹²³⁴-⁹†‡])"
 # With no space after them, these also occur in words, so the letters around them must agree.
 _AMBIGUOUS = ".!?․﹒．…;"
+_WIDE_STOPS = "。！？｡"
+"""They hold their own space, so that even a number may start the next sentence."""
 _OPENERS = r"[\p{Ps}\p{Pi}¿¡]*"
 _SMALL = r"(?:\p{Ll}\p{M}*)"
 RUN_AND_GAP = re.compile(r"\S+\s+")
-_MARK_BEFORE_LETTER = regex.compile(r"[\p{P}|]\p{L}")
+_MARK_BEFORE_LETTER = regex.compile(rf"[\p{{P}}|]\p{{L}}|[{_WIDE_STOPS}]\p{{P}}{{0,4}}\p{{N}}")
 _HAS_ADDRESS = regex.compile(r"://|www\.|@")
+_BEFORE_ADDRESS = regex.compile(rf"(?<={UNSPACED_LETTER}\p{{M}}*)(?=[a-z]{{2,8}}://)", regex.V1)
 _NOTES = regex.compile(f"{_NOTE}+")
 _CONTINUING = regex.compile(r"[,;:]")
 _FIRST_LETTER = regex.compile(r"[\p{L}\p{N}]")
@@ -85,12 +88,15 @@ class Tokenizer:
                 yield piece, chunk
 
     def _cut(self, chunk: str) -> Chunk:
-        if len(chunk) > limits.SENTENCE_WORDS:  # it is refused later
-            return Chunk((chunk,), False, False, False)
+        if len(chunk) > limits.SENTENCE_WORDS:  # it is refused later, unless it holds sentences
+            start = chunk[: limits.WORD_CHARACTERS]
+            ends = has_unspaced_script(start) and bool(self._inner_end.search(start))
+            return Chunk((chunk,), False, False, ends)
         if chunk.isalpha():
             is_small = chunk[0].islower() and self.conventions.capitalizes
             return Chunk((chunk,), False, is_small, False)
-        tokens = self._rejoined([match[0] for match in self._token.finditer(chunk)])
+        parts = _BEFORE_ADDRESS.split(chunk) if "://" in chunk else [chunk]
+        tokens = self._rejoined([m[0] for part in parts for m in self._token.finditer(part)])
         in_word = _FIRST_LETTER.search(tokens[-1]) and not _NOTES.fullmatch(tokens[-1])
         letter = _FIRST_LETTER.search(chunk)
         small = bool(letter and letter[0].islower()) and self.conventions.capitalizes
@@ -104,7 +110,9 @@ class Tokenizer:
     def _ends_inside(self, chunk: str, tokens: list[str]) -> bool:
         if not _MARK_BEFORE_LETTER.search(chunk):  # the usual case, made quick
             return False
-        if not self._inner_end.search(chunk) or _HAS_ADDRESS.search(chunk):
+        if not self._inner_end.search(chunk):
+            return False
+        if _HAS_ADDRESS.search(chunk) and not has_unspaced_script(chunk):
             return False
         lexicon = self.conventions.lexicon
         return not (lexicon and any("." in t[1:-1] and lexicon.lookup(t) for t in tokens))
@@ -136,6 +144,7 @@ def _inner_end(stop: str, letters: str) -> "regex.Pattern[str]":
     closers, marks = r"[\p{Pe}\p{Pf}]*", _any_of("".join(sorted(set("!?") - set(letters))))
     return regex.compile(
         rf"(?<=\W)(?:(?<={stop}(?<![{_AMBIGUOUS}]){closers})(?={_OPENERS}\p{{L}})"
+        rf"|(?<=[{_WIDE_STOPS}]{closers})(?={_OPENERS}\p{{N}})"
         rf"|(?<={_SMALL}{{2}}(?:\.|{marks})+{closers})(?={_OPENERS}\p{{Lu}}\p{{M}}*\p{{Ll}})"
         rf"|(?<={CASELESS}{marks}+{closers})(?={_OPENERS}{CASELESS}))"
     )

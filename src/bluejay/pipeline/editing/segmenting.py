@@ -95,6 +95,7 @@ def merge_words(sentence: EditedSentence, first: EditedWord) -> None:
     keys = {note.partition("=")[0] for note in kept.notes}
     kept.notes += tuple(note for note in gone.notes if note.partition("=")[0] not in keys)
     kept.form = first.form + " " * bool(first.spacing and not first.token) + second.form
+    kept.guessed.discard("form")
     kept.empty_nodes = first.empty_nodes + second.empty_nodes
     _move_spacing(second, kept)
     sentence.words.remove(gone)

@@ -14,7 +14,7 @@ from bluejay.data.layered_text import BLANKS, LABELS, TAGS, LayeredText
 from bluejay.data.morphemes import LINES, Alternative, Analysis, given_part
 
 ROOT = "0"
-_GUESSABLE = (*LABELS, "gloss")
+_GUESSABLE = ("form", *LABELS, "gloss")
 _DECIDED = ("upos", "head")
 
 
@@ -80,6 +80,7 @@ class EditedWord:
     def respell(self, form: str) -> None:
         """The analysis that was guessed is of another word then."""
         if form != self.form:
+            self.guessed = self.guessed - {"form"}
             self.form, self.morphemes = form, given_part(self.morphemes)
             if "gloss" in self.guessed:
                 self.guess("gloss", BLANK)

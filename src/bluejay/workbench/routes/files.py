@@ -75,6 +75,8 @@ class FileRoutes(Desk):
     def decide(self, number: int, basis: str, choice: Choice) -> None:
         self._waiting.decide(number, basis, choice)
         if choice != "decline":
+            with self._workbench.lock:
+                self._splits.after_update()
             self._learning.ask()
 
     @route

@@ -1,0 +1,1 @@
+"""Word breaks, for the scripts that are written without spaces."""
