@@ -21,6 +21,8 @@ from bluejay.api.search import Counts as Counts
 from bluejay.api.search import Hit as Hit
 from bluejay.api.search import Hits as Hits
 from bluejay.api.search import search as search
+from bluejay.api.segment import Segmentation as Segmentation
+from bluejay.api.segment import segment as segment
 from bluejay.api.train import train as train
 from bluejay.api.vote import vote as vote
 from bluejay.clustering.classes import Clustering as Clustering

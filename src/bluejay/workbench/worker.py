@@ -101,7 +101,7 @@ class Worker(_Follower):
         if self._learner is None or self._kind != kind:
             threads = self._settings.get("threads") or max(available_cores() - 1, 1)
             settings = {**self._settings, "threads": threads}  # a core is left for quick rounds
-            self._learner = Learner(given, trees=kind[0], glosses=kind[1], **settings)
+            self._learner = Learner(given, trees=kind[0], glosses=kind[1], cut=False, **settings)
         else:
             self._learner.replace(0, given, count=len(self._learner.corpus))
         learner, self._kind = self._learner, kind
@@ -113,7 +113,7 @@ class Worker(_Follower):
         by_word = dict(zip(given.text.vocabulary, weights, strict=False))
 
         def learned(components: Sequence[Component], draft: Draft | None = None) -> Learned:
-            records = [component.record() for component in components]
+            records = [c.record() for c in components if isinstance(c, COMPONENTS)]
             layers = learner.settings.layers - (set() if draft else {"lemma", "feats"})
             start = _Start(
                 records, replace(learner.settings, layers=layers), state.ids, rehearsed, by_word

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bluejay.components.glossing.analyses import Analyses, Unit, letters_of
-from bluejay.components.glossing.keys import ALL, Tally, keys, mixed
 from bluejay.components.glossing.processes import unfolded
 from bluejay.data import morphemes
 from bluejay.data.arrays import Bools, Floats, Ints
 from bluejay.data.morphemes import Analysis, Morpheme
 from bluejay.data.record import Record
+from bluejay.engine.keys import ALL, Tally, keys, mixed
 
 FOLDS = 5
 BEFORE, STEM, AFTER, EDGE = range(4)
@@ -66,6 +66,12 @@ class Examples:
     @cached_property
     def words(self) -> list[str]:
         return [letters_of(example.word) for example in self.listed]
+
+    @property
+    def pieces(self) -> dict[str, list[str]]:
+        """Of each analysed word, by its commonest analysis."""
+        order = np.argsort(self.tokens[:, ALL], kind="stable").tolist()
+        return {self.words[at]: [unit.piece for unit in self.listed[at].units] for at in order}
 
     @cached_property
     def word(self) -> Ints:

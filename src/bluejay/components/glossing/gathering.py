@@ -25,7 +25,6 @@ from bluejay.components.glossing.examples import (
     Examples,
     sides_of,
 )
-from bluejay.components.glossing.keys import ALL
 from bluejay.components.lesson import News
 from bluejay.components.morphology.words import commonest
 from bluejay.data import leipzig
@@ -35,6 +34,7 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.listed import listed_morphemes
 from bluejay.data.morphemes import GAP, Analysis, Morpheme, plain_line, with_kinds
+from bluejay.engine.keys import ALL
 
 MOST_MORPHEMES = 24
 _SIDES = dict.fromkeys(("prefix", "infix", "proclitic"), BEFORE) | {
