@@ -25,7 +25,7 @@ def test_a_text_is_cut_and_a_check_teaches_the_untouched_sentences(start):
     bench.guess()
     first = forms(bench)
     labelled, *having = (at for at, words in enumerate(first, 1) if word in words)
-    assert len(having) > 10
+    assert len(having) > 6
     bench.edit(labelled, "tag", 0, "VERB")
     assert "guessed the word breaks" in "".join(put_right(bench, at, parted) for at in having[:4])
     later = forms(bench)

@@ -37,7 +37,7 @@ MOST_LETTERS, MOST_TAUGHT = 250_000, 100_000
 """A larger text is learned from a sample of its runs, and of those that a person has cut."""
 LETTERS_AT_ONCE = 100_000
 SCHEDULE = Schedule(recounts=1, iterations=40, doubt=0.3, contrast=0.0)
-"""The contrastive term is `Cohesion`'s. One with swapped letters finds worse words, and is slow."""
+"""The contrastive term is `Cohesion`'s. One with swapped letters is no better, and is slower."""
 
 
 @dataclass
