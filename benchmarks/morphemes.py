@@ -32,7 +32,7 @@ from bluejay.io.misc import lines_of
 Cutting: TypeAlias = Callable[[Corpus], Sequence[str]]
 """A text to each word's morphemes, with hyphens between them."""
 
-CORPUS_WEIGHTS = 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0
+CORPUS_WEIGHTS = 0.5, 0.75, 1.0, 1.5, 2.5
 VARIANTS: dict[str, dict[str, Any]] = {
     "the defaults": {},
     "no contrast: the priors alone": {"iterations": 0},
@@ -44,7 +44,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
         for cost, alphas in (("match", (0.1, 1)), ("match-lm", (0.03, 0.3)))
         for alpha in alphas
     },
-    **{f"size, β = {beta}": {"output_cost": "size", "beta": beta} for beta in (0.03, 0.1, 0.3)},
+    **{f"size, β = {beta}": {"output_cost": "size", "beta": beta} for beta in (0.01, 0.03, 0.1)},
 }
 
 

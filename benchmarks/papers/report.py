@@ -27,10 +27,11 @@ def markdown(table: Table) -> str:
 
 
 def update(docs: Path, finished: Finished) -> None:
-    """On the page, a table is known by its first heading."""
+    """On the page, a table is known by its first heading. That of another benchmark stays."""
     page, new = docs / "papers.md", {table[0][0]: markdown(table) for table in tables(finished)}
     old = page.read_text("utf-8")
-    page.write_text(re.sub(r"(?m)^\| (.+?) \|.*(\n\|.*)+", lambda m: new[m[1]], old), "utf-8")
+    rewritten = re.sub(r"(?m)^\| (.+?) \|.*(\n\|.*)+", lambda m: new.get(m[1], m[0]), old)
+    page.write_text(rewritten, "utf-8")
     gains = induction_tables.by_weight(finished)
     (docs / "costs.tsv").write_text("".join("\t".join(row) + "\n" for row in gains), "utf-8")
     induction_tables.plot(gains, docs / "costs.png")

@@ -118,7 +118,7 @@ def runs_of(settings: TrainSettings, own: Functions, dictionary: bool, seed: int
     values |= {name: OWN for name in ("input_cost", "output_cost") if name in own.given}
     if own.neighborhood:
         values["neighborhood"] = (OWN,)
-    beta = 0.1 if settings.output_cost == "size" else 1e-5
+    beta = 0.03 if settings.output_cost == "size" else 1e-5
     for cost, weight, usual in ("input_cost", "alpha", 0.01), ("output_cost", "beta", beta):
         if weight in values and cost not in values:
             raise UsageError("%s weighs a cost, so it needs %s", Option(weight), Option(cost))

@@ -51,7 +51,7 @@ class TrainSettings:
     output_cost
         How implausible a tag sequence is, or with `size` a way to cut a word.
     beta
-        The weight of the output cost. 1e-5 by default, or 0.1 for `size`.
+        The weight of the output cost. 1e-5 by default, or 0.03 for `size`.
     lexicon_weight
         What a letter of the lexicon of morphs costs. 0.5 by default. More gives more cuts.
     corpus_weight

@@ -76,6 +76,19 @@ def test_a_draft_teaches_nothing_until_it_is_corrected(result):
     assert bluejay.gloss(result.corpus).corpus.morphemes.equals(result.corpus.morphemes).all()
 
 
+def test_only_a_change_of_words_or_breaks_is_learned_again():
+    learner = bluejay.Learner(RAW, glosses=True, tags=False, trees=False)
+
+    def cutter():
+        return learner.learn().glosser.writer("morphemes").cutter
+
+    first = cutter()
+    learner.check(0)
+    assert cutter() is first
+    learner.correct_analysis(0, 0, WORDS[0][1])
+    assert cutter() is not first
+
+
 def test_guessed_breaks_leave_tags_and_trees_as_they_were():
     text = RAW.take(np.arange(20))
     plain, cut = (bluejay.Learner(text, glosses=each).learn().corpus for each in (False, True))

@@ -49,6 +49,10 @@ class Analysed(NamedTuple):
     """
 
     @property
+    def alternatives(self) -> list[tuple[Alternative, ...]]:
+        return [tuple([answer[0] for answer in each]) for each in self.answers]
+
+    @property
     def confidences(self) -> Mapping[str, Floats]:
         """By word, of the first answer."""
         none = (np.nan,) * len(SURE_OF)
@@ -104,7 +108,7 @@ class Answers:
                 if not labels.analysis:
                     line = UNDIVIDED if self._is_free(example.units) else wording.line_share
                 sure = cut, line, worded.tags_share, worded.gloss_share, 0.9 * cut
-                return (Answer(Alternative(*worded[:2], cut), _pieces(example.units), sure),)
+                return (Answer(Alternative(*worded[:2], cut), _pieces_of(example.units), sure),)
         return ()
 
     def _is_free(self, units: Sequence[Unit]) -> bool:
@@ -140,7 +144,7 @@ class Answers:
         @cache
         def worded(code: int, number: int, gloss: str) -> tuple[Worded, tuple[str, ...]]:
             units = analyses[number]
-            return self._worded(self.labels.values[code], units, gloss), _pieces(units)
+            return self._worded(self.labels.values[code], units, gloss), _pieces_of(units)
 
         whole = probability, breaks, glosses * share * (blanks == 0)
         fields = (each[chosen].tolist() for each in (word, analysis, *whole, glosses, stem))
@@ -161,7 +165,7 @@ class Answers:
         return Worded(analysis, gloss if given.gloss == BLANK else given.gloss, *shares)
 
 
-def _pieces(units: Sequence[Unit]) -> tuple[str, ...]:
+def _pieces_of(units: Sequence[Unit]) -> tuple[str, ...]:
     return tuple([unit.piece for unit in units])
 
 

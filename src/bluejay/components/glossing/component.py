@@ -10,7 +10,7 @@ from bluejay.components.glossing.analyses import letters_of
 from bluejay.components.glossing.answers import Analysed
 from bluejay.components.glossing.examples import Examples
 from bluejay.components.glossing.raw.blending import WEIGHED, blended, say_of_raw
-from bluejay.components.glossing.raw.cutter import Cutter
+from bluejay.components.glossing.raw.cutter import Cutter, LastCutter
 from bluejay.components.lesson import Lesson
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
@@ -42,7 +42,8 @@ class Glossing:
             examples, cutter = cls(analyser)._examples, None
             if say_of_raw(given.form.compact().map(letters_of).values, examples):
                 pieces = examples.pieces if examples else {}
-                cutter = Cutter.learn(acceptable(given).text, pieces, lesson.settings.seed)
+                words = acceptable(given).text.compact()
+                cutter = lesson.memory(LastCutter).learn(words, pieces, lesson.settings.seed)
         return cls(analyser, cutter) if analyser or cutter else None
 
     @property
@@ -63,18 +64,17 @@ class Glossing:
 
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
         found, fits = self._analyse(_given(text), 1), ~unaligned(text)
-        best = [a[0].alternative if a else Alternative((), BLANK, 0) for a in found.answers]
+        best = [each[0] if each else Alternative((), BLANK, 0) for each in found.alternatives]
         analyses = Column.of([guess.morphemes for guess in best]).only(fits, ())
         glosses = Column.of([guess.gloss for guess in best]).only(fits)
         return provenance.with_guessed_analyses(text, analyses, glosses, found.confidences)
 
     def alternatives(self, text: LayeredText, most: int) -> list[tuple[Alternative, ...]]:
         """By word, the best first. A word with nothing to guess has none."""
-        found = self._analyse(given := _given(text), most).answers
+        found = self._analyse(given := _given(text), most).alternatives
         return [
             tuple(
-                each._replace(morphemes=with_guess(own, each.morphemes))
-                for each, *_ in ranked[:most]
+                each._replace(morphemes=with_guess(own, each.morphemes)) for each in ranked[:most]
             )
             if fits
             else ()

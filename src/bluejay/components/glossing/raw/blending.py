@@ -43,10 +43,8 @@ def blended(
     """A word that has a label of a person's, here or elsewhere, keeps its answers."""
     analysed = set(examples.words if examples else ())
     say = say_of_raw(cutter.vocabulary.words, examples)
-    is_open = ~text.morphemes.test(bool) & ~text.form.test(lambda w: letters_of(w) in analysed)
-    if examples is not None:
-        is_open &= ~text.gloss.annotated
-    words = np.flatnonzero(is_open)
+    is_labelled = text.morphemes.test(bool) | text.gloss.annotated
+    words = np.flatnonzero(~is_labelled & ~text.form.test(lambda w: letters_of(w) in analysed))
     forms = text.form.take(words).compact()
     cuts = cutter.cuts(forms.values)
 

@@ -1,7 +1,8 @@
 """Learning to cut the words of a text, from the words themselves and the few that are analysed."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 import numpy as np
@@ -37,6 +38,8 @@ _WRITTEN = regex.compile(rf"(?<=[^{BOUNDARIES}])([{BOUNDARIES}])(?=[^{BOUNDARIES
 class Cutter:
     vocabulary: Vocabulary
     segmenter: Segmenter
+    _learned_from: dict[str, list[Cut]] = field(default_factory=dict)
+    """The cuts of the vocabulary's words that were asked for, since each draft asks again."""
 
     @classmethod
     def learn(cls, text: Text, given: Mapping[str, Sequence[str]], seed: int) -> "Cutter | None":
@@ -60,7 +63,10 @@ class Cutter:
         """For each word, its likeliest cuts, the best first. A hyphen in a word is a break."""
         split: list[list[str]]
         split = [_WRITTEN.split(w) if _is_word(w) else [] for w in map(letters_of, words)]
-        found = cuts_of(self.segmenter, (part for each in split for part in each[::2]))
+        kept, parts = self._learned_from, (part for each in split for part in each[::2])
+        new = cuts_of(self.segmenter, (part for part in parts if part not in kept))
+        kept.update((word, new[word]) for word in new.keys() & self.vocabulary.words)
+        found = ChainMap(new, kept)
         return [
             _joined([found[p] for p in each[::2]], each[1::2]) if each else [] for each in split
         ]
@@ -76,6 +82,17 @@ class Cutter:
             record.parts["segmenter"], MorphemeCues(vocabulary), LONGEST_AFFIX
         )
         return cls(vocabulary, segmenter)
+
+
+class LastCutter:
+    """Most edits change no word and no break, and so need no new one."""
+
+    _last: tuple[Text, Mapping[str, Sequence[str]], Cutter | None] | None = None
+
+    def learn(self, text: Text, given: Mapping[str, Sequence[str]], seed: int) -> Cutter | None:
+        if not (self._last and self._last[0].equals(text) and self._last[1] == given):
+            self._last = text, given, Cutter.learn(text, given, seed)
+        return self._last[2]
 
 
 def _is_word(letters: str) -> bool:
