@@ -155,7 +155,7 @@ def growth(options: Namespace) -> None:
     for size in (len(copies) // share for share in (64, 16, 4, 1)):
         text = Corpus.from_sentences(copies[:size])
         jobs = {"gloss": partial(by_gloss, text), "train": partial(by_train, text)}
-        seconds = median_seconds(jobs, 3, time.process_time).values()
+        seconds = median_seconds(jobs, 1, time.process_time).values()
         sizes = len(text.form), len(set(text.form))
         rows.append([*(f"{n:,}" for n in sizes), *(f"{each:.1f}" for each in seconds)])
     print_table(["words", "distinct", "seconds of gloss", "of train and segment"], rows)

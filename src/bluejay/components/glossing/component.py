@@ -60,7 +60,7 @@ class Glossing:
         found = Analysed([()] * len(given.form))
         if self.analyser:
             found = self.analyser.analyse(given, max(most, WEIGHED) if self.cutter else most)
-        return blended(given, found, self.cutter, self._examples) if self.cutter else found
+        return blended(given, found, self.cutter, self._examples, most) if self.cutter else found
 
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
         found, fits = self._analyse(_given(text), 1), ~unaligned(text)

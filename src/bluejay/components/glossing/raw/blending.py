@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -21,12 +21,13 @@ Pieces: TypeAlias = tuple[str, ...]
 
 ENOUGH = 400
 """With so many analysed words and entries of a lexicon, the raw words have no say."""
-FEW = 80
+FEW = 40
 """So many distinct raw words have only half the say of a long text's."""
 AS_SPELLED = 0.9
 """How often the morphemes of a right cut are spelled as their pieces are."""
-WEIGHED = 4
+WEIGHED = 2
 """So many of a word's analyses are weighed against its raw cuts."""
+_ONLY_BREAKS = (1.0, *[np.nan] * (len(SURE_OF) - 1))
 
 
 def say_of_raw(words: Sequence[str], examples: Examples | None) -> float:
@@ -38,7 +39,7 @@ def say_of_raw(words: Sequence[str], examples: Examples | None) -> float:
 
 
 def blended(
-    text: LayeredText, found: Analysed, cutter: Cutter, examples: Examples | None
+    text: LayeredText, found: Analysed, cutter: Cutter, examples: Examples | None, most: int
 ) -> Analysed:
     """A word that has a label of a person's, here or elsewhere, keeps its answers."""
     analysed = set(examples.words if examples else ())
@@ -49,63 +50,72 @@ def blended(
     cuts = cutter.cuts(forms.values)
 
     @cache
-    def raw(code: int, number: int) -> Alternative:
-        word, found = forms.values[code], cuts[code][number].morphemes
-        written = tuple([m._replace(form=as_written(m.form, word)) for m in found])
-        return Alternative(with_guess((), written), BLANK, 0)
+    def raw(code: int, number: int) -> Answer:
+        """As if it were certain."""
+        word, cut = forms.values[code], cuts[code][number]
+        written = tuple([m._replace(form=as_written(m.form, word)) for m in cut.morphemes])
+        return Answer(Alternative(with_guess((), written), BLANK, 1), cut.pieces, _ONLY_BREAKS)
 
-    @cache
-    def mixed(code: int, answers: tuple[Answer, ...]) -> tuple[Answer, ...]:
-        scaled, lacking = _mixture(answers, cuts[code], say)
-        unknown = (np.nan,) * (len(SURE_OF) - 1)
-        for number, chance in lacking:
-            alternative = raw(code, number)._replace(probability=chance)
-            scaled.append(Answer(alternative, cuts[code][number].pieces, (chance, *unknown)))
-        return tuple(sorted(scaled, key=_worth, reverse=True))
+    def mixed(code: int, own: Sequence[Answer]) -> tuple[Answer, ...]:
+        ranked = _mixture(own, cuts[code], say)[:most]
+        return tuple([_scaled(raw(code, ~at) if at < 0 else own[at], f) for _, at, f in ranked])
 
-    answers = list(found.answers)
+    answers, alone = list(found.answers), cache(lambda code: mixed(code, ()))
     for word, code in zip(words.tolist(), forms.codes.tolist(), strict=True):
         if cuts[code]:
-            answers[word] = mixed(code, answers[word])
+            answers[word] = mixed(code, answers[word]) if answers[word] else alone(code)
     return Analysed(answers)
 
 
-def _mixture(
-    answers: Sequence[Answer], cuts: Sequence[Cut], say: float
-) -> tuple[list[Answer], list[tuple[int, float]]]:
-    """The answers with their new chances, and the number and chance of each cut that none has.
+class _Option(NamedTuple):
+    worth: float
+    number: int
+    """That of an answer, or the complement of that of a cut."""
+    factor: float
+    """What its chances are multiplied by."""
+
+
+def _mixture(answers: Sequence[Answer], cuts: Sequence[Cut], say: float) -> list[_Option]:
+    """The answers, and the cuts that the first ones lack, with the best first.
 
     The raw cuts get their say, and that share of the chance that no answer has the right breaks.
+    Neither the best nor its chance depends on how many more answers were asked for.
     """
     by_pieces, seen, pieces = defaultdict[Pieces, float](float), dict[Pieces, Pieces](), []
-    for answer in answers:
-        forms = tuple([letters_of(m.form) for m in answer.alternative.morphemes])
+    for alternative, written, sure in answers[:WEIGHED]:
+        forms = tuple([letters_of(m.form) for m in alternative.morphemes])
         if forms not in seen:
-            seen[forms] = tuple(filter(None, (p.strip(BOUNDARIES) for p in answer.pieces)))
-            by_pieces[seen[forms]] += answer.sure[0]
+            seen[forms] = tuple(filter(None, [piece.strip(BOUNDARIES) for piece in written]))
+            by_pieces[seen[forms]] += sure[0]
         pieces.append(seen[forms])
-    left = say * (1 + (1 - say) * max(1 - sum(by_pieces.values()), 0))
-    raw = {cut.pieces: left * AS_SPELLED * cut.probability for cut in cuts}
-    # Sure glosses vouch for their breaks.
-    factors = [
-        max(1 - say + raw.get(own, 0) / max(by_pieces[own], 1e-6), answer.sure[1])
-        for answer, own in zip(answers, pieces, strict=True)
+    share = AS_SPELLED * say * (1 + (1 - say) * max(1 - sum(by_pieces.values()), 0))
+    raw = {cut.pieces: share * cut.probability for cut in cuts}
+    options = [
+        _Option(BREAKS * chance, ~at, chance)
+        for at, (own, chance) in enumerate(raw.items())
+        if own not in by_pieces
     ]
-    lacking = {at: raw[cut.pieces] for at, cut in enumerate(cuts) if cut.pieces not in by_pieces}
-    chances = (
-        f * answer.alternative.probability for f, answer in zip(factors, answers, strict=True)
-    )
-    total = max(sum(chances) + sum(lacking.values()), 1)
-    scaled = [_scaled(answer, f / total) for f, answer in zip(factors, answers, strict=True)]
-    return scaled, [(at, chance / total) for at, chance in lacking.items()]
+    total = sum([option.factor for option in options])
+    for at, own in enumerate(pieces):
+        factor = 1 - say + raw.get(own, 0) / max(by_pieces[own], 1e-6)
+        factor = max(factor, answers[at].sure[1])  # sure glosses vouch for their breaks
+        options.append(_Option(factor * _worth(answers[at]), at, factor))
+        total += factor * answers[at].alternative.probability
+    if total > 1:
+        options = [_Option(worth / total, at, factor / total) for worth, at, factor in options]
+    options.remove(best := max(options))
+    if rest := sum([answer.alternative.probability for answer in answers[WEIGHED:]]):
+        factor = min(1 - say, max(1 - total, 0) / rest)
+        later = range(WEIGHED, len(answers))
+        options += [_Option(factor * _worth(answers[at]), at, factor) for at in later]
+    return [best, *sorted(options, reverse=True)]
 
 
 def _scaled(answer: Answer, factor: float) -> Answer:
-    alternative, pieces, sure = answer
-    likely = alternative._replace(probability=factor * alternative.probability)
+    (morphemes, gloss, probability), pieces, sure = answer
+    likely = Alternative(morphemes, gloss, factor * probability)
     return Answer(likely, pieces, tuple([min(factor * each, 1) for each in sure]))
 
 
 def _worth(answer: Answer) -> float:
-    breaks, glosses, *_ = answer.sure
-    return BREAKS * breaks + (glosses if glosses > 0 else 0)
+    return BREAKS * answer.sure[0] + answer.sure[1]
