@@ -99,7 +99,8 @@ def morfessor(given: Sentences, lines: Sequence[str]) -> Iterable[str]:
         model.set_annotations(annotations)
         model.set_corpus_weight_updater(peer.baseline.AnnotationCorpusWeight(annotations))
     model.train_batch(max_epochs=8)
-    sizes = [len(word) for run in runs.strings.letters for word in model.viterbi_segment(run)[0]]
+    found = (model.viterbi_segment(run, addcount=0)[0] for run in runs.strings.letters)
+    sizes = list(map(len, chain.from_iterable(found)))  # with no smoothing, as its command has it
     text, ends = "".join(lines), np.union1d(runs.settled, runs.ends[np.cumsum(sizes) - 1])
     return (text[start:end] for start, end in pairwise([0, *ends]))
 
