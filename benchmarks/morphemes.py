@@ -32,7 +32,7 @@ from bluejay.io.misc import lines_of
 Cutting: TypeAlias = Callable[[Corpus], Sequence[str]]
 """A text to each word's morphemes, with hyphens between them."""
 
-CORPUS_WEIGHTS = 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0
+CORPUS_WEIGHTS = 0.5, 0.75, 1.0, 1.5, 2.5
 VARIANTS: dict[str, dict[str, Any]] = {
     "the defaults": {},
     "no contrast: the priors alone": {"iterations": 0},
@@ -44,7 +44,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
         for cost, alphas in (("match", (0.1, 1)), ("match-lm", (0.03, 0.3)))
         for alpha in alphas
     },
-    **{f"size, β = {beta}": {"output_cost": "size", "beta": beta} for beta in (0.03, 0.1, 0.3)},
+    **{f"size, β = {beta}": {"output_cost": "size", "beta": beta} for beta in (0.01, 0.03, 0.1)},
 }
 
 
@@ -155,7 +155,7 @@ def growth(options: Namespace) -> None:
     for size in (len(copies) // share for share in (64, 16, 4, 1)):
         text = Corpus.from_sentences(copies[:size])
         jobs = {"gloss": partial(by_gloss, text), "train": partial(by_train, text)}
-        seconds = median_seconds(jobs, 3, time.process_time).values()
+        seconds = median_seconds(jobs, 1, time.process_time).values()
         sizes = len(text.form), len(set(text.form))
         rows.append([*(f"{n:,}" for n in sizes), *(f"{each:.1f}" for each in seconds)])
     print_table(["words", "distinct", "seconds of gloss", "of train and segment"], rows)

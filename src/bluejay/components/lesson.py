@@ -11,6 +11,7 @@ from bluejay.data.arrays import Bools
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.evidence.block import Sources
+from bluejay.io.model_file import PriorLike
 
 Memory = TypeVar("Memory")
 FEWEST_WORDS = 3
@@ -60,3 +61,4 @@ class News:
     """A few labelled sentences of the lesson, so that the new ones do not crowd them out."""
     lexicon: Lexicon
     settings: Settings
+    prior: "PriorLike | None"

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from bluejay.components.glossing.component import Glossing
-from bluejay.components.lesson import Lesson, News, Settings
+from bluejay.components.lesson import News, Settings
 from bluejay.components.syntax.component import TagsAndTrees
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
@@ -47,11 +47,13 @@ class QuickLearner:
         )
         added, removed, rehearsed = texts
         self._lexicon = lexicon
-        news = News(added, removed, rehearsed, lexicon.flattened(), self._settings)
+        news = News(
+            added, removed, rehearsed, lexicon.flattened(), self._settings, self._sources.prior
+        )
         if self._settings.layers & Glossing.writes:
-            self._update(Glossing, news)
+            self._update(self._glossing or Glossing(None), news)
         if self._syntax:
-            self._update(TagsAndTrees, news)
+            self._update(self._syntax, news)
             layers = self._settings.layers & {*_RECALLED}
             self._recalled = {layer: self._first_examples(added, layer) for layer in layers}
 
@@ -78,26 +80,19 @@ class QuickLearner:
     def _component(self, kind: type) -> Component | None:
         return self._updated[kind][2] if kind in self._updated else None
 
-    def _update(self, kind: type[Glossing | TagsAndTrees], news: News) -> None:
+    def _update(self, learned: Glossing | TagsAndTrees, news: News) -> None:
         """Only from the sentences that changed in the layers that it writes, and only once."""
-        added, removed = (_summaries(text, kind.writes) for text in (news.added, news.removed))
+        added, removed = (_summaries(text, learned.writes) for text in (news.added, news.removed))
         gained, lost = Counter(added) - Counter(removed), Counter(removed) - Counter(added)
         change = frozenset(gained.items()), frozenset(lost.items())
-        if self._updated.get(kind, ())[:2] == (change, news.lexicon):
+        if self._updated.get(type(learned), ())[:2] == (change, news.lexicon):
             return
         news = replace(
             news,
             added=_among(news.added, added, gained),
             removed=_among(news.removed, removed, lost),
         )
-        if learned := self._glossing if kind is Glossing else self._syntax:
-            component: Component | None = learned.updated(news)
-        elif len(news.added):  # these are the first analyses, so there is little to learn
-            sources = replace(self._sources, lexicon=news.lexicon)
-            component = kind.learn(Lesson(news.added, sources, self._settings, _as_it_is, {}))
-        else:
-            component = None
-        self._updated[kind] = change, news.lexicon, component
+        self._updated[type(learned)] = change, news.lexicon, learned.updated(news)
 
     def _first_examples(self, added: LayeredText, layer: str) -> dict[tuple[str, str], str]:
         """By word and tag. A word that the layer's component has met is left to that component."""
@@ -123,7 +118,3 @@ def _among(text: LayeredText, summaries: list[Hashable], wanted: Counter[Hashabl
         left[summary] -= 1
         rows += [row] * (left[summary] >= 0)
     return text.take(np.array(rows, int)).compact()
-
-
-def _as_it_is(text: LayeredText, layers: Set[str]) -> LayeredText:
-    return text

@@ -10,7 +10,7 @@ from bluejay.components.glossing.analyses import letters_of
 from bluejay.components.glossing.answers import Analysed
 from bluejay.components.glossing.examples import Examples
 from bluejay.components.glossing.raw.blending import WEIGHED, blended, say_of_raw
-from bluejay.components.glossing.raw.cutter import Cutter
+from bluejay.components.glossing.raw.cutter import Cutter, LastCutter
 from bluejay.components.lesson import Lesson, News
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
@@ -42,7 +42,8 @@ class Glossing:
             examples, cutter = cls(analyser)._examples, None
             if say_of_raw(given.form.compact().map(letters_of).values, examples):
                 pieces = examples.pieces if examples else {}
-                cutter = Cutter.learn(acceptable(given).text, pieces, lesson.settings.seed)
+                words = acceptable(given).text.compact()
+                cutter = lesson.memory(LastCutter).learn(words, pieces, lesson.settings.seed)
         return cls(analyser, cutter) if analyser or cutter else None
 
     @property
@@ -59,10 +60,13 @@ class Glossing:
         found = Analysed([()] * len(given.form))
         if self.analyser:
             found = self.analyser.analyse(given, max(most, WEIGHED) if self.cutter else most)
-        return blended(given, found, self.cutter, self._examples) if self.cutter else found
+        return blended(given, found, self.cutter, self._examples, most) if self.cutter else found
 
     def updated(self, news: News) -> "Glossing | None":
         analyser = self.analyser.updated(news) if self.analyser else None
+        if not self.analyser and len(news.added):  # the first analyses, so there is little to learn
+            given, seed = _given(news.added), news.settings.seed
+            analyser = Analyser.learn(given, news.lexicon, seed, news.prior)
         return Glossing(analyser, self.cutter) if analyser or self.cutter else None
 
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
@@ -77,11 +81,10 @@ class Glossing:
     ) -> tuple[LayeredText, list[tuple[Alternative, ...]]]:
         """`annotate` and `alternatives` for the price of one."""
         found = self._analyse(given := _given(text), most)
-        words = zip(found.answers, given.morphemes, ~unaligned(text), strict=True)
+        words = zip(found.alternatives, given.morphemes, ~unaligned(text), strict=True)
         return _with_best(text, found), [
             tuple(
-                each._replace(morphemes=with_guess(own, each.morphemes))
-                for each, *_ in ranked[:most]
+                each._replace(morphemes=with_guess(own, each.morphemes)) for each in ranked[:most]
             )
             if fits
             else ()
@@ -101,7 +104,7 @@ class Glossing:
 
 
 def _with_best(text: LayeredText, found: Analysed) -> LayeredText:
-    best = [a[0].alternative if a else Alternative((), BLANK, 0) for a in found.answers]
+    best = [each[0] if each else Alternative((), BLANK, 0) for each in found.alternatives]
     analyses = Column.of([guess.morphemes for guess in best]).only(fits := ~unaligned(text), ())
     glosses = Column.of([guess.gloss for guess in best]).only(fits)
     return provenance.with_guessed_analyses(text, analyses, glosses, found.confidences)
