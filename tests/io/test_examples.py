@@ -153,7 +153,11 @@ def test_an_excerpt_keeps_each_sentences_own_title():
     headers = [Header(id=f"s{n}", notes=own) for n, own in enumerate(notes)]
     text = replace(glossed("a", "b", "c", "d"), headers=headers)
     examples = examples_of(excerpt(text, [3, 2, 0], {0: "a.txt", 3: "b.txt"}), None, USUAL_LINES)
-    assert [own.source[:2] for own in examples] == [("b.txt", "s3"), ("Rain", "2"), ("a.txt", "s0")]
+    assert [own.reference[:2] for own in examples] == [
+        ("b.txt", "s3"),
+        ("Rain", "2"),
+        ("a.txt", "s0"),
+    ]
 
 
 def compiled(path):

@@ -6,7 +6,7 @@ from bluejay.data.arrays import Bools
 from bluejay.data.layered_text import LayeredText
 from bluejay.errors import UsageError, check_choice
 from bluejay.io.examples import latex, spreadsheet, word
-from bluejay.io.examples.example import USUAL_LINES, Example, Line
+from bluejay.io.examples.example import USUAL_LINES, Line, NumberedExample
 from bluejay.io.examples.latex import Style
 from bluejay.io.examples.setting import examples_of, excerpt
 from bluejay.io.files import PathLike, output_stream, suffix_of
@@ -35,7 +35,9 @@ def write_examples(
         stream.write(data)
 
 
-def file_bytes(examples: Sequence[Example], ending: str, style: Style | None = None) -> bytes:
+def file_bytes(
+    examples: Sequence[NumberedExample], ending: str, style: Style | None = None
+) -> bytes:
     check_choice("style of examples", style, Style)
     if ending not in ENDINGS:
         raise UsageError(f"the name of a file of examples must end in one of {', '.join(ENDINGS)}")

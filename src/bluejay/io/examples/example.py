@@ -33,32 +33,32 @@ class Span(NamedTuple):
 Spans: TypeAlias = tuple[Span, ...]
 
 
-class Source(NamedTuple):
+class Reference(NamedTuple):
     title: str
     sentence: str
     speaker: str
 
 
-class Example(NamedTuple):
+class NumberedExample(NamedTuple):
     judgement: str
     text: Spans
     """The sentence as it was written. Empty where the first aligned line says the same."""
     aligned: dict[Line, list[Spans]]
     """Up to three lines, each with a cell for every word. None if `text` says it all."""
     translations: tuple[str, ...]
-    source: Source
+    reference: Reference
     is_right_to_left: bool
 
     @property
     def free_lines(self) -> list[Spans]:
         """The translations in quotes, and the reference after the last."""
         lines: list[Spans] = [(Span(leipzig.quoted(line)),) for line in self.translations]
-        if any(self.source):
-            reference = Span(f"({', '.join(filter(None, self.source))})")
+        if any(self.reference):
+            reference = Span(f"({', '.join(filter(None, self.reference))})")
             lines[-1:] = [(*lines[-1], Span(" "), reference) if lines else (reference,)]
         return lines
 
-    def with_judgement_in_line(self) -> "Example":
+    def with_judgement_in_line(self) -> "NumberedExample":
         """For where the judgement has no place of its own."""
         mark, bare = (Span(self.judgement),) * bool(self.judgement), self._replace(judgement="")
         if self.text:
@@ -80,11 +80,11 @@ def runs_backwards(spans: Spans) -> bool:
     return is_right_to_left(plain(spans).split())
 
 
-def has_guesses(examples: Sequence[Example]) -> bool:
+def has_guesses(examples: Sequence[NumberedExample]) -> bool:
     return any(span.is_guess for example in examples for span in example.spans)
 
 
-def abbreviations(examples: Sequence[Example]) -> list[Span]:
+def abbreviations(examples: Sequence[NumberedExample]) -> list[Span]:
     """The labels that are used, in order, and without the person of such as `3SG`."""
     labels = {span.text for example in examples for span in example.spans if span.is_label}
     names = {regex.sub(r"^[123]+", "", label) for label in labels}

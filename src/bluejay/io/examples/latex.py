@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import regex
 
 from bluejay.io.examples.example import (
-    Example,
+    NumberedExample,
     Span,
     Spans,
     abbreviations,
@@ -89,7 +89,7 @@ _GUESSES = r"""% To show guesses like the rest, make this \newcommand{\guess}[1]
 """
 
 
-def document(examples: Sequence[Example], style: Style) -> str:
+def document(examples: Sequence[NumberedExample], style: Style) -> str:
     """A whole file for XeLaTeX."""
     body = [for_pasting(examples, style)]
     if labels := abbreviations(examples):
@@ -101,7 +101,7 @@ def document(examples: Sequence[Example], style: Style) -> str:
     return f"{preamble}\n\\begin{{document}}\\sloppy\n\n{text}\n\\end{{document}}\n"
 
 
-def for_pasting(examples: Sequence[Example], style: Style) -> str:
+def for_pasting(examples: Sequence[NumberedExample], style: Style) -> str:
     """It needs only its package. A paper's own definitions of its macros outrank those here."""
     lines = _gb4e if style == "gb4e" else _expex
     placed = (own.with_judgement_in_line() if _is_turned(own) else own for own in examples)
@@ -110,7 +110,7 @@ def for_pasting(examples: Sequence[Example], style: Style) -> str:
     return macros + "\n" * bool(macros) + text + "\n"
 
 
-def _gb4e(example: Example) -> list[str]:
+def _gb4e(example: NumberedExample) -> list[str]:
     running, aligned, free = _lines(example, _cell)
     lines = [r"\newline ".join(running)] * bool(running)
     for at, words in enumerate(aligned):
@@ -124,7 +124,7 @@ def _gb4e(example: Example) -> list[str]:
     return [r"\begin{exe}", *lines, r"\end{exe}"]
 
 
-def _expex(example: Example) -> list[str]:
+def _expex(example: NumberedExample) -> list[str]:
     running, aligned, free = _lines(example, _expex_cell)
     if aligned:
         lines = [r"\begingl" + "[glbreaking]" * _is_long(example)]
@@ -138,7 +138,7 @@ def _expex(example: Example) -> list[str]:
 
 
 def _lines(
-    example: Example, cell: Callable[[Spans, bool], str]
+    example: NumberedExample, cell: Callable[[Spans, bool], str]
 ) -> tuple[list[str], list[str], list[str]]:
     """Those above the columns, in them and below. Morphemes with nothing under them need none."""
     running, aligned = [example.text] * bool(example.text), list(example.aligned.values())
@@ -152,16 +152,16 @@ def _lines(
     )
 
 
-def _is_long(example: Example) -> bool:
+def _is_long(example: NumberedExample) -> bool:
     """Whether it may need more than a page, and so cannot be set in a box."""
     return sum(len(span.text) for span in example.spans) > _PAGE_CHARACTERS
 
 
-def _is_turned(example: Example) -> bool:
+def _is_turned(example: NumberedExample) -> bool:
     return example.is_right_to_left and not _is_long(example)
 
 
-def _turned(example: Example, lines: list[str]) -> list[str]:
+def _turned(example: NumberedExample, lines: list[str]) -> list[str]:
     """Neither package knows of directions, but a box mirrors all that is in it."""
     return _between(r"\rtlexample{", lines, "}") if _is_turned(example) else lines
 

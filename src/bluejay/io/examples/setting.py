@@ -19,7 +19,7 @@ from bluejay.data.notes import JUDGEMENT, REF, documents, unacceptable
 from bluejay.data.spelling import compose, is_right_to_left
 from bluejay.errors import UsageError, check_choice
 from bluejay.io import limits
-from bluejay.io.examples.example import Example, Line, Source, Span, Spans, plain
+from bluejay.io.examples.example import Line, NumberedExample, Reference, Span, Spans, plain
 
 TITLE = "newdoc id"
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\ufffe\uffff]")
@@ -45,7 +45,9 @@ def excerpt(
     return replace(chosen, headers=headers)
 
 
-def examples_of(text: LayeredText, marked: Bools | None, lines: Collection[Line]) -> list[Example]:
+def examples_of(
+    text: LayeredText, marked: Bools | None, lines: Collection[Line]
+) -> list[NumberedExample]:
     for line in lines:
         check_choice("line of an example", line, Line)
     hits = np.zeros(len(text.form), bool) if marked is None else np.asarray(marked, bool)
@@ -78,7 +80,7 @@ def _example(
     hits: list[bool],
     lines: Collection[Line],
     is_starred: bool,
-) -> Example:
+) -> NumberedExample:
     written = _written(header, words, spacing, hits)
     aligned = _aligned(words, spacing, hits, lines)
     first = "".join(map(plain, aligned["morphemes"]))
@@ -93,19 +95,19 @@ def _example(
         *translations[1:] * ("other translations" in lines),
     ]
     judgement = _note(header, JUDGEMENT) if is_starred else ""
-    example = Example(
+    example = NumberedExample(
         judgement if _JUDGEMENT_MARKS.fullmatch(judgement) else "*" * int(is_starred),
         written,
         aligned,
         tuple(translations),
-        _source(header) if "reference" in lines else Source("", "", ""),
+        _reference(header) if "reference" in lines else Reference("", "", ""),
         is_right_to_left(word.form for word in words),
     )
     _check_length(example, header, len(words))
     return example
 
 
-def _check_length(example: Example, header: Header, words: int) -> None:
+def _check_length(example: NumberedExample, header: Header, words: int) -> None:
     lines = [" ".join(map(plain, cells)) for cells in example.aligned.values()]
     lines += map(plain, [example.text, *example.free_lines])
     if words > limits.EXAMPLE_WORDS or max(map(len, lines)) > limits.EXAMPLE_CHARACTERS:
@@ -116,11 +118,11 @@ def _check_length(example: Example, header: Header, words: int) -> None:
         )
 
 
-def _source(header: Header) -> Source:
+def _reference(header: Header) -> Reference:
     """A file's own number for a sentence, such as FLEx's, counts within its titled text."""
     title = _note(header, TITLE)
     sentence = (title and _note(header, REF)) or header.id
-    return Source(*(_printable(part).strip() for part in (title, sentence, header.speaker)))
+    return Reference(*(_printable(part).strip() for part in (title, sentence, header.speaker)))
 
 
 def _written(

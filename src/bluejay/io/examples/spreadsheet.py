@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from bluejay.io.examples.example import Example, plain
+from bluejay.io.examples.example import NumberedExample, plain
 from bluejay.io.sheet import Cells, table_bytes
 
 HEADER = ("example", "text", "sentence", "speaker", "line")
@@ -12,14 +12,14 @@ _IS_HIT = attrgetter("is_hit")
 _WIDTHS = (9, 20, 14, 10, 12, 18)
 
 
-def table(examples: Sequence[Example], ending: str) -> bytes:
+def table(examples: Sequence[NumberedExample], ending: str) -> bytes:
     return table_bytes(rows(examples), ending, _WIDTHS)
 
 
-def rows(examples: Sequence[Example]) -> list[Cells]:
+def rows(examples: Sequence[NumberedExample]) -> list[Cells]:
     """Every row has its example's number and reference, so that it can be filtered."""
     body: list[Cells] = [
-        (number, *example.source, name, *cells)
+        (number, *example.reference, name, *cells)
         for number, example in enumerate(examples, 1)
         for name, cells in _lines(example)
         if any(cells)
@@ -29,7 +29,7 @@ def rows(examples: Sequence[Example]) -> list[Cells]:
     return [header, *((*row, *[""] * (width - len(row))) for row in body)]
 
 
-def _lines(example: Example) -> Iterator[tuple[str, list[str]]]:
+def _lines(example: NumberedExample) -> Iterator[tuple[str, list[str]]]:
     """CSV has no styles, so rows of their own repeat what is a guess and what is a hit."""
     yield "judgement", [example.judgement]
     yield "text", [plain(example.text)]

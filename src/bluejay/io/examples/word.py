@@ -10,7 +10,14 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
-from bluejay.io.examples.example import Example, Line, Span, Spans, abbreviations, runs_backwards
+from bluejay.io.examples.example import (
+    Line,
+    NumberedExample,
+    Span,
+    Spans,
+    abbreviations,
+    runs_backwards,
+)
 
 # Lengths are in twentieths of a point.
 _EM, _INDENT, _GAP, _WIDTH = 220, 680, 140, 8640
@@ -49,7 +56,7 @@ _NUMBERING = f"""<w:abstractNum w:abstractNumId="{_LIST}"><w:lvl w:ilvl="0"><w:s
 <w:num w:numId="{_LIST}"><w:abstractNumId w:val="{_LIST}"/></w:num>"""
 
 
-def document(examples: Sequence[Example]) -> bytes:
+def document(examples: Sequence[NumberedExample]) -> bytes:
     import docx
 
     made = docx.Document()
@@ -88,7 +95,7 @@ def _styles() -> Iterator[str]:
         yield style("character", name, base, f"<w:rPr>{font}</w:rPr>")
 
 
-def _example(example: Example) -> Iterator[str]:
+def _example(example: NumberedExample) -> Iterator[str]:
     backwards, lines = example.is_right_to_left, example.aligned
     if example.text:
         yield _paragraph("ExampleNumber", example.text, backwards)

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from bluejay.io.examples import USUAL_LINES, Line, Style, excerpt, file_bytes, latex, spreadsheet
-from bluejay.io.examples.example import Example, has_guesses
+from bluejay.io.examples.example import NumberedExample, has_guesses
 from bluejay.io.examples.setting import check_count, examples_of
 from bluejay.pipeline.projects.holdings import file_name
 from bluejay.workbench.routes.desk import Desk, route
@@ -60,7 +60,7 @@ class ExampleRoutes(Desk):
     def example_file(self, chosen: list[Chosen], format: str, lines: list[Line]) -> bytes:
         return file_bytes(self._examples(chosen, lines), *FORMATS[format])
 
-    def _examples(self, chosen: list[Chosen], lines: list[Line]) -> list[Example]:
+    def _examples(self, chosen: list[Chosen], lines: list[Line]) -> list[NumberedExample]:
         """Several hits in one sentence make one example."""
         hits = defaultdict[int, list[int]](list)
         for sentence in chosen:
@@ -81,7 +81,7 @@ class ExampleRoutes(Desk):
         return examples_of(text, np.concatenate(marked), lines)
 
 
-def _shown(example: Example) -> dict[str, Any]:
+def _shown(example: NumberedExample) -> dict[str, Any]:
     return {
         "text": example.text,
         "words": list(zip(*example.aligned.values(), strict=True)),
