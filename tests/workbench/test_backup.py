@@ -106,3 +106,11 @@ def test_a_backup_is_kept_only_if_the_project_lacks_some_of_it(start, tmp_path):
     path.write_bytes(earlier)
     start()
     assert read(tmp_path / "story.old-1.bluejay.backup").upos[0] == "PRON"
+
+
+def test_a_colleagues_damaged_project_is_no_reason_to_restore_ones_own(crashed, run, monkeypatch):
+    (theirs := crashed.with_name("theirs.bluejay")).write_bytes(crashed.read_bytes()[:20_000])
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda *prompt: pytest.fail("it offered to restore"))
+    outcome = run("annotate", crashed, theirs, "--no-browser")
+    assert outcome.status == 1 and "theirs.bluejay: the project is damaged" in outcome.err

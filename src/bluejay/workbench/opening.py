@@ -13,7 +13,7 @@ from bluejay.data.lexicon import Lexicon
 from bluejay.errors import InputError, Option, UsageError, some_of
 from bluejay.io.options import ReadOptions
 from bluejay.io.patterns import expanded
-from bluejay.io.project.backup import last_edit
+from bluejay.io.project.backup import is_sound, last_edit
 from bluejay.io.project.database import DamageError, backup_of
 from bluejay.io.project.editing import Project
 from bluejay.io.project_signature import SUFFIX, is_project
@@ -110,7 +110,9 @@ def annotate(
         try:
             waiting = open_workbench(path, corpus, reading, lexicon)
         except DamageError as error:
-            if not backup_of(path).is_file() or not may_restore(error, last_edit(path)):
+            # The damaged one may be a colleague's, which was named among the files.
+            can_restore = backup_of(path).is_file() and not is_sound(path)
+            if not can_restore or not may_restore(error, last_edit(path)):
                 raise
             Project(path, restoring=True).close()
             log.info("Restored %s from its backup", path)

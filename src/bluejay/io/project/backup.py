@@ -75,6 +75,14 @@ def last_edit(project: Path) -> str:
         return next(copy.execute(query, (_position(copy),)), ("",))[0]
 
 
+def is_sound(project: Path) -> bool:
+    try:
+        _sound_copy(project).close()
+    except (InputError, OSError):
+        return False
+    return True
+
+
 def restore(project: Path) -> None:
     """Put the backup in the place of a project, which is kept beside it."""
     with closing(_sound_copy(database.backup_of(project))) as copy, replacing(project) as stream:
