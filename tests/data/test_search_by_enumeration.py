@@ -104,7 +104,9 @@ def cells(sentence, word, layer):
         cell = OF_MORPHEMES[layer]
         found = [(getattr(m, cell), RANKS[m.status[cell]]) for m in word.morphemes] or [("_", 0)]
         is_unglossed = layer == "gloss" and not any(rank for _, rank in found)
-        return [[own("gloss")] * len(found) if is_unglossed else found]
+        lines = [[own("gloss")] * len(found) if is_unglossed else found]
+        is_hidden = max(rank for _, rank in found) == 1 and own("gloss")[1] == 2
+        return lines + [[own("gloss") if is_hidden else ("_", 0)]] * (layer == "gloss")
     if layer == "tag":
         shown = own("upos" if word.xpos == "_" else "xpos")
         return [[shown], [own("upos")], *cells(sentence, word, "morpheme_tag")]

@@ -80,3 +80,10 @@ def test_the_model_doubts_the_slips_and_its_labels_can_be_taken(start):
     assert lines(bench, 51) == " ".join(bench.column(51, "gloss")) == "heron PST-eat fish"
     assert (bench.column(121, "xpos")[2], lines(bench, 121, "tag")) == ("n", "n ?-v n")
     assert listed(bench, "doubts") == []
+
+
+def test_a_word_keeps_its_free_gloss_when_it_takes_another_analysis(start):
+    words = ["lupo-ni/fish-PL/n/shoal " * 2, "lup-oni/fish-PL/n/fishes"]
+    (one,) = listed(bench := start(analysed_flex(words), "story.flextext"), "analyses")
+    bench.mend(one["key"], one["seal"], 0)
+    assert (lines(bench, 2, "form"), bench.column(2, "gloss")) == ("lupo-ni", ["fishes"])

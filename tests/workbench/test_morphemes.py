@@ -222,3 +222,38 @@ def test_a_text_with_no_morphemes_has_nothing_to_export(start):
     assert bench.morpheme_list("morphemes") == {"total": 0, "rows": []}
     with pytest.raises(Refusal, match="No morpheme"):
         bench.export_morphemes(".lift")
+
+
+def test_a_tag_name_with_a_space_keeps_its_kind_and_is_not_doubled(start):
+    (bench := start()).guess()
+    project = bench.workbench.project
+    for word, name in ("the", "def art"), ("his", "poss det"):
+        bench.tag_word(word, {"name": name, "upos": "DET"})
+    rename(bench, "tags", "def_art", "article")
+    assert project.own_tags() == {"poss det": "DET", "article": "DET"}
+    assert (bench.column(1, "upos")[0], bench.column(1, "xpos")[0]) == ("DET", "article")
+    rename(bench, "tags", "article", "poss_det")
+    assert project.own_tags() == {"poss det": "DET"}
+    assert project.word_tags() == {"the": "poss det", "his": "poss det"}
+
+
+def test_composed_and_decomposed_names_are_one(start):
+    names = enumerate(["e\u0301", "é", "e"], 1)
+    rows = (f"{id}\tka\t_\t_\t{name}\t_\t_\t_\t_\tGloss={name}\n" for id, name in names)
+    bench = start("".join(rows) + "\n", "story.conllu")
+    assert counts(bench, "labels") == counts(bench, "tags") == {"é": (2, 0), "e": (1, 0)}
+    assert list(bench.inconsistencies("labels", 9)["counts"].values())[:2] == [1, 1]
+    for which, column in ("labels", "gloss"), ("tags", "xpos"):
+        rename(bench, which, "é", "x")
+        assert bench.column(1, column) == ["x", "x", "e"]
+
+
+def test_a_name_that_was_brought_back_is_no_old_name(bench):
+    for old, new in ("see", "look"), ("look", "see"):
+        rename(bench, "labels", old, new)
+    for old, new in ("3dl.nfut", "DU"), ("DU", "3dl.nfut"):
+        rename(bench, "morphemes", key=LU, names=[["gloss", old, new]])
+    later = analysed_flex([*SENTENCES, "lu-tolu/3dl.nfut-see/vt hama/look"])
+    bench.upload(later.encode(), "later.flextext")
+    (remark,) = (own for own in bench.accept()["remarks"] if "as before" in own)
+    assert "1 word as before renaming “look” to “see”" in remark

@@ -5,7 +5,10 @@ import io
 import openpyxl
 import pytest
 
+from bluejay.data.morphemes import Morpheme, with_guess
+from bluejay.workbench.shown import guessed_analysis
 from tests.workbench.person import expect
+from tests.workbench.tale import flex_with_morphemes
 
 SENTENCES = [
     ("Kalota/ka-lota/3sg.nfut-go ñu/ñu/crab", "The crab went."),
@@ -187,6 +190,8 @@ def test_new_guesses_and_a_visit_keep_ticks_focus_and_scroll(person):
     assert [at for at, tag in enumerate(person.texts("#hits .tag")) if tag == "INTJ"] == [27, 29]
     person.press("g")
     assert page.url.endswith("#gloss/36/1")
+    person.click("nav a[href='#search']")
+    expect(page.locator("#query")).to_be_focused()
 
 
 def test_word_order_is_counted_only_with_trees(person):
@@ -213,3 +218,24 @@ def test_markup_stays_text_and_lines_run_in_their_direction(person):
     assert look_for(person, "book") == ["كتابي"]
     places = [person.centre("#hits .spelled", at)[0] for at in range(3)]
     assert places == sorted(places, reverse=True)
+
+
+def test_guesses_hide_no_line_that_a_person_gave(start):
+    rows = ["kalota\t" + "_\t" * 7 + misc for misc in ("Gloss=went", "MSeg=ka-lota")]
+    bench = start(f"1\t{rows[0]}\n2\t{rows[1]}\n\n", "story.conllu")
+    shown = bench.sentence(1)
+    guess = guessed_analysis(
+        with_guess((), (Morpheme("ka", "PST"), Morpheme("lota", "go", boundary="-"))), "_", {}
+    )
+    seen = [own | {"analysis": guess} for own in shown["guesses"]]
+    bench.change(shown["id"], seen, "translation", value="They went.")
+    assert bench.column(1, "guessed") == [["morphemeGlosses", "morphemes"], ["morphemeGlosses"]]
+    for term, count in ("went", (1, 0, 0)), ("PST", (0, 2, 0)):
+        assert (*bench.search(9, conditions=[[term, "gloss"]])["count"].values(),) == count
+
+
+def test_a_paradigm_is_by_headword_where_most_words_have_one(start):
+    bench = start(flex_with_morphemes(), "tale.flextext")
+    assert bench.search_layers(trees=False)["paradigm"] == ("grammar", "lemma")
+    bench.upload("".join(conllu()).encode(), "story.conllu")
+    assert bench.search_layers(trees=False)["paradigm"] == ("grammar", "stem")

@@ -65,7 +65,7 @@ class LabelledSentences:
             if one.key not in dismissed:
                 first = one.variants[0 if one.is_doubt else 1].words[0]
                 a, b = (replace(variant, words=words[variant.words]) for variant in one.variants)
-                row = np.searchsorted(own.offsets, first, side="right") - 1
+                (row,), _ = own.places_of([first])
                 yield self._places[row], replace(one, variants=(a, b))
 
 

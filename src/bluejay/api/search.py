@@ -14,7 +14,7 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import NO_LEXICON
 from bluejay.data.morphemes import Morpheme, plain_line
 from bluejay.data.provenance import GIVEN, GUESSED
-from bluejay.data.search.counting import Axis, Count, Crosstab, listed
+from bluejay.data.search.counting import Axis, Count, Crosstab, listed_forms
 from bluejay.data.search.finding import ANY, Condition, HitStatus, Matches, Search, find
 from bluejay.data.search.layers import Place, SearchedText
 from bluejay.data.search.terms import Strictness
@@ -218,7 +218,7 @@ class Counts:
             count = table.count(row, column)
             parts = (str(count.checked), f"+{count.guessed}?", f"({count.blank})")
             numbers = " ".join(part for part, number in zip(parts, count, strict=True) if number)
-            forms = listed(table.forms(row, column), 3) if self._with_words else ""
+            forms = listed_forms(table.forms(row, column), 3) if self._with_words else ""
             return f"{forms} {numbers}".strip()
 
         header = [table.axes[0].title, *(columns if self.columns else ["hits"] * len(columns))]

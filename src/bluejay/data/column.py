@@ -82,6 +82,11 @@ class Column(Generic[Value]):
         codes = self.codes[words]
         return Column(codes, self.values) if self.values[1:2] else Column.coded(codes, self.values)
 
+    def counts(self) -> dict[Value, int]:
+        """How many cells have each value that is used."""
+        counts = np.bincount(self.codes, minlength=len(self.values)).tolist()
+        return {value: count for value, count in zip(self.values, counts, strict=True) if count}
+
     def compact(self) -> "Column[Value]":
         """The same cells, without the values that none of them has."""
         if len(self.values) < 2:

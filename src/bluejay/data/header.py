@@ -67,6 +67,10 @@ class Header(NamedTuple):
     along: those since the sentence before, and those after the file's last.
     """
 
+    @property
+    def first_translation(self) -> str:
+        return self.translations[0][1] if self.translations else ""
+
 
 class FreeIds:
     """Hands out sentence ids. One that is taken gets a number, as in `s1.2`."""

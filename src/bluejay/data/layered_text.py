@@ -153,6 +153,11 @@ class LayeredText:
         """Each word's place in its sentence, counted from 1."""
         return np.arange(len(self.form)) - self.offsets[row_of_each(self.offsets)] + 1
 
+    def places_of(self, words: Ints | Sequence[int]) -> tuple[Ints, Ints]:
+        """The sentence of each of these words, and its index there."""
+        sentences = np.searchsorted(self.offsets, words, side="right") - 1
+        return sentences, np.asarray(words, int) - self.offsets[sentences]
+
     def take(self, positions: Ints | Sequence[int]) -> Self:
         """The chosen sentences, in that order."""
         sentences = np.arange(len(self))[np.asarray(positions, np.int64)]

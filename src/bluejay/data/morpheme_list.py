@@ -1,12 +1,10 @@
 """The morphemes, gloss labels and tag names of a text, with a person's uses and guesses apart."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-import numpy as np
 import regex
 
 from bluejay.data import provenance
@@ -15,10 +13,8 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexeme import Allomorph, Lexeme, Sense
 from bluejay.data.morphemes import GAP, Analysis, Guessable, stem_of
 from bluejay.data.provenance import GUESSED
-from bluejay.data.spelling import fold_case
+from bluejay.data.spelling import compose, fold_case
 from bluejay.data.universal_tags import UPOS, as_xpos
-
-Value = TypeVar("Value")
 
 IN_LABEL = r"[^\s.\-=~:;,\\/<>‹›⟨⟩()\[\]+]"
 """Anything else parts the labels of a gloss. `go_out` is one (Leipzig rule 4A)."""
@@ -54,12 +50,7 @@ def morphs_of(analysis: Analysis) -> tuple[Morph, ...]:
 
 @lru_cache(maxsize=1 << 17)
 def labels_in(gloss: str) -> tuple[str, ...]:
-    return tuple(label for label in _LABEL.findall(gloss) if label not in (BLANK, GAP))
-
-
-def counts_of(column: Column[Value]) -> Iterator[tuple[Value, int]]:
-    counts = np.bincount(column.codes, minlength=len(column.values)).tolist()
-    return ((value, n) for value, n in zip(column.values, counts, strict=True) if n)
+    return tuple(label for label in _LABEL.findall(compose(gloss)) if label not in (BLANK, GAP))
 
 
 class NameCount(NamedTuple):
@@ -134,7 +125,7 @@ class MorphemeEntry:
 def morpheme_entries(text: LayeredText) -> list[MorphemeEntry]:
     """The commonest first."""
     uses = Counter[tuple[Morph, frozenset[Guessable]]]()
-    for analysis, count in counts_of(text.morphemes):
+    for analysis, count in text.morphemes.counts().items():
         for morph, morpheme in zip(morphs_of(analysis), analysis, strict=True):
             if morph.form != BLANK:
                 uses[morph, morpheme.guessed] += count
@@ -157,7 +148,7 @@ def morpheme_entries(text: LayeredText) -> list[MorphemeEntry]:
 def label_counts(text: LayeredText) -> list[NameCount]:
     """Each is counted once in a word, whose own gloss often repeats those of its morphemes."""
     counts = Counter[tuple[str, bool]]()
-    for (analysis, own), count in counts_of(_with_own(text, "gloss")):
+    for (analysis, own), count in _with_own(text, "gloss").counts().items():
         cells = [own, *((m.gloss, "gloss" in m.guessed) for m in analysis)]
         _count_once(counts, [(n, whose) for cell, whose in cells for n in labels_in(cell)], count)
     return _ranked(counts)
@@ -166,8 +157,8 @@ def label_counts(text: LayeredText) -> list[NameCount]:
 def tag_counts(text: LayeredText) -> list[NameCount]:
     """A person's own names, as XPOS spells them. Each is counted once in a word."""
     counts = Counter[tuple[str, bool]]()
-    spelled = cache(as_xpos)
-    for (analysis, own), count in counts_of(_with_own(text, "xpos")):
+    spelled = cache(lambda tag: as_xpos(compose(tag)))
+    for (analysis, own), count in _with_own(text, "xpos").counts().items():
         cells = [own, *((m.tag, "tag" in m.guessed) for m in analysis)]
         _count_once(counts, [(spelled(tag), whose) for tag, whose in cells], count)
     return [each for each in _ranked(counts) if each.name not in (BLANK, *UPOS)]

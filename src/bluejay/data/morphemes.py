@@ -132,7 +132,7 @@ def bound_kind(before: str, after: str) -> Kind | None:
     return "infix" if before and after else "suffix" if before else "prefix" if after else None
 
 
-def plain_line(analysis: Analysis, cell: Cell = "gloss") -> str:
+def plain_line(analysis: Analysis, cell: Field = "gloss") -> str:
     """The line as people read it. That of the glosses stands in for the gloss of the word."""
     return _unescaped(line(analysis, cell))
 

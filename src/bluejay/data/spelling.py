@@ -1,4 +1,4 @@
-"""Which differences of spelling to overlook: case, apostrophes, invisible marks and stress."""
+"""Which differences of spelling to overlook: case, apostrophes, invisible marks and accents."""
 
 import re
 import unicodedata
@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
+import regex
+
 Casing: TypeAlias = Literal["default", "turkish", "exact"]
 
 APOSTROPHES = "'’‘ʼʻꞌꞋ´`′"
 """What people and word processors type for an apostrophe or a glottal letter."""
 _STRAIGHTEN = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _JOINERS = "\u200c\u200d"
+_ACCENT = regex.compile(r"[\p{Diacritic}&&\p{M}]", regex.V1)
 _STRESS = re.compile("[\u0300\u0301]")
 
 
@@ -51,6 +54,10 @@ def _direction(word: str) -> int:
     """1 for left to right, -1 for right to left, and 0 for digits and punctuation."""
     kinds = map(unicodedata.bidirectional, word)
     return next((1 if kind == "L" else -1 for kind in kinds if kind in ("L", "R", "AL")), 0)
+
+
+def without_accents(word: str) -> str:
+    return word if word.isascii() else compose(_ACCENT.sub("", unicodedata.normalize("NFD", word)))
 
 
 def unstressed(word: str) -> str:

@@ -12,7 +12,7 @@ from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.morphemes import Analysis, given_part
 from bluejay.data.provenance import GUESSED
 
-CELLS = ("gloss", "lemma", *TAGS)
+WORD_CELLS = ("gloss", "lemma", *TAGS)
 
 
 class WordLabels(NamedTuple):
@@ -23,7 +23,7 @@ class WordLabels(NamedTuple):
     upos: str = BLANK
     xpos: str = BLANK
     guessed: frozenset[str] = frozenset()
-    """Those of `CELLS` that a person did not give to this token."""
+    """Those of `WORD_CELLS` that a person did not give to this token."""
 
     @property
     def given(self) -> "WordLabels":
@@ -33,7 +33,7 @@ class WordLabels(NamedTuple):
 
 def word_labels(text: LayeredText, words: Ints) -> Column[WordLabels]:
     follows = text.everywhere.array(bool) & ~text.by_word(text.checked)
-    flags = [(provenance.status(text, n) == GUESSED) | (follows & (n in TAGS)) for n in CELLS]
+    flags = [(provenance.status(text, n) == GUESSED) | (follows & (n in TAGS)) for n in WORD_CELLS]
     columns = [text.layer(name).take(words) for name in WordLabels._fields[:-1]]
     columns += [Column.flags(each[words]) for each in flags]
     codes = np.zeros(len(words), np.int64)
@@ -41,5 +41,5 @@ def word_labels(text: LayeredText, words: Ints) -> Column[WordLabels]:
         keys = codes * len(column.values) + column.codes
         _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
     rows = zip(*(column.take(first) for column in columns), strict=True)
-    found = (WordLabels._make([*row[:6], frozenset(compress(CELLS, row[6:]))]) for row in rows)
+    found = (WordLabels._make([*row[:6], frozenset(compress(WORD_CELLS, row[6:]))]) for row in rows)
     return Column(codes, tuple(found))

@@ -68,7 +68,7 @@ def lines(workbench: Workbench, snapshot: Snapshot, matches: Matches) -> list[di
             "isStarred": bool(matches.searched.starred[word]),
             "checked": sentence.checked,
             "direction": direction(sentence),
-            "translation": next((text for _, text in sentence.header.translations), ""),
+            "translation": sentence.header.first_translation,
         })  # fmt: skip
     return made
 

@@ -19,8 +19,8 @@ from bluejay.pipeline.consistency.inconsistency import Inconsistency, Variant, r
 from bluejay.pipeline.consistency.survey import disagreeing_labels
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.pipeline.projects.proposal import counted
-from bluejay.workbench.renaming import shown_lines
 from bluejay.workbench.second_opinion import SecondOpinion
+from bluejay.workbench.views import shown_lines
 from bluejay.workbench.workbench import Stale, Workbench
 
 CONTEXT_WORDS = 7
@@ -73,7 +73,8 @@ class Survey:
 
     def mend(self, workbench: Workbench, one: Inconsistency, chosen: int) -> None:
         """Give the chosen variant to the words of the other."""
-        variant, words = one.variants[chosen], one.variants[1 - chosen].words
+        variant, other = one.variants[chosen], one.variants[1 - chosen]
+        words = other.words
         if one.kind == "labels" or not len(words):
             raise Refusal("There is no word to give that to.")
         ids, indexes = (each.tolist() for each in self._places(words)[1:])
@@ -83,12 +84,12 @@ class Survey:
                 if one.kind == "doubted tag":
                     mending.give_tag(word, variant, workbench.lexicon)
                 else:
-                    mending.give_analysis(word, variant)
+                    mending.give_analysis(word, variant, other.gloss if one.is_doubt else BLANK)
 
     def _places(self, words: Ints) -> tuple[Ints, Ints, Ints]:
         """Each word's sentence by its position and by its version, and its index there."""
-        rows = np.searchsorted(self._own.offsets, words, side="right") - 1
-        return rows, self._outline.ids[rows], words - self._own.offsets[rows]
+        rows, indexes = self._own.places_of(words)
+        return rows, self._outline.ids[rows], indexes
 
     def _seal(self, one: Inconsistency) -> str:
         """It stands for the words as they were shown."""
@@ -123,5 +124,5 @@ class Survey:
             "word": words[index],
             "after": " ".join(words[index + 1 :][:CONTEXT_WORDS]),
             "direction": "rtl" if is_right_to_left(words) else "ltr",
-            "translation": next((said for _, said in self._own.headers[row].translations), ""),
+            "translation": self._own.headers[row].first_translation,
         }

@@ -15,8 +15,9 @@ from bluejay.data.morpheme_list import (
     tag_counts,
 )
 from bluejay.data.morphemes import GUESSABLE
-from bluejay.data.search.terms import without_accents
+from bluejay.data.spelling import without_accents
 from bluejay.data.universal_tags import UPOS, as_xpos
+from bluejay.pipeline.editing.labelling import typed
 from bluejay.workbench.snapshot import Snapshot
 from bluejay.workbench.workbench import Stale
 
@@ -58,7 +59,7 @@ class MorphemeLists:
 
     def uses(self, which: str, name: str) -> int:
         """How many words a person gave this label or tag name."""
-        name = as_xpos(name.strip()) if which == "tags" else name.strip()
+        name = as_xpos(typed(name)) if which == "tags" else typed(name)
         return sum(row["given"] for row in self.rows(which, name, "given") if row["name"] == name)
 
     @cached_property

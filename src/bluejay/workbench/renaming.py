@@ -6,10 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from bluejay.data.column import BLANK
-from bluejay.data.labels import shown_tag
-from bluejay.data.morpheme_list import counts_of
-from bluejay.data.morphemes import FIELDS, plain_line
 from bluejay.data.renaming.kinds import Renaming, TagRenaming
 from bluejay.data.renaming.lexicon import changed_entries, renamed_lexicon
 from bluejay.data.renaming.words import RenamedWords, renamed_word
@@ -19,12 +15,12 @@ from bluejay.io.project.editing import Edit
 from bluejay.pipeline.editing.renaming import rename_in
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench.snapshot import Snapshot
+from bluejay.workbench.views import shown_lines
 from bluejay.workbench.workbench import Stale, Workbench
 
 MOST_EXAMPLES = 30
 SENTENCES_AT_ONCE = 2_000
 """As objects they take much memory."""
-_LINES = ("morphemes", "glosses", "morphemes' tags", "headwords", "homographs")
 
 
 class RenamingPlan:
@@ -33,14 +29,15 @@ class RenamingPlan:
         self._renaming, lexicon, whole = renaming, snapshot.lexicon, snapshot.whole
         self._found = found = RenamedWords.of(whole.text, renaming)
         self._words = found.words[found.is_given]
-        self._rows = np.searchsorted(whole.text.offsets, self._words, side="right") - 1
-        self._ids = snapshot.outline.ids[self._rows]
-        self._indexes = self._words - whole.text.offsets[self._rows]
+        rows, self._indexes = whole.text.places_of(self._words)
+        self._ids = snapshot.outline.ids[rows]
         self._changes = found.changes.take(found.is_given).map(
             lambda pair: (pair[0].given, pair[1].given)
         )
+        # A name that is in use keeps its spelling, which may have spaces.
+        names = {as_xpos(name): name for name in lexicon.tag_map}
         self._word_tags = {
-            word: as_xpos(new)
+            word: names.get(as_xpos(new), as_xpos(new))
             for word, (tag, *_) in lexicon.everywhere.items()
             if (new := renaming.tag(tag)) != tag
         }
@@ -67,7 +64,7 @@ class RenamingPlan:
         return digest.hexdigest()
 
     def preview(self) -> dict[str, Any]:
-        kinds = sorted(counts_of(self._changes), key=lambda each: -each[1])
+        kinds = sorted(self._changes.counts().items(), key=lambda each: -each[1])
         return {
             "description": self._renaming.description,
             "seal": self.seal,
@@ -96,18 +93,21 @@ class RenamingPlan:
 
 
 def _rename_own_tag(workbench: Workbench, edit: Edit, renaming: TagRenaming) -> None:
-    if kind := workbench.project.own_tags().get(renaming.old):
-        edit.remove("own_tags", "tag", renaming.old)
-        if (name := as_xpos(renaming.new)) not in (*UPOS, *workbench.lexicon.tag_map):
-            edit.add_own_tag(name, renaming.kind_after(kind))
+    names = {*UPOS, *map(as_xpos, workbench.lexicon.tag_map)}
+    for old, kind in workbench.project.own_tags().items():
+        if as_xpos(old) == renaming.old:
+            edit.remove("own_tags", "tag", old)
+            if (name := as_xpos(renaming.new)) not in names:
+                edit.add_own_tag(name, renaming.kind_after(kind))
+                names.add(name)
 
 
-Change = tuple[tuple[WordLabels, WordLabels], int]
+_Counted = tuple[tuple[WordLabels, WordLabels], int]
 
 
-def _varied(kinds: list[Change]) -> list[Change]:
+def _varied(kinds: list[_Counted]) -> list[_Counted]:
     """The commonest, but first one for each way in which a word changes, so that none is missed."""
-    firsts = dict[object, Change]()
+    firsts = dict[object, _Counted]()
     for change in kinds:
         old, new = change[0]
         morphemes = (
@@ -117,14 +117,6 @@ def _varied(kinds: list[Change]) -> list[Change]:
         )
         firsts.setdefault((*morphemes, *(a != b for a, b in zip(old, new, strict=True))), change)
     return list(dict.fromkeys([*firsts.values(), *kinds[:MOST_EXAMPLES]]))[:MOST_EXAMPLES]
-
-
-def shown_lines(word: WordLabels) -> dict[str, str]:
-    lines = {
-        name: plain_line(word.morphemes, cell) for name, cell in zip(_LINES, FIELDS, strict=True)
-    }
-    tag = shown_tag(word.upos, word.xpos) or BLANK
-    return lines | {"word's gloss": word.gloss, "lemma": word.lemma, "tag": tag}
 
 
 def _example(old: WordLabels, new: WordLabels, count: int) -> dict[str, Any]:

@@ -11,8 +11,6 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.pipeline.consistency.doubts import Doubt, can_be_judged
@@ -50,7 +48,8 @@ class SecondOpinion:
                 return
             self.revision, self.state = revision, "working" if can_be_judged(own) else "too few"
             if self.state == "working":
-                arguments = own, outline, replace(lexicon)  # without its indexes
+                # Copies have no caches, which other threads would fill while they are pickled.
+                arguments = replace(own), outline, replace(lexicon)
                 threading.Thread(target=self._work, args=arguments, daemon=True).start()
 
     def doubts(self, own: LayeredText, outline: Outline) -> Iterator[Doubt]:
@@ -74,14 +73,15 @@ class SecondOpinion:
                     if not self._is_wanted:
                         process.kill()
                         break
-                    row = int(np.searchsorted(own.offsets, doubt.word, side="right")) - 1
+                    row, index = (int(each[0]) for each in own.places_of([doubt.word]))
                     where = int(outline.texts[row]), float(outline.places[row])
-                    index = doubt.word - int(own.offsets[row])
                     placed.append(_Placed(doubt, *where, index, own.form[doubt.word]))
             process.join()
             self._placed, self.state = placed, "done"
-        except (EOFError, OSError):
+        except Exception as error:
             self.state = "failed"
+            if not isinstance(error, EOFError | OSError):  # those only say that its process ended
+                raise
 
 
 def _serve(pipe: Connection) -> None:

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from bluejay.data.column import BLANK
+from bluejay.data.labels import shown_tag
 from bluejay.data.layered_text import LABELS
-from bluejay.data.morphemes import plain_line
+from bluejay.data.morphemes import FIELDS, plain_line
 from bluejay.data.provenance import DOUBTFUL
-from bluejay.data.search.terms import without_accents
-from bluejay.data.spelling import fold_case, is_right_to_left
+from bluejay.data.spelling import fold_case, is_right_to_left, without_accents
+from bluejay.data.word_labels import WordLabels
 from bluejay.io.project.readings import has_file, readings
 from bluejay.pipeline.editing.remarks import breaches
 from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
@@ -23,6 +24,7 @@ from bluejay.workbench.snapshot import Snapshot
 from bluejay.workbench.workbench import Workbench
 
 MOST_LEMMAS = 300
+_LINES = ("morphemes", "glosses", "morphemes' tags", "headwords", "homographs")
 
 
 def status(workbench: Workbench) -> dict[str, Any]:
@@ -86,8 +88,9 @@ def shown_word(workbench: Workbench, word: EditedWord) -> dict[str, Any]:
         "morphemes": plain_line(word.morphemes, "form"),
         "morphemeGlosses": plain_line(word.morphemes),
     }
-    if any(morpheme.guessed for morpheme in word.morphemes):
-        guessed = guessed | {"morphemes"}
+    for line, cell in ("morphemes", "form"), ("morphemeGlosses", "gloss"):
+        if any(cell in morpheme.guessed for morpheme in word.morphemes):
+            guessed = guessed | {line}
     return {
         "form": word.form,
         **{name: getattr(word, name) for name in LABELS},
@@ -97,6 +100,14 @@ def shown_word(workbench: Workbench, word: EditedWord) -> dict[str, Any]:
         "confidence": word.confidence,
         "doubtful": [c for c, sure in word.confidence.items() if c in guessed and sure < DOUBTFUL],
     }
+
+
+def shown_lines(word: WordLabels) -> dict[str, str]:
+    lines = {
+        name: plain_line(word.morphemes, cell) for name, cell in zip(_LINES, FIELDS, strict=True)
+    }
+    tag = shown_tag(word.upos, word.xpos) or BLANK
+    return lines | {"word's gloss": word.gloss, "lemma": word.lemma, "tag": tag}
 
 
 def direction(shown: EditedSentence) -> str:

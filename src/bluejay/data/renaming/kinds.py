@@ -11,6 +11,7 @@ import regex
 from bluejay.data import leipzig
 from bluejay.data.column import BLANK
 from bluejay.data.morpheme_list import IN_LABEL, Morph, folded
+from bluejay.data.spelling import compose
 from bluejay.data.universal_tags import as_xpos
 
 _JOINERS = regex.compile(r"[\s._]+")
@@ -34,6 +35,10 @@ class Renaming:
     def listed(self, morph: Morph) -> Morph:
         """The same for one of a lexicon, which may be written in another style than the text's."""
         return self.morph(morph)
+
+    def may_list(self, cell: str) -> bool:
+        """A quick test: `listed` changes only a morph whose form, gloss or tag passes it."""
+        return False
 
     def gloss(self, gloss: str) -> str:
         """What it makes of a word's gloss, unless it is limited to some morphemes."""
@@ -75,8 +80,15 @@ class LabelRenaming(Renaming):
         renamed = self.morph(morph._replace(gloss=self.old) if is_same else morph)
         return morph if renamed.gloss == self.old else renamed
 
+    def may_list(self, cell: str) -> bool:
+        return self._first_part in cell
+
+    @cached_property
+    def _first_part(self) -> str:
+        return _JOINERS.split(self.old)[0]
+
     def gloss(self, gloss: str) -> str:
-        return self._pattern.sub(lambda _: self.new, gloss) if self.old in gloss else gloss
+        return _replaced(self._pattern, self.new, gloss) if self.old in compose(gloss) else gloss
 
     def word_gloss(self, word: str, gloss: str, morphs: Sequence[Morph]) -> str:
         if not self.forms:
@@ -107,7 +119,10 @@ class TagRenaming(Renaming):
         return morph._replace(tag=self.tag(morph.tag))
 
     def tag(self, name: str) -> str:
-        return name if name == BLANK else self._pattern.sub(lambda _: self.new, name)
+        return name if name == BLANK else _replaced(self._pattern, self.new, name)
+
+    def may_list(self, cell: str) -> bool:
+        return self.old.partition("_")[0] in cell
 
     def kind_after(self, upos: str) -> str:
         return upos if BLANK in (upos, self.upos) else self.upos
@@ -143,6 +158,9 @@ class MorphemeRenaming(Renaming):
                 return morph._replace(**cells)
         return morph
 
+    def may_list(self, cell: str) -> bool:
+        return folded(cell) in self._forms
+
     def word_gloss(self, word: str, gloss: str, morphs: Sequence[Morph]) -> str:
         """The parts that repeat a morpheme's gloss follow it."""
         pairs = [(morph.gloss, self.morph(morph).gloss) for morph in morphs]
@@ -162,11 +180,21 @@ class MorphemeRenaming(Renaming):
         return dict(self.changes)
 
     @cached_property
+    def _forms(self) -> set[str]:
+        return {form for form, _ in self._by_sense}
+
+    @cached_property
     def _by_sense(self) -> dict[tuple[str, str], list[tuple[Morph, Morph]]]:
         found = dict[tuple[str, str], list[tuple[Morph, Morph]]]()
         for old, new in self.changes:
             found.setdefault((folded(old.form), _loose(old.gloss)), []).append((old, new))
         return found
+
+
+def _replaced(pattern: "regex.Pattern[str]", new: str, cell: str) -> str:
+    """A file may have decomposed what a person types composed."""
+    replaced = pattern.sub(lambda _: new, composed := compose(cell))
+    return cell if replaced == composed else replaced
 
 
 def _loose(gloss: str) -> str:

@@ -13,10 +13,19 @@ from bluejay.data.universal_tags import UPOS, as_xpos
 
 
 def renamed_lexicon(lexicon: Lexicon, renaming: Renaming) -> Lexicon:
+    """Most entries are passed over, since a project repeats all its renamings when it opens."""
+
+    def is_named(*cells: str) -> bool:
+        return any(map(renaming.may_list, cells))
+
     def table(entries: Entries, marks: str) -> Entries:
         found: dict[str, tuple[str, ...]] = {}
         for form, tags in entries.items():
-            for gloss in lexicon.glosses.get(marks.format(form), [BLANK]):
+            senses = lexicon.glosses.get(marks.format(form), [BLANK])
+            if form not in found and not is_named(form, *senses, *tags):
+                found[form] = tags
+                continue
+            for gloss in senses:
                 for tag in tags or [BLANK]:
                     new = renaming.listed(Morph(form, "", gloss, tag))
                     # A whole word is spelled as it was, whatever its morpheme is called.
@@ -27,13 +36,17 @@ def renamed_lexicon(lexicon: Lexicon, renaming: Renaming) -> Lexicon:
     glosses: dict[str, tuple[str, ...]] = {}
     for written, senses in lexicon.glosses.items():
         before, form, after = leipzig.edges(written)
+        if written not in glosses and not is_named(form, *senses):
+            glosses[written] = senses
+            continue
         for new in (renaming.listed(Morph(form, "", gloss)) for gloss in senses):
             extend_entry(glosses, before + new.form + after, [new.gloss])
     tag_map, gloss_map = dict(lexicon.tag_map), dict(lexicon.gloss_map)
     if isinstance(renaming, TagRenaming):
-        kind = tag_map.pop(renaming.old, None)
-        if kind and renaming.new not in UPOS:
-            tag_map.setdefault(as_xpos(renaming.new), renaming.kind_after(kind))
+        for name in [name for name in tag_map if as_xpos(name) == renaming.old]:
+            kind = tag_map.pop(name)
+            if renaming.new not in UPOS:
+                tag_map.setdefault(as_xpos(renaming.new), renaming.kind_after(kind))
     if isinstance(renaming, LabelRenaming) and not renaming.forms:
         for label in [own for own in gloss_map if own.upper() == renaming.old.upper()]:
             gloss_map.setdefault(renaming.new, gloss_map.pop(label))
@@ -46,7 +59,10 @@ def renamed_lexicon(lexicon: Lexicon, renaming: Renaming) -> Lexicon:
         glosses=glosses,
         tag_map=tag_map,
         gloss_map=gloss_map,
-        lexemes=tuple(_renamed_lexeme(lexeme, renaming) for lexeme in lexicon.lexemes),
+        lexemes=tuple(
+            _renamed_lexeme(lexeme, renaming) if is_named(*_cells(lexeme)) else lexeme
+            for lexeme in lexicon.lexemes
+        ),
     )
 
 
@@ -57,6 +73,11 @@ def changed_entries(old: Lexicon, new: Lexicon) -> int:
     tables = ("entries", "stems", "prefixes", "suffixes", "glosses")
     changed = (getattr(old, name).items() - getattr(new, name).items() for name in tables)
     return len({form.strip("-") for rows in changed for form, _ in rows})
+
+
+def _cells(lexeme: Lexeme) -> list[str]:
+    names = [name for glosses, tags in lexeme.senses for name in glosses + tags]
+    return names + [allomorph.form for allomorph in lexeme.allomorphs]
 
 
 def _renamed_lexeme(lexeme: Lexeme, renaming: Renaming) -> Lexeme:

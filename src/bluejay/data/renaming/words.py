@@ -11,6 +11,7 @@ from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.morpheme_list import Morph, morphs_of
 from bluejay.data.morphemes import Morpheme, lemma_of, stem_of
 from bluejay.data.renaming.kinds import Renaming, TagRenaming
+from bluejay.data.spelling import compose
 from bluejay.data.universal_tags import UPOS, as_xpos
 from bluejay.data.word_labels import WordLabels, word_labels
 
@@ -26,7 +27,7 @@ def renamed_word(word: WordLabels, renaming: Renaming) -> WordLabels:
     if xpos != word.xpos and xpos in UPOS:
         upos, xpos = xpos, BLANK
         guessed = (guessed - {*TAGS}) | {*["upos"] * ("xpos" in guessed)}
-    elif isinstance(renaming, TagRenaming) and word.xpos == renaming.old:
+    elif isinstance(renaming, TagRenaming) and compose(word.xpos) == renaming.old:
         upos = renaming.kind_after(upos)
     gloss = renaming.word_gloss(word.form, word.gloss, morphs)
     return WordLabels(word.form, new, gloss, lemma, upos, xpos, guessed)

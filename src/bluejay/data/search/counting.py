@@ -11,7 +11,7 @@ from bluejay.data.arrays import Ints, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.provenance import GIVEN, GUESSED, UNKNOWN
 from bluejay.data.search.finding import Matches
-from bluejay.data.search.layers import Place, layer_named
+from bluejay.data.search.layers import Place, SearchedText, layer_named
 from bluejay.data.spelling import compose, fold_case
 from bluejay.errors import UsageError, some_of
 
@@ -126,7 +126,7 @@ class Crosstab:
             table.append([row])
             for column, cell in zip(self.columns, cells, strict=True):
                 if forms:
-                    table[-1].append(listed(self.forms(row, column)) if any(cell) else "")
+                    table[-1].append(listed_forms(self.forms(row, column)) if any(cell) else "")
                 table[-1] += cell
         return table
 
@@ -146,7 +146,14 @@ class Crosstab:
         return slice(*self._cells.searchsorted([cell, cell + 1]).tolist())
 
 
-def listed(forms: Sequence[tuple[str, bool]], most: int = LISTED_FORMS) -> str:
+def paradigm_layers(searched: SearchedText) -> tuple[str, str]:
+    """Those of its rows and columns. Lemmas keep a stem's allomorphs in one column."""
+    if not (is_cut := searched.text.morphemes.test(bool)).any():
+        return "feature", "lemma"
+    return "grammar", "lemma" if searched.lemma.values.annotated[is_cut].mean() > 0.5 else "stem"
+
+
+def listed_forms(forms: Sequence[tuple[str, bool]], most: int = LISTED_FORMS) -> str:
     return some_of([form + " (guessed)" * is_guess for form, is_guess in forms], most)
 
 
@@ -192,8 +199,7 @@ def _spelled(matches: Matches, layer: str, values: Column) -> Column:
 
 def _sorted(values: Column, layer: str) -> tuple[list[str], Ints]:
     """The values, the commonest first unless they have an order, and each cell's number there."""
-    counts = np.bincount(values.codes, minlength=len(values.values)).tolist()
-    ranks = {value: -count for value, count in zip(values.values, counts, strict=True) if count}
+    ranks = {value: -count for value, count in values.counts().items()}
     if layer == "order":
         ranks = {value: (*_SIDES, BLANK).index(value) for value in ranks}
     elif layer.partition(":")[0] in _ALPHABETICAL:

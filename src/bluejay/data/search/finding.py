@@ -76,9 +76,7 @@ class Matches:
     @property
     def places(self) -> tuple[Ints, Ints]:
         """Each hit's sentence, and its position there."""
-        offsets = self.searched.text.offsets
-        sentences = np.searchsorted(offsets, self.words, side="right") - 1
-        return sentences, self.words - offsets[sentences]
+        return self.searched.text.places_of(self.words)
 
     @property
     def are_sentences(self) -> bool:

@@ -40,12 +40,12 @@ class Layer(NamedTuple):
 LAYERS = {
     "word": Layer("Word", ("form",), "form"),
     "morpheme": Layer("Morpheme", ("morpheme",), "form", "analysis", "segmented"),
-    "gloss": Layer("Gloss", ("gloss",), "gloss", "analysis", "glosses"),
+    "gloss": Layer("Gloss", ("gloss", "gloss_over_guesses"), "gloss", "analysis", "glosses"),
     "headword": Layer("Headword", ("homograph", "headword", "lemma"), "form", "analysis"),
     "lemma": Layer("Lemma", ("lemma",), "form", "analysis"),
     "stem": Layer("Stem", ("stem",), "form", "analysis"),
     "segmented": Layer("All its morphemes", ("segmented",), "form", "analysis"),
-    "glosses": Layer("All its glosses", ("glosses",), "gloss", "analysis"),
+    "glosses": Layer("All its glosses", ("glosses", "gloss_over_guesses"), "gloss", "analysis"),
     "grammar": Layer("Grammatical glosses", ("grammar",), "gloss", "analysis"),
     "word_gloss": Layer("Word's gloss", ("word_gloss",), "gloss", "analysis"),
     "kind": Layer("Kind of morpheme", ("kind",), "label", "analysis"),
@@ -193,6 +193,13 @@ class SearchedText:
     def gloss(self) -> Cells:
         """The word's own gloss stands in where none of its morphemes has one."""
         return self._or_the_words(self._morpheme_gloss, self.word_gloss)
+
+    @cached_property
+    def gloss_over_guesses(self) -> Cells:
+        """A person's gloss of a word, which guesses for its morphemes must not hide."""
+        own, parts = self.word_gloss, self.to_words(np.maximum, self._morpheme_gloss.status)
+        kept = (own.status == GIVEN) & (parts == GUESSED)
+        return Cells(own.values.only(kept), own.status * kept)
 
     @cached_property
     def _morpheme_gloss(self) -> Cells:

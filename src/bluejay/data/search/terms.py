@@ -2,7 +2,6 @@
 
 import math
 import time
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ import regex
 from bluejay.data import leipzig
 from bluejay.data.arrays import Bools
 from bluejay.data.column import BLANK, Column
-from bluejay.data.spelling import Casing, compose, fold_case, straighten, visible
+from bluejay.data.spelling import Casing, compose, fold_case, straighten, visible, without_accents
 from bluejay.data.universal_tags import as_xpos
 from bluejay.errors import UsageError
 
@@ -21,7 +20,6 @@ MOST_REPEATS = 100_000
 """Of a pattern's counts multiplied, since compiling writes each repeat out, and one more."""
 PATTERN_SECONDS, SECONDS_A_VALUE = 1.0, 3e-5
 
-_ACCENT = regex.compile(r"[\p{Diacritic}&&\p{M}]", regex.V1)
 _QUOTED = regex.compile(r'["“„](.+)["”“]', regex.DOTALL)
 # Scripts that are written without spaces do not show where a word ends.
 _LETTER = r"[[\p{L}\p{M}\p{N}]--[\p{Line_Break=Ideographic}\p{Line_Break=Complex_Context}]]"
@@ -32,10 +30,6 @@ class Strictness(NamedTuple):
     pattern: bool = False
     match_case: bool = False
     ignore_accents: bool = False
-
-
-def without_accents(word: str) -> str:
-    return word if word.isascii() else compose(_ACCENT.sub("", unicodedata.normalize("NFD", word)))
 
 
 class Term:

@@ -16,7 +16,7 @@ from bluejay.data.notes import unacceptable
 from bluejay.data.word_labels import WordLabels
 from bluejay.pipeline.consistency.doubts import FEWEST_WORDS, Doubt, labelled
 from bluejay.pipeline.consistency.inconsistency import Variant, analysis_label
-from bluejay.pipeline.consistency.two_analyses import lines_of
+from bluejay.pipeline.consistency.two_analyses import complete_lines
 
 WORDS_AT_ONCE = 30_000
 LISTED = 0.9
@@ -51,7 +51,7 @@ def _analyses(text: LayeredText, lexicon: Lexicon) -> Iterator[Doubt]:
         own = WordLabels(text.form[at], text.morphemes[at], text.gloss[at])
         morphemes = accepted(best.morphemes) if own.morphemes else ()
         gloss = BLANK if own.gloss == BLANK else best.gloss
-        lines = {lines_of(WordLabels(own.form, morphemes, gloss)), lines_of(own)}
+        lines = {complete_lines(WordLabels(own.form, morphemes, gloss)), complete_lines(own)}
         if len(lines - {None}) == 2:
             expected = Variant(analysis_label(morphemes, gloss), morphemes=morphemes, gloss=gloss)
             label = analysis_label(own.morphemes, own.gloss)

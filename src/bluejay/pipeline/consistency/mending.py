@@ -9,10 +9,12 @@ from bluejay.pipeline.editing.analysing import WordAnalysis, apply_analysis
 from bluejay.pipeline.editing.sentence import EditedWord
 
 
-def give_analysis(word: EditedWord, variant: Variant) -> None:
-    """A lemma that only repeated its morphemes follows them."""
-    old = word.morphemes
-    apply_analysis([word], WordAnalysis(variant.morphemes, variant.gloss), overwrite=True)
+def give_analysis(word: EditedWord, variant: Variant, doubted_gloss: str = BLANK) -> None:
+    """A lemma that only repeated its morphemes follows them. A free gloss stays, unless doubted."""
+    old, own = word.morphemes, WordAnalysis.of(word).given
+    is_free = own.morphemes and own.own_gloss not in (BLANK, doubted_gloss)
+    gloss = own.gloss if is_free else variant.gloss
+    apply_analysis([word], WordAnalysis(variant.morphemes, gloss), overwrite=True)
     if word.lemma == lemma_of(old) != BLANK:
         word.lemma = lemma_of(word.morphemes)
 

@@ -7,6 +7,7 @@ from itertools import chain
 
 from bluejay.data.column import BLANK, Column
 from bluejay.data.morpheme_list import folded, labels_in
+from bluejay.data.spelling import compose
 from bluejay.data.word_labels import WordLabels
 from bluejay.pipeline.consistency.inconsistency import Inconsistency, Uses, Variant, analysis_label
 from bluejay.pipeline.consistency.two_labels import LIKELY, MOST_GLOSSES, difference
@@ -15,10 +16,10 @@ Lines = tuple[tuple[str, ...], tuple[str, ...]]
 """A word's forms in small letters, and their glosses. One with no morphemes has only a gloss."""
 
 
-def lines_of(word: WordLabels) -> Lines | None:
-    """None unless the analysis is complete."""
-    forms, glosses = [folded(m.form) for m in word.morphemes], [m.gloss for m in word.morphemes]
-    lines = (*forms,), (*glosses,) or (word.gloss,)
+def complete_lines(word: WordLabels) -> Lines | None:
+    """None if one has a blank cell."""
+    glosses = [m.gloss for m in word.morphemes] or [word.gloss]
+    lines = tuple(folded(m.form) for m in word.morphemes), tuple(map(compose, glosses))
     return None if BLANK in chain(*lines) else lines
 
 
@@ -33,7 +34,7 @@ def two_analyses(
         lambda: defaultdict(list)
     )
     for code in sorted(range(len(words.values)), key=lambda code: -uses.counts[code]):
-        if lines := lines_of(word := words.values[code]):
+        if lines := complete_lines(word := words.values[code]):
             analyses[folded(word.form), bool(word.morphemes)][lines].append(code)
 
     def variant(codes: list[int]) -> Variant:

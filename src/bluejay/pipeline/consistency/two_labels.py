@@ -10,6 +10,7 @@ from bluejay.data import leipzig
 from bluejay.data.column import BLANK, Column
 from bluejay.data.lexeme import Allomorph
 from bluejay.data.morpheme_list import folded, labels_in, morphs_of
+from bluejay.data.spelling import compose
 from bluejay.data.word_labels import WordLabels
 from bluejay.errors import some_of
 from bluejay.pipeline.consistency.inconsistency import Inconsistency, Uses, Variant
@@ -36,7 +37,7 @@ def two_labels(words: Column[WordLabels], uses: Uses) -> Iterator[Inconsistency]
     codes_of = defaultdict[str, set[int]](set)
     for code, word in enumerate(words.values):
         for morph, written, entry in _glossed(word):
-            gloss = leipzig.edges(written)[1]
+            gloss = compose(leipzig.edges(written)[1])
             senses[morph][gloss].codes.add(code)
             senses[morph][gloss].entries.update(entry)
             for label in gloss, *labels_in(gloss):

@@ -9,7 +9,7 @@ from bluejay.data.morpheme_list import Morph, MorphemeEntry, folded
 from bluejay.data.morphemes import GAP
 from bluejay.data.renaming.kinds import LabelRenaming, MorphemeRenaming, TagRenaming
 from bluejay.data.universal_tags import UPOS, as_xpos
-from bluejay.data.word_labels import CELLS, WordLabels
+from bluejay.data.word_labels import WORD_CELLS, WordLabels
 from bluejay.pipeline.editing import disputed
 from bluejay.pipeline.editing.labelling import typed
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal
@@ -75,9 +75,9 @@ def rename_in(sentence: EditedSentence, renamed: Callable[[WordLabels], WordLabe
     held = disputed.take_off(sentence)
     for word in sentence.words:
         cells = (getattr(word, name) for name in WordLabels._fields[:-1])
-        old = WordLabels._make([*cells, frozenset(word.guessed & {*CELLS})])
+        old = WordLabels._make([*cells, frozenset(word.guessed & {*WORD_CELLS})])
         if (new := renamed(old)) != old:
-            for name in "morphemes", *CELLS:
+            for name in "morphemes", *WORD_CELLS:
                 setattr(word, name, getattr(new, name))
                 if word.drafted.get(name) == getattr(old, name):  # a right guess stays right
                     word.drafted[name] = getattr(new, name)

@@ -126,7 +126,7 @@ export class Figure {
 /** @type {(word: Word, at: number, lines: typeof LINES) => HTMLElement} */
 function wordBox(word, at, lines) {
   const cells = lines.map(([name, text]) => {
-    const state = text(word) && stateOf(word, name === "morpheme-glosses" ? "morphemes" : name);
+    const state = text(word) && stateOf(word, name === "morpheme-glosses" ? "morphemeGlosses" : name);
     const cell = name === "tag" ? wordChip(word) : element("bdi", `${name} ${state}`, text(word) || NOTHING);
     cell.dataset.cell = name;
     return cell;

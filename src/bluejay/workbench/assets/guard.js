@@ -50,6 +50,9 @@ export function whenSeen(task, acceptsGuess = true) {
   });
 }
 
+/** @param {KeyboardEvent} event While an input method composes, keys are its own. Safari says so only with code 229. */
+export const isForInputMethod = (event) => event.isComposing || event.keyCode === 229;
+
 /** @param {string | null} input */
 function note(input, isHeld = false) {
   isDouble = isHeld || (input === lastInput && performance.now() - lastInputAt < DOUBLE_MILLISECONDS);

@@ -17,7 +17,7 @@ export const inMultiwordToken = (sentence, at) => (
 function analysis({ number, words }, at) {
   const { morphemes, morphemeGlosses } = words[at];
   const lines = [element("bdi", "form", morphemes || "–"), " ", element("bdi", "note", morphemeGlosses)];
-  const link = element("a", "cell", element("small", "", "Morphemes ›"), element("kbd", "", "A"), element("span", stateOf(words[at], "morphemes"), ...lines));
+  const link = element("a", "cell", element("small", "", "Morphemes ›"), element("kbd", "", "A"), element("span", stateOf(words[at], morphemeGlosses ? "morphemeGlosses" : "morphemes"), ...lines));
   return Object.assign(link, { id: "analysis", href: `#gloss/${number}/${at + 1}`, title: "Open this word in Gloss" });
 }
 

@@ -43,14 +43,20 @@ const sentenceLink = (line) => link(line, "sentences", `${line.checked ? "✓ " 
 /** @param {Word} word */
 const relationOf = ({ deprel }) => (project.status.preferences.trees && deprel !== "_" ? deprel : "");
 
+/** @type {(word: Word) => Label} Its own gloss, or else its morphemes'. A person's outranks a guess. */
+export function glossOf(word) {
+  const lines = /** @type {const} */ (["gloss", "morphemeGlosses"]).filter((line) => word[line]);
+  const given = lines.find((line) => !word.guessed.includes(line));
+  return [word[given ?? lines[0] ?? "gloss"], !given];
+}
+
 /** @param {Line} line */
 export function concordanceLine(line) {
   const { word } = line;
   const [before, after] = [line.before, line.after].map((words) => words.map(({ form }) => form).join(" "));
   const context = element("span", "context", ...wordInContext(before, word.form, after));
   context.dir = line.direction;
-  const isGuess = word.guessed.includes(word.gloss ? "gloss" : "morphemes");
-  const gloss = word.gloss || word.morphemeGlosses;
+  const [gloss, isGuess] = glossOf(word);
   const notes = element("small", "", [relationOf(word), gloss && gloss + (isGuess ? "?" : "")].filter(Boolean).join(" · "));
   const made = element("div", "line", element("span", ""), context, wordChip(word), notes, sentenceLink(line));
   if (line.translation) made.append(element("small", "meaning", element("bdi", "", line.translation)));

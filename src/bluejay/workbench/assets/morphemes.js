@@ -1,6 +1,7 @@
 // The Morphemes view: the lists of morphemes, gloss labels and tag names, and renaming one everywhere.
 import { byId, element, field, number } from "../../drawing/elements.js";
 import { download } from "./downloads.js";
+import { isForInputMethod } from "./guard.js";
 import { ask, matching } from "./prompt.js";
 import { offerRenaming } from "./renaming.js";
 import { searchFor } from "./search.js";
@@ -262,7 +263,7 @@ byId("more-morphemes").addEventListener("click", () => inTurn(() => {
   return show();
 }));
 byId("morpheme-names").addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing || event.keyCode === 229 || !(event.target instanceof HTMLInputElement)) return;
+  if (event.key !== "Enter" || isForInputMethod(event) || !(event.target instanceof HTMLInputElement)) return;
   event.preventDefault();
   preview();
 });

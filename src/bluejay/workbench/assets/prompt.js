@@ -1,5 +1,6 @@
 // The one box in which anything is typed, with completion.
 import { byId, element, field } from "../../drawing/elements.js";
+import { isForInputMethod } from "./guard.js";
 import { inTurn } from "./server.js";
 import { isolated } from "./wording.js";
 
@@ -137,8 +138,7 @@ byId("prompt-save").addEventListener("click", () => choices[highlighted] && fini
 byId("prompt-cancel").addEventListener("click", () => finish(null));
 dialog.addEventListener("keydown", (event) => {
   event.stopPropagation();
-  // These keys belong to an input method while it composes. Safari says so only with code 229.
-  if (event.isComposing || event.keyCode === 229) return;
+  if (isForInputMethod(event)) return;
   if (event.target instanceof HTMLButtonElement) return;
   const choice = choices[highlighted];
   if (event.key === "ArrowDown") highlight(highlighted + 1);

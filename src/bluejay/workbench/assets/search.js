@@ -2,6 +2,7 @@
 import { byId, element, field, number } from "../../drawing/elements.js";
 import { download } from "./downloads.js";
 import { offerExamples } from "./examples.js";
+import { isForInputMethod } from "./guard.js";
 import { hitLine, placeOf } from "./lines.js";
 import { askFor, asked, boxes, chooseLayer, offered, offerLayers } from "./search_boxes.js";
 import { inWords, showCounts, valueName } from "./search_counts.js";
@@ -221,6 +222,9 @@ export const search = {
       askFor(wanted);
       [wanted, cell, limit, left.scroll, left.key] = [null, null, LINES_AT_ONCE, 0, ""];
     }
+    // Only Back returns to a line. Someone who opens the view anew is about to type.
+    if (history.state !== "searched") left.key = "";
+    if (location.hash === "#search") history.replaceState("searched", "");
     (hits.find(({ key }) => key === left.key)?.box ?? field("query")).focus({ preventScroll: true });
     await showHits();
     scrollTo(0, left.scroll);
@@ -252,8 +256,7 @@ export const search = {
 
 boxes.addEventListener("change", () => chooseCell(null));
 byId("conditions").addEventListener("keydown", (event) => {
-  // These keys belong to an input method while it composes. Safari says so only with code 229.
-  if (event.isComposing || event.keyCode === 229 || !(event.target instanceof HTMLInputElement)) return;
+  if (isForInputMethod(event) || !(event.target instanceof HTMLInputElement)) return;
   if (!["ArrowDown", "Enter"].includes(event.key)) return;
   event.preventDefault();
   inTurn(() => move(1));

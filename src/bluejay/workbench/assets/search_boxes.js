@@ -14,7 +14,7 @@ const PLACES = { word: "The word", head: "Its head", before: "The word before", 
 export const offered = {
   layers: /** @type {Record<string, string>} */ ({}),
   places: /** @type {Record<string, string>} */ ({}),
-  isCut: false,
+  paradigm: /** @type {string[]} */ ([]),
 };
 /** Fires "change" when something else is asked for. */
 export const boxes = new EventTarget();
@@ -148,5 +148,5 @@ byId("add-condition").addEventListener("click", () => {
   part(addRow([""]), "term").focus();
   tidy();
 });
-byId("paradigm").addEventListener("click", () => countBy(offered.isCut ? ["grammar", "stem"] : ["feature", "lemma"], true));
+byId("paradigm").addEventListener("click", () => countBy(offered.paradigm, true));
 byId("word-order").addEventListener("click", () => countBy(["relation", "order"], false));

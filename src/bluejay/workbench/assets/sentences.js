@@ -14,7 +14,7 @@ import { isolated } from "./wording.js";
 const LABELLING = ["tag", "head", "relation", "lemma", "features", "gloss", "translation"];
 /** For so long after a sentence comes on screen, it takes newer guesses by itself. Then it is being read. */
 const SETTLING_MILLISECONDS = 2000;
-const CELLS = /** @type {const} */ (["upos", "xpos", "lemma", "feats", "head", "deprel", "gloss", "morphemes"]);
+const CELLS = /** @type {const} */ (["upos", "xpos", "lemma", "feats", "head", "deprel", "gloss", "morphemes", "morphemeGlosses"]);
 /** @type {Record<string, string>} The key that a click on each line of a word stands for. */
 const CELL_KEYS = { tag: "t", xpos: "t", kind: "t", lemma: "l", feats: "f", gloss: "g" };
 

@@ -1,7 +1,7 @@
 // The Words view: the words most worth tagging, each tagged everywhere with one key.
 import { byId, element, field, number } from "../../drawing/elements.js";
 import { markUnseen, whenSeen } from "./guard.js";
-import { concordanceLine } from "./lines.js";
+import { concordanceLine, glossOf } from "./lines.js";
 import { askAndSave } from "./prompt.js";
 import { searchFor } from "./search.js";
 import { call, inTurn, project, save, toast } from "./server.js";
@@ -89,7 +89,7 @@ async function showCard() {
   if (!entry) return;
   /** @type {{total: number, lines: Line[]}} */
   const { total, lines } = await call("uses", { word: entry.form, limit: CONTEXTS });
-  const given = lines.map(({ word }) => [["gloss", word.gloss], ["morphemes", word.morphemeGlosses]].find(([cell, gloss]) => gloss && !word.guessed.includes(cell))?.[1]);
+  const given = lines.map(({ word }) => glossOf(word)).flatMap(([gloss, isGuess]) => (isGuess ? [] : [gloss]));
   byId("word-form").textContent = entry.form;
   byId("word-facts").textContent = isolated([
     [...new Set([...entry.glosses, ...given])].filter(Boolean).slice(0, 4).map((gloss) => `‘${gloss}’`).join(", "),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bluejay.data.search.counting import PLACE_TITLES, Axis, Count, Crosstab
+from bluejay.data.search.counting import PLACE_TITLES, Axis, Count, Crosstab, paradigm_layers
 from bluejay.data.search.finding import Condition, HitStatus, Matches, Search, find
 from bluejay.data.search.layers import LAYERS, OF_TREES, ONE_FEATURE, SearchedText, layer_named
 from bluejay.data.search.terms import Strictness
@@ -58,7 +58,7 @@ class SearchRoutes(Desk):
             "places": {
                 place: title for place, title in PLACE_TITLES.items() if trees or place != "head"
             },
-            "isCut": bool(searched.text.morphemes.test(bool).any()),
+            "paradigm": paradigm_layers(searched),
         }
 
     @route

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from bluejay.data.column import BLANK
 from bluejay.pipeline.suggestions import word_types, words_to_tag
 from bluejay.workbench.routes.desk import MOST_LINES, Desk, route
@@ -31,7 +29,7 @@ class WordRoutes(Desk):
         by_key = {word.key: word for word in (*word_types(text, keys, kept[:MOST_LINES]), *others)}
         found = list(by_key.values())
         uses = [use for word in found[at:][:WATCHED_WORDS] for use in word.tokens[:WATCHED_USES]]
-        positions = np.searchsorted(text.offsets, uses, "right") - 1
+        positions, _ = text.places_of(uses)
         self._learning.watch(dict.fromkeys(positions.tolist()))
         return [
             {
