@@ -71,6 +71,20 @@ def test_a_project_of_format_2_opens_whole(tmp_path):
         assert bench.column(2, "form")[1] == "keno"
 
 
+def test_a_project_of_format_3_opens_whole(tmp_path):
+    path = tmp_path / "saved.bluejay"
+    path.write_bytes(gzip.decompress((DATA / "format-3/desk.bluejay.gz").read_bytes()))
+    with closing(Bench(path)) as bench:
+        project = bench.workbench.project
+        assert (len(project.renamings()), len(project.dismissals())) == (1, 1)
+        assert bench.column(2, "form") == ["su", "de", "le", "keno", "."]
+        assert project.rows("SELECT count(*) FROM guessed_splits") == [(1,)]
+        assert bench.column(3, "morphemeGlosses")[:2] == ["PAST-go", "PAST-go"]
+        bench.undo()
+        assert bench.column(3, "morphemeGlosses")[:2] == ["PST-go", "PST-go"]
+    assert not list(tmp_path.glob("*.old-*"))
+
+
 def test_an_upgraded_text_is_updated_from_its_first_reading(tmp_path):
     path = tmp_path / "old.bluejay"
     path.write_bytes(gzip.decompress((DATA / "format-1/project.bluejay.gz").read_bytes()))
@@ -160,7 +174,7 @@ def test_a_project_that_is_deleted_while_open_saves_nothing_silently(bench):
 
 def test_a_newer_project_and_another_file_are_refused(bench, run, tmp_path):
     with closing(sqlite3.connect(bench.path)) as connection:
-        connection.execute("PRAGMA user_version = 3")
+        connection.execute("PRAGMA user_version = 4")
     with pytest.raises(InputError, match="a newer bluejay"):
         read(bench.path)
     text = tmp_path / "story.txt"

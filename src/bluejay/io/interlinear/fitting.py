@@ -21,7 +21,7 @@ FIELD_OF: dict[str, Field] = {
 
 def as_one_cell(analysis: Analysis, field: Field) -> list[str]:
     """As in `ka-lota`."""
-    line = morphemes.plain_line(analysis, field)  # type: ignore[arg-type]
+    line = morphemes.plain_line(analysis, field)
     return [line] * (line != BLANK)
 
 

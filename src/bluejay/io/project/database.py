@@ -13,14 +13,16 @@ from pathlib import Path
 from bluejay.errors import InputError
 from bluejay.io.project_signature import APPLICATION_ID
 
-FORMAT = 2
+FORMAT = 3
 VERSIONED_TABLES = (
     "texts", "sentences", "word_tags", "own_tags", "readings", "colleagues", "renamings",
     "dismissals",
 )  # fmt: skip
-SINCE_FORMAT_2 = (
-    "readings", "files", "colleagues", "rechecks", "guessed_splits", "renamings", "dismissals",
-)  # fmt: skip
+FIRST_FORMAT_WITH = {
+    **dict.fromkeys(("readings", "files", "colleagues", "rechecks"), 2),
+    **dict.fromkeys(("guessed_splits", "renamings", "dismissals"), 3),
+}
+"""By table. The others were in format 1."""
 
 _VERSIONED = "id INTEGER PRIMARY KEY, added_by INTEGER, removed_by INTEGER"
 _HISTORY_OF = """

@@ -145,15 +145,15 @@ class ProjectReader:
 
     def renamings(self) -> tuple[str, ...]:
         """What was renamed everywhere, in that order, as JSON."""
-        return self._since_format_2("SELECT about FROM current_renamings ORDER BY id")
+        return self._since_format_3("SELECT about FROM current_renamings ORDER BY id")
 
     def dismissals(self) -> frozenset[str]:
         """The keys of the inconsistencies that a person said are intended."""
-        return frozenset(self._since_format_2("SELECT finding FROM current_dismissals"))
+        return frozenset(self._since_format_3("SELECT finding FROM current_dismissals"))
 
-    def _since_format_2(self, query: str) -> tuple[str, ...]:
-        """Commands read a project of format 1 as it is."""
-        if self.rows("PRAGMA user_version") == [(1,)]:
+    def _since_format_3(self, query: str) -> tuple[str, ...]:
+        """Commands read a project of an older format as it is."""
+        if self.rows("PRAGMA user_version")[0][0] < 3:
             return ()
         return tuple(cell for (cell,) in self.rows(query))
 

@@ -20,7 +20,7 @@ def in_memory(path: Path, name: str | None = None) -> sqlite3.Connection:
         file.execute("PRAGMA query_only = ON")
         file.execute("BEGIN")  # a workbench may be editing it
         database.check_integrity(file, shown)
-        is_first_format = database.format_of(file) == 1
+        format = database.format_of(file)
         tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0"
         present = set(file.execute(tables))
         copy.execute("DELETE FROM history")
@@ -29,9 +29,9 @@ def in_memory(path: Path, name: str | None = None) -> sqlite3.Connection:
                 columns = [row[1] for row in copy.execute(f"PRAGMA table_info({table})")]
                 rows = file.execute(f"SELECT {', '.join(columns)} FROM {table}")
                 copy.executemany(f"INSERT INTO {table} VALUES (?{', ?' * len(columns[1:])})", rows)
-            elif not (is_first_format and table in database.SINCE_FORMAT_2):
+            elif format >= database.FIRST_FORMAT_WITH.get(table, 1):
                 raise database.damaged(shown, f"it has no table of {table}")
-        if is_first_format:
+        if format == 1:
             _add_readings(copy, shown)
     return copy
 
