@@ -1,6 +1,7 @@
 """Text without spaces in the workbench."""
 
 from tests.unspaced import WORDS, sentences, written
+from tests.workbench.test_gloss import Word
 
 GOLD = sentences(40)
 
@@ -62,3 +63,20 @@ def test_a_longer_version_of_the_file_keeps_the_work_and_is_cut_too(start):
     assert min(map(len, found)) > 3
     assert ["FormGuess" in conllu for conllu, *_ in bench.stored()] == [False] + [True] * 39
     assert not any("disagreement" in conllu for conllu, *_ in bench.stored())
+
+
+def test_glossing_quick_rounds_and_searching_keep_the_words_that_are_shown(start):
+    bench = start(written(GOLD))
+    first = forms(bench)
+    bench.learn()
+    word = Word(bench, 1, 0)
+    word.analysis["morphemes"][0]["gloss"] = "fish"
+    word.save()
+    assert (forms(bench), "FormGuess" in bench.stored()[0][0]) == (first, True)
+    assert "MGloss=fish" in bench.stored()[0][0]
+
+    bench.learn_quickly([0, 1, 2])  # so few sentences alone would be cut otherwise
+    assert forms(bench) == first
+    assert "_" not in bench.column(2, "upos")
+    uses = sum(words.count(first[0][0]) for words in first)
+    assert bench.search(1, conditions=[[f'"{first[0][0]}"', "word"]])["total"] == uses

@@ -69,7 +69,7 @@ class QuickLearner:
         if syntax is None:
             return with_word_tags(text, self._lexicon), alternatives
         layers = self._settings.layers - {*ANALYSES}
-        text = Drafter(Model((syntax, *self._others)), layers, self._lexicon)(text)
+        text = Drafter(Model((syntax, *self._others)), layers, self._lexicon, cuts=False)(text)
         words = text.form.combine(text.upos, lambda form, tag: (self._lexicon.key(form), tag))
         for layer, examples in self._recalled.items():
             if (known := words.test(examples.__contains__)).any():

@@ -1,15 +1,20 @@
-"""Splitting the words of untouched sentences as a person split those of the finished ones."""
+"""Splitting the words of untouched sentences as a person split those of the finished ones.
+
+What learns is imported late, since it loads numba, and the server should start without that.
+"""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bluejay.components.breaks.component import Memory, WordBreaks, has_word_breaks
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.provenance import open_breaks
-from bluejay.evidence.block import Sources
 from bluejay.io.project.reading import versions_of
 from bluejay.pipeline.projects.proposal import counted
-from bluejay.pipeline.splitting import usual_cuts, with_learned_splits
 from bluejay.workbench.workbench import Workbench
+
+if TYPE_CHECKING:
+    from bluejay.components.breaks.component import Memory, WordBreaks
 
 WORDS_FOR_A_CHECK = 40_000
 """A larger project is cut anew only after as many corrected sentences as it has times this size."""
@@ -25,10 +30,13 @@ class LearnedSplits:
         self._workbench = workbench
         self._cuts: dict[str, str] | None = None
         self._breaks: WordBreaks | None = None
-        self._uncut, self._corrected, self._words = Memory(), 0, 0
+        self._uncut: Memory | None = None
+        self._corrected = self._words = 0
 
     def after_check(self, position: int) -> str:
         """Learn again if the sentence shows something new. Returns a remark if words changed."""
+        from bluejay.pipeline.splitting import usual_cuts
+
         project, ids = self._workbench.project, self._workbench.outline.ids
         if self._cuts is None:
             query = "SELECT id FROM current_sentences JOIN guessed_splits ON id = sentence"
@@ -46,17 +54,24 @@ class LearnedSplits:
         return self.apply() if self._workbench.project.has_guessed_breaks() else ""
 
     def _has_new_breaks(self, sentence: LayeredText) -> bool:
+        from bluejay.components.breaks.component import has_word_breaks
+
         if not (has_word_breaks(sentence) and self._workbench.project.has_guessed_breaks()):
             return False
         self._corrected += self._breaks is None or not self._breaks.agrees_with(sentence)
         return self._corrected > self._words // WORDS_FOR_A_CHECK
 
     def apply(self) -> str:
+        from bluejay.components.breaks.component import Memory, WordBreaks
+        from bluejay.evidence.block import Sources
+        from bluejay.pipeline.splitting import usual_cuts, with_learned_splits
+
         workbench, ids = self._workbench, self._workbench.outline.ids.tolist()
         query = """SELECT id, coalesce(original, id) FROM current_sentences
             LEFT JOIN guessed_splits ON id = sentence WHERE guesses IS NULL OR original"""
         originals = dict(workbench.project.rows(query))
         given = workbench.project.corpus([originals.get(id, id) for id in ids])
+        self._uncut = self._uncut or Memory()
         self._breaks = WordBreaks.learn(given, Sources(workbench.lexicon), self._uncut)
         split, is_open = with_learned_splits(given, self._breaks), open_breaks(given)
         self._corrected, self._words = 0, len(split.form)
