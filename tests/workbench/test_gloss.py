@@ -187,3 +187,33 @@ def test_words_that_are_partly_analysed(start):
     assert word.cells("form", "gloss", "guessed") == [("ka", "PST", []), ("lota", "go", [])]
     assert bench.gloss_all(word.id, 1, word.analysis, SEEN) == 3
     assert own(bench, 1) == ["ka-lota PST-go"] * 2 + ["ka-lota PST-go went", "ka-lota"]
+
+
+def test_the_texts_of_one_file_are_known_by_their_titles(start):
+    second = flex_with_morphemes({"keno": "A heron.", "lupo:fish:n": "A fish."})
+    second = second.replace("Tale", "Song").partition('<document version="2">')[2]
+    bench = start(flex_with_morphemes().replace("</document>", second), "tale.flextext")
+    Word(bench, 7, 0).type("gloss", "heron").save()
+    assert bench.gloss_texts() == [{"name": "Tale", "first": 1}, {"name": "Song", "first": 7}]
+    found = [(s["text"], s["beginsText"]) for s in bench.gloss_page(7)["sentences"][5:]]
+    assert found == [("Tale", False), ("Song", True), ("Song", False)]
+    (progress,) = bench.gloss_progress().values()
+    assert progress == {"words": 19, "doneWords": 5, "sentences": 8, "doneSentences": 3}
+
+
+def test_a_word_is_offered_its_own_hyphens_and_glosses(start):
+    bench = start(flex_with_morphemes({"keno": "."}).replace("keno", "ke-no"), "tale.flextext")
+    assert lines(Word(bench, 1, 0).offers("form")) == ["ke-no ?-?"]
+    Word(bench, 1, 0).type("word", "heron-PL").save(accepted=[])
+    word = Word(bench, 1, 0).type("form", "ke-no")
+    assert [o["analysis"]["morphemes"][0]["gloss"] for o in word.offers("gloss")] == ["heron", "PL"]
+    assert [o["analysis"]["gloss"] for o in word.type("gloss", "a-b").offers("word")] == ["a-b"]
+
+
+def test_a_lemma_and_a_gloss_that_repeat_the_morphemes_follow_them(tale):
+    Word(tale, 1, 1).type("word", "PST-go").type("headword", "lot", 1).save()
+    assert Word(tale, 1, 1).data["labels"]["lemma"] == "lot"
+    Word(tale, 1, 1).type("form", "k-al-ota").type("gloss", "a-b-c").save()
+    assert Word(tale, 1, 1).analysis["gloss"] == "a-b-c"
+    Word(tale, 1, 1).type("word", "?").save()
+    assert Word(tale, 1, 1).analysis["gloss"] == ""

@@ -296,3 +296,23 @@ def test_the_benchmark_counts_the_keys_that_the_page_takes(person, bench):
     for number, analyses in right.items():
         found = [" ".join(text.split()[:2]) or "_" for text in own(bench, number)]
         assert found[:-1] == analyses
+
+
+def test_a_newcomer_is_told_where_the_gloss_goes_and_what_was_saved(person, bench):
+    look_at(person, "gloss/2/1")
+    page = person.page
+    assert person.texts(".igt-title") == ["Tale"]
+    page.mouse.click(2, 300)
+    rush(person, ["bird"])
+    expect(page.locator("#gloss-caution.warning")).to_contain_text("is not like the word")
+    rush(person, "Escape", "Tab", ["bird"])
+    person.click("nav [href='#progress']")
+    expect(page.locator("#toast")).to_contain_text("Saved what you typed")
+    expect(page.locator("#gloss-totals dd")).to_have_text(["23%", "4", "1"])
+
+
+def test_undoing_all_uses_returns_to_where_they_were_glossed(person, bench):
+    look_at(person, "gloss/3/2")
+    person.press("Shift+Enter")
+    person.press("Control+z")
+    assert person.texts("[data-number='3'] .current .igt-written") == ["kalota"]

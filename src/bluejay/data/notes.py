@@ -10,6 +10,8 @@ from bluejay.data.layered_text import LayeredText
 
 JUDGEMENT = "judgement"
 """The key of a speaker's verdict, such as `*`."""
+TITLE = "newdoc id"
+"""The key of a text's title, which its first sentence has."""
 UNPLACED = "unplaced_"
 """How the keys start of the cells that line up with no word, as in `unplaced_gloss`."""
 GUID, REF, ANNOTATION_ID = STABLE_IDS = ("guid", "ref", "annotation_id")

@@ -9,6 +9,7 @@ import regex
 from bluejay.data import leipzig
 from bluejay.data.arrays import Ints, offsets_of
 from bluejay.data.column import BLANK
+from bluejay.data.header import Header
 from bluejay.data.morphemes import (
     CELLS,
     FIELDS,
@@ -19,6 +20,7 @@ from bluejay.data.morphemes import (
     plain_line,
     with_kinds,
 )
+from bluejay.data.notes import REF
 from bluejay.data.provenance import DOUBTFUL
 from bluejay.io.glossed_html import marks
 from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis, unaligned_lines
@@ -54,7 +56,6 @@ def sentence_data(
     return {
         "id": id,
         "number": workbench.position(id) + 1,
-        "name": sentence.header.id,
         "speaker": sentence.header.speaker,
         "direction": views.direction(sentence),
         "translations": [text for _, text in sentence.header.translations],
@@ -68,6 +69,15 @@ def sentence_data(
             for token, words in sentence.tokens()
             if words[1:]
         ],
+    }
+
+
+def whereabouts(titles: Mapping[int, str], position: int, header: Header) -> dict[str, Any]:
+    """A sentence's text, and what its own file calls it."""
+    return {
+        "text": titles[max(start for start in titles if start <= position)],
+        "beginsText": position in titles,
+        "name": next((note.value for note in header.notes if note.key == REF), ""),
     }
 
 

@@ -12,8 +12,10 @@ from bluejay.data.arrays import Bools, Ints, offsets_of
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import given_part
+from bluejay.data.notes import TITLE
 from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis, unaligned_lines
 from bluejay.pipeline.editing.glossary import Glossary
+from bluejay.pipeline.projects.holdings import file_name
 from bluejay.workbench.workbench import MOST_EDITED, Workbench
 
 GOALS = ("gloss", "form", WORD_GLOSS)
@@ -57,6 +59,8 @@ class Tally:
         """By version: the number of each word's `Use`."""
         self._counts = np.zeros((0, 1 + len(GOALS)), int)
         """By version: its spelled words, and those that wait for each of `GOALS`."""
+        self._titles: dict[int, str] = {}
+        """By version, for those that begin a titled text."""
 
     def refresh(self) -> "Tally":
         workbench, ids = self._workbench, self._workbench.outline.ids
@@ -78,16 +82,35 @@ class Tally:
         self._ids = ids
         return self
 
-    def spelled(self) -> Ints:
-        """By sentence: how many words there are to gloss."""
-        return self._counts[self._ids, 0]
+    def progress(self, goal: str, sentences: Bools | slice = slice(None)) -> dict[str, int]:
+        spelled, waiting = (
+            int(self._counts[self._ids, 0][sentences].sum()),
+            self.waiting(goal)[sentences],
+        )
+        return {
+            "words": spelled,
+            "doneWords": spelled - int(waiting.sum()),
+            "sentences": len(waiting),
+            "doneSentences": int((waiting == 0).sum()),
+        }
 
     def waiting(self, goal: str) -> Ints:
-        """By sentence: how many of them are not done."""
+        """By sentence: how many words are not done."""
         return self._counts[self._ids, 1 + GOALS.index(goal)]
 
     def waiting_words(self, goal: str) -> Bools:
         return np.array(self._flags)[self._all_words(), 1 + GOALS.index(goal)]
+
+    def titles(self) -> dict[int, str]:
+        """By the position at which each text begins. An untitled one has its file's name."""
+        outline = self._workbench.outline
+        titles = {
+            int(np.searchsorted(outline.texts, id)): file_name(name)
+            for id, name in self._workbench.project.texts().items()
+        }
+        positions = outline.positions(np.array([*self._titles], int)).tolist()
+        titles.update(zip(positions, self._titles.values(), strict=True))
+        return {at: titles[at] for at in sorted(titles) if at >= 0}
 
     def uses_of(self, form: str) -> Iterator[tuple[int, int, WordAnalysis]]:
         """The version and the index of each use of a word, and what a person gave it.
@@ -120,6 +143,8 @@ class Tally:
         words = np.array(numbers, np.int32)[uses.codes]
         for id, (start, end) in zip(ids.tolist(), pairwise(text.offsets.tolist()), strict=True):
             self._words[id] = words[start:end]
+        for id, header in zip(ids.tolist(), text.headers, strict=True):
+            self._titles.update((id, n.value) for n in header.notes if n.key == TITLE and n.value)
         if (more := ids.max() + 1 - len(self._counts)) > 0:
             self._counts = np.pad(self._counts, ((0, more + 1000), (0, 0)))
         flags = np.array([self._flags[number] for number in numbers], int)[uses.codes]

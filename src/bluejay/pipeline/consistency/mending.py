@@ -2,7 +2,7 @@
 
 from bluejay.data.column import BLANK
 from bluejay.data.lexicon import Lexicon
-from bluejay.data.morphemes import lemma_of, stem_of
+from bluejay.data.morphemes import stem_of
 from bluejay.data.universal_tags import as_xpos
 from bluejay.pipeline.consistency.inconsistency import Variant
 from bluejay.pipeline.editing.analysing import WordAnalysis, apply_analysis
@@ -10,13 +10,11 @@ from bluejay.pipeline.editing.sentence import EditedWord
 
 
 def give_analysis(word: EditedWord, variant: Variant, doubted_gloss: str = BLANK) -> None:
-    """A lemma that only repeated its morphemes follows them. A free gloss stays, unless doubted."""
-    old, own = word.morphemes, WordAnalysis.of(word).given
+    """A free gloss stays, unless doubted."""
+    own = WordAnalysis.of(word).given
     is_free = own.morphemes and own.own_gloss not in (BLANK, doubted_gloss)
     gloss = own.gloss if is_free else variant.gloss
     apply_analysis([word], WordAnalysis(variant.morphemes, gloss), overwrite=True)
-    if word.lemma == lemma_of(old) != BLANK:
-        word.lemma = lemma_of(word.morphemes)
 
 
 def give_tag(word: EditedWord, variant: Variant, lexicon: Lexicon) -> None:

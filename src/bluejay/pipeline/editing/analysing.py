@@ -48,7 +48,16 @@ class WordAnalysis(NamedTuple):
 
 
 def set_analysis(word: EditedWord, analysis: WordAnalysis) -> None:
-    """In the place of the word's own, whoever gave that. Its guessed cells stay guesses."""
+    """In the place of the word's own, whoever gave that. Its guessed cells stay guesses.
+
+    A tag, a lemma or a gloss of the word that only repeated its morphemes follows them.
+    """
+    before, after = WordAnalysis.of(word).given, analysis.given.morphemes
+    if not word.is_open("lemma") and word.lemma == morphemes.lemma_of(before.morphemes) != BLANK:
+        word.give("lemma", morphemes.lemma_of(morphemes.with_kinds(after)))
+    is_repeat = before.own_gloss != before.gloss != morphemes.plain_line(after)
+    if is_repeat and analysis.gloss == BLANK and all(m.gloss != BLANK for m in after):
+        analysis = WordAnalysis(analysis.morphemes, morphemes.plain_line(after))
     old, new = (
         as_xpos(morphemes.stem_tag(own)) if len(own) == 1 else BLANK
         for own in (word.morphemes, analysis.morphemes)

@@ -20,6 +20,7 @@ EARLY_OF_ONE_CUT = 2
 """More guesses with the same breaks wait until the other breaks have had their turn."""
 _FORM, _GLOSS = frozenset[Guessable](["form"]), frozenset[Guessable](["gloss"])
 _SPACED_MARK = regex.compile(r"\s*(?<!\\)([-=~])(?:\s+[-=~])?\s*")
+_INNER_MARK = regex.compile(r"\w[-=]\w")
 _TRANSLATED = regex.compile(r"[\p{L}\p{M}]+(?:['’][\p{L}\p{M}]+)?")
 
 
@@ -34,7 +35,7 @@ class Offer(NamedTuple):
     analysis: WordAnalysis
     """The word as it would be with it."""
     source: str
-    """One of "yours", "lexicon", "translation", "spelling" and "guess"."""
+    """Such as "yours", "lexicon", "translation", "spelling" or "guess". The page shows it."""
     uses: int = 0
     probability: float | None = None
 
@@ -98,13 +99,14 @@ class Offering:
         start = self.glossary.key(text)
         taken = [] if text else [self._name(shown)]
         early, late, cuts = list[Offer](), list[Offer](), Counter[str]()
-        for offer in (*self._known_analyses(shown), *self._spelled_analyses(shown, text)):
+        completed = list(self._spelled_analyses(shown, text))
+        for offer in (*self._known_analyses(shown), *completed):
             cut, glosses = self._name(offer.analysis)
             is_weaker = any(
                 cut == other and all(g in (BLANK, o) for g, o in zip(glosses, others, strict=False))
                 for other, others in taken
             )
-            if (cut.startswith(start) or offer.source == "spelling") and not is_weaker:
+            if (cut.startswith(start) or offer in completed) and not is_weaker:
                 taken.append((cut, glosses))
                 cuts[cut] += 1
                 is_late = offer.source == "guess" and cuts[cut] > EARLY_OF_ONE_CUT
@@ -123,6 +125,9 @@ class Offering:
             if found.morphemes
         ]
         yield from sorted(earlier, key=lambda offer: -chances.get(self._name(offer.analysis), 0))
+        if _INNER_MARK.search(self._whole()):
+            cut = self._recut(shown.morphemes, cut_line(self._whole()))
+            yield Offer(_following(shown, _with_guessed_breaks(cut)), "spelling")
         yield from guesses[:EARLY_OF_ONE_CUT]
         for sense, uses in self.glossary.senses(self.word.form):
             yield Offer(self._instead((sense,), BLANK), "yours" if uses else "lexicon", uses)
@@ -148,6 +153,8 @@ class Offering:
             earlier = ((found.gloss, uses) for found, uses in glossary.analyses(form))
             yield from (labelled(gloss, "yours", n) for gloss, n in earlier if gloss != BLANK)
             yield from (labelled(gloss, "lexicon") for gloss in glossary.lexicon.glosses_of(form))
+            if _is_whole(morphemes):
+                yield labelled(plain_line(morphemes), "morphemes")
         else:
             for sense, uses in self._senses(morphemes, place.at):
                 source = "yours" if uses else "lexicon"
@@ -156,6 +163,8 @@ class Offering:
                 elif place.line in sense.filled:
                     yield labelled(getattr(sense, place.line), source, uses)
         if place.line == "gloss":
+            if (whole := WordAnalysis.of(self.word).given.own_gloss) != BLANK:
+                yield from (labelled(part, "word's gloss") for _, part in leipzig.cut(whole))
             for morpheme in (m for other in self.word.alternatives for m in other.morphemes):
                 if morpheme.form == morphemes[place.at].form and morpheme.gloss != BLANK:
                     yield labelled(morpheme.gloss, "guess")
@@ -178,7 +187,7 @@ class Offering:
         is_whole = breaks == self._whole()
         cut = (Morpheme(breaks),) if is_whole else cut_line(_SPACED_MARK.sub(r"\1", breaks))
         found = self._recut(shown.morphemes, cut)
-        return _following(shown, tuple(m._replace(guessed=m.guessed | _FORM) for m in found))
+        return _following(shown, _with_guessed_breaks(found))
 
     def _instead(self, morphemes: Analysis, gloss: str) -> WordAnalysis:
         """Another analysis as a guess. A morpheme that stays keeps what the person gave it."""
@@ -277,6 +286,10 @@ def _with_sense(shown: WordAnalysis, at: int, sense: Morpheme) -> WordAnalysis:
 
 def _with_breaks(morphemes: Iterable[Morpheme]) -> Analysis:
     return tuple(m._replace(guessed=m.guessed - {"form"}) for m in morphemes)
+
+
+def _with_guessed_breaks(morphemes: Iterable[Morpheme]) -> Analysis:
+    return tuple(m._replace(guessed=m.guessed | _FORM) for m in morphemes)
 
 
 def _text_at(analysis: WordAnalysis, place: Place) -> str:

@@ -7,8 +7,9 @@ import { box, loadText, putBack, takeText, typedText } from "./gloss_box.js";
 import * as edits from "./gloss_edits.js";
 import { cellsOf, choices, choose, setLines, textAt } from "./gloss_lines.js";
 import { draw, fetchPage, gapIn, moveTo, noteAddress, refresh, searched, settled, sheet, shown } from "./gloss_sheet.js";
+import { isForInputMethod } from "./guard.js";
 import { searchFor } from "./search.js";
-import { inTurn, report, toast } from "./server.js";
+import { call, inTurn, project, report, toast } from "./server.js";
 /** @import { Cell, LineName } from "./gloss_types.js" */
 
 let [pending, failures, lookups] = [0, 0, 0];
@@ -103,7 +104,7 @@ async function goTo(wanted) {
   moveTo(sentence, edits.firstWaiting(sentence));
 }
 
-const askWhere = () => leaving(() => void edits.askForSentence().then((wanted) => {
+const askWhere = () => leaving(async () => void edits.askForSentence(await call("gloss_texts")).then((wanted) => {
   focus();
   if (wanted !== null) command(() => goTo(wanted));
 }));
@@ -165,8 +166,8 @@ function nameOf({ key, code, ctrlKey, metaKey, shiftKey }) {
 }
 
 box.addEventListener("keydown", (event) => {
-  // These keys belong to an input method while it composes. Safari says so only with code 229.
-  if (event.isComposing || event.keyCode === 229) return event.stopPropagation();
+  // These keys belong to an input method while it composes.
+  if (isForInputMethod(event)) return event.stopPropagation();
   const name = nameOf(event);
   const action = event.altKey ? undefined : KEYS[name] ?? (box.matches(".filled") ? undefined : KEYS_WITHOUT_TEXT[name]);
   if (!action || !isOpen()) return;
@@ -252,10 +253,18 @@ byId("gloss-lines").addEventListener("change", ({ target }) => {
   });
 });
 byId("gloss-lines").addEventListener("toggle", () => byId("gloss-lines").matches("[open]") || focus());
-addEventListener("click", ({ target }) => byId("gloss-lines").contains(/** @type {Node} */ (target)) || byId("gloss-lines").removeAttribute("open"));
+byId("gloss-lines").addEventListener("keydown", ({ key }) => key === "Escape" && byId("gloss-lines").removeAttribute("open"));
+addEventListener("click", ({ target }) => {
+  if (!byId("gloss-lines").contains(/** @type {Node} */ (target))) byId("gloss-lines").removeAttribute("open");
+  // A stray click must not leave the keys dead.
+  if (isOpen() && document.activeElement === document.body && getSelection()?.isCollapsed !== false) focus();
+});
 
 const hasUnsavedWork = () => Boolean(typedText() || sheet.page.sentences?.some(({ words }) => words.some((word) => word.isTyped)));
-addEventListener("hashchange", () => hasUnsavedWork() && leaving(() => {}));
+addEventListener("hashchange", () => {
+  const { revision } = project.status;
+  if (hasUnsavedWork()) leaving(() => project.status.revision !== revision && toast(`Saved what you typed for “${sheet.word.form}”. Ctrl+Z undoes that.`));
+});
 addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
 
 async function catchUp() {
@@ -285,8 +294,9 @@ export const gloss = {
     if (changed === null || hasUnsavedWork()) return catchUp();
     const before = sheet.page.sentences.find(({ number }) => number === changed)?.words.map((word) => word.own);
     sheet.word.draft = undefined;
-    const sentence = await fetchPage(changed, { ahead: edits.ahead() });
-    const at = sentence.words.findIndex((word, index) => before && before[index] !== word.own);
+    const [from, index] = edits.origins.get(project.status.redo) ?? [];
+    const sentence = await fetchPage(from ?? changed, { ahead: edits.ahead() });
+    const at = index ?? sentence.words.findIndex((word, place) => before && before[place] !== word.own);
     moveTo(sentence, at >= 0 ? at : sentence === sheet.sentence ? sheet.index : edits.firstWaiting(sentence));
     focus();
     lookUpSoon();
@@ -303,7 +313,8 @@ export const gloss = {
     ["Ctrl+Enter", "Accept the sentence"],
     ["Space", "Skip to the next word that needs work"],
     ["Del", "Take back the analysis, or empty the cell"],
-    ["← → PgUp PgDn", "Go by word, or by sentence"],
+    ["← →", "Go by word"],
+    ["PgUp PgDn", "Go by sentence"],
     ["Ctrl+G", "Go to a sentence or a text"],
     ["Ctrl+E", "Export the sentence as an example"],
     ["Esc", "Drop what you typed; then leave the box, for the other keys"],

@@ -105,9 +105,10 @@ export function sentenceElement(sentence, shown, current) {
   const spelled = sentence.words.filter((word) => word.isSpelled);
   const done = spelled.filter((word) => !word.isWaiting).length;
   const label = element("div", "igt-number", `(${sentence.number})`, element("small", "", done === spelled.length ? "✓" : `${done}/${spelled.length}`));
-  label.title = [sentence.name, `${done} of ${counted(spelled.length, "word")} glossed`].filter(Boolean).join(": ");
+  label.title = `${done} of ${counted(spelled.length, "word")} glossed`;
   label.dir = "ltr";
   const made = element("article", `igt-sentence${done === spelled.length ? " done" : ""}`, label);
+  if (sentence.beginsText) made.prepend(element("h2", "igt-title", element("bdi", "", sentence.text)));
   if (sentence.speaker) made.append(element("small", "igt-speaker", element("bdi", "", sentence.speaker)));
   made.append(element("div", "igt-row", ...runs));
   if (shows("translation")) made.append(translationElement(sentence.translations));

@@ -16,6 +16,9 @@ let useful = [];
 /** @type {Set<string>} Those that have come, and are not offered again until all have. */
 const visited = new Set();
 
+/** @type {Map<string | null, [number, number]>} By a step for all uses of a word: the sentence and the word where it was taken. */
+export const origins = new Map();
+
 export const ahead = () => useful.map((place) => place.number);
 
 /** @param {string} text */
@@ -190,7 +193,7 @@ export async function acceptSentence(time) {
 
 /** @param {number} time */
 export async function acceptEverywhere(time) {
-  const { sentence: { id }, index, word } = sheet;
+  const { sentence: { id, number: from }, index, word } = sheet;
   const analysis = settled(word);
   if (!wasSeen(word, time)) return tellUnseen(word);
   const accepted = acceptedLines(analysis);
@@ -211,6 +214,7 @@ export async function acceptEverywhere(time) {
   if (count) box.focus({ preventScroll: true });
   if (overwrite === null) return;
   const changed = await save("gloss_all", { ...values, overwrite });
+  origins.set(project.status.undo, [from, index]);
   Object.assign(word, { draft: undefined, isTyped: false });
   toast(`Glossed ${counted(changed, "use")} of “${word.form}”. Ctrl+Z undoes that.`);
   await refresh(ahead());
@@ -227,9 +231,8 @@ export async function takeBack() {
   toast(`Took back your analysis of “${word.form}”. Ctrl+Z undoes that.`);
 }
 
-/** @returns {Promise<number | null>} */
-export function askForSentence() {
-  const { texts } = sheet.page;
+/** @type {(texts: {name: string, first: number}[]) => Promise<number | null>} */
+export function askForSentence(texts) {
   return ask({
     title: `Go to a text, or a sentence from 1 to ${number(project.status.sentences)}`,
     near: byId("gloss-where"),

@@ -13,7 +13,7 @@ export const READING_MILLISECONDS = 300;
 const ADDRESS_MILLISECONDS = 250;
 /** @type {Record<LineName, string>} */
 const ASKED = {
-  form: "Type to cut it, as in ka-lota. Tab goes to its glosses.",
+  form: "Type its morphemes, as in ka-lota, or press Tab to type its gloss.",
   gloss: "Type this morpheme's gloss, or several, as in PST-go.",
   tag: "Type this morpheme's tag.",
   headword: "Type this morpheme's headword.",
@@ -100,12 +100,12 @@ export function noteAddress() {
 }
 
 function drawBar() {
-  const { sentences, text, progress } = sheet.page;
+  const { sentences, progress } = sheet.page;
   const [first, last] = [sentences[0].number, sentences[sentences.length - 1].number];
   byId("gloss-where").textContent = `${number(first)}${last > first ? `–${number(last)}` : ""} of ${number(progress.sentences)}`;
   field("gloss-previous").disabled = first === 1;
   field("gloss-following").disabled = last === progress.sentences;
-  byId("gloss-text").textContent = text;
+  byId("gloss-text").textContent = byId("gloss-text").title = [sheet.sentence.text, sheet.sentence.name].filter(Boolean).join(", ");
   Object.assign(byId("gloss-meter"), { max: progress.words || 1, value: progress.doneWords });
   byId("gloss-done").textContent = `${number(progress.doneWords)} of ${counted(progress.words, "word")} glossed`;
   byId("gloss-done").title = `${number(progress.doneSentences)} of ${counted(progress.sentences, "sentence")} are done`;
@@ -118,7 +118,9 @@ function drawMargin() {
   byId("gloss-word").textContent = word.form;
   byId("gloss-whose").textContent = word.isTyped ? "not saved yet" : word.own && !word.isWaiting ? "✓ yours" : sure;
   byId("gloss-asked").textContent = ASKED[cell.line];
-  byId("gloss-caution").textContent = isolated(caution(word, analysis));
+  const warned = warning(word, analysis);
+  byId("gloss-caution").textContent = isolated(warned || sideEffect(word, analysis));
+  byId("gloss-caution").classList.toggle("warning", Boolean(warned));
   patch(byId("gloss-offers"), offerElements(lookup?.offers ?? [], cell, picked, sentence.direction));
   box.setAttribute("aria-activedescendant", picked < 0 ? "" : `gloss-offer-${picked}`);
   box.classList.toggle("outbid", picked >= 0 && cell.line !== "pos");
@@ -134,11 +136,26 @@ function drawMargin() {
   byId("gloss-in-sentences").setAttribute("href", `#sentences/${sentence.number}/${sheet.index + 1}`);
 }
 
+/** @type {(breaks: string, form: string) => boolean} Whether a third of its pairs of letters are in the word. */
+function resembles(breaks, form) {
+  const [typed, word] = [breaks, form].map((text) => text.normalize("NFD").toLowerCase().replace(/\p{M}/gu, ""));
+  const pairs = [...typed.matchAll(/(?=(\p{L}{2}))/gu)];
+  return pairs.length < 2 || 3 * pairs.filter(([, pair]) => word.includes(pair)).length >= pairs.length;
+}
+
+/** @type {(word: GlossWord, analysis: Analysis) => string} */
+function warning({ form, unaligned, analysis: saved }, { breaks }) {
+  // Newcomers type the gloss at once, where the morphemes go.
+  if (breaks !== saved.breaks && (typedText() || sheet.word.isTyped) && !resembles(breaks, form)) {
+    return `“${breaks}” is not like the word. This line is for its morphemes: for the gloss, press Esc and then Tab.`;
+  }
+  return unaligned.length ? `Its file has “${unaligned.join("” and “")}”, which does not line up. Filling that line replaces it.` : "";
+}
+
 /** @type {(word: GlossWord, analysis: Analysis) => string} What accepting would do besides. */
-function caution({ unaligned, isTagged }, { morphemes: [first, second] }) {
-  if (unaligned.length) return `Its file has “${unaligned.join("” and “")}”, which does not line up. Filling that line replaces it.`;
+function sideEffect({ isTagged }, { morphemes: [first, second] }) {
   const takesTag = first?.tag && !second && !isTagged && (shows("tag") || !first.guessed.includes("tag"));
-  return takesTag ? `The word takes its one morpheme's tag, “${first.tag}”.` : "";
+  return takesTag ? `Accepting also gives the word its morpheme's tag, “${first.tag}”.` : "";
 }
 
 /** What the chosen cell would be searched as. */

@@ -37,7 +37,9 @@
  * @typedef {object} GlossSentence
  * @property {number} id
  * @property {number} number
- * @property {string} name
+ * @property {string} text The title of its text, or else the name of its file.
+ * @property {boolean} beginsText
+ * @property {string} name What that file calls it.
  * @property {string} speaker
  * @property {string} direction
  * @property {string[]} translations
@@ -46,13 +48,13 @@
  * @property {{form: string, first: number, size: number}[]} tokens Those of several words.
  */
 
+/** @typedef {{words: number, doneWords: number, sentences: number, doneSentences: number}} GlossProgress */
+
 /**
  * @typedef {object} GlossPage
  * @property {number} number The sentence that was asked for.
- * @property {string} text
- * @property {{name: string, first: number}[]} texts
  * @property {GlossSentence[]} sentences
- * @property {{words: number, doneWords: number, sentences: number, doneSentences: number}} progress
+ * @property {GlossProgress} progress
  * @property {string[]} linesInUse
  * @property {boolean} glossesWords Whether most analysed words have a gloss of their own.
  */

@@ -4,7 +4,7 @@ import { byId, element } from "../../drawing/elements.js";
 
 /** @type {HelpRow[]} */
 const EVERYWHERE = [
-  ["1 … 9", "Open a view"],
+  ["1 … 9", "Open a view, unless you are in a text box"],
   ["Ctrl+Z Ctrl+Y", "Undo and redo, also after a restart"],
   ["Esc", "Leave a text box"],
   ["?", "Show this help"],

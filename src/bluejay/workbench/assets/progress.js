@@ -1,7 +1,10 @@
-// The Progress view: how much is checked, and how right the drafts were.
+// The Progress view: how much is glossed and checked, and how right the drafts were.
 import { byId, element, number, shape } from "../../drawing/elements.js";
+import { goal, setLines } from "./gloss_lines.js";
 import { call, inTurn, project } from "./server.js";
 import { percent } from "./tags.js";
+import { counted } from "./wording.js";
+/** @import { GlossProgress } from "./gloss_types.js" */
 
 const WINDOW = 10;
 const [HEIGHT, LEFT, TOP, BOTTOM] = [240, 44, 12, 44];
@@ -14,6 +17,7 @@ const SERIES = [
 
 /**
  * @typedef {object} Text
+ * @property {number} id
  * @property {string} name
  * @property {number} first
  * @property {number} sentences
@@ -58,29 +62,50 @@ function plot(scores) {
   return [legend, picture];
 }
 
-/** @param {Text} text */
-function textRow({ name, first, sentences, words, checkedSentences, checkedWords }) {
-  const [link, bar] = [element("a", "", element("bdi", "", name)), element("span", "")];
-  link.href = `#sentences/${first}`;
-  bar.style.width = percent(checkedWords / words);
-  const counts = [words, sentences, checkedSentences].map((count) => element("td", "number", number(count)));
-  return element("tr", "", element("td", "", link), ...counts, element("td", "", element("span", "meter", bar)));
+/** @type {(part: number, whole: number) => string} It is 100% only when all is done. */
+const shareOf = (part, whole) => `${Math.floor((100 * part) / (whole || 1))}%`;
+
+/** @param {string} share */
+function shareCells(share) {
+  const bar = element("span", "");
+  bar.style.width = share;
+  return [element("td", "number", share), element("td", "", element("span", "meter", bar))];
 }
 
+/** @type {(text: Text, glossed: GlossProgress) => HTMLElement} */
+function textRow({ name, first, sentences, checkedSentences, checkedWords, words: tokens }, { words, doneWords }) {
+  const link = element("a", "", element("bdi", "", name));
+  link.href = `#${doneWords && !checkedSentences ? "gloss" : "sentences"}/${first}`;
+  const counts = [words, sentences].map((count) => element("td", "number", number(count)));
+  const shares = [shareOf(doneWords, words), shareOf(checkedWords, tokens)].flatMap(shareCells);
+  return element("tr", "", element("td", "", link), ...counts, ...shares);
+}
+
+/** @type {(id: string, totals: string[][]) => void} */
+const showTotals = (id, totals) => byId(id).replaceChildren(...totals.map(
+  ([figure, meaning]) => element("div", "", element("dt", "", meaning), element("dd", "", figure)),
+));
+
 async function show() {
-  /** @type {{texts: Text[], scores: number[][]}} */
-  const { texts, scores } = await call("progress");
-  const [words, checkedWords] = [sum(texts.map((text) => text.words)), sum(texts.map((text) => text.checkedWords))];
+  setLines();
+  /** @type {[{texts: Text[], scores: number[][]}, Record<number, GlossProgress>]} */
+  const [{ texts, scores }, glossed] = await Promise.all([call("progress"), call("gloss_progress", { goal: goal() })]);
+  const total = (/** @type {keyof GlossProgress} */ name) => sum(Object.values(glossed).map((own) => own[name]));
   const { checked, sentences, taggedWords } = project.status;
-  byId("totals").replaceChildren(...[
-    [`${Math.floor((100 * checkedWords) / words)}%`, "of the text is checked"],
-    [number(checked), `of ${number(sentences)} sentences`],
-    [number(checkedWords), `of ${number(words)} words`],
-    [number(taggedWords), "words tagged everywhere"],
-  ].map(([figure, meaning]) => element("div", "", element("dt", "", meaning), element("dd", "", figure))));
+  showTotals("gloss-totals", [
+    [shareOf(total("doneWords"), total("words")), "of the words are glossed"],
+    [number(total("doneWords")), `of ${counted(total("words"), "word")}`],
+    [number(total("doneSentences")), `of ${counted(sentences, "sentence")} wholly glossed`],
+  ]);
+  showTotals("totals", [
+    [shareOf(sum(texts.map((text) => text.checkedWords)), sum(texts.map((text) => text.words))), "of the text is checked"],
+    [number(checked), `of ${counted(sentences, "sentence")}`],
+    [number(taggedWords), `${taggedWords === 1 ? "word" : "words"} tagged everywhere`],
+  ]);
   const drafted = scores.filter((score) => sum(score));
-  byId("plot").replaceChildren(...(drafted.length ? plot(drafted) : [element("p", "empty", "The plot starts with the first sentence that you check.")]));
-  byId("texts").replaceChildren(...texts.map(textRow));
+  byId("drafts").hidden = !drafted.length;
+  byId("plot").replaceChildren(...(drafted.length ? plot(drafted) : []));
+  byId("texts").replaceChildren(...texts.filter(({ id }) => id in glossed).map((text) => textRow(text, glossed[text.id])));
 }
 
 /** @type {import("./types.js").View} */

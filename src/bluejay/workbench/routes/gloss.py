@@ -19,13 +19,13 @@ from bluejay.pipeline.editing.analysing import (
 from bluejay.pipeline.editing.glossary import LINES
 from bluejay.pipeline.editing.offers import Offering, Place
 from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
-from bluejay.pipeline.projects.holdings import file_name
 from bluejay.pipeline.projects.proposal import counted
 from bluejay.workbench.interlinear import (
     analysis_from,
     offers_data,
     page_around,
     sentence_data,
+    whereabouts,
     written,
 )
 from bluejay.workbench.routes.desk import Desk, route
@@ -69,16 +69,22 @@ class GlossRoutes(Desk):
             coming = [n - 1 for n in ahead] if ahead else left[left > rows[-1]].tolist()
             watched = [*rows[rows >= position], *rows[rows < position], *coming[:WATCHED_AHEAD]]
             self._learning.watch(map(int, watched))
-            texts = workbench.project.texts()
-            return {
-                "number": position + 1,
-                "text": file_name(texts[int(outline.texts[position])]),
-                "texts": [
-                    {"name": file_name(name), "first": int(np.searchsorted(outline.texts, id)) + 1}
-                    for id, name in texts.items()
-                ],
-                **self._glossed(outline.ids[rows].tolist(), goal),
-            }
+            return {"number": position + 1, **self._glossed(outline.ids[rows].tolist(), goal)}
+
+    @route
+    def gloss_texts(self) -> list[dict[str, Any]]:
+        """One file from FLEx often has many."""
+        with self._workbench.lock:
+            titles = self._tally.refresh().titles()
+        return [{"name": title, "first": at + 1} for at, title in titles.items()]
+
+    @route
+    def gloss_progress(self, goal: str = "gloss") -> dict[int, dict[str, int]]:
+        """By the id of each of the project's texts."""
+        workbench = self._workbench
+        with workbench.lock:
+            tally, texts = self._tally.refresh(), workbench.outline.texts
+            return {id: tally.progress(goal, texts == id) for id in workbench.project.texts()}
 
     @route
     def gloss_useful(
@@ -186,18 +192,14 @@ class GlossRoutes(Desk):
 
     def _glossed(self, ids: list[int], goal: str) -> dict[str, Any]:
         workbench, tally = self._workbench, self._tally.refresh()
-        glossary, waiting, spelled = tally.glossary, tally.waiting(goal), int(tally.spelled().sum())
+        glossary, titles = tally.glossary, tally.titles()
         return {
             "sentences": [
                 sentence_data(workbench, glossary, id, sentence, goal)
+                | whereabouts(titles, workbench.position(id), sentence.header)
                 for id, sentence in workbench.sentences(ids).items()
             ],
-            "progress": {
-                "words": spelled,
-                "doneWords": spelled - int(waiting.sum()),
-                "sentences": len(waiting),
-                "doneSentences": int((waiting == 0).sum()),
-            },
+            "progress": tally.progress(goal),
             "linesInUse": [line for line in LINES if glossary.has(line)],
             "glossesWords": glossary.glosses_words,
         }
