@@ -1,5 +1,6 @@
 """Mending and dismissing inconsistencies, and the model's doubts."""
 
+import json
 import time
 
 import pytest
@@ -10,7 +11,8 @@ from tests.workbench.analysed import SENTENCES, analysed_flex, lines, with_two_s
 
 
 def listed(bench, which):
-    return bench.inconsistencies(which, 20)["found"]
+    """As it reaches the page."""
+    return json.loads(json.dumps(bench.inconsistencies(which, 20)))["found"]
 
 
 def labels(one):

@@ -15,13 +15,12 @@ from bluejay.data.glossed_words import GlossedWord, glossed_words
 from bluejay.data.header import Header, Note
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import GAP, Analysis, Cell, given_part
-from bluejay.data.notes import JUDGEMENT, REF, documents, unacceptable
+from bluejay.data.notes import JUDGEMENT, REF, TITLE, documents, unacceptable
 from bluejay.data.spelling import compose, is_right_to_left
 from bluejay.errors import UsageError, check_choice
 from bluejay.io import limits
 from bluejay.io.examples.example import Line, NumberedExample, Reference, Span, Spans, plain
 
-TITLE = "newdoc id"
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\ufffe\uffff]")
 _PUNCTUATION = regex.compile(r"\p{P}+")
 _JUDGEMENT_MARKS = regex.compile(r"[*?#%!()]+")

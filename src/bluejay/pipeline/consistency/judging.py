@@ -55,7 +55,7 @@ def _analyses(text: LayeredText, lexicon: Lexicon) -> Iterator[Doubt]:
         if len(lines - {None}) == 2:
             expected = Variant(analysis_label(morphemes, gloss), morphemes=morphemes, gloss=gloss)
             label = analysis_label(own.morphemes, own.gloss)
-            yield Doubt("doubted analysis", at, label, expected, best.probability)
+            yield Doubt("doubted analysis", at, label, expected, float(best.probability))
 
 
 def _tags(text: LayeredText, lexicon: Lexicon) -> Iterator[Doubt]:

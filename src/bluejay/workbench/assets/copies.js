@@ -27,7 +27,7 @@ function steps(format, files) {
   return [
     [element("b", "", "Back up your FLEx project first."), " An import cannot be undone, and writes over what you changed in these texts after the date above."],
     ...lexicons.map((lift) => ["Download ", lift, ", which has the new morphemes, and import it as a LIFT lexicon. Choose to keep the existing data. ", element("b", "", "Never choose to keep only the imported data"), ", which deletes the rest of your lexicon."]),
-    ["Download ", ...texts, ", import it as FLExText, and answer Yes to merging each text."],
+    ["Download ", ...texts, ", import it as FLExText, and answer Yes whenever FLEx offers to merge a text."],
     [`Export the texts from FLEx again and add that file here, ${again}`],
   ];
 }
