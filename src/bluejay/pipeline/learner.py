@@ -152,13 +152,7 @@ class Learner:
         if "morphemes" not in self._layers:
             raise UsageError("this Learner learns no glosses; make it with glosses=True")
         if (glosser := self.model.glosser) is None:
-            raise InputError(
-                "there is nothing to learn glosses from. Analyse a few sentences first, in FLEx, "
-                "ELAN or Toolbox, or in CoNLL-U as MSeg=ka-lota|MGloss=PST-go; or give a "
-                "dictionary with glosses by %s. If the text is analysed, `bluejay check` shows "
-                "how it was read",
-                Option("lexicon"),
-            )
+            raise InputError("there is nothing to gloss: no word of the text has a letter")
         return glosser
 
     @property

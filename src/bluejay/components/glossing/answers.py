@@ -78,7 +78,7 @@ class Answers:
             lambda each: Query(letters_of(each.word), e.units if (e := known[each]) else ())
         )
         tokens = examples.tokens[:, ALL]
-        self.share_uncut = tokens @ (examples.source == UNCUT) / max(tokens.sum(), 1)
+        self.share_uncut = float(tokens @ (examples.source == UNCUT) / max(tokens.sum(), 1))
         sizes = np.array([e.gloss != BLANK and _pieces(e.gloss) for e in examples.listed])
         self.are_free = bool(tokens @ (sizes > 1) < FEWEST_DIVIDED * tokens @ (sizes > 0))
         # Most people leave punctuation alone, and some gloss it as itself.

@@ -9,7 +9,7 @@ import { cellsOf, choices, choose, setLines, textAt } from "./gloss_lines.js";
 import { draw, fetchPage, gapIn, moveTo, noteAddress, refresh, searched, settled, sheet, shown } from "./gloss_sheet.js";
 import { isForInputMethod } from "./guard.js";
 import { searchFor } from "./search.js";
-import { call, inTurn, project, report, toast } from "./server.js";
+import { inTurn, project, report, toast } from "./server.js";
 /** @import { Cell, LineName } from "./gloss_types.js" */
 
 let [pending, failures, lookups] = [0, 0, 0];
@@ -104,7 +104,7 @@ async function goTo(wanted) {
   moveTo(sentence, edits.firstWaiting(sentence));
 }
 
-const askWhere = () => leaving(async () => void edits.askForSentence(await call("gloss_texts")).then((wanted) => {
+const askWhere = () => leaving(() => void edits.askForSentence().then((wanted) => {
   focus();
   if (wanted !== null) command(() => goTo(wanted));
 }));

@@ -3,8 +3,8 @@ import { byId, field, number } from "../../drawing/elements.js";
 import { box } from "./gloss_box.js";
 import { acceptedLines, cellsOf, goal, guessesOn } from "./gloss_lines.js";
 import { READING_MILLISECONDS, draw, fetchPage, gapIn, moveTo, refresh, settled, sheet, takeSaved, wasSeen, wordElement } from "./gloss_sheet.js";
-import { ask, matching } from "./prompt.js";
-import { call, project, save, toast } from "./server.js";
+import { ask, matching, showChoices } from "./prompt.js";
+import { call, project, report, save, toast } from "./server.js";
 import { allTags, askKind, tagOf } from "./tags.js";
 import { counted } from "./wording.js";
 /** @import { Analysis, GlossSentence, GlossWord, Offer } from "./gloss_types.js" */
@@ -231,8 +231,14 @@ export async function takeBack() {
   toast(`Took back your analysis of “${word.form}”. Ctrl+Z undoes that.`);
 }
 
-/** @type {(texts: {name: string, first: number}[]) => Promise<number | null>} */
-export function askForSentence(texts) {
+/**
+ * The box opens before the texts are known, or a quickly typed number would go into the word.
+ * @returns {Promise<number | null>}
+ */
+export function askForSentence() {
+  /** @type {{name: string, first: number}[]} */
+  const texts = [];
+  call("gloss_texts").then((found) => texts.push(...found) && showChoices(), report);
   return ask({
     title: `Go to a text, or a sentence from 1 to ${number(project.status.sentences)}`,
     near: byId("gloss-where"),
