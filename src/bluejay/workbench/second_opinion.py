@@ -1,21 +1,21 @@
 """Asks for the model's doubts in a process of its own, so that no edit or learning waits for it."""
 
-import logging
-import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from multiprocessing.connection import Connection
 from typing import Literal, NamedTuple
 
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.pipeline.consistency.doubts import Doubt, can_be_judged
+from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.threads import serial_blas, using_threads
 from bluejay.workbench.outline import Outline
+from bluejay.workbench.process import WorkerProcess
+
+_State = Literal["unasked", "too few", "working", "done", "failed"]
 
 
 class _Placed(NamedTuple):
@@ -32,14 +32,16 @@ class SecondOpinion:
     """It holds while nothing more is renamed, since the model's labels would have the old name."""
 
     def __init__(self, renamings: tuple[str, ...]) -> None:
-        self.state: Literal["unasked", "too few", "working", "done", "failed"] = "unasked"
+        self.state: _State = "unasked"
         self.renamings, self.revision = renamings, ""
         """Those of the project when it was last asked."""
         self._placed: list[_Placed] = []
-        self._starting, self._is_wanted = threading.Lock(), True
+        self._starting = threading.Lock()
+        self._worker: WorkerProcess | None = None
 
     def abandon(self) -> None:
-        self._is_wanted = False
+        if self._worker:
+            self._worker.close()
 
     def ask(self, own: LayeredText, outline: Outline, lexicon: Lexicon, revision: str) -> None:
         """Returns at once. The earlier doubts stand until the new ones are complete."""
@@ -49,7 +51,8 @@ class SecondOpinion:
             self.revision, self.state = revision, "working" if can_be_judged(own) else "too few"
             if self.state == "working":
                 # Copies have no caches, which other threads would fill while they are pickled.
-                arguments = replace(own), outline, replace(lexicon)
+                self._worker = WorkerProcess(_Judge)
+                arguments = self._worker, replace(own), outline, replace(lexicon)
                 threading.Thread(target=self._work, args=arguments, daemon=True).start()
 
     def doubts(self, own: LayeredText, outline: Outline) -> Iterator[Doubt]:
@@ -60,39 +63,29 @@ class SecondOpinion:
             if outline.texts[row] == text and at < own.offsets[row + 1] and own.form[at] == form:
                 yield doubt._replace(word=at)
 
-    def _work(self, own: LayeredText, outline: Outline, lexicon: Lexicon) -> None:
-        context, placed = multiprocessing.get_context("spawn"), []
-        pipe, far_end = context.Pipe()
-        process = context.Process(target=_serve, args=[far_end], daemon=True)
+    def _work(
+        self, worker: WorkerProcess, own: LayeredText, outline: Outline, lexicon: Lexicon
+    ) -> None:
+        def placed(doubt: Doubt) -> _Placed:
+            row, index = (int(each[0]) for each in own.places_of([doubt.word]))
+            where = int(outline.texts[row]), float(outline.places[row])
+            return _Placed(doubt, *where, index, own.form[doubt.word])
+
+        state: _State = "failed"
         try:
-            with closing(far_end):
-                process.start()
-            with closing(pipe):
-                pipe.send((own, lexicon))
-                for doubt in iter(pipe.recv, None):
-                    if not self._is_wanted:
-                        process.kill()
-                        break
-                    row, index = (int(each[0]) for each in own.places_of([doubt.word]))
-                    where = int(outline.texts[row]), float(outline.places[row])
-                    placed.append(_Placed(doubt, *where, index, own.form[doubt.word]))
-            process.join()
-            self._placed, self.state = placed, "done"
-        except Exception as error:
-            self.state = "failed"
-            if not isinstance(error, EOFError | OSError):  # those only say that its process ended
-                raise
+            with closing(worker), suppress(Refusal):
+                self._placed, state = [*map(placed, worker.call("doubts", own, lexicon))], "done"
+        finally:
+            self.state = state
 
 
-def _serve(pipe: Connection) -> None:
-    """Each doubt is sent as it is found, which also ends this process if the server is gone."""
-    from bluejay.pipeline.consistency.judging import doubts_in  # the server needs none of it
+class _Judge:
+    def __init__(self, tell: object) -> None:
+        if hasattr(os, "nice"):
+            os.nice(10)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    logging.getLogger("bluejay").addHandler(logging.NullHandler())
-    if hasattr(os, "nice"):
-        os.nice(10)
-    with suppress(EOFError, BrokenPipeError), using_threads(1), serial_blas():
-        for doubt in doubts_in(*pipe.recv()):
-            pipe.send(doubt)
-        pipe.send(None)
+    def doubts(self, own: LayeredText, lexicon: Lexicon) -> list[Doubt]:
+        from bluejay.pipeline.consistency.judging import doubts_in  # the server needs none of it
+
+        with using_threads(1), serial_blas():
+            return list(doubts_in(own, lexicon))
