@@ -71,6 +71,14 @@ class Header(NamedTuple):
     def first_translation(self) -> str:
         return self.translations[0][1] if self.translations else ""
 
+    def note(self, key: str) -> str:
+        """The value of the first note with this key."""
+        return next((note.value for note in self.notes if note.key == key), "")
+
+    def with_notes_first(self) -> "Header":
+        """For other words than it had: a note that stood between two would land inside one."""
+        return self._replace(notes=tuple(note._replace(place=0) for note in self.notes))
+
 
 class FreeIds:
     """Hands out sentence ids. One that is taken gets a number, as in `s1.2`."""

@@ -90,6 +90,11 @@ def given_part(analysis: Analysis) -> Analysis:
     return tuple(m.only({*GUESSABLE} - m.guessed) if m.guessed else m for m in analysis)
 
 
+def is_glossed(analysis: Analysis) -> bool:
+    """Whether it has morphemes, each with its form and its gloss."""
+    return bool(analysis) and all({"form", "gloss"} <= m.filled for m in analysis)
+
+
 def with_guess(analysis: Analysis, guess: Analysis) -> Analysis:
     """A person's cells, and in the others a guess, unless that has more or fewer morphemes."""
     if not (given := given_part(analysis)):

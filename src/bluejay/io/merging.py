@@ -83,4 +83,4 @@ def _in_order_of(old: Header, new: Header) -> Header:
     notes.sort(
         key=lambda note: places.get(note.key, -1 if "newdoc" in note.key else len(old.notes))
     )
-    return new._replace(notes=tuple(note._replace(place=0) for note in notes))
+    return new._replace(notes=tuple(notes)).with_notes_first()

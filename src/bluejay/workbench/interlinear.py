@@ -77,7 +77,7 @@ def whereabouts(titles: Mapping[int, str], position: int, header: Header) -> dic
     return {
         "text": titles[max(start for start in titles if start <= position)],
         "beginsText": position in titles,
-        "name": next((note.value for note in header.notes if note.key == REF), ""),
+        "name": header.note(REF),
     }
 
 

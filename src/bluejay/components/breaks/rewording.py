@@ -36,11 +36,8 @@ def with_breaks(text: LayeredText, ends: Ints) -> LayeredText:
             kept = (note for note in opening if note.startswith(BEGINS))
             notes[at] = *kept, *dict.fromkeys(n for n in ending if not n.startswith(BEGINS))
 
-    # A note that stood between words would land inside another.
     headers = [
-        header._replace(notes=tuple(note._replace(place=0) for note in header.notes))
-        if is_changed and header.notes
-        else header
+        header.with_notes_first() if is_changed and header.notes else header
         for header, is_changed in zip(text.headers, changed.tolist(), strict=True)
     ]
     cut = provenance.blanked(provenance.without_word_tags(cut, is_new), LABELS + ANALYSES, is_new)

@@ -215,9 +215,7 @@ def _with_splits(corpus: LayeredText, splits: Column) -> LayeredText:
         tokens = (*header.tokens, MultiwordToken(start, start + int(sizes[token]), *cells))
         headers[at] = header._replace(tokens=tokens)
     for at in np.flatnonzero(is_split := corpus.any_word(sizes > 1)).tolist():
-        # A note that stood between words would land inside the wrong token.
-        notes = tuple(note._replace(place=0) for note in headers[at].notes)
-        headers[at] = headers[at]._replace(notes=notes)
+        headers[at] = headers[at].with_notes_first()
     changed, plain = corpus.by_word(is_split), ~multiword[origins]
     last = np.arange(1, len(origins) + 1) == starts[origins + 1]
     corpus = provenance.blanked(provenance.without_word_tags(corpus, changed), LABELS, changed)

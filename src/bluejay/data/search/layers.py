@@ -11,10 +11,9 @@ import regex
 from bluejay.data import leipzig, provenance
 from bluejay.data.arrays import Bools, Ints, beside, offsets_of, take_rows
 from bluejay.data.column import BLANK, Column
-from bluejay.data.header import Header
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import GAP, Analysis, Guessable, Morpheme, lemma_of, plain_line, stem_of
-from bluejay.data.notes import JUDGEMENT, unacceptable
+from bluejay.data.notes import JUDGEMENT, TITLE, unacceptable
 from bluejay.data.provenance import GIVEN, GUESSED, UNKNOWN
 from bluejay.data.spelling import Casing, compose
 from bluejay.data.trees import parents_of
@@ -298,13 +297,13 @@ class SearchedText:
 
     @cached_property
     def judgement(self) -> Cells:
-        return self._of_sentences(_note(header, JUDGEMENT) or "" for header in self.text.headers)
+        return self._of_sentences(header.note(JUDGEMENT) for header in self.text.headers)
 
     @cached_property
     def title(self) -> Cells:
         titles, title, last = [], None, None
         for header, file in zip(self.text.headers, self.files, strict=True):
-            new = _note(header, "newdoc id", "newdoc")
+            new = next((n.value for n in header.notes if n.key in (TITLE, "newdoc")), None)
             title, last = title if new is None and file == last else new, file
             titles.append(title or file)
         return self._of_sentences(titles)
@@ -346,10 +345,3 @@ def _grammar(affix_labels: Set[str], morphemes: Iterable[Morpheme]) -> str:
 
 def _value_of(name: str, feats: str) -> str:
     return dict(feature.partition("=")[::2] for feature in feats.split("|")).get(name) or BLANK
-
-
-def _note(header: Header, *keys: str) -> str | None:
-    for note in header.notes:
-        if note.key in keys:
-            return note.value
-    return None

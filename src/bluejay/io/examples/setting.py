@@ -37,7 +37,7 @@ def excerpt(
     numbers, chosen = documents(text, starts), text.take(positions)
     headers = []
     for at, header in zip(positions, chosen.headers, strict=True):
-        title = _note(text.headers[int(np.searchsorted(numbers, numbers[at]))], TITLE)
+        title = text.headers[int(np.searchsorted(numbers, numbers[at]))].note(TITLE)
         if names and not title:
             title = names[starts[int(np.searchsorted(starts, at, side="right")) - 1]]
         headers.append(header._replace(notes=(Note(TITLE, title), *header.notes)))
@@ -93,7 +93,7 @@ def _example(
         *translations[:1] * ("translation" in lines),
         *translations[1:] * ("other translations" in lines),
     ]
-    judgement = _note(header, JUDGEMENT) if is_starred else ""
+    judgement = header.note(JUDGEMENT) if is_starred else ""
     example = NumberedExample(
         judgement if _JUDGEMENT_MARKS.fullmatch(judgement) else "*" * int(is_starred),
         written,
@@ -119,8 +119,8 @@ def _check_length(example: NumberedExample, header: Header, words: int) -> None:
 
 def _reference(header: Header) -> Reference:
     """A file's own number for a sentence, such as FLEx's, counts within its titled text."""
-    title = _note(header, TITLE)
-    sentence = (title and _note(header, REF)) or header.id
+    title = header.note(TITLE)
+    sentence = (title and header.note(REF)) or header.id
     return Reference(*(_printable(part).strip() for part in (title, sentence, header.speaker)))
 
 
@@ -219,7 +219,3 @@ def _spans(text: str, is_guess: bool, is_gloss: bool = False) -> Spans:
 
 def _printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", regex.sub(r"\s+", " ", compose(text)))
-
-
-def _note(header: Header, key: str) -> str:
-    return next((note.value for note in header.notes if note.key == key), "")

@@ -1,6 +1,6 @@
 """What an edit does to the rest of a sentence. Nothing of a person's gives way unannounced."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from bluejay.data import enhanced
@@ -47,24 +47,17 @@ class Before:
         """An enhanced arc that repeated the tree's goes with that. A guess takes no place there."""
         if not any(enhanced.arcs_in(word.deps) for word in sentence.words):
             return
-        for word in self._changed(sentence):
-            head = self._arcs[word][0]
-            old = (
-                ROOT
-                if self._arcs[word][1] == "root"
-                else head.id
-                if head in sentence.words
-                else None
-            )
+        for word in sentence.words:
+            head, relation = self._arcs.get(word, now := _arc(sentence, word))
+            if (head, relation) == now:
+                continue
+            old = head.id if head and head in sentence.words else None
+            if relation == "root":
+                old = ROOT
             arcs = [arc for arc in enhanced.arcs_in(word.deps) if arc[0] not in (old, word.head)]
             if not (word.is_open("head") or word.is_open("deprel")):
                 arcs.append((word.head, word.deprel))
             word.deps = enhanced.cell_of(arcs)
-
-    def _changed(self, sentence: EditedSentence) -> Iterator[EditedWord]:
-        for word in sentence.words:
-            if word in self._arcs and self._arcs[word] != _arc(sentence, word):
-                yield word
 
 
 def _arc(sentence: EditedSentence, word: EditedWord) -> tuple[EditedWord | None, str]:

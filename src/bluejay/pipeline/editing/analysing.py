@@ -70,19 +70,16 @@ def set_analysis(word: EditedWord, analysis: WordAnalysis) -> None:
 
 def apply_analysis(
     words: Iterable[EditedWord], analysis: WordAnalysis, *, overwrite: bool = False
-) -> int:
-    """Give the analysis, without its guesses, to uses of one word. Returns how many changed.
+) -> None:
+    """Give the analysis, without its guesses, to uses of one word.
 
     A use that a person analysed otherwise is passed over, unless `overwrite`. Even then it keeps
     the cells for which the analysis has nothing, on the morphemes that stay.
     """
-    changed = 0
     for word in words:
         own = WordAnalysis.of(word).given
         if (new := applied(own, analysis.given, overwrite=overwrite)) != own:
             set_analysis(word, new)
-            changed += 1
-    return changed
 
 
 def applied(own: WordAnalysis, new: WordAnalysis, *, overwrite: bool = False) -> WordAnalysis:

@@ -9,7 +9,16 @@ import regex
 
 from bluejay.data import leipzig
 from bluejay.data.column import BLANK
-from bluejay.data.morphemes import GAP, Analysis, Guessable, Morpheme, line, plain_line, with_guess
+from bluejay.data.morphemes import (
+    GAP,
+    Analysis,
+    Guessable,
+    Morpheme,
+    is_glossed,
+    line,
+    plain_line,
+    with_guess,
+)
 from bluejay.data.spelling import fold_case
 from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis, agree, cut_line
 from bluejay.pipeline.editing.glossary import Glossary
@@ -56,9 +65,9 @@ class Offering:
         earlier = [
             other
             for other, _ in self.glossary.analyses(self.word.form)
-            if agree(own, other) and (_is_whole(other.morphemes) or not found.morphemes)
+            if agree(own, other) and (is_glossed(other.morphemes) or not found.morphemes)
         ]
-        is_open = not _is_whole(own.morphemes)
+        is_open = not is_glossed(own.morphemes)
         if is_open and earlier and self._name(found) not in map(self._name, earlier):
             gloss = earlier[0].gloss if own.gloss == BLANK else own.gloss
             morphemes = with_guess(own.morphemes, earlier[0].morphemes)
@@ -153,7 +162,7 @@ class Offering:
             earlier = ((found.gloss, uses) for found, uses in glossary.analyses(form))
             yield from (labelled(gloss, "yours", n) for gloss, n in earlier if gloss != BLANK)
             yield from (labelled(gloss, "lexicon") for gloss in glossary.lexicon.glosses_of(form))
-            if _is_whole(morphemes):
+            if is_glossed(morphemes):
                 yield labelled(plain_line(morphemes), "morphemes")
         else:
             for sense, uses in self._senses(morphemes, place.at):
@@ -271,7 +280,7 @@ def _following(shown: WordAnalysis, morphemes: Analysis) -> WordAnalysis:
     """With other morphemes. A word's gloss that only repeats theirs follows them."""
     _, gloss, is_guess = shown
     if gloss != shown.own_gloss:
-        gloss = plain_line(morphemes) if _is_whole(morphemes) else BLANK
+        gloss = plain_line(morphemes) if is_glossed(morphemes) else BLANK
         is_guess |= any("gloss" in m.guessed for m in morphemes)
     return WordAnalysis(morphemes, gloss, is_guess)
 
@@ -307,7 +316,3 @@ def _entry(analysis: WordAnalysis, place: Place) -> object:
 
 def _cell(text: str) -> str:
     return BLANK if text.strip() in ("", GAP) else text.strip()
-
-
-def _is_whole(morphemes: Analysis) -> bool:
-    return bool(morphemes) and all({"form", "gloss"} <= m.filled for m in morphemes)

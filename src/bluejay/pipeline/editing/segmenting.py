@@ -242,8 +242,8 @@ def _finish(sentence: EditedSentence, merged: Mapping[str, str] | None = None) -
         ids[word.id] = str(number)
         ids |= {node.id: f"{number}.{k}" for k, node in enumerate(word.empty_nodes, 1)}
     _renumber(sentence, ids | {gone: ids[kept] for gone, kept in (merged or {}).items()})
-    notes = tuple(note._replace(place=0) for note in sentence.header.notes)
-    sentence.update(text=sentence.written(), checked=False, notes=notes)
+    sentence.header = sentence.header.with_notes_first()
+    sentence.update(text=sentence.written(), checked=False)
 
 
 def _renumber(sentence: EditedSentence, ids: Mapping[str, str]) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from bluejay.data.arrays import row_of_each
 from bluejay.pipeline.analysis_suggestions import doubtful_words
 from bluejay.pipeline.editing.analysing import (
     WordAnalysis,
@@ -99,10 +98,10 @@ class GlossRoutes(Desk):
         text, keys = snapshot.whole.text, snapshot.whole.keys
         waiting &= ~keys.test({*passed}.__contains__)
         tokens = [word.token for word in doubtful_words(text, keys, USEFUL_WORDS, waiting)]
-        rows = row_of_each(text.offsets)[tokens].tolist()
+        rows, indexes = (each.tolist() for each in text.places_of(tokens))
         return [
-            {"number": row + 1, "word": int(token - text.offsets[row]), "key": keys[token]}
-            for token, row in zip(tokens, rows, strict=True)
+            {"number": row + 1, "word": index, "key": keys[token]}
+            for token, row, index in zip(tokens, rows, indexes, strict=True)
         ]
 
     @route
@@ -112,7 +111,7 @@ class GlossRoutes(Desk):
         """The analysis with a text typed into one of its cells, and what else that may hold."""
         with self._workbench.lock:
             sentence = self._typed_in(id, self._workbench.drafts_taken)
-            translation = next((own for _, own in sentence.header.translations), "")
+            translation = sentence.header.first_translation
             offering = Offering(sentence.words[word], self._tally.refresh().glossary, translation)
             return offers_data(offering, analysis, Place(line, at), text)
 
