@@ -9,7 +9,7 @@ from bluejay.data import provenance
 from bluejay.data.arrays import Bools, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, LayeredText
-from bluejay.data.morphemes import GAP, Alternative, plain_line
+from bluejay.data.morphemes import GAP, Alternative, is_glossed, plain_line
 from bluejay.data.notes import unacceptable
 from bluejay.pipeline.suggestions import example
 
@@ -55,7 +55,7 @@ def doubtful_words(
     sure = np.nan_to_num(provenance.analysis_confidence(draft), nan=0)
     if waiting is None:
         own = provenance.without_guesses(draft, ANALYSES)
-        whole = own.morphemes.test(lambda ms: ms and all({"form", "gloss"} <= m.filled for m in ms))
+        whole = own.morphemes.test(is_glossed)
         done = whole | (provenance.having(own, provenance.GIVEN, ANALYSES) & (sure == 0))
         done |= draft.by_word(unacceptable(draft))
         waiting = ~done & keys.test(lambda word: any(map(str.isalpha, word)))
@@ -90,7 +90,7 @@ def words_to_analyse(
             *(guess, word.confidence, "; ".join(others)),
             header.id or str(sentence[token] + 1),
             example(draft, token),
-            next((text for _, text in header.translations), ""),
+            header.first_translation,
         )
 
     return list(map(row, chosen, (offered[at] for at in places)))

@@ -107,11 +107,7 @@ class Analyser:
             lambda: ranking.context.scores(self.context),
             lambda: ranking.gloss_chances(rankers.stems),
         )
-        choices = ranking.choices(context, glosses)
-        outcomes = map_blocks(
-            lambda start, end: rankers.sentences(choices(np.arange(start, end))), len(view), BLOCK
-        )
-        return ranking, np.concatenate(outcomes), glosses
+        return ranking, outcomes_of(ranking, rankers.sentences, context, glosses), glosses
 
     def record(self) -> Record:
         parts = {"knowledge": self.knowledge.record(), "rankers": self.rankers.record()}
@@ -164,6 +160,13 @@ class HeldOut(NamedTuple):
         return self.ranking.context.learn(
             self.right[:, RIGHT] | self.right[:, GLOSSES_ONLY], random
         )
+
+
+def outcomes_of(ranking: Ranking, ranker: Ranker, context: Floats, glosses: Floats) -> Floats:
+    """[row, outcome]: the chances that the ranker of sentences gives."""
+    choices, words = ranking.choices(context, glosses), len(ranking.questions.view)
+    blocks = map_blocks(lambda start, end: ranker(choices(np.arange(start, end))), words, BLOCK)
+    return np.concatenate(blocks)
 
 
 def _tuned(ranker: Ranker, lessons: Lessons | None, random: np.random.Generator) -> Ranker:

@@ -50,10 +50,6 @@ class Analysed(NamedTuple):
     """
 
     @property
-    def alternatives(self) -> list[tuple[Alternative, ...]]:
-        return [tuple([answer[0] for answer in each]) for each in self.answers]
-
-    @property
     def confidences(self) -> Mapping[str, Floats]:
         """By word, of the first answer."""
         none = (np.nan,) * len(SURE_OF)

@@ -81,10 +81,11 @@ class Glossing:
     ) -> tuple[LayeredText, list[tuple[Alternative, ...]]]:
         """`annotate` and `alternatives` for the price of one."""
         found = self._analyse(given := _given(text), most)
-        words = zip(found.alternatives, given.morphemes, ~unaligned(text), strict=True)
+        words = zip(found.answers, given.morphemes, ~unaligned(text), strict=True)
         return _with_best(text, found), [
             tuple(
-                each._replace(morphemes=with_guess(own, each.morphemes)) for each in ranked[:most]
+                each._replace(morphemes=with_guess(own, each.morphemes))
+                for each, _, _ in ranked[:most]
             )
             if fits
             else ()
@@ -104,7 +105,7 @@ class Glossing:
 
 
 def _with_best(text: LayeredText, found: Analysed) -> LayeredText:
-    best = [each[0] if each else Alternative((), BLANK, 0) for each in found.alternatives]
+    best = [each[0].alternative if each else Alternative((), BLANK, 0) for each in found.answers]
     analyses = Column.of([guess.morphemes for guess in best]).only(fits := ~unaligned(text), ())
     glosses = Column.of([guess.gloss for guess in best]).only(fits)
     return provenance.with_guessed_analyses(text, analyses, glosses, found.confidences)

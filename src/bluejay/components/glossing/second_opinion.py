@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bluejay.components.glossing.analyser import BLOCK, MOST_TAUGHT, PRIOR, HeldOut
+from bluejay.components.glossing.analyser import MOST_TAUGHT, PRIOR, HeldOut, outcomes_of
 from bluejay.components.glossing.answers import Answers
 from bluejay.components.glossing.examples import UNGLOSSED
 from bluejay.components.glossing.gathering import gather
@@ -14,7 +14,6 @@ from bluejay.data.layered_text import ANALYSES, LayeredText
 from bluejay.data.lexicon import Lexicon
 from bluejay.data.morphemes import Alternative
 from bluejay.io.model_file import prior_part
-from bluejay.threads import map_blocks
 
 
 def second_opinions(given: LayeredText, lexicon: Lexicon | None) -> dict[int, Alternative]:
@@ -29,12 +28,11 @@ def second_opinions(given: LayeredText, lexicon: Lexicon | None) -> dict[int, Al
         return {}
     ranking, size = held_out.ranking, len(held_out.known)
     glosses = ranking.gloss_chances(rankers.stems)
-    choices = ranking.choices(held_out.context(random)[1], glosses)
-    outcomes = map_blocks(lambda a, b: rankers.sentences(choices(np.arange(a, b))), size, BLOCK)
+    outcomes = outcomes_of(ranking, rankers.sentences, held_out.context(random)[1], glosses)
     bare = provenance.blanked(ranking.questions.text, ANALYSES, np.ones(size, bool))
     answers = Answers(bare, gathered.examples, Wording(knowledge.inventory), 1)
-    answers.add(np.arange(size), ranking, np.concatenate(outcomes), glosses)
+    answers.add(np.arange(size), ranking, outcomes, glosses)
     known = (gathered.example >= 0) & (gathered.examples.source[gathered.example] != UNGLOSSED)
     words = np.flatnonzero(given.by_word(given.any_word(known))).tolist()
-    found = zip(words, answers.analysed.alternatives, strict=True)
-    return {word: best[0] for word, best in found if best and known[word]}
+    found = zip(words, answers.analysed.answers, strict=True)
+    return {word: best[0].alternative for word, best in found if best and known[word]}

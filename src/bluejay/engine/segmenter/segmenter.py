@@ -49,10 +49,6 @@ class Cuttings(NamedTuple):
     offsets: Ints
     """Way i has the segments ``offsets[i]`` to ``offsets[i + 1]``."""
     segments: Spans
-    confidence: Floats
-    """By segment: its probability over all ways."""
-    cuts: Floats
-    """By letter of the strings: the probability of a cut after it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +72,14 @@ class Segmenter:
         """Up to so many ways for each string."""
         spans = Spans.of(strings, self.cues.longest).with_roles(self.longest_affix)
         lattices, emission = spans.lattices(), np.exp(bounded(self.scores(spans)))
-        log_z, chances = posteriors(emission, lattices)
+        log_z, _ = posteriors(emission, lattices)
         paths = best_cuts(emission, lattices, most, BEAM)
         symbols = lattices.symbol[paths.arcs]
-        chosen = symbols[symbols != END]
         return Cuttings(
             paths.lattice,
             np.minimum(np.exp(paths.score - log_z[paths.lattice]), 1),
             offsets_of(np.diff(paths.offsets) - 1),
-            spans.take(chosen),
-            np.minimum(chances[chosen], 1),
-            np.minimum(np.bincount(spans.end - 1, chances[:-1], len(strings.string)), 1),
+            spans.take(symbols[symbols != END]),
         )
 
     def record(self) -> Record:
