@@ -81,7 +81,7 @@ def map_on_cluster(
     waiting = list(enumerate(items))[::-1]
     running: dict[Future[Result], int] = {}
     had_workers = True
-    with _noticing_loss(client):
+    with noticing_loss(client):
         # As the result of a job, unlike scattered data, this survives the loss of its worker.
         common = client.submit(cloudpickle.loads, pickled, key=name)
         while waiting or running:
@@ -92,7 +92,7 @@ def map_on_cluster(
             while waiting and len(running) < 2 * max(threads, 1):
                 position, item = waiting.pop()
                 key = f"{name}-{position}"
-                running[client.submit(_call, function, common, _Opaque(item), key=key)] = position
+                running[client.submit(_call, function, common, Opaque(item), key=key)] = position
             awaited = [*running][: 1 if in_order else None]
             with suppress(TimeoutError):
                 wait(awaited, SECONDS_BETWEEN_CHECKS, "FIRST_COMPLETED")
@@ -101,7 +101,7 @@ def map_on_cluster(
 
 
 @contextmanager
-def _noticing_loss(client: "Client") -> Iterator[None]:
+def noticing_loss(client: "Client") -> Iterator[None]:
     from distributed import KilledWorker
     from distributed.comm.core import CommClosedError
 
@@ -119,12 +119,12 @@ def _noticing_loss(client: "Client") -> Iterator[None]:
         raise InputError(f"the connection to the Dask scheduler at {address} was lost") from None
 
 
-class _Opaque:
+class Opaque:
     """Keeps Dask from looking inside an argument, and from rebuilding its dataclasses."""
 
     def __init__(self, value: object) -> None:
         self.value = value
 
 
-def _call(function: Callable[..., Result], shared: object, item: _Opaque) -> Result:
+def _call(function: Callable[..., Result], shared: object, item: Opaque) -> Result:
     return function(shared, item.value)

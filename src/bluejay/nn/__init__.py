@@ -1,1 +1,1 @@
-"""Layers of neural networks, their gradients, and an optimizer."""
+"""Neural networks, their layers and gradients, and an optimizer."""

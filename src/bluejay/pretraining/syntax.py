@@ -11,10 +11,8 @@ import numpy as np
 
 from bluejay import progress
 from bluejay.components.syntax.descent import Descent, descend
-from bluejay.components.syntax.examples import Examples, shuffled_batches
 from bluejay.components.syntax.inputs import BLOCKS, TokenTables, tag_bias
 from bluejay.components.syntax.model import NetworkPrior
-from bluejay.components.syntax.network import Network, Pass
 from bluejay.components.word_types.contrastive import learn_chain, swaps_of, word_features
 from bluejay.components.word_types.guesser import TypeTags
 from bluejay.components.word_types.known_tags import final_shares, normalized
@@ -24,7 +22,9 @@ from bluejay.data.relations import RELATIONS, universal
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs
 from bluejay.errors import InputError
+from bluejay.nn.examples import Examples, shuffled_batches
 from bluejay.nn.input_blocks import layout_of, side_by_side
+from bluejay.nn.network import Network, Pass
 from bluejay.pretraining.augmentation import Families, Variant
 
 UNITS = 128

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from bluejay.components.syntax.decoding import Decoder, crossed
-from bluejay.components.syntax.examples import Examples
-from bluejay.components.syntax.network import Network, Pass
 from bluejay.components.syntax.relations import PUNCT, Rules
 from bluejay.data.arrays import offsets_of
 from bluejay.data.relations import RELATIONS
 from bluejay.data.trees import impossible_heads, parents_of
 from bluejay.engine.arcs import Arcs, pieces
+from bluejay.nn.examples import Examples
+from bluejay.nn.network import Network, Pass
 from tests.engine import tree_reference as reference
 
 pytestmark = pytest.mark.quick

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bluejay.components.syntax.examples import Examples, by_length
-from bluejay.components.syntax.network import Network, Pass
 from bluejay.components.syntax.relations import PUNCT, Rules
 from bluejay.data.arrays import Bools, Floats, Ints, take_rows
 from bluejay.data.trees import crossed, heads_of, join_trees, parents_of
 from bluejay.engine.arcs import Arcs, heads_in_pieces
+from bluejay.nn.examples import Examples, by_length
 from bluejay.nn.feedforward import softmax
+from bluejay.nn.network import Network, Pass
 from bluejay.threads import map_threads
 
 BATCH_WORDS = 1200

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bluejay import progress
-from bluejay.components.syntax.examples import Examples
-from bluejay.components.syntax.network import Network, Pass
 from bluejay.data.arrays import Floats
 from bluejay.nn.adam import Adam
+from bluejay.nn.examples import Examples
+from bluejay.nn.network import Network, Pass
 
 _MASK_CELLS = 1 << 20
 

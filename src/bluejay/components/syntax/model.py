@@ -7,9 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bluejay.components.syntax.decoding import Decoder, Trees, tag_posteriors
-from bluejay.components.syntax.examples import Examples
 from bluejay.components.syntax.inputs import BLOCKS, FeatureIndex, TokenTables, tag_bias
-from bluejay.components.syntax.network import Network
 from bluejay.components.syntax.relations import Rules
 from bluejay.components.word_types.known_words import KnownWords
 from bluejay.data.arrays import Bools, Floats, Ints, runs_of, take_rows
@@ -21,7 +19,9 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs, pieces
 from bluejay.evidence.block import Hints
 from bluejay.evidence.table import Blocks
+from bluejay.nn.examples import Examples
 from bluejay.nn.feedforward import softmax
+from bluejay.nn.network import Network
 from bluejay.threads import map_threads
 
 Result = TypeVar("Result")

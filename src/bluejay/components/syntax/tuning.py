@@ -9,7 +9,6 @@ import numpy as np
 
 from bluejay.components.syntax.decoding import crossing_share
 from bluejay.components.syntax.descent import Descent, descend
-from bluejay.components.syntax.examples import Examples, shuffled_batches
 from bluejay.components.syntax.inputs import FeatureIndex
 from bluejay.components.syntax.model import JointModel, rounded
 from bluejay.components.syntax.statistics import CorpusStatistics
@@ -22,6 +21,7 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.relations import RELATIONS, universal_columns
 from bluejay.engine.arcs import heads_in_pieces
 from bluejay.evidence.block import Hints
+from bluejay.nn.examples import Examples, shuffled_batches
 from bluejay.threads import map_threads
 
 DESCENT = Descent(

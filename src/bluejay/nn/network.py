@@ -10,12 +10,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from bluejay.components.syntax.examples import Examples
 from bluejay.data.arrays import Floats, Ints, Tables, row_of_each
 from bluejay.data.relations import RELATIONS
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.kernels.linear import add_rows
 from bluejay.nn.adam import SparseGradient
+from bluejay.nn.examples import Examples
 from bluejay.nn.feedforward import affine, softmax
 from bluejay.nn.lstm import LstmPass, Schedule, Weights
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bluejay.components.syntax.examples import Examples
-from bluejay.components.syntax.network import Network, Pass
 from bluejay.data.arrays import offsets_of
 from bluejay.nn.adam import Adam, SparseGradient
+from bluejay.nn.examples import Examples
+from bluejay.nn.network import Network, Pass
 
 pytestmark = pytest.mark.quick
 
