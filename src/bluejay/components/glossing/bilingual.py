@@ -9,14 +9,41 @@ import numpy as np
 from bluejay.components.glossing.citation import Citation
 from bluejay.components.glossing.examples import FOLDS
 from bluejay.components.glossing.gathering import Gathered
-from bluejay.components.glossing.links import VIEWS, Pairs
-from bluejay.components.glossing.translations import FOUND, Translations, plain, words_of_gloss
-from bluejay.data.arrays import Floats, row_of_each, take_rows
+from bluejay.components.glossing.stems import Stems
+from bluejay.components.glossing.translations import FOUND, GlossSources, words_of_gloss
+from bluejay.data.arrays import Floats, Ints, row_of_each, take_rows
+from bluejay.data.column import Column
 from bluejay.data.record import Record
 from bluejay.data.text import Text
 from bluejay.engine.keys import Tally, keys
+from bluejay.evidence.translations.links import Pairs
+from bluejay.evidence.translations.words import plain
 
+VIEWS = 3
 _TALLIES = "translated", "found", "met", "glossed"
+
+
+def pairs_of(words: Column, sentences: Ints, translations: GlossSources, stems: Stems) -> Pairs:
+    """A word is viewed whole, by its likeliest stem, and by its start. Saved models need these."""
+    values, small = words.values, translations.small
+    own = (values, 99), (map(stems.likeliest, values), 4), ((word[:4] for word in values), 5)
+    views = [
+        (keys(strings)[words.codes], keys(word[:size] for word in translations.plains)[small.words])
+        for strings, size in own
+    ]
+    return Pairs(sentences, small.offsets, views)
+
+
+def strongest_links(pairs: Pairs, links: Sequence[Tally]) -> tuple[Ints, Floats]:
+    """By word: the translation's token that its stem is most likely linked to, and how likely."""
+    found, words = pairs.keys(1), pairs.sentences[-1]
+    strength = np.sqrt(links[1](found, 0) * links[1](found, 1)) * np.exp(-2 * pairs.distance)
+    strength = pairs.agreed(strength, strength, 0.01)
+    token, best = np.zeros(words, np.int64), np.zeros(words)
+    np.maximum.at(best, pairs.word, strength)
+    chosen = strength == best[pairs.word]
+    token[pairs.word[chosen]] = pairs.translated[chosen]
+    return token, best
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +62,10 @@ class Bilingual:
     """By word: how often it was in an analysed sentence's translation, and was a gloss there."""
 
     @classmethod
-    def learn(cls, language: str, pairs: Pairs, given: Gathered) -> "Bilingual":
-        translations, analyses = pairs.translations, given.examples.analyses
+    def learn(
+        cls, language: str, translations: GlossSources, pairs: Pairs, given: Gathered
+    ) -> "Bilingual":
+        analyses = given.examples.analyses
         small, sentence = translations.small, row_of_each(pairs.sentences)
         tokens = np.flatnonzero((given.example >= 0) & (small.lengths > 0)[sentence])
         unit, offsets = take_rows(analyses.offsets, given.example[tokens])
@@ -84,8 +113,8 @@ class Bilingual:
         return (rarest + 1) / (self.sentences + 20)
 
     @cached_property
-    def _words(self) -> Translations:
-        return Translations(Text.of([[*self.counts]]))
+    def _words(self) -> GlossSources:
+        return GlossSources(Text.of([[*self.counts]]))
 
     def record(self) -> Record:
         fields = {name: getattr(self, name) for name in ("language", "sentences", "counts")}

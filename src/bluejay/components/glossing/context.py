@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from bluejay.components.glossing.bilingual import strongest_links
 from bluejay.components.glossing.examples import FOLDS
 from bluejay.components.glossing.questions import Questions
 from bluejay.components.glossing.ranker import best_of, highest
@@ -92,7 +93,7 @@ class Context:
         questions, analyses = self.questions, self.questions.analyses
         offsets, words = (
             questions.text.offsets,
-            keys(questions.pairs.words.values)[questions.pairs.words.codes],
+            keys(questions.letters.values)[questions.letters.codes],
         )
         before = questions.text.positions - 1
         yield "any", 0 * words, 0.5
@@ -130,9 +131,9 @@ class Context:
             yield from self._translated_cues()
 
     def _translated_cues(self) -> Iterator[tuple[str, Ints, Floats | float]]:
-        pairs, sentence = self.questions.pairs, self.questions.sentence
-        small, incidence = pairs.translations.small, pairs.translations.incidence
-        starts = keys(word[:5] for word in pairs.translations.plains)[incidence.indices]
+        translations, sentence = self.questions.translations, self.questions.sentence
+        small, incidence = translations.small, translations.incidence
+        starts = keys(word[:5] for word in translations.plains)[incidence.indices]
         first, size = incidence.indptr[sentence], np.diff(incidence.indptr)[sentence]
         for place in range(min(size.max(), MOST_TRANSLATED)):
             yield (
@@ -142,7 +143,7 @@ class Context:
             )
 
         # The word's own translation, and the words around that, often show its grammar.
-        token, chance = pairs.strongest(self.links)
+        token, chance = strongest_links(self.questions.pairs, self.links)
         strength = np.sqrt(chance) * (chance > 0.15)
         for step in range(-2, 3):
             around = beside(keys(small.vocabulary)[small.words], small.offsets, step, 0)

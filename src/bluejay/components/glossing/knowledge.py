@@ -6,19 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from bluejay.components.glossing.analyses import letters_of
-from bluejay.components.glossing.bilingual import Bilingual
+from bluejay.components.glossing.bilingual import Bilingual, pairs_of
 from bluejay.components.glossing.candidates import Proposer, Query
 from bluejay.components.glossing.counting import Counts
 from bluejay.components.glossing.examples import Examples
 from bluejay.components.glossing.gathering import Gathered
 from bluejay.components.glossing.inventory import Inventory
-from bluejay.components.glossing.links import Pairs
 from bluejay.components.glossing.offers import Offerer
 from bluejay.components.glossing.paths import PathWeights
 from bluejay.components.glossing.questions import Questions, ask
 from bluejay.components.glossing.ranker import Ranker
 from bluejay.components.glossing.recall import Recall
-from bluejay.components.glossing.translations import Translations, language_of_glosses
+from bluejay.components.glossing.translations import GlossSources, language_of_glosses
 from bluejay.components.glossing.units import Units, units_for
 from bluejay.data.arrays import Ints
 from bluejay.data.column import Column
@@ -40,10 +39,11 @@ class Knowledge:
     def learn(cls, text: LayeredText, given: Gathered, random: np.random.Generator) -> "Knowledge":
         words = text.form.compact().map(letters_of)
         inventory, language = Inventory(given.examples, words.values), language_of_glosses(text)
-        pairs = Pairs(words, text.offsets, Translations.of(text, language), inventory.stems)
+        translations = GlossSources.of(text, language)
+        pairs = pairs_of(words, text.offsets, translations, inventory.stems)
         paths, bilingual = together(
             lambda: PathWeights.learn(inventory, random),
-            lambda: Bilingual.learn(language, pairs, given),
+            lambda: Bilingual.learn(language, translations, pairs, given),
         )
         return cls(inventory, paths, bilingual)
 
@@ -75,12 +75,12 @@ class Knowledge:
         self, text: LayeredText, queries: Column[Query], view: Ints, ranker: Ranker | None
     ) -> Questions:
         words = queries.map(lambda query: query.word)
-        translations = Translations.of(text, self.bilingual.language)
-        pairs = Pairs(words, text.offsets, translations, self.inventory.stems)
+        translations = GlossSources.of(text, self.bilingual.language)
+        pairs = pairs_of(words, text.offsets, translations, self.inventory.stems)
         is_known = not self.earlier and self.inventory.stems.words.issuperset(words.values)
         units = self._units if is_known else units_for(words.values, self.inventory)
         proposer = Proposer(self.inventory, self._recall, units, self.paths)
-        return ask(text, pairs, queries, view, proposer, self.counts, ranker)
+        return ask(text, translations, pairs, queries, view, proposer, self.counts, ranker)
 
     def record(self) -> Record:
         parts = {

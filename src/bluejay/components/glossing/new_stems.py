@@ -14,10 +14,11 @@ from bluejay.components.glossing.knowledge import Knowledge
 from bluejay.components.glossing.offers import ALIKE, COPIED, COPIED_NAME, KINDS, KNOWN, Offers
 from bluejay.components.glossing.questions import Questions
 from bluejay.components.glossing.ranker import Choices, Named, best_of, highest, logged, places
-from bluejay.components.glossing.translations import plain, words_of_gloss
+from bluejay.components.glossing.translations import words_of_gloss
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.engine.keys import ALL, Tally, keys, mixed, totals
+from bluejay.evidence.translations.words import plain
 
 LEAST_CHANCE = 0.03
 """Of a word's having a new stem, for glosses to be sought."""
@@ -38,16 +39,16 @@ class NewStems:
         self.chance, self.view = chance[self.words], questions.view[self.words]
         self.stem = questions.stem[best_of(new, questions.offsets)[self.words]]
         self.pieces = questions.analyses.units.take(self.stem).compact().map(lambda u: u.piece)
-        self.plains = pairs.words.take(self.words).compact().map(plain)
+        self.plains = questions.letters.take(self.words).compact().map(plain)
         self.pair, self.pair_offsets = take_rows(pairs.offsets, self.words)
         self.asker, self.token = row_of_each(self.pair_offsets), pairs.translated[self.pair]
-        self.theirs = pairs.translations.small.words[self.token]
+        self.theirs = questions.translations.small.words[self.token]
         self.is_gloss = knowledge.counts.tally("gloss", "types")
 
     @cached_property
     def _offers(self) -> tuple[Offers, Ints]:
         """Those of each question in turn, with the pair that each was made from, or -1."""
-        translations, offerer = self.questions.pairs.translations, self.knowledge.offerer
+        translations, offerer = self.questions.translations, self.knowledge.offerer
         order, place = places(self._of_pairs["rough"], self.pair_offsets)
         pairs = order[place < MOST_TRANSLATED]
         written = Column(translations.written.words, translations.written.vocabulary)
@@ -106,7 +107,7 @@ class NewStems:
     @cached_property
     def _of_pairs(self) -> dict[str, Floats]:
         pairs, bilingual, asker = self.questions.pairs, self.knowledge.bilingual, self.asker
-        translations, found, linked = pairs.translations, {}, np.zeros(len(asker))
+        translations, found, linked = self.questions.translations, {}, np.zeros(len(asker))
         for number, (own, theirs) in enumerate(pairs.views):
             both = mixed(own[self.words][asker], theirs[self.token])
             forward, backward, count = bilingual.links[number].views(both).T
@@ -146,7 +147,7 @@ class NewStems:
         unit, offsets = take_rows(analyses.offsets, best)
         heads = analyses.units.take(unit).compact().map(_in_translation)
         glossed = csr_array((np.ones(len(unit)), heads.codes.copy(), offsets))
-        by_word = glossed @ questions.pairs.translations.likeness(heads.values)
+        by_word = glossed @ questions.translations.likeness(heads.values)
         sentences = csr_array((np.ones(len(best)), np.arange(len(best)), questions.text.offsets))
         by_all = (sentences @ by_word)[questions.sentence[word], self.theirs]
         return np.minimum(by_all - by_word[word, self.theirs], 1.5)
@@ -177,7 +178,7 @@ class NewStems:
     def _of_words(self) -> Named:
         """By question."""
         questions, words, analyses = self.questions, self.words, self.questions.analyses
-        types, inner = questions.pairs.words.codes, ~questions.is_first
+        types, inner = questions.letters.codes, ~questions.is_first
         capital = questions.is_capital & inner
         yield "capital", capital[words]
         yield "first", questions.is_first[words]

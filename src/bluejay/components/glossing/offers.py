@@ -11,11 +11,12 @@ from rapidfuzz.distance import Indel
 from bluejay.components.glossing.analyses import as_written
 from bluejay.components.glossing.bilingual import Bilingual
 from bluejay.components.glossing.inventory import Inventory
-from bluejay.components.glossing.translations import plain, words_of_gloss
+from bluejay.components.glossing.translations import words_of_gloss
 from bluejay.data import leipzig
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.spelling import fold_case
+from bluejay.evidence.translations.words import plain
 
 MOST_CITED, MOST_ALIKE = 4, 3
 LEAST_LIKENESS = 0.66

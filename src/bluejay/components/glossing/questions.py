@@ -9,13 +9,14 @@ import numpy as np
 from bluejay.components.glossing.analyses import Analyses
 from bluejay.components.glossing.candidates import Proposer, Query
 from bluejay.components.glossing.counting import Counts
-from bluejay.components.glossing.links import Pairs
 from bluejay.components.glossing.ranker import Choices, Ranker, highest, places
+from bluejay.components.glossing.translations import GlossSources
 from bluejay.components.glossing.word_features import WordFeatures
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.engine.keys import distinct, key, mixed, sequence_keys
+from bluejay.evidence.translations.links import Pairs
 from bluejay.threads import map_threads
 
 RIGHT, GLOSSES_ONLY, BREAKS_ONLY, WRONG = range(4)
@@ -41,9 +42,11 @@ class Questions:
     """Word i has the rows ``offsets[i]`` to ``offsets[i + 1]``. A row is of one analysis."""
 
     text: LayeredText
+    translations: GlossSources
     pairs: Pairs
+    letters: Column
     view: Ints
-    """By word."""
+    """These two are by word."""
     shortlist: Shortlist
     offsets: Ints
     analysis: Ints
@@ -109,6 +112,7 @@ class Questions:
 
 def ask(
     text: LayeredText,
+    translations: GlossSources,
     pairs: Pairs,
     queries: Column[Query],
     view: Ints,
@@ -150,4 +154,5 @@ def ask(
     choices, analyses, *rest = zip(*map_threads(shortlist, runs), strict=True)
     found = Shortlist(Choices.join(choices), Analyses.join(analyses), *map(np.concatenate, rest))
     analysis, offsets = take_rows(found.choices.offsets, np.argsort(np.concatenate(runs))[query])
-    return Questions(text, pairs, view, found, offsets, analysis)
+    letters = queries.map(lambda query: query.word)
+    return Questions(text, translations, pairs, letters, view, found, offsets, analysis)

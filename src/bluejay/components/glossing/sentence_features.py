@@ -13,7 +13,7 @@ EVIDENCE = "odds by translation"
 
 
 def sentence_features(questions: Questions, bilingual: Bilingual) -> Named:
-    analyses, translations, word = questions.analyses, questions.pairs.translations, questions.word
+    analyses, translations, word = questions.analyses, questions.translations, questions.word
     glosses = analyses.units.map(lambda unit: unit.gloss)
     translated = (translations.small.lengths > 0)[questions.sentence[word]]
     unit, offsets = take_rows(analyses.offsets, questions.analysis)

@@ -1,8 +1,7 @@
-"""The words of each sentence's translation, and which glosses they spell."""
+"""Which glosses the words of each sentence's translation spell."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -11,17 +10,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import Prefix
 from scipy.sparse import csr_array
 
-from bluejay.components.morphology.words import folded, unmarked
 from bluejay.data import leipzig
-from bluejay.data.arrays import Bools, Floats, Ints, row_of_each, take_rows
+from bluejay.data.arrays import Floats, Ints, row_of_each, take_rows
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.spelling import fold_case
 from bluejay.data.text import Text
+from bluejay.evidence.translations.words import WORD, Translations, lines_in, plain
 
-_WORD = regex.compile(r"\p{Ideographic}|[[\p{L}\p{M}\p{N}]--\p{Ideographic}]+", regex.V1)
 _LABEL = regex.compile(r"\$\w+|\b\p{Lu}{2,}\b")
-MOST_WORDS = 150
 FOUND = 0.5
 """A gloss is found in a translation that has a word at least so like it."""
 
@@ -30,15 +26,11 @@ FOUND = 0.5
 def words_of_gloss(gloss: str) -> tuple[str, ...]:
     """Those that a translation might have too: all but its labels."""
     lexical = "" if leipzig.is_grammatical(gloss) else _LABEL.sub("", gloss)
-    return tuple(map(plain, _WORD.findall(lexical)))
+    return tuple(map(plain, WORD.findall(lexical)))
 
 
 def is_name(gloss: str) -> bool:
     return gloss[:1].isupper() and gloss[1:].islower()
-
-
-def plain(word: str) -> str:
-    return unmarked(folded(word))
 
 
 def language_of_glosses(text: LayeredText) -> str:
@@ -50,46 +42,21 @@ def language_of_glosses(text: LayeredText) -> str:
     if len(lines) < 2:
         return next(iter(lines), "")
     glosses = {word for gloss in text.glosses.values for word in words_of_gloss(gloss)}
-    words = {name: _WORD.findall(plain(" ".join(own))) for name, own in lines.items()}
+    words = {name: WORD.findall(plain(" ".join(own))) for name, own in lines.items()}
     return max(words, key=lambda name: len(glosses.intersection(words[name])))
 
 
-@dataclass(frozen=True, eq=False)
-class Translations:
-    written: Text
+class GlossSources(Translations):
+    """Translations as the glosser reads them."""
 
     @classmethod
-    def of(cls, text: LayeredText, language: str) -> "Translations":
-        """In this language, or else a sentence's only one. An uncut word's gloss joins them."""
-        glosses = text.gloss.only(~text.morphemes.test(bool))
-        glossed, sentences = text.any_word(glosses.annotated).tolist(), []
-        for at, header in enumerate(text.headers):
-            found = dict(header.translations)
-            line = found.get(language) or " ".join(found.values()) * (len(found) == 1)
-            if glossed[at]:
-                own = glosses[text.offsets[at] : text.offsets[at + 1]]
-                line += " ".join(["", *(_LABEL.sub("", gloss) for gloss in own if gloss != BLANK)])
-            sentences.append(_WORD.findall(line)[:MOST_WORDS])
-        return cls(Text.of(sentences))
-
-    @cached_property
-    def small(self) -> Text:
-        return self.written.respell([fold_case(word) for word in self.written.vocabulary])
-
-    @cached_property
-    def plains(self) -> list[str]:
-        """By word of `small`."""
-        return [plain(word) for word in self.small.vocabulary]
-
-    @cached_property
-    def named(self) -> Bools:
-        """By token: whether it has a capital that most of its uses have, not at the start."""
-        written, small = self.written, self.small
-        capital = np.array([word[0].isupper() for word in written.vocabulary], bool)[written.words]
-        inner = np.ones(len(capital) + 1, bool)
-        inner[written.offsets[:-1]] = False
-        usual = np.bincount(small.words, (2 * capital - 1) * (0.01 + inner[:-1])) > 0
-        return capital & usual[small.words]
+    def of(cls, text: LayeredText, language: str) -> "GlossSources":
+        """An uncut word's gloss joins its sentence's translation."""
+        glosses, lines = text.gloss.only(~text.morphemes.test(bool)), lines_in(text, language)
+        for at in np.flatnonzero(text.any_word(glosses.annotated)).tolist():
+            own = glosses[text.offsets[at] : text.offsets[at + 1]]
+            lines[at] += " ".join(["", *(_LABEL.sub("", gloss) for gloss in own if gloss != BLANK)])
+        return cls.of_lines(lines)
 
     @cached_property
     def incidence(self) -> csr_array:
