@@ -28,14 +28,6 @@ BROWSERS = {
 }
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _own_state_folder(tmp_path_factory):
-    """The workbench remembers its address in the user's."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
-        yield
-
-
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public treebanks and cases that may lie beside the checkout."""

@@ -256,6 +256,5 @@ def test_no_other_module_writes_a_file_by_itself():
         "published/grid.py",
         "pipeline/projects/offers.py",
         "io/project/backup.py",  # deletes a damaged project's journal
-        "workbench/address.py",
     }
     assert writers == {"io/files.py", *own_files}

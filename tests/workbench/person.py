@@ -61,6 +61,17 @@ class Person:
         """For the page, all that follows is quick, however slow the machine is."""
         self.page.evaluate("void (performance.now = () => 1e9)")
 
+    def read(self, milliseconds=700):
+        """For the page, so much time passes. It accepts no guess that has only just appeared."""
+        self.settle()
+        self.page.evaluate(
+            """(more) => {
+              const now = performance.now.bind(performance);
+              performance.now = () => now() + more;
+            }""",
+            milliseconds,
+        )
+
     def click(self, selector):
         self.page.keyboard.press("Shift")
         self.page.click(selector)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bluejay.io.examples import USUAL_LINES
 from bluejay.io.lexicons import lexicon_of
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench import tally
@@ -54,7 +55,7 @@ def test_an_earlier_analysis_is_shown_as_a_guess_with_no_learning(tale):
     word = Word(tale, 5, 0)
     assert word.cells("form", "gloss", "headword") == [("ka", "PST", ""), ("lota", "go", "lotan")]
     assert word.cells("guessed")[0] == (["form", "gloss"],)
-    assert word.analysis["smallCapitals"] == ["PST"]
+    assert word.cells("typeset") == [([("PST", True)],), ([("go", False)],)]
     assert (word.data["isWaiting"], word.data["uses"], word.data["own"]) == (True, 3, "")
     tale.guess_analyses({"Kalota": ["kal-ota fish-PL"]})
     assert Word(tale, 5, 0).analysis["breaks"] == "ka-lota"
@@ -187,6 +188,19 @@ def test_words_that_are_partly_analysed(start):
     assert word.cells("form", "gloss", "guessed") == [("ka", "PST", []), ("lota", "go", [])]
     assert bench.gloss_all(word.id, 1, word.analysis, SEEN) == 3
     assert own(bench, 1) == ["ka-lota PST-go"] * 2 + ["ka-lota PST-go went", "ka-lota"]
+
+
+def test_a_text_has_one_name_in_every_view(start):
+    notes = "# newdoc id = Tale\n", "", "# newdoc\n", "# newdoc = Song\n"
+    bench = start("".join(note + "1\tka" + "\t_" * 8 + "\n\n" for note in notes), "a.conllu")
+    bench.upload(b"Mira lota.", "b.txt")
+    names = ["Tale", "Tale", "a.conllu", "Song", "b.txt"]
+    pages = (*bench.gloss_page(1)["sentences"], *bench.gloss_page(5)["sentences"])
+    assert [sentence["text"] for sentence in pages] == names
+    examples = bench._examples([{"id": own["id"], "words": []} for own in pages], USUAL_LINES)
+    assert [example.reference[0] for example in examples] == names
+    for name in names:
+        assert bench.search(9, conditions=[[f'"{name}"', "text"]])["total"] == names.count(name)
 
 
 def test_the_texts_of_one_file_are_known_by_their_titles(start):

@@ -7,6 +7,7 @@ import pytest
 from benchmarks import keystrokes
 from bluejay.pipeline.editing.analysing import with_lines
 from bluejay.workbench import interlinear
+from bluejay.workbench.workbench import PREFERENCES
 from tests.workbench.bench import Bench
 from tests.workbench.person import at_the_page, expect
 from tests.workbench.served import served
@@ -18,7 +19,6 @@ GUESSES = {
     "sobati": ["soba-ti ?-LOC"],
     "zuriŋa": ["zuri-ŋa child-PL"],
 }
-READING_MILLISECONDS = 320
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +36,7 @@ def bench(session):
     bench = session.bench
     start = bench.status()["position"]
     with bench.workbench.lock:
+        bench.workbench.preferences = dict(PREFERENCES)
         bench.guess()
         bench.guess_analyses(GUESSES)
     yield bench
@@ -57,14 +58,9 @@ def person(tab, bench):
     tab.page.goto("about:blank")
 
 
-def read(person):
-    person.settle()
-    person.page.wait_for_timeout(READING_MILLISECONDS)
-
-
 def look_at(person, place):
     person.open(place)
-    read(person)
+    person.read()
 
 
 def chosen(person):
@@ -90,10 +86,10 @@ def test_a_flex_text_is_glossed_by_keyboard(person, bench):
     assert person.texts("[data-number='2'] [data-line=gloss] .guess") == ["heron", "a", "b"]
     assert person.texts("[data-number='1'] .label") == ["PST"]
     person.press("Enter")
-    read(person)
+    person.read()
     person.press("ArrowDown", "Enter")
     assert own(bench, 2) == ["keno heron", "ka-peku PST-eat ?-v", "lupo fish", ""]
-    read(person)
+    person.read()
     person.press("Control+Enter")
     assert chosen(person) == "sobati"
     rush(person, "Enter", ["ri"], "ArrowDown", "Enter")
@@ -161,6 +157,17 @@ def test_typed_text_outlasts_a_lost_server(person, bench):
     assert own(bench, 2)[2] == "lupo carp"
 
 
+def test_a_guess_that_changes_by_itself_takes_as_long_to_see_as_in_other_views(person, bench):
+    person.open("gloss/2/1")
+    person.stop_time()
+    news(person, bench, {"keno": ["keno crane"]})
+    expect(person.page.locator(".igt-word.current")).to_contain_text("crane")
+    for milliseconds, saved in (699, ""), (1, "keno crane"):
+        person.read(milliseconds)
+        person.press("Enter", "ArrowLeft", "ArrowLeft")
+        assert (chosen(person), own(bench, 2)[0]) == ("keno", saved)
+
+
 def test_nothing_unseen_is_accepted(person, bench):
     look_at(person, "gloss/2/1")
     person.page.evaluate(
@@ -172,12 +179,12 @@ def test_nothing_unseen_is_accepted(person, bench):
     )
     news(person, bench, {"keno": ["keno crane"]})
     expect(person.page.locator("#toast")).to_contain_text("was not accepted")
-    read(person)
+    person.read()
     assert (chosen(person), own(bench, 2)[0]) == ("lupo", "")
     for _ in range(4):
         person.page.keyboard.down("Enter")
     person.page.keyboard.up("Enter")
-    read(person)
+    person.read()
     assert (own(bench, 2)[2], own(bench, 3)[0]) == ("lu-po a-b", "")
     person.page.dblclick("#gloss-accept")
     person.settle()
@@ -222,14 +229,15 @@ def test_by_touch_in_a_narrow_window_with_a_hidden_line(browser, session, bench)
             "text=lupo",
         ):
             person.page.tap(selector)
-        read(person)
+        person.read()
         person.page.tap("[data-offer='0']")
-        read(person)
+        person.read()
         assert chosen(person) == "mira"
         person.page.tap("#gloss-accept")
         person.settle()
         assert (own(bench, 2)[2], own(bench, 3)[0]) == ("lupo fish", "mira woman")
         assert person.page.evaluate("document.documentElement.scrollWidth") <= 380
+    assert bench.workbench.project.setting("preferences")["shows tag"] is False
 
 
 def test_right_to_left_text_and_markup(person, bench):
@@ -290,7 +298,7 @@ def test_the_benchmark_counts_the_keys_that_the_page_takes(person, bench):
     for word in words:
         for at, key in enumerate(word.keys, 1):
             if at == len(word.keys):
-                read(person)
+                person.read()
             person.page.keyboard.type(key) if len(key) == 1 else person.page.keyboard.press(key)
         person.settle()
     for number, analyses in right.items():

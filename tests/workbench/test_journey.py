@@ -100,12 +100,6 @@ def shown(person, word=CURRENT):
     return tuple(map("".join, lines))
 
 
-def read_a_while(person):
-    """The page accepts no guess that has only just appeared."""
-    person.settle()
-    person.page.wait_for_timeout(400)
-
-
 @pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 def test_from_a_flex_text_to_examples(browser, downloads, tmp_path):
     (tmp_path / "evening.flextext").write_text(flex_text(), encoding="utf-8")
@@ -123,7 +117,7 @@ def test_from_a_flex_text_to_examples(browser, downloads, tmp_path):
         person.await_guesses()
         expect(page.locator(f"{CURRENT} [data-line=gloss] .guess")).to_have_text(["sleep", "3PL"])
         assert shown(person) == ("lota-mbe", "sleep-3PL")
-        read_a_while(person)
+        person.read()
         person.press("Enter")
 
         # The Enter that belongs to an input method is not the page's.
@@ -136,7 +130,7 @@ def test_from_a_flex_text_to_examples(browser, downloads, tmp_path):
         page.keyboard.type("ra-ni")
         person.press("Enter")
         page.keyboard.type("sing")
-        read_a_while(person)
+        person.read()
         person.press("Enter")
         expect(page.locator("#gloss-word")).to_have_text("dakosu")
 
@@ -149,14 +143,14 @@ def test_from_a_flex_text_to_examples(browser, downloads, tmp_path):
         assert not other.texts(f"{CURRENT} [data-line=gloss] .guess")
         tap(other, "[data-number='3'] [data-word='1'] .igt-written")
         assert shown(other) == ("dako-su", "go-2SG")
-        read_a_while(other)
+        other.read()
         tap(other, "#gloss-accept")
         page.bring_to_front()
         third = page.locator("[data-number='3'] [data-word='1'] [data-line=gloss]")
         expect(third.locator(".guess")).to_have_count(0)
         expect(third).to_have_text(["go", "-2SG"])
 
-        # What is typed while the server is dead waits, and the same tab then carries on.
+        # What is typed while the server is dead stays in sight. The work goes on in a new tab.
         person.click("[data-number='4'] [data-word='1'] .igt-written")
         page.keyboard.type("wele")
         person.press("Enter")
@@ -165,11 +159,13 @@ def test_from_a_flex_text_to_examples(browser, downloads, tmp_path):
         person.press("Enter")
         expect(page.locator("#alarm")).to_contain_text("cannot reach bluejay")
         assert page.input_value("#gloss-box") == "far_away"
-        person.session = annotate("evening.bluejay")
-        assert person.session.address == session.address
-        expect(page.locator("#alarm")).to_be_hidden()
+        person = stack.enter_context(at_the_page(browser, annotate("evening.bluejay")))
+        page = person.page
+        person.open("gloss/4/2")
         person.await_guesses()
-        read_a_while(person)
+        page.keyboard.type("wele")
+        person.press("Enter")
+        page.keyboard.type("far_away")
         person.press("Enter")
         expect(page.locator("#saved")).to_contain_text("Saved")
 

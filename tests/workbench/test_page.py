@@ -102,21 +102,18 @@ def test_a_pasted_text_is_added_and_trees_can_be_hidden(person):
     assert person.column(64, "head") == ["_"] * 5
 
 
-def test_a_page_outlives_its_server_with_what_was_being_typed(person, session, folder):
+def test_a_page_outlives_its_server_with_what_was_being_typed(browser, person, session, folder):
     page = person.page
     person.open("sentences/7")
     person.answer("g", "kept")
     session.stop(signal.SIGKILL)
     person.answer("l", "typed")
-    assert "it will carry on by itself" in page.inner_text("#alarm")
+    assert "go on in the new tab" in page.inner_text("#alarm")
     assert page.inner_text("#saved") == "Not saved" and "typed" not in page.inner_text("#stage")
     expect(page.locator("#prompt-input")).to_have_value("typed")
-    with Session(*ARGUMENTS, folder=folder) as person.session:
-        expect(page.locator("#alarm")).to_be_hidden()
-        page.keyboard.type(" on")
-        person.press("Enter")
-        assert page.inner_text("#saved") == "✓ Saved"
-        assert (person.column(7, "lemma")[0], person.column(7, "gloss")[0]) == ("typed on", "kept")
-        person.press("Control+z", "Control+z")
+    with Session(*ARGUMENTS, folder=folder) as again, at_the_page(browser, again) as person:
+        person.open("sentences/7")
+        assert person.column(7, "gloss")[0] == "kept"
+        person.press("Control+z")
         assert person.column(7, "gloss")[0] != "kept"
-        assert page.reload().ok
+        expect(page.locator("#prompt-input")).to_have_value("typed")

@@ -11,6 +11,23 @@ def done(bench):
     return status["checked"], status["taggedWords"]
 
 
+def test_another_program_at_the_port_gets_no_work_and_cannot_say_saved(visit, bench):
+    person, heard = visit(bench, "sentences/1"), []
+
+    def pose(route):
+        heard.append(route.request.post_data)
+        route.fulfill(json={"result": None, "status": bench.status()}, headers={"Bluejay-Run": "x"})
+
+    person.page.route("**/api/*", pose)
+    person.look_again()
+    expect(person.page.locator("#alarm")).to_contain_text("cannot reach bluejay")
+    person.answer("g", "secret")
+    assert (person.page.inner_text("#saved"), {*heard}) == ("Not saved", {"{}"})
+    person.page.unroute_all(behavior="wait")
+    person.press("Enter")
+    assert (person.page.inner_text("#saved"), bench.column(1, "gloss")[0]) == ("✓ Saved", "secret")
+
+
 def test_a_double_click_or_press_acts_once(visit, bench):
     person = visit(bench, "sentences/1")
     page = person.page

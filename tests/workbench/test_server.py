@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import threading
 from contextlib import closing, suppress
 from itertools import count
@@ -71,13 +70,11 @@ def test_kill_9_loses_no_acknowledged_edit(text):
         assert int(read(text.with_suffix(".bluejay")).lemma[0]) - acknowledged in (0, 1)
 
 
-def test_a_page_keeps_its_address_unless_another_program_took_the_port(text):
+def test_the_token_of_one_run_is_of_no_use_in_the_next(text):
     with Session("annotate", text, "--threads", "1") as first:
-        first.call("status")
-    url = httpx.URL(first.address)
-    assert url.path.strip("/").encode() not in text.with_suffix(".bluejay").read_bytes()
-    with Session("annotate", text, "--threads", "1") as second:
-        assert second.address == first.address
-        assert second.http.post("api/status", headers={"Origin": "null"}).status_code == 403
-    with socket.create_server((url.host, url.port)), Session("annotate", text) as third:
-        assert httpx.URL(third.address).path != url.path
+        proof = first.http.post("api/status").headers["Bluejay-Run"]
+    port = httpx.URL(first.address).port
+    with Session("annotate", text, "--threads", "1", "--port", port) as second:
+        refused = second.http.post(f"{first.address}api/status")
+        assert (refused.status_code, refused.headers.get("Bluejay-Run")) == (403, None)
+        assert second.http.post("api/status").headers["Bluejay-Run"] != proof

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 
-from bluejay.data.column import BLANK, Column
+from bluejay.data.column import BLANK
 from bluejay.data.glossed_words import glossed_words
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import NO_LEXICON
@@ -120,9 +120,7 @@ class Hits:
         `style` is LaTeX's package, ``"gb4e"`` or ``"expex"``, and `lines` are those to print.
         """
         chosen, files = self._matches.by_sentence(), self._matches.searched.files
-        starts = np.flatnonzero(np.diff(files.codes, prepend=-1)).tolist()
-        names = {at: "" if files[at] == BLANK else files[at] for at in starts}
-        text = excerpt(self._corpus, list(chosen), names)
+        text = excerpt(self._corpus, list(chosen), files)
         marked = np.zeros(len(text.form), bool)
         for start, words in zip(text.offsets, chosen.values(), strict=False):
             marked[start:][words] = True
@@ -305,14 +303,13 @@ def _conditions(
             yield Condition(term, name, place, negated)
 
 
-def _with_files(source: Source) -> tuple[Corpus, Column]:
-    """The text, and the name of each sentence's file where that is known."""
+def _with_files(source: Source) -> tuple[Corpus, dict[int, str]]:
+    """The text, and by the position of its first sentence the name of each file that is known."""
     if source.corpus is not None:
         files = source.origin.files if source.origin else ()
-        name = file_name(files[0].file.name) if len(files) == 1 else BLANK
         text = source.corpus
         corpus = text if isinstance(text, Corpus) else Corpus.like(text)
-        return corpus, Column.filled(len(text), name)
+        return corpus, {0: file_name(files[0].file.name)} if len(files) == 1 else {}
     chunks, names = list[LayeredText](), list[str]()
     for own in source.split():
         (entry,), read = own.files, list(own.chunks())
@@ -323,4 +320,5 @@ def _with_files(source: Source) -> tuple[Corpus, Column]:
                 stored = project.text_of_each_sentence()
             held = stored if len(stored) == len(held) else held  # it may be edited meanwhile
         names += held
-    return Corpus.join(chunks or [source.load()]), Column.of(names).map(file_name)
+    starts = {at: file_name(n) for at, n in enumerate(names) if not at or n != names[at - 1]}
+    return Corpus.join(chunks or [source.load()]), starts

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import regex
 
+from bluejay.data.spelling import compose
+
 BOUNDARIES = "-=~"
 """Between morphemes: `-`, or `=` beside a clitic (rule 2), or `~` for reduplication (rule 10)."""
 ZEROS = ("0", "Ø", "ø", "∅")
@@ -106,8 +108,8 @@ def is_grammatical(gloss: str) -> bool:
 
 def typeset(gloss: str) -> list[tuple[str, bool]]:
     """The parts of a gloss, and whether each is a label, to be set in small capitals (rule 3)."""
-    parts = filter(None, _PARTS.split(gloss))
-    return [(p, is_grammatical(p) and p.isalnum() and not p.isdigit()) for p in parts]
+    parts = filter(None, _PARTS.split(compose(gloss)))
+    return [(part, is_grammatical(part) and not part.isdigit()) for part in parts]
 
 
 def quoted(translation: str) -> str:

@@ -1,10 +1,11 @@
 """The notes on a sentence that bluejay reads, besides carrying them along."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from bluejay.data.arrays import Bools, Ints
+from bluejay.data.column import Column
 from bluejay.data.header import Header
 from bluejay.data.layered_text import LayeredText
 
@@ -38,9 +39,35 @@ def acceptable(text: LayeredText) -> LayeredText:
 
 def documents(text: LayeredText, starts: Ints | Sequence[int] = ()) -> Ints:
     """The number of each sentence's document. One also begins at each of the starts."""
-    begins = np.array([any(n.key.startswith("newdoc") for n in h.notes) for h in text.headers], int)
+    begins = np.array([title_in(header) is not None for header in text.headers], int)
     begins[[at for at in starts if at < len(text)]] = 1
     return np.cumsum(begins)
+
+
+def title_in(header: Header) -> str | None:
+    """That of the text which begins with this sentence, or None. Empty if the text has none."""
+    if not any(note.key.startswith("newdoc") for note in header.notes):
+        return None
+    return header.note(TITLE) or header.note("newdoc")
+
+
+def text_names(titles: Mapping[int, str | None], files: Mapping[int, str]) -> dict[int, str]:
+    """What each text is called: its title, or else the name of its file.
+
+    All three go by the position of a first sentence. `titles` has what `title_in` gives.
+    """
+    names, file = {}, ""
+    for at in sorted({0, *files, *(at for at, title in titles.items() if title is not None)}):
+        file = files.get(at, file)
+        names[at] = titles.get(at) or file
+    return names
+
+
+def text_name_of_each(text: LayeredText, files: Mapping[int, str]) -> Column:
+    """By sentence."""
+    names = text_names(dict(enumerate(map(title_in, text.headers))), files)
+    texts = np.searchsorted([*names], np.arange(len(text)), side="right") - 1
+    return Column.coded(texts, [*names.values()])
 
 
 def unplaced_in(header: Header) -> list[tuple[str, str]]:

@@ -80,7 +80,7 @@ def gloss_html(gloss: str, is_guess: bool = False) -> str:
     """Grammatical labels are set in small capitals (Leipzig rule 3)."""
     parts = (
         f'<span class="igt-label">{part}</span>' if is_label else escape(part)
-        for part, is_label in leipzig.typeset(compose(gloss))
+        for part, is_label in leipzig.typeset(gloss)
     )
     return UNKNOWN if gloss == BLANK else _isolated("".join(parts), is_guess)
 

@@ -6,14 +6,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bluejay.data.column import BLANK, Column
+from bluejay.data.column import BLANK
 from bluejay.data.provenance import GUESSED
 from bluejay.data.search.counting import Crosstab
 from bluejay.data.search.finding import Matches
 from bluejay.data.search.layers import SearchedText
 from bluejay.io.glossed_html import marks
 from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord
-from bluejay.pipeline.projects.holdings import file_name
 from bluejay.workbench.snapshot import Snapshot
 from bluejay.workbench.views import direction, shown_word
 from bluejay.workbench.workbench import Workbench
@@ -29,10 +28,8 @@ _SEARCHED = WeakKeyDictionary[Snapshot, SearchedText]()
 
 def searched_text(workbench: Workbench) -> tuple[Snapshot, SearchedText]:
     with workbench.lock:
-        snapshot, names = workbench.snapshot(), workbench.project.texts()
+        snapshot, files = workbench.snapshot(), workbench.file_names()
     if snapshot not in _SEARCHED:
-        texts = Column.of(snapshot.outline.texts.tolist())
-        files = texts.map(lambda id: file_name(names[id]))
         _SEARCHED[snapshot] = SearchedText(snapshot.whole.text, files, snapshot.lexicon.casing)
     return snapshot, _SEARCHED[snapshot]
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 import numpy as np
-import regex
 
 from bluejay.data import leipzig
 from bluejay.data.arrays import Ints, offsets_of
@@ -40,7 +39,6 @@ _SURE_OF = {
     "tag": "morpheme_tags",
     WORD_GLOSS: "gloss",
 }
-_PARTS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
 def page_around(outline: Outline, position: int) -> Ints:
@@ -115,22 +113,18 @@ def offers_data(
 
 def analysis_data(analysis: WordAnalysis) -> dict[str, Any]:
     """A blank cell is empty. Each morpheme has the marks that are shown before and after it."""
-    morphemes, glosses = (
-        analysis.morphemes,
-        [analysis.gloss, *(m.gloss for m in analysis.morphemes)],
-    )
-    parts = {part for gloss in glosses for part in _PARTS.findall(gloss) if not part.isdigit()}
+    morphemes = analysis.morphemes
     return {
         "morphemes": [
             m._asdict()
             | {field: _unblanked(getattr(m, field)) for field in FIELDS}
-            | {"guessed": sorted(m.guessed), "marks": around}
+            | {"guessed": sorted(m.guessed), "marks": around, "typeset": _typeset(m.gloss)}
             for m, around in zip(morphemes, marks(with_kinds(morphemes)), strict=True)
         ],
         "breaks": _unblanked(line(morphemes, "form")),
         "gloss": _unblanked(analysis.gloss),
         "glossIsGuess": analysis.gloss_is_guess,
-        "smallCapitals": sorted(filter(leipzig.is_grammatical, parts)),
+        "typeset": _typeset(analysis.gloss),
     }
 
 
@@ -152,6 +146,10 @@ def written(analysis: WordAnalysis) -> str:
     """Its lines in a row, as in `ka-lota PST-go went`."""
     lines = (*(plain_line(analysis.morphemes, cell) for cell in CELLS), analysis.gloss)
     return " ".join(text for text in dict.fromkeys(lines) if text != BLANK)
+
+
+def _typeset(gloss: str) -> list[tuple[str, bool]]:
+    return leipzig.typeset(_unblanked(gloss))
 
 
 def _unblanked(cell: str) -> str:

@@ -20,7 +20,6 @@ from bluejay.io.project_signature import SUFFIX, is_project
 from bluejay.pipeline.projects.adding import addition
 from bluejay.pipeline.projects.holdings import Holdings
 from bluejay.workbench import previews, texts
-from bluejay.workbench.address import keep_address, last_address
 from bluejay.workbench.learning import Learning
 from bluejay.workbench.routes import Routes
 from bluejay.workbench.server import Server
@@ -106,7 +105,7 @@ def annotate(
     """
     corpus = list(map(Path, expanded(corpus)))
     path, reading = project_path(corpus, project), reading or ReadOptions()
-    with closing(Server(port, last_address(path))) as server:
+    with closing(Server(port)) as server:
         try:
             waiting = open_workbench(path, corpus, reading, lexicon)
         except DamageError as error:
@@ -118,7 +117,6 @@ def annotate(
             log.info("Restored %s from its backup", path)
             waiting = open_workbench(path, corpus, reading, lexicon)
         workbench = waiting.workbench
-        keep_address(path, server.address)
         with closing(workbench.project), closing(Learning(workbench, settings)) as learning:
             learning.ask()
             with workbench.lock:

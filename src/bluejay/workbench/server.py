@@ -5,7 +5,6 @@ import secrets
 import socket
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -31,7 +30,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from bluejay.errors import InputError, Message, UsageError
 from bluejay.io.project.database import StorageError
 from bluejay.pipeline.editing.sentence import Refusal
-from bluejay.workbench.address import Address
 from bluejay.workbench.names import on_the_page
 from bluejay.workbench.routes import Routes
 from bluejay.workbench.routes.desk import ROUTES
@@ -52,25 +50,27 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """Python asks Windows's registry for these, where other programs may have left wrong ones."""
 _WRONG_ADDRESS = (
     "bluejay is running, but this is not the address of its page. Open the whole address that "
-    "`bluejay annotate` printed in its window."
+    "`bluejay annotate` printed in its window. It is new at each start."
 )
 _STATUSES = {Stale: 409, Refusal: 422, StorageError: 507, InputError: 422, UsageError: 422}
 
 
 class Server:
-    """It listens as soon as it is made, and answers once it is run."""
+    """It listens as soon as it is made, and answers once it is run.
 
-    def __init__(self, port: int = 0, last: Address | None = None) -> None:
-        """It takes the last address if that is free, and no other port is asked for."""
-        self._socket, token = _listening(port, last)
+    Each has a new token, since a tab that outlives it tells that to whoever takes the port.
+    """
+
+    def __init__(self, port: int = 0) -> None:
+        self._socket, self._token = _listening(port), secrets.token_urlsafe(18)
         # Otherwise each answer waits 40 ms between its header and its body.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.address = Address(self._socket.getsockname()[1], token)
-        self.url = f"http://{HOST}:{self.address.port}/{token}/"
+        self._port = self._socket.getsockname()[1]
+        self.url = f"http://{HOST}:{self._port}/{self._token}/"
 
     def run(self, routes: Routes) -> None:
         """Serve until Ctrl-C."""
-        app = _guarded(_application(routes, self.address.token), *self.address)
+        app = _guarded(_application(routes, self._token), self._port, self._token)
         settings = uvicorn.Config(
             app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=2
         )
@@ -81,13 +81,9 @@ class Server:
         self._socket.close()
 
 
-def _listening(port: int, last: Address | None) -> tuple[socket.socket, str]:
-    """A token goes with its port. If another program has that, a tab may have told it."""
-    if last and port in (0, last.port):
-        with suppress(OSError):
-            return socket.create_server((HOST, last.port)), last.token
+def _listening(port: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, port)), secrets.token_urlsafe(18)
+        return socket.create_server((HOST, port))
     except (OSError, OverflowError) as error:
         cause = getattr(error, "strerror", None) or "it must be from 0 to 65535"
         raise UsageError(f"cannot use port {port}: {cause.partition(' (')[0]}") from None
@@ -133,12 +129,14 @@ def _answer(action: Callable[[], Any], routes: Routes) -> Response:
 def _guarded(app: ASGIApp, port: int, token: str) -> ASGIApp:
     """Keep out other users of this computer, and the other pages in this person's browser."""
     hosts = {name + f":{port}" * (port != 80) for name in (HOST, "localhost")}
+    # The page knows this run's answers by it, and never sends it.
+    own_headers = _HEADERS | {"Bluejay-Run": secrets.token_urlsafe(18)}
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: types.Message) -> None:
             if message["type"] == "http.response.start":
                 sent = MutableHeaders(scope=message)
-                sent.update(_HEADERS)
+                sent.update(own_headers if allowed else _HEADERS)
                 if kind := _TYPES.get(Path(scope["path"]).suffix):
                     sent["Content-Type"] = f"{kind}; charset=utf-8"
             await send(message)

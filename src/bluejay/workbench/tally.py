@@ -12,10 +12,9 @@ from bluejay.data.arrays import Bools, Ints, offsets_of
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import given_part
-from bluejay.data.notes import TITLE
+from bluejay.data.notes import text_names, title_in
 from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis, unaligned_lines
 from bluejay.pipeline.editing.glossary import Glossary
-from bluejay.pipeline.projects.holdings import file_name
 from bluejay.workbench.workbench import MOST_EDITED, Workbench
 
 GOALS = ("gloss", "form", WORD_GLOSS)
@@ -60,7 +59,7 @@ class Tally:
         self._counts = np.zeros((0, 1 + len(GOALS)), int)
         """By version: its spelled words, and those that wait for each of `GOALS`."""
         self._titles: dict[int, str] = {}
-        """By version, for those that begin a titled text."""
+        """By version, for those that begin a text."""
 
     def refresh(self) -> "Tally":
         workbench, ids = self._workbench, self._workbench.outline.ids
@@ -102,15 +101,10 @@ class Tally:
         return np.array(self._flags)[self._all_words(), 1 + GOALS.index(goal)]
 
     def titles(self) -> dict[int, str]:
-        """By the position at which each text begins. An untitled one has its file's name."""
-        outline = self._workbench.outline
-        titles = {
-            int(np.searchsorted(outline.texts, id)): file_name(name)
-            for id, name in self._workbench.project.texts().items()
-        }
-        positions = outline.positions(np.array([*self._titles], int)).tolist()
-        titles.update(zip(positions, self._titles.values(), strict=True))
-        return {at: titles[at] for at in sorted(titles) if at >= 0}
+        """By the position at which each text begins."""
+        positions = self._workbench.outline.positions(np.array([*self._titles], int)).tolist()
+        pairs = zip(positions, self._titles.values(), strict=True)
+        return text_names({at: own for at, own in pairs if at >= 0}, self._workbench.file_names())
 
     def uses_of(self, form: str) -> Iterator[tuple[int, int, WordAnalysis]]:
         """The version and the index of each use of a word, and what a person gave it.
@@ -144,7 +138,8 @@ class Tally:
         for id, (start, end) in zip(ids.tolist(), pairwise(text.offsets.tolist()), strict=True):
             self._words[id] = words[start:end]
         for id, header in zip(ids.tolist(), text.headers, strict=True):
-            self._titles.update((id, n.value) for n in header.notes if n.key == TITLE and n.value)
+            if (title := title_in(header)) is not None:
+                self._titles[id] = title
         if (more := ids.max() + 1 - len(self._counts)) > 0:
             self._counts = np.pad(self._counts, ((0, more + 1000), (0, 0)))
         flags = np.array([self._flags[number] for number in numbers], int)[uses.codes]

@@ -18,6 +18,7 @@ from bluejay.io.project.editing import Edit, Project
 from bluejay.io.project.reading import Version
 from bluejay.pipeline.editing import labelling
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal, packed, unpacked
+from bluejay.pipeline.projects.holdings import file_name
 from bluejay.pipeline.projects.proposal import Proposal, counted
 from bluejay.workbench import shown
 from bluejay.workbench.draft import Draft
@@ -26,6 +27,7 @@ from bluejay.workbench.outline import Outline
 from bluejay.workbench.snapshot import Snapshot
 
 PREFERENCES = {"trees": True, "inOrder": False}
+"""Those that the server acts on. The page keeps others of its own beside them."""
 CACHE_PIECE_BYTES = 1 << 18
 MOST_EDITED = 3_000
 
@@ -90,6 +92,11 @@ class Workbench:
             self._snapshot = Snapshot(self.outline, drafts, self.lexicon)
         return self._snapshot
 
+    def file_names(self) -> dict[int, str]:
+        """By the position of each one's first sentence."""
+        names, firsts = self.project.texts(), np.unique(self.outline.texts, return_index=True)
+        return {int(at): file_name(names[id]) for id, at in zip(*firsts, strict=True)}
+
     def own_tags(self) -> dict[str, str | None]:
         """The UPOS of each tag name from the texts, the lexicon or the page."""
         lexicon, names = self.lexicon, [*self.lexicon.tags, *self.lexicon.tag_map]
@@ -120,7 +127,7 @@ class Workbench:
                     return
 
     def prefer(self, choices: Mapping[str, bool]) -> None:
-        preferences = {name: bool(choices.get(name, old)) for name, old in self.preferences.items()}
+        preferences = self.preferences | {name: bool(choice) for name, choice in choices.items()}
         self.project.set("preferences", preferences)
         self.preferences, self.revision = preferences, secrets.token_hex(6)
 

@@ -1,6 +1,6 @@
 """What can be searched and counted: each layer's cells, and whose they are."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import cached_property, partial
 from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
@@ -13,7 +13,7 @@ from bluejay.data.arrays import Bools, Ints, beside, offsets_of, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import GAP, Analysis, Guessable, Morpheme, lemma_of, plain_line, stem_of
-from bluejay.data.notes import JUDGEMENT, TITLE, unacceptable
+from bluejay.data.notes import JUDGEMENT, text_name_of_each, unacceptable
 from bluejay.data.provenance import GIVEN, GUESSED, UNKNOWN
 from bluejay.data.spelling import Casing, compose
 from bluejay.data.trees import parents_of
@@ -89,11 +89,10 @@ class SearchedText:
     """
 
     def __init__(
-        self, text: LayeredText, files: Column | None = None, casing: Casing = "default"
+        self, text: LayeredText, files: Mapping[int, str] | None = None, casing: Casing = "default"
     ) -> None:
-        """`files` has a name for each sentence, which stands for a text that has no title."""
-        self.text, self.casing = text, casing
-        self.files = files or Column.filled(len(text))
+        """`files` has the position at which each one starts, and its name."""
+        self.text, self.files, self.casing = text, files or {}, casing
 
     def cells(self, layer: str) -> list[Cells]:
         if layer.startswith(ONE_FEATURE):
@@ -301,12 +300,7 @@ class SearchedText:
 
     @cached_property
     def title(self) -> Cells:
-        titles, title, last = [], None, None
-        for header, file in zip(self.text.headers, self.files, strict=True):
-            new = next((n.value for n in header.notes if n.key in (TITLE, "newdoc")), None)
-            title, last = title if new is None and file == last else new, file
-            titles.append(title or file)
-        return self._of_sentences(titles)
+        return self._of_sentences(text_name_of_each(self.text, self.files))
 
 
 def _status(values: Column, guessed: Bools) -> Ints:

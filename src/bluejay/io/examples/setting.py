@@ -15,7 +15,7 @@ from bluejay.data.glossed_words import GlossedWord, glossed_words
 from bluejay.data.header import Header, Note
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import GAP, Analysis, Cell, given_part
-from bluejay.data.notes import JUDGEMENT, REF, TITLE, documents, unacceptable
+from bluejay.data.notes import JUDGEMENT, REF, TITLE, text_name_of_each, unacceptable
 from bluejay.data.spelling import compose, is_right_to_left
 from bluejay.errors import UsageError, check_choice
 from bluejay.io import limits
@@ -27,20 +27,17 @@ _JUDGEMENT_MARKS = regex.compile(r"[*?#%!()]+")
 
 
 def excerpt(
-    text: LayeredText, positions: Ints | Sequence[int], names: Mapping[int, str] | None = None
+    text: LayeredText, positions: Ints | Sequence[int], files: Mapping[int, str]
 ) -> LayeredText:
     """Some sentences, each with the title that only the first of its text has.
 
-    `names` has the position at which each file starts, and a name for its untitled sentences.
+    `files` has the position at which each one starts, and a name for its untitled sentences.
     """
-    starts = sorted(names or {})
-    numbers, chosen = documents(text, starts), text.take(positions)
-    headers = []
-    for at, header in zip(positions, chosen.headers, strict=True):
-        title = text.headers[int(np.searchsorted(numbers, numbers[at]))].note(TITLE)
-        if names and not title:
-            title = names[starts[int(np.searchsorted(starts, at, side="right")) - 1]]
-        headers.append(header._replace(notes=(Note(TITLE, title), *header.notes)))
+    names, chosen = text_name_of_each(text, files), text.take(positions)
+    headers = [
+        header._replace(notes=(Note(TITLE, names[int(at)]), *header.notes))
+        for at, header in zip(positions, chosen.headers, strict=True)
+    ]
     return replace(chosen, headers=headers)
 
 

@@ -11,7 +11,7 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.header import Header, Note
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.morphemes import GAP, LINES, Analysis
-from bluejay.data.notes import ANNOTATION_ID, GUID, JUDGEMENT, REF, UNPLACED
+from bluejay.data.notes import ANNOTATION_ID, GUID, JUDGEMENT, REF, TITLE, UNPLACED
 from bluejay.data.universal_tags import UPOS
 from bluejay.io.interlinear import own_cells
 from bluejay.io.interlinear.labels import Label, Labels
@@ -142,7 +142,7 @@ def _header(phrase: Phrase, tokens: Sequence[Token], read: Sequence[Reading]) ->
         *phrase.notes,
         *((UNPLACED + role, cells) for role, cells in unplaced),
     ]
-    notes = [Note("newdoc id" if title else "newdoc", title)] * (phrase.title is not None)
+    notes = [Note(TITLE if title else "newdoc", title)] * (phrase.title is not None)
     notes += [Note(key, one_line(value)) for key, value in said if value.strip()]
     header = Header("", text, one_line(phrase.speaker), (*_translations(phrase),))
     labels = [reading.labels.sayings for reading in read]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.notes import JUDGEMENT, UNPLACED, unacceptable
+from bluejay.data.notes import JUDGEMENT, UNPLACED, title_in, unacceptable
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase, milliseconds, one_line
 from bluejay.io.interlinear.tokens import words_and_marks
 
@@ -21,7 +21,7 @@ def phrases_of(corpus: LayeredText, joins_marks: bool) -> list[Phrase]:
         corpus.headers, spans, unacceptable(corpus), strict=True
     ):
         said = {note.key: one_line(note.value) for note in header.notes}
-        words = forms[start:end]
+        words, title = forms[start:end], title_in(header)
         typed = list(_typed(words, spaces[start:end]))
         edges = "AlignBegin", corpus.notes[start], "AlignEnd", corpus.notes[end - 1]
         notes = (n for n in header.notes if n.key == "note" or n.key.startswith(UNPLACED))
@@ -35,7 +35,7 @@ def phrases_of(corpus: LayeredText, joins_marks: bool) -> list[Phrase]:
                 one_line(header.speaker),
                 _time(*edges[:2]),
                 _time(*edges[2:]),
-                said.get("newdoc id", said.get("newdoc")),
+                title and one_line(title),
                 said[JUDGEMENT] if is_starred else "",
                 [("note", one_line(f"{n.key}: " * (n.key != "note") + n.value)) for n in notes],
             )

@@ -5,11 +5,11 @@ import { byId, field } from "../../drawing/elements.js";
 import { offerExamples } from "./examples.js";
 import { box, loadText, putBack, takeText, typedText } from "./gloss_box.js";
 import * as edits from "./gloss_edits.js";
-import { cellsOf, choices, choose, setLines, textAt } from "./gloss_lines.js";
+import { cellsOf, chooseLine, setLines, textAt } from "./gloss_lines.js";
 import { draw, fetchPage, gapIn, moveTo, noteAddress, refresh, searched, settled, sheet, shown } from "./gloss_sheet.js";
 import { isForInputMethod } from "./guard.js";
 import { searchFor } from "./search.js";
-import { inTurn, project, report, toast } from "./server.js";
+import { inTurn, project, report, save, toast } from "./server.js";
 /** @import { Cell, LineName } from "./gloss_types.js" */
 
 let [pending, failures, lookups] = [0, 0, 0];
@@ -239,16 +239,15 @@ for (const [name, action] of Object.entries(BUTTONS)) {
   });
 }
 byId("gloss-order").addEventListener("change", () => leaving(async () => {
-  const isUseful = Boolean(field("gloss-order").value);
-  choose("useful", isUseful);
-  if (isUseful) await edits.advanceToUseful(true);
+  const usefulFirst = Boolean(field("gloss-order").value);
+  await save("prefer", { usefulFirst });
+  if (usefulFirst) await edits.advanceToUseful(true);
   focus();
 }));
 byId("gloss-lines").addEventListener("change", ({ target }) => {
   const { value, checked } = /** @type {HTMLInputElement} */ (target);
   leaving(async () => {
-    choose(value, checked);
-    setLines();
+    await chooseLine(value, checked);
     await refresh(edits.ahead());
   });
 });
@@ -280,13 +279,14 @@ async function catchUp() {
 export const gloss = {
   async open(wanted, word) {
     const isFirst = !sheet.sentence.words;
-    field("gloss-order").value = choices().useful ? "useful" : "";
+    const { usefulFirst } = project.status.preferences;
+    field("gloss-order").value = usefulFirst ? "useful" : "";
     setLines();
     if (wanted || isFirst) {
       const sentence = await edits.turnTo(wanted ?? 1, { unfinished: !wanted });
       moveTo(sentence, word ? word - 1 : edits.firstWaiting(sentence));
     } else await refresh(edits.ahead());
-    if (isFirst && !wanted && choices().useful) await edits.advanceToUseful();
+    if (isFirst && !wanted && usefulFirst) await edits.advanceToUseful();
     focus();
     lookUpSoon(true);
   },

@@ -27,13 +27,8 @@ function cell(line, at, ...children) {
   return made;
 }
 
-/**
- * Grammatical labels are set in small capitals (Leipzig rule 3).
- * @type {(gloss: string, analysis: Analysis) => (Node | string)[]}
- */
-const withLabels = (gloss, { smallCapitals }) => gloss.split(/([\p{L}\p{M}\p{N}]+)/u).map(
-  (part) => (smallCapitals.includes(part) ? element("span", "label", part) : part),
-);
+/** @param {Analysis | Morpheme} glossed */
+const withLabels = ({ typeset }) => typeset.map(([part, isLabel]) => (isLabel ? element("span", "label", part) : part));
 
 /** @type {(line: string, isGuess: boolean, doubtful: string[] | null) => string} */
 const whose = (line, isGuess, doubtful) => (isGuess && doubtful ? `guess${doubtful.includes(line) ? " doubt" : ""}` : "");
@@ -51,7 +46,7 @@ function morphemeColumns(analysis, lines, doubtful, only = -1) {
       const homograph = line === "headword" && morpheme.homograph ? [element("sub", "", morpheme.homograph)] : [];
       return cell(line, at, element("bdi", state, text, ...homograph));
     }
-    const inner = text ? element("bdi", state, ...(line === "gloss" ? withLabels(text, analysis) : [text])) : element("bdi", "gap", "?");
+    const inner = text ? element("bdi", state, ...(line === "gloss" ? withLabels(morpheme) : [text])) : element("bdi", "gap", "?");
     return cell(line, at, morpheme.marks[0], inner, morpheme.marks[1]);
   }
   const columns = analysis.morphemes.map((morpheme, at) => element("div", "", ...lines.map((line) => draw(morpheme, at, line))));
@@ -61,7 +56,7 @@ function morphemeColumns(analysis, lines, doubtful, only = -1) {
 
 /** @type {(analysis: Analysis, doubtful: string[] | null) => HTMLElement} */
 const wordGloss = (analysis, doubtful) => cell(
-  "word", 0, element("bdi", whose("word", analysis.glossIsGuess, doubtful), ...withLabels(analysis.gloss, analysis)),
+  "word", 0, element("bdi", whose("word", analysis.glossIsGuess, doubtful), ...withLabels(analysis)),
 );
 
 /** @type {(word: GlossWord, at: number, analysis: Analysis, isCurrent: boolean) => HTMLElement} */

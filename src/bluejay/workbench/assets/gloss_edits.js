@@ -2,7 +2,8 @@
 import { byId, field, number } from "../../drawing/elements.js";
 import { box } from "./gloss_box.js";
 import { acceptedLines, cellsOf, goal, guessesOn } from "./gloss_lines.js";
-import { READING_MILLISECONDS, draw, fetchPage, gapIn, moveTo, refresh, settled, sheet, takeSaved, wasSeen, wordElement } from "./gloss_sheet.js";
+import { draw, fetchPage, gapIn, moveTo, refresh, settled, sheet, takeSaved, wasSeen, wordElement } from "./gloss_sheet.js";
+import { seenAt } from "./guard.js";
 import { ask, matching, showChoices } from "./prompt.js";
 import { call, project, report, save, toast } from "./server.js";
 import { allTags, askKind, tagOf } from "./tags.js";
@@ -39,7 +40,7 @@ export async function lookUp(text, again = false) {
   }
   found.offers.forEach((offer, at) => {
     const isSame = JSON.stringify(old?.offers[at]?.analysis) === JSON.stringify(offer.analysis);
-    offer.since = (isSame && old?.offers[at]?.since) || performance.now();
+    offer.seenAt = (isSame && old?.offers[at]?.seenAt) || seenAt(Boolean(old?.text === text && old.offers[at]));
   });
   return (sheet.lookup = { ...found, text, picked: -1 });
 }
@@ -179,7 +180,7 @@ export async function accept(time, wasTyped) {
 /** @param {number} time Words with a blank gloss are left, as are guesses that could not be read yet. */
 export async function acceptSentence(time) {
   const { sentence } = sheet;
-  if (time - sheet.since < READING_MILLISECONDS) return saveTyped();
+  if (time < sheet.seenAt) return saveTyped();
   const isWhole = (/** @type {Analysis} */ own) => goal() !== "gloss" || own.morphemes.every((morpheme) => morpheme.gloss);
   const open = sentence.words.filter((word) => word.isTyped || guessesOn(settled(word), acceptedLines(settled(word))).length);
   const words = open.filter((word) => isWhole(settled(word)) && wasSeen(word, time));

@@ -1,6 +1,6 @@
 // Which interlinear lines are in view, and so which cells can be reached and accepted.
 import { byId } from "../../drawing/elements.js";
-import { project } from "./server.js";
+import { project, save } from "./server.js";
 /** @import { Analysis, Cell, LineName, MorphemeLine } from "./gloss_types.js" */
 
 /** @type {MorphemeLine[]} */
@@ -10,22 +10,17 @@ const boxes = [...byId("gloss-lines").querySelectorAll("input")];
 /** @type {string[]} */
 let inUse = [];
 
-const storageKey = () => `gloss ${project.status.project}`;
-
-/** @returns {Record<string, boolean>} What the person chose for this project, in this browser. */
-export const choices = () => JSON.parse(localStorage.getItem(storageKey()) ?? "{}");
-
-/** @type {(name: string, value: boolean) => void} */
-export const choose = (name, value) => localStorage.setItem(storageKey(), JSON.stringify({ ...choices(), [name]: value }));
+/** @type {(line: string, isShown: boolean) => Promise<void>} */
+export const chooseLine = (line, isShown) => save("prefer", { [`shows ${line}`]: isShown }).finally(setLines);
 
 /** @param {string} line */
 export const shows = (line) => boxes.some((box) => box.value === line && box.checked && !box.disabled);
 
 /** @param {string[]} used The lines that the project fills, which are in view unless they were hidden. */
 export function setLines(used = inUse) {
-  const chosen = choices();
+  const { preferences } = project.status;
   inUse = used;
-  for (const box of boxes) box.checked = chosen[box.value] ?? (USUAL.includes(box.value) || used.includes(box.value));
+  for (const box of boxes) box.checked = preferences[`shows ${box.value}`] ?? (USUAL.includes(box.value) || used.includes(box.value));
   const hasMorphemes = boxes[0].checked;
   for (const box of boxes) {
     box.disabled = !hasMorphemes && OF_MORPHEMES.slice(1).some((line) => line === box.value);

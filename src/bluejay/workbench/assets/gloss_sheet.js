@@ -3,13 +3,12 @@ import { byId, field, number } from "../../drawing/elements.js";
 import { box, cover, typedText } from "./gloss_box.js";
 import { offerElements, patch, sentenceElement } from "./gloss_drawing.js";
 import { acceptedLines, cellsOf, goal, guessesOn, setLines, shows, textAt } from "./gloss_lines.js";
+import { seenAt } from "./guard.js";
 import { call, project, toast } from "./server.js";
 import { percent } from "./tags.js";
 import { counted, isolated } from "./wording.js";
 /** @import { Analysis, Cell, GlossPage, GlossSentence, GlossWord, LineName, Offer } from "./gloss_types.js" */
 
-/** Nobody reads a guess and answers it sooner. */
-export const READING_MILLISECONDS = 300;
 const ADDRESS_MILLISECONDS = 250;
 /** @type {Record<LineName, string>} */
 const ASKED = {
@@ -29,8 +28,8 @@ export const sheet = {
   sentence: /** @type {GlossSentence} */ ({}),
   index: 0,
   cell: /** @type {Cell} */ ({ line: "form", at: 0 }),
-  /** When the sentence became the chosen one. */
-  since: 0,
+  /** Of the chosen sentence. */
+  seenAt: 0,
   /** For the text in the box: what it makes of the word, what is offered, and which of that is picked. */
   lookup: /** @type {{text: string, analysis: Analysis, offers: Offer[], picked: number} | null} */ (null),
   get word() {
@@ -49,7 +48,7 @@ export function shown(word) {
 }
 
 /** @type {(word: GlossWord, time: number) => boolean} Whether its guesses could be read by then. */
-export const wasSeen = ({ seen }, time) => Boolean(seen && (!seen.guesses.length || time - seen.since >= READING_MILLISECONDS));
+export const wasSeen = ({ seen }, time) => Boolean(seen && (!seen.guesses.length || time >= seen.at));
 
 /** @param {GlossWord} word */
 function noteShown(word) {
@@ -60,8 +59,9 @@ function noteShown(word) {
   // The tag and the headword that come with a typed gloss are the person's earlier ones.
   const guesses = guessesOn(analysis, acceptedLines(analysis).filter((line) => !isOwnDoing || line === "form" || line === "gloss"));
   const isNew = !seen || guesses.some((guess) => !seen.guesses.includes(guess));
+  const before = analysis === word.analysis ? seen?.analysis : undefined;
   if (seen && !isNew) word.seen = { ...seen, guesses, analysis };
-  else word.seen = { guesses, analysis, since: offer?.since ?? performance.now(), before: analysis === word.analysis ? seen?.analysis : undefined };
+  else word.seen = { guesses, analysis, at: offer?.seenAt ?? seenAt(Boolean(before)), before };
 }
 
 /** @type {(sentence?: GlossSentence, index?: number) => HTMLElement} */
@@ -169,7 +169,7 @@ export function searched() {
 export function moveTo(sentence, index, cell) {
   const old = sheet.sentence.words?.[sheet.index];
   if (old && !old.isTyped && old !== sentence.words[index]) old.draft = undefined;
-  if (sentence !== sheet.sentence) sheet.since = performance.now();
+  if (sentence !== sheet.sentence) sheet.seenAt = seenAt();
   Object.assign(sheet, { sentence, index: Math.max(Math.min(index, sentence.words.length - 1), 0), lookup: null });
   const { word } = sheet;
   const [first] = cellsOf(settled(word));
@@ -179,7 +179,7 @@ export function moveTo(sentence, index, cell) {
   const { top, bottom } = wordElement().getBoundingClientRect();
   const tray = byId("gloss-margin").getBoundingClientRect();
   const floor = tray.width > innerWidth / 2 ? tray.top : innerHeight;
-  if (word.seen && (top < Math.max(byId("gloss-bar").getBoundingClientRect().bottom, 0) || bottom > floor)) word.seen.since = performance.now();
+  if (word.seen && (top < Math.max(byId("gloss-bar").getBoundingClientRect().bottom, 0) || bottom > floor)) word.seen.at = Math.max(word.seen.at, seenAt());
   (cell?.line === "translation" ? box : wordElement()).scrollIntoView({ block: "nearest" });
 }
 

@@ -3,7 +3,8 @@
 /** @typedef {"form" | "gloss" | "tag" | "headword"} MorphemeLine */
 /** @typedef {MorphemeLine | "word" | "pos" | "translation"} LineName "word" is the word's gloss, and "pos" its tag. */
 /** @typedef {{line: LineName, at: number}} Cell The forms of a word's morphemes are one cell. */
-/** @typedef {Record<MorphemeLine, string> & {homograph: string, guessed: string[], marks: [string, string]}} Morpheme */
+/** @typedef {Record<MorphemeLine, string> & {homograph: string, guessed: string[], marks: [string, string], typeset: Typeset}} Morpheme */
+/** @typedef {[string, boolean][]} Typeset The parts of a gloss, and whether each is set in small capitals. */
 
 /**
  * @typedef {object} Analysis
@@ -11,7 +12,7 @@
  * @property {string} breaks Their forms, as they are typed.
  * @property {string} gloss
  * @property {boolean} glossIsGuess
- * @property {string[]} smallCapitals The grammatical labels in its glosses.
+ * @property {Typeset} typeset
  */
 
 /**
@@ -30,7 +31,7 @@
  * @property {import("./types.js").Word} labels
  * @property {Analysis} [draft] The page's own, from here on: what stands in for `analysis` while it is worked on.
  * @property {boolean} [isTyped] Whether that has work which is not saved.
- * @property {{guesses: string[], since: number, analysis: Analysis, before?: Analysis}} [seen]
+ * @property {{guesses: string[], at: number, analysis: Analysis, before?: Analysis}} [seen]
  */
 
 /**
@@ -66,7 +67,7 @@
  * @property {string} source
  * @property {number} [uses]
  * @property {number | null} [probability]
- * @property {number} [since] When it was first shown.
+ * @property {number} [seenAt]
  */
 
 export {};

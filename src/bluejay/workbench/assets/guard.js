@@ -3,6 +3,8 @@ import { inTurn, toast } from "./server.js";
 
 /** Two presses of one key within this time are a slip of the finger. */
 const DOUBLE_MILLISECONDS = 350;
+/** Nobody reads what they asked for, and answers it, sooner. */
+const READING_MILLISECONDS = 300;
 /** How long it takes to notice that something has changed by itself. */
 const GLANCE_MILLISECONDS = 700;
 /** Clicking these quickly, again and again, is meant. */
@@ -14,12 +16,18 @@ let [lastInputAt, unseenUntil, glanceTimer, acting] = [0, 0, 0, 0];
 let [isDouble, isOnlyGuess] = [false, false];
 
 /**
+ * From when on a key can be meant for what comes on screen now. No view accepts anything sooner.
+ * @param {boolean} [isUnasked] It takes the place of something else, without the person's doing.
+ */
+export const seenAt = (isUnasked = false) => performance.now() + (isUnasked ? GLANCE_MILLISECONDS : READING_MILLISECONDS);
+
+/**
  * Call this when what a key would accept has changed without the person's doing.
  * @param {boolean} [onlyGuess] Nothing else has, so a label that they name themselves may still be given.
  */
 export function markUnseen(onlyGuess = false) {
   isOnlyGuess = onlyGuess && (isOnlyGuess || performance.now() >= unseenUntil);
-  unseenUntil = performance.now() + GLANCE_MILLISECONDS;
+  unseenUntil = seenAt(true);
   document.body.classList.add("unseen");
   clearTimeout(glanceTimer);
   glanceTimer = setTimeout(() => document.body.classList.remove("unseen"), GLANCE_MILLISECONDS);

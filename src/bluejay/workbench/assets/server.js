@@ -6,16 +6,20 @@ import { isolated } from "./wording.js";
 const STALE = 409;
 const NOT_STORED = 507;
 const LOST = "The page cannot reach bluejay, so nothing can be saved for now. All that was shown as saved is safe. "
-  + "If its window was closed, run the same command again. Keep this page open: it will carry on by itself.";
+  + "If its window was closed, run the same command again, and go on in the new tab that it opens. "
+  + "What you typed last stays here, for you to copy.";
 
 /** What the views share. Both are loaded before any view opens. */
 export const project = { status: /** @type {Status} */ ({}), labels: /** @type {Labels} */ ({}) };
-/** Fires "status" with each answer, and "stale" when another tab or a restart has changed the project. */
+/** Fires "status" with each answer, and "stale" when another tab has changed the project. */
 export const events = new EventTarget();
 
 /** A failure that the person has been told of. */
 export class Failure extends Error {}
 
+/** The secret by which the first answer, and so each one, shows that it is bluejay's. */
+let run = "";
+let isLost = false;
 let toastTimer = 0;
 let turns = Promise.resolve();
 let [calls, newestCall, newestSave, unsaved] = [0, 0, 0, 0];
@@ -35,15 +39,20 @@ function raiseAlarm(text) {
 }
 
 function lose() {
+  isLost = true;
   raiseAlarm(LOST);
   return new Failure("The page cannot reach bluejay.");
 }
 
 /** @type {(route: string, body: BodyInit) => Promise<Response>} */
 export async function post(route, body) {
+  // Another program may have taken the port. It must get no work, and cannot say that any is saved.
+  if (isLost && route !== "status") await post("status", "{}");
   const response = await fetch(`api/${route}`, { method: "POST", body }).catch(() => null);
-  if (!response || response.status === 403) throw lose();
-  if (byId("alarm").textContent === LOST) {
+  const proof = response?.headers.get("Bluejay-Run");
+  if (!response || !proof || proof !== (run ||= proof)) throw lose();
+  if (isLost) {
+    isLost = false;
     raiseAlarm("");
     toast("bluejay is back, and you can go on.");
     events.dispatchEvent(new Event("stale"));

@@ -62,7 +62,7 @@
  * @property {number} waiting Proposals.
  * @property {number} disagreements
  * @property {number} rechecks Sentences whose check a merge took.
- * @property {{trees: boolean, inOrder: boolean}} preferences
+ * @property {{trees: boolean, inOrder: boolean} & Record<string, boolean>} preferences
  * @property {Record<string, string | null>} ownTags
  * @property {{state: "current" | "waiting" | "learning" | "failed", detail: string | null, onScreen: boolean}} learning
  *   The guesses on screen reflect every edit before the others do.

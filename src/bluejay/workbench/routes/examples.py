@@ -8,7 +8,6 @@ import numpy as np
 from bluejay.io.examples import USUAL_LINES, Line, Style, excerpt, file_bytes, latex, spreadsheet
 from bluejay.io.examples.example import NumberedExample, has_guesses
 from bluejay.io.examples.setting import check_count, examples_of
-from bluejay.pipeline.projects.holdings import file_name
 from bluejay.workbench.routes.desk import Desk, route
 from bluejay.workbench.workbench import Stale
 
@@ -67,12 +66,10 @@ class ExampleRoutes(Desk):
             hits[sentence["id"]] += sentence["words"]
         check_count(len(hits))
         with self._workbench.lock:
-            snapshot, names = self._workbench.snapshot(), self._workbench.project.texts()
+            snapshot, files = self._workbench.snapshot(), self._workbench.file_names()
         positions = snapshot.outline.positions(np.array(list(hits)))
         if (positions < 0).any():
             raise Stale("A sentence", "since it was chosen, so choose it again")
-        texts, starts = np.unique(snapshot.outline.texts, return_index=True)
-        files = {int(start): file_name(names[id]) for id, start in zip(texts, starts, strict=True)}
         text = excerpt(snapshot.whole.text, positions, files)
         marked = [
             np.isin(np.arange(length), words)
