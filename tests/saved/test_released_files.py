@@ -87,7 +87,8 @@ def assert_as_expected(corpus, name):
             ):
                 if word.status[label] == "guessed" and word.status["xpos"] != "given":
                     wanted = None if written == "_" else float(written)
-                    assert sure == pytest.approx(wanted, abs=0.011), where
+                    # Those releases did not round the weights to bytes.
+                    assert sure == pytest.approx(wanted, abs=0.021), where
             assert set(misc.split("|")) - {"_"} <= set(word.misc.split("|")), where
 
 

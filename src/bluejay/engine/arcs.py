@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bluejay.data.arrays import Floats, Ints, Tables, offsets_of
+from bluejay.data.arrays import Floats, Ints, Tables, offsets_of, take_rows
 from bluejay.data.text import Text
 from bluejay.engine.dmv import LONGEST_SENTENCE, DependencyModel
+from bluejay.engine.kernels.heads import best_trees
 from bluejay.engine.kernels.trees import Symbols
 from bluejay.engine.lattices.packed import END, Lattices
 
@@ -48,27 +51,40 @@ class Arcs:
         """The sentences, with each word as a symbol of its own."""
         return Lattices.of_sentences(Text(np.arange(self.offsets[-1]), self.offsets, ()))
 
-    def spread(self, by_word: Floats) -> Floats:
+    def spread(self, by_word: NDArray[Any]) -> NDArray[Any]:
         """Each word's value in all of its cells."""
         return np.repeat(by_word, np.diff(self.rows))
 
     def cells(self, heads: Ints) -> Ints:
         return self.rows[:-1] + heads
 
+    def with_head(self, words: Ints) -> Ints:
+        """The cells of all the arcs from these words."""
+        sentences = self.offsets.searchsorted(words, side="right") - 1
+        children, _ = take_rows(self.offsets, sentences)
+        return self.rows[children] + self.positions[words].repeat(self.lengths[sentences])
+
     def model(self, tags: Ints, count: int) -> DependencyModel:
         """The DMV that reads `lattices` as these tags, and a table named "pair" as these arcs."""
         return DependencyModel(count, symbols=Symbols(tags, self.rows[:-1], self.positions))
 
+    def relative(self, scores: Floats) -> Floats:
+        """To the score of each word's best head."""
+        return scores - self.spread(np.maximum.reduceat(scores, self.rows[:-1]))
+
     def factors(self, scores: Floats) -> Floats:
         """exp(score) relative to the word's best head. No arc is ruled out, so a tree exists."""
         scores[self.cells(self.positions)] = -np.inf
-        best = np.maximum.reduceat(scores, self.rows[:-1])
-        return np.exp(np.maximum(scores - self.spread(best), LOWEST_SCORE))
+        return np.exp(np.maximum(self.relative(scores), LOWEST_SCORE))
 
     def best_heads(self, factors: Floats) -> Ints:
-        """The projective trees with one root and the largest product of factors."""
-        model = self.model(np.zeros_like(self.positions), 1)
-        return self.viterbi(model, model.factors(np.zeros(model.size)) | {"pair": factors})
+        return self.best_trees(np.log(factors))
+
+    def best_trees(self, scores: Floats) -> Ints:
+        """The projective trees with one root and the largest sum of scores."""
+        heads, longest = np.empty(len(self.positions), np.int64), int(self.lengths.max())
+        best_trees(self.offsets, longest, scores.astype(np.float32, copy=False), heads)
+        return heads
 
     def viterbi(self, model: DependencyModel, factors: Tables) -> Ints:
         _, heads = model.best(factors, self.lattices)

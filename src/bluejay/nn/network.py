@@ -138,7 +138,7 @@ class Pass:
         self.keys = np.concatenate([root, self._padded(head)], axis=1)
         self.sentence = row_of_each(self.batch.offsets)
         self.positions = np.arange(len(head)) - self.batch.offsets[self.sentence]
-        self.classes = _distance_classes(int(lengths.max()))[self.positions]
+        self.classes = distance_classes(int(lengths.max()))[self.positions]
         scores = (self.queries @ self.keys.swapaxes(1, 2))[self.filled]
         scores += np.take_along_axis(affine(self.dependent, weights["distance"]), self.classes, 1)
         real = np.arange(scores.shape[1]) <= lengths[self.sentence, None]
@@ -245,7 +245,7 @@ def _sums(groups: Ints, rows: Floats, count: int) -> Floats:
 
 
 @cache
-def _distance_classes(length: int) -> Ints:
+def distance_classes(length: int) -> Ints:
     """[position, head]"""
     distances = np.arange(1, length + 1)[:, None] - np.arange(length + 1)
     classes = np.searchsorted(_DISTANCES, distances, side="right")

@@ -10,7 +10,8 @@ from bluejay.data.relations import RELATIONS
 from bluejay.data.trees import impossible_heads, parents_of
 from bluejay.engine.arcs import Arcs, pieces
 from bluejay.nn.examples import Examples
-from bluejay.nn.network import Network, Pass
+from bluejay.nn.inference import FrozenNetwork, Scores
+from bluejay.nn.network import Network
 from tests.engine import tree_reference as reference
 
 pytestmark = pytest.mark.quick
@@ -32,10 +33,10 @@ def noise(seed, lengths, given=0.0):
 def test_the_tree_is_the_best_projective_one(seed):
     network, examples, offsets = noise(seed, [5])
     examples.tag_bias[:, PUNCT] = -1000
-    scores = Pass(network, examples).head_scores()
+    scores = Scores(FrozenNetwork.of(network), examples).heads().reshape(5, 6)
     scores = (scores - scores.max(axis=1, keepdims=True)).clip(-12)
     best = max(scores[np.arange(5), list(heads)].sum() for heads in reference.trees(5))
-    heads = Decoder(network, Rules(RELATIONS), np.inf, 1)(examples, offsets).heads
+    heads = Decoder(FrozenNetwork.of(network), Rules(RELATIONS), np.inf, 1)(examples, offsets).heads
     assert scores[np.arange(5), heads].sum() == pytest.approx(best)
 
 
@@ -43,7 +44,7 @@ def test_the_tree_is_the_best_projective_one(seed):
 @pytest.mark.parametrize("given", [0, 0.3])
 def test_noise_gives_trees_that_keep_the_rules(margin, given):
     network, examples, offsets = noise(7, [1, 2, 3, *range(4, 30), 121, 300], given)
-    trees = Decoder(network, Rules(RELATIONS), margin, 1)(examples, offsets)
+    trees = Decoder(FrozenNetwork.of(network), Rules(RELATIONS), margin, 1)(examples, offsets)
     known, parents = examples.heads >= 0, parents_of(trees.heads, offsets)
     assert (trees.heads[known] == examples.heads[known]).all()
     assert not impossible_heads(trees.heads, offsets).any()

@@ -8,14 +8,16 @@ import numpy as np
 from bluejay.components.syntax.relations import PUNCT, Rules
 from bluejay.data.arrays import Bools, Floats, Ints, take_rows
 from bluejay.data.trees import crossed, heads_of, join_trees, parents_of
-from bluejay.engine.arcs import Arcs, heads_in_pieces
+from bluejay.engine.arcs import heads_in_pieces
 from bluejay.nn.examples import Examples, by_length
 from bluejay.nn.feedforward import softmax
-from bluejay.nn.network import Network, Pass
+from bluejay.nn.inference import FrozenNetwork, Scores
 from bluejay.threads import map_threads
 
-BATCH_WORDS = 1200
+BATCH_WORDS = 2000
 LOWEST_SCORE = -12.0
+RULED_OUT = -200.0
+"""The score of an arc that contradicts a given one. Given arcs may cross, so it is finite."""
 
 
 class Trees(NamedTuple):
@@ -26,13 +28,13 @@ class Trees(NamedTuple):
     relations: Ints
 
 
-def tag_posteriors(network: Network, examples: Examples) -> Floats:
+def tag_posteriors(network: FrozenNetwork, examples: Examples) -> Floats:
     """[word, tag]"""
     posteriors = np.empty(examples.tag_bias.shape, np.float32)
 
     def fill(sentences: Ints) -> None:
         words, _ = take_rows(examples.offsets, sentences)
-        posteriors[words] = softmax(Pass(network, examples.take(sentences)).tag_scores)
+        posteriors[words] = softmax(Scores(network, examples.take(sentences)).tags)
 
     map_threads(fill, _batches(examples))
     return posteriors
@@ -40,7 +42,7 @@ def tag_posteriors(network: Network, examples: Examples) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Decoder:
-    network: Network
+    network: FrozenNetwork
     rules: Rules
     margin: float
     """What a crossing arc must gain, as a log probability."""
@@ -69,36 +71,36 @@ class Decoder:
 
     def _batch(self, batch: Examples) -> tuple[Floats, Ints, Floats, Floats]:
         assert batch.heads is not None and batch.relations is not None
-        run, arcs = Pass(self.network, batch), Arcs(batch.offsets)
-        known, words = batch.heads >= 0, np.arange(len(batch.heads))
-        tags, scores = softmax(run.tag_scores), run.head_scores()
-        probabilities = softmax(self.head_power * scores)
+        run = Scores(self.network, batch)
+        arcs, known = run.arcs, batch.heads >= 0
+        tags, relative = softmax(run.tags), arcs.relative(run.heads())
         upos = best_tags(tags, self.network.upos)[1]
 
         # Punctuation, and a word that was given a function word's relation, must be a leaf.
         leaves = (upos == PUNCT) | np.append(self.rules.of_leaves, False)[batch.relations]
-        real = np.arange(scores.shape[1]) <= arcs.lengths.repeat(arcs.lengths)[:, None]
-        scores = (scores - scores.max(axis=1, keepdims=True)).clip(LOWEST_SCORE)
-        candidates = arcs.sentence_start[:, None] + np.arange(scores.shape[1] - 1)
-        scores[:, 1:] += 2 * LOWEST_SCORE * leaves.take(candidates, mode="clip")
-        scores[~real], scores[words, arcs.positions] = -np.inf, -np.inf
-        # Scaled so that only the arcs that a given head rules out reach the chart's floor.
-        chart = np.where(known[:, None], -np.inf, scores / 10)
-        chart[known, batch.heads[known]] = 0
+        scores = chart = relative.clip(LOWEST_SCORE)
+        scores[arcs.with_head(np.flatnonzero(leaves))] += 2 * LOWEST_SCORE
+        scores[arcs.cells(arcs.positions)] = -np.inf
+        if known.any():
+            chart = np.where(arcs.spread(known), RULED_OUT, scores)
+            chart[arcs.cells(batch.heads)[known]] = 0
 
-        projective = arcs.best_heads(arcs.factors(chart[real].astype(float)))
+        projective = arcs.best_trees(chart)
         parents = join_trees(parents_of(projective, arcs.offsets), batch.heads, arcs.offsets)
         heads, marks = heads_of(parents, arcs.offsets), (upos == PUNCT) & ~known
-        movable = ~known & ~marks
-        gains = (scores.max(axis=1) - scores[words, heads] > self.margin) & movable
-        unsettled = np.logical_or.reduceat(gains | (heads != projective), arcs.offsets[:-1])
-        for sentence in np.flatnonzero(unsettled):
-            at = slice(*arcs.offsets[sentence : sentence + 2])
-            own = scores[at, : arcs.lengths[sentence] + 1]
+        movable, unsettled = ~known & ~marks, heads != projective
+        if self.margin < np.inf:
+            unsettled |= (-arcs.relative(scores)[arcs.cells(heads)] > self.margin) & movable
+        for sentence in np.flatnonzero(np.logical_or.reduceat(unsettled, arcs.offsets[:-1])):
+            start, end = arcs.offsets[sentence : sentence + 2]
+            at, own = slice(start, end), scores[arcs.rows[start] : arcs.rows[end]]
+            own = own.reshape(end - start, -1)
             climb(heads[at], own, movable[at], self.margin)
             if (upos[at] != PUNCT).any():
                 uncross_punctuation(heads[at], own, marks[at], upos[at] != PUNCT)
-        return tags, heads, probabilities[words, heads], softmax(run.relation_scores(heads))
+        odds = np.exp(self.head_power * relative)
+        confidence = odds[arcs.cells(heads)] / np.add.reduceat(odds, arcs.rows[:-1])
+        return tags, heads, confidence, softmax(run.relations(heads))
 
 
 def best_tags(posteriors: Floats, upos: Ints) -> tuple[Ints, Ints]:

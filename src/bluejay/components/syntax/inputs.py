@@ -120,6 +120,8 @@ BLOCKS = InputBlocks[TokenTables](
         "word order v1": lambda tokens: 1.5 * tokens.posteriors @ tokens.order,
     }
 )
+OF_WORDS = frozenset(f"{name} v1" for name in ("known", "form", *TRAITS, "tags of neighbors"))
+"""The blocks that read only a token's word, so that annotating computes them once for each."""
 
 
 def feature_names(word: str, classes: Sequence[float]) -> list[str]:

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bluejay.components.syntax.decoding import Decoder, Trees, tag_posteriors
-from bluejay.components.syntax.inputs import BLOCKS, FeatureIndex, TokenTables, tag_bias
+from bluejay.components.syntax.inputs import BLOCKS, OF_WORDS, FeatureIndex, TokenTables, tag_bias
 from bluejay.components.syntax.relations import Rules
 from bluejay.components.word_types.known_words import KnownWords
-from bluejay.data.arrays import Bools, Floats, Ints, runs_of, take_rows
+from bluejay.data.arrays import Bools, Floats, Ints, Tables, runs_of, take_rows
 from bluejay.data.record import Record, Training
 from bluejay.data.relations import RELATIONS, universal_columns
 from bluejay.data.tagset import narrowed
@@ -21,12 +21,13 @@ from bluejay.evidence.block import Hints
 from bluejay.evidence.table import Blocks
 from bluejay.nn.examples import Examples
 from bluejay.nn.feedforward import softmax
+from bluejay.nn.inference import FrozenNetwork
 from bluejay.nn.network import Network
 from bluejay.threads import map_threads
 
 Result = TypeVar("Result")
 
-WORDS_AT_A_TIME = 8000
+WORDS_AT_A_TIME = 25_000
 HINT_IN_OUTPUT = 0.5
 """The network has learned to doubt the word types' tags, not knowing that hints improve them."""
 
@@ -57,7 +58,7 @@ class JointModel:
     ) -> Floats:
         """[token, tag]. `allowed` limits each token's tags."""
         parts = self._map(
-            lambda examples, *_: tag_posteriors(self.network, examples), text, allowed, hints
+            lambda network, examples, *_: tag_posteriors(network, examples), text, allowed, hints
         )
         return self._calibrated(np.concatenate(parts)) if calibrated else np.concatenate(parts)
 
@@ -65,10 +66,12 @@ class JointModel:
         self, text: Text, allowed: Bools, hints: Hints | None, heads: Ints, relations: Ints
     ) -> Trees:
         """Given heads and relations are kept. They are -1 where there are none."""
-        decoder = Decoder(self.network, Rules(self.relations), self.margin, self.head_power)
+        rules = Rules(self.relations)
 
-        def decode(examples: Examples, tokens: Ints, offsets: Ints) -> Trees:
-            return decoder(
+        def decode(
+            network: FrozenNetwork, examples: Examples, tokens: Ints, offsets: Ints
+        ) -> Trees:
+            return Decoder(network, rules, self.margin, self.head_power)(
                 replace(examples, heads=heads[tokens], relations=relations[tokens]), offsets
             )
 
@@ -77,9 +80,11 @@ class JointModel:
         )
         return trees._replace(tags=self._calibrated(trees.tags))
 
-    def tokens(self, text: Text, allowed: Bools, hints: Hints | None) -> tuple[TokenTables, Floats]:
+    def tokens(
+        self, text: Text, allowed: Bools, hints: Hints | None, tables: Tables | None = None
+    ) -> tuple[TokenTables, Floats]:
         """What the network's inputs are computed from, and the bias of its tags."""
-        tables, tagset = self.words.describe(text.vocabulary), self.words.tagset
+        tables, tagset = tables or self.words.describe(text.vocabulary), self.words.tagset
         scores, given = tables["scores"][text.words], narrowed(allowed)
         if hints is not None:  # the scores already have the mean of each word's hints
             own = (hints.tags - tables["hinted"][text.words]) * hints.tags.any(1, keepdims=True)
@@ -101,15 +106,25 @@ class JointModel:
 
     def examples(self, text: Text, allowed: Bools, hints: Hints | None) -> Examples:
         """The text as the network reads it, with long sentences in pieces."""
-        tokens, bias = self.tokens(text, allowed, hints)
+        tables = self.words.describe(text.vocabulary)
+        examples = self._examples(self.layout, text, allowed, hints, tables)
+        rows = self._feature_rows(text, tables)
+        return examples if rows is None else replace(examples, features=rows[text.words])
+
+    def _examples(
+        self,
+        layout: Mapping[str, int],
+        text: Text,
+        allowed: Bools,
+        hints: Hints | None,
+        tables: Tables,
+    ) -> Examples:
+        tokens, bias = self.tokens(text, allowed, hints, tables)
         if "means" in tokens.words:  # the contrastive tagger errs elsewhere, so it gets a vote
             bias += tag_bias(tokens.posteriors)[:, self.network.upos]
         pauses = tokens.words["shape"][:, :3] @ [1, 1, 2]  # any mark, a comma, a stop
         offsets = pieces(text.offsets, pauses[text.words], least_rest=10)
-        examples = Examples(offsets, BLOCKS.inputs(self.layout, tokens), bias)
-        if self.features is not None:
-            rows = self.features.rows(text.vocabulary, tokens.words["classes"])
-            examples = replace(examples, features=rows[text.words])
+        examples = Examples(offsets, BLOCKS.inputs(layout, tokens), bias)
         if hints is None:
             return examples
         if self.features is not None and hints.features is not None:
@@ -119,22 +134,41 @@ class JointModel:
             heads = heads[_cells_of_pieces(Arcs(text.offsets), Arcs(offsets))]
         return replace(examples, head_bias=heads, relation_bias=hints.relations)
 
+    def _feature_rows(self, text: Text, tables: Tables) -> Ints | None:
+        return self.features and self.features.rows(text.vocabulary, tables["classes"])
+
+    def _frozen_for(self, text: Text, tables: Tables) -> FrozenNetwork:
+        """The network, having read all that depends only on a token's word."""
+        size = len(text.vocabulary)
+        each_once = Text(np.arange(size), np.array([0, size]), text.vocabulary)
+        words = TokenTables(each_once, tables, np.empty(0), np.empty(0, bool), self.transition)
+        columns = np.repeat([name in OF_WORDS for name in self.layout], [*self.layout.values()])
+        inputs = BLOCKS.inputs({n: w for n, w in self.layout.items() if n in OF_WORDS}, words)
+        rows = self._feature_rows(text, tables)
+        return FrozenNetwork.of(self.network).for_words(columns, inputs, rows)
+
     def _map(
         self,
-        function: Callable[[Examples, Ints, Ints], Result],
+        function: Callable[[FrozenNetwork, Examples, Ints, Ints], Result],
         text: Text,
         allowed: Bools,
         hints: Hints | None,
     ) -> list[Result]:
-        """Call it with the examples, tokens and offsets of each run of sentences."""
+        """Call it with a network, and the examples, tokens and offsets of each run of sentences."""
+        text = text.compact()
+        tables = self.words.describe(text.vocabulary)
+        network = self._frozen_for(text, tables)
+        layout = {name: width for name, width in self.layout.items() if name not in OF_WORDS}
 
         def run(sentences: Ints) -> Result:
-            tokens, offsets = take_rows(text.offsets, sentences)
+            (tokens, offsets), part = take_rows(text.offsets, sentences), text.take(sentences)
             own = hints and hints.take(text.offsets, sentences)
-            examples = self.examples(text.take(sentences).compact(), allowed[tokens], own)
-            return function(examples, tokens, offsets)
+            examples = self._examples(layout, part, allowed[tokens], own, tables)
+            return function(
+                network, replace(examples, features=part.words[:, None]), tokens, offsets
+            )
 
-        return map_threads(run, runs_of(text.offsets, WORDS_AT_A_TIME))
+        return map_threads(run, runs_of(text.offsets, WORDS_AT_A_TIME), nested=True)
 
     def _calibrated(self, posteriors: Floats) -> Floats:
         """The tags of one UPOS are flattened together, so that the likeliest stays the same."""

@@ -7,7 +7,7 @@ from bluejay.engine.kernels.jit import inlined, kernel
 
 
 @inlined
-def _tanh(x: float, real: type) -> float:
+def tanh(x: float, real: type) -> float:
     """Lambert's continued fraction, within 1e-4. Unlike the library's, it vectorizes."""
     x = min(max(x, real(-4.97)), real(4.97))
     square = x * x
@@ -31,17 +31,17 @@ def lstm_step(
         for row in range(recurrent.shape[1]):
             gate, added = gates[side, start + row], recurrent[side, row]
             for at in range(3 * units):
-                gate[at] = half + half * _tanh(half * (gate[at] + added[at]), real)
+                gate[at] = half + half * tanh(half * (gate[at] + added[at]), real)
             opening, forget = gate[:units], gate[units : 2 * units]
             output, candidate = gate[2 * units : 3 * units], gate[3 * units :]
             added, last = added[3 * units :], cells[side, before + row]
             cell, state = cells[side, start + row], hidden[side, start + row]
             for at in range(units):
-                candidate[at] = _tanh(candidate[at] + added[at], real)
+                candidate[at] = tanh(candidate[at] + added[at], real)
             for at in range(units):
                 cell[at] = opening[at] * candidate[at] + forget[at] * last[at]
             for at in range(units):
-                state[at] = output[at] * _tanh(cell[at], real)
+                state[at] = output[at] * tanh(cell[at], real)
 
 
 @kernel
@@ -65,7 +65,7 @@ def lstm_step_gradient(
             cell, last = cells[side, start + row], cells[side, before + row]
             by_state = by_hidden[side, start + row]
             for at in range(units):
-                squashed = _tanh(cell[at], real)
+                squashed = tanh(cell[at], real)
                 carried[at] += by_state[at] * output[at] * (one - squashed * squashed)
                 output[at] *= by_state[at] * squashed * (one - output[at])
             for at in range(units):
