@@ -2,11 +2,12 @@
 
 import pytest
 
-from bluejay import read, read_lexicon
+from bluejay import read, read_lexicon, search
 from bluejay.data.lexeme import Allomorph, Sense
 from bluejay.pipeline.editing.sentence import Refusal
 from bluejay.workbench.workbench import Stale
 from tests.workbench.analysed import SENTENCES, analysed_flex, lines
+from tests.workbench.bench import copy_of
 
 GUESSES = {"kalota": ["ka-lota PST-go"], "lusanu": ["lu-sanu 3dl.nfut-swim 3dl.nfut-swim"]}
 LEXICON = "word,tag,gloss\nlu-,,3dl.nfut\nlal-,,3dl.fut\ntolu,vt,see\nhama,vt,go out\nlupo,n,fish\n"
@@ -257,3 +258,31 @@ def test_a_name_that_was_brought_back_is_no_old_name(bench):
     bench.upload(later.encode(), "later.flextext")
     (remark,) = (own for own in bench.accept()["remarks"] if "as before" in own)
     assert "1 word as before renaming “look” to “see”" in remark
+
+
+def test_lines_that_do_not_line_up_are_found_listed_and_renamed(start):
+    notes = "MSeg=ka-lota|MGloss=PST-go-IRR|MPos=v:Tns-v-x|Gloss=went", "MSeg=ka-mi|MGloss=PST-be"
+    rows = ("\t".join([str(n), "kalota", *"_______", own]) for n, own in enumerate(notes, 1))
+    bench = start("\n".join(["# unplaced_gloss = big IRR", *rows, "\n"]), "a.conllu")
+    found = bench.search(9, conditions=[["IRR", "gloss"]], axes=["grammar"])
+    assert [line["key"]["gloss"] for line in found["lines"]] == [["PST-go-IRR", False]]
+    assert (found["count"]["checked"], found["table"]["rows"]) == (1, ["PST-IRR"])
+    assert bench.search(9, conditions=[["big"]])["foundOn"] == [["unplaced", 1, True]]
+    assert (counts(bench, "labels")["PST"], counts(bench, "tags")["x"]) == ((2, 0), (1, 0))
+
+    preview = rename(bench, "labels", "IRR", "FUT")
+    assert preview["examples"][0]["lines"] == [["glosses", "PST-go-IRR", "PST-go-FUT"]]
+    assert preview["unplaced"] == 1
+    rename(bench, "tags", "v", "vb")
+    names = [["gloss", "PST", "PFV"], ["gloss", "_", "PFV"]]
+    rename(bench, "morphemes", key=["ka", "_", "prefix"], names=names)
+    assert "MSeg=ka-lota|MGloss=PFV-go-FUT|MPos=vb:Tns-vb-x|Gloss=went" in bench.stored()[0][0]
+    assert [hit.word.id for hit in search(bench.path, gloss="FUT")] == [1]
+
+
+def test_a_files_glosses_that_do_not_line_up_follow_a_renamed_morpheme(start, tmp_path):
+    record = "\\ref {}\n\\tx kalota\n\\mb ka-lota\n\\ge {}\n\n".format
+    text = "".join(map(record, range(4), ["PST-go"] * 3 + ["PST-go-IRR"]))
+    bench = start(text, "a.sfm")
+    rename(bench, "morphemes", key=["ka", "_", "prefix"], names=[["gloss", "PST", "PFV"]])
+    assert copy_of(bench, tmp_path).read_text() == text.replace("PST", "PFV")

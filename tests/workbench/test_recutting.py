@@ -8,6 +8,8 @@ from bluejay import read
 from bluejay.pipeline.editing.sentence import Refusal
 from tests.workbench.bench import validate
 from tests.workbench.test_editing import SPANISH, random_edit
+from tests.workbench.test_gloss import SEEN, Word
+from tests.workbench.test_morphemes import rename
 
 pytestmark = pytest.mark.quick
 
@@ -141,6 +143,41 @@ def test_a_multiword_token_is_split_elsewhere_once_its_sentence_is_checked(start
     assert bench.sentence(1)["checked"] and bench.column(2, "form")[2] == "du"
     bench.guess()
     assert not bench.edit(4, "check")["remark"]
+
+
+@pytest.mark.parametrize("how", ["retag", "all uses", "renaming"])
+def test_a_bulk_edit_leaves_a_guessed_split_a_guess(how, start):
+    bench = start(f"{FRENCH}Il rit du vent du nord.\nOn a du sel.\nOn a du riz.\nOn a du blé.\n")
+    bench.guess()
+    bench.edit(1, "split multiword", 2, "de le")
+    bench.edit(1, "check")
+    ids = bench.workbench.outline.ids.tolist()
+    if how == "all uses":
+        word = Word(bench, 1, 0).type("gloss", "he")
+        bench.gloss_all(word.id, 0, word.analysis, SEEN)
+    else:
+        bench.retag([(ids[5], 0)], {"name": "he", "upos": "PRON"})
+    if how == "renaming":
+        rename(bench, "tags", "he", "she")
+    bench.retag([(int(bench.workbench.outline.ids[5]), 5)], {"name": "ADP"})
+    for number in 7, 8, 9:
+        bench.edit(number, "merge", 2)
+        bench.guess()
+        bench.edit(number, "check")
+    assert bench.column(6, "form") == ["Il", "rit", "du", "vent", "de", "le", "nord", "."]
+    first = bench.workbench.sentence_at(5).words[0]
+    label = first.morphemes[0].gloss if how == "all uses" else first.xpos
+    assert (label, bench.column(6, "upos")[4]) == ("she" if how == "renaming" else "he", "ADP")
+
+
+def test_a_bulk_edit_leaves_a_sentence_open_to_splits(start):
+    bench = start(FRENCH)
+    bench.guess("X")
+    bench.retag([(int(bench.workbench.outline.ids[1]), 3)], {"name": "NOUN"})
+    bench.edit(1, "split multiword", 2, "de le")
+    bench.edit(1, "check")
+    assert bench.column(2, "form") == ["Elle", "vient", "de", "le", "port", "."]
+    assert bench.column(2, "upos") == ["_", "_", "_", "_", "NOUN", "_"]
 
 
 def test_word_breaks_are_learned_and_stay_guesses(start):

@@ -28,11 +28,15 @@ def test_a_text_is_cut_and_a_check_teaches_the_untouched_sentences(start):
     labelled, *having = (at for at, words in enumerate(first, 1) if word in words)
     assert len(having) > 6
     bench.edit(labelled, "tag", 0, "VERB")
+    bulk, stop = having[-2], len(first[having[-2] - 1]) - 1
+    bench.retag([(bench.sentence(bulk)["id"], stop)], {"name": "SYM"})
     assert "guessed the word breaks" in "".join(put_right(bench, at, parted) for at in having[:4])
     later = forms(bench)
     assert [at for at, words in enumerate(later, 1) if word in words] == [labelled]
     assert later[labelled - 1] == first[labelled - 1]
     assert bench.column(labelled, "upos")[0] == "VERB"
+    assert bench.column(bulk, "upos")[-1] == "SYM"
+    assert bench.stored()[bulk - 1][0].count("FormGuess") >= len(later[bulk - 1]) - 1
     assert "FormGuess" in bench.stored()[labelled - 1][0]
     assert "FormGuess" not in bench.stored()[having[0] - 1][0]
 

@@ -23,6 +23,7 @@ from bluejay.io.corpus import SHOWN_SENTENCES, Corpus, counted
 from bluejay.io.examples import USUAL_LINES, Line, Style, excerpt, write_examples
 from bluejay.io.files import PathLike
 from bluejay.io.glossed_html import for_notebook, sentence_html
+from bluejay.io.misc import unaligned_lines
 from bluejay.io.project.reading import ProjectFile, ProjectReader
 from bluejay.io.sheet import write_table
 from bluejay.io.source import CorpusLike, Source
@@ -281,7 +282,8 @@ def search(
     text, files = _with_files(source)
     casing = next(iter(source.kept_lexicons), NO_LEXICON).casing
     found = find(
-        SearchedText(text, files, casing), Search(conditions, strictness, same_morpheme, status)
+        SearchedText(text, files, casing, unaligned_lines(text)),
+        Search(conditions, strictness, same_morpheme, status),
     )
     return Hits(text, found)
 

@@ -62,8 +62,16 @@ def checks_of(entries: Mapping[str, Sequence[str]], keys: Iterable[str]) -> froz
 
 
 def is_as_read(label: str, place: int, checks: Iterable[str]) -> bool:
-    start = _LABEL * place
-    return any((own[start : start + _LABEL] or _NO_LABEL) == _check(label) for own in checks)
+    return any(_at(place, own) == check_of(label) for own in checks)
+
+
+def checks_at(place: int, checks: Iterable[str]) -> set[str]:
+    """Those of the labels that a word had in one place."""
+    return {_at(place, own) for own in checks} - {_NO_LABEL}
+
+
+def _at(place: int, checks: str) -> str:
+    return checks[_LABEL * place :][:_LABEL] or _NO_LABEL
 
 
 def as_unlabelled(text: Layered, noted: bool) -> Layered:
@@ -84,8 +92,8 @@ def as_unlabelled(text: Layered, noted: bool) -> Layered:
 
 @lru_cache(maxsize=1 << 16)
 def _checks(labels: tuple[str, ...]) -> str:
-    return "".join(map(_check, labels)).rstrip("-")
+    return "".join(map(check_of, labels)).rstrip("-")
 
 
-def _check(label: str) -> str:
+def check_of(label: str) -> str:
     return checksum(label, _LABEL) if label else _NO_LABEL

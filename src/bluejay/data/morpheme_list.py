@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import regex
 
-from bluejay.data import provenance
+from bluejay.data import leipzig, provenance
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexeme import Allomorph, Lexeme, Sense
-from bluejay.data.morphemes import GAP, Analysis, Guessable, stem_of
+from bluejay.data.morphemes import GAP, Analysis, Guessable, Unaligned, stem_of
 from bluejay.data.provenance import GUESSED
 from bluejay.data.spelling import compose, fold_case
 from bluejay.data.universal_tags import UPOS, as_xpos
@@ -145,29 +145,33 @@ def morpheme_entries(text: LayeredText) -> list[MorphemeEntry]:
     return sorted(entries.values(), key=lambda each: (-each.uses.total(), each.key))
 
 
-def label_counts(text: LayeredText) -> list[NameCount]:
+def label_counts(text: LayeredText, unaligned: Column[Unaligned]) -> list[NameCount]:
     """Each is counted once in a word, whose own gloss often repeats those of its morphemes."""
     counts = Counter[tuple[str, bool]]()
-    for (analysis, own), count in _with_own(text, "gloss").counts().items():
-        cells = [own, *((m.gloss, "gloss" in m.guessed) for m in analysis)]
+    for (analysis, own, lines), count in _with_own(text, "gloss", unaligned).counts().items():
+        cells = [own, (lines.gloss, False), *((m.gloss, "gloss" in m.guessed) for m in analysis)]
         _count_once(counts, [(n, whose) for cell, whose in cells for n in labels_in(cell)], count)
     return _ranked(counts)
 
 
-def tag_counts(text: LayeredText) -> list[NameCount]:
+def tag_counts(text: LayeredText, unaligned: Column[Unaligned]) -> list[NameCount]:
     """A person's own names, as XPOS spells them. Each is counted once in a word."""
     counts = Counter[tuple[str, bool]]()
     spelled = cache(lambda tag: as_xpos(compose(tag)))
-    for (analysis, own), count in _with_own(text, "xpos").counts().items():
+    for (analysis, own, lines), count in _with_own(text, "xpos", unaligned).counts().items():
         cells = [own, *((m.tag, "tag" in m.guessed) for m in analysis)]
+        cells += ((tag, False) for _, tag in leipzig.cut(lines.tag) if tag != GAP)
         _count_once(counts, [(spelled(tag), whose) for tag, whose in cells], count)
     return [each for each in _ranked(counts) if each.name not in (BLANK, *UPOS)]
 
 
-def _with_own(text: LayeredText, layer: str) -> Column[tuple[Analysis, tuple[str, bool]]]:
+def _with_own(
+    text: LayeredText, layer: str, unaligned: Column[Unaligned]
+) -> Column[tuple[Analysis, tuple[str, bool], Unaligned]]:
     guessed = Column.flags(provenance.status(text, layer) == GUESSED)
     own = text.layer(layer).combine(guessed, lambda *pair: pair)
-    return text.morphemes.combine(own, lambda *pair: pair)
+    both = text.morphemes.combine(own, lambda *pair: pair)
+    return both.combine(unaligned, lambda pair, lines: (*pair, lines))
 
 
 def _count_once(counts: Counter[tuple[str, bool]], names: list[tuple[str, bool]], by: int) -> None:

@@ -68,6 +68,13 @@ def _filled(*flags: bool) -> frozenset[Guessable]:
 Analysis: TypeAlias = tuple[Morpheme, ...]
 
 
+class Unaligned(NamedTuple):
+    """A person's lines that have more or fewer parts than their word has morphemes."""
+
+    gloss: str = BLANK
+    tag: str = BLANK
+
+
 class Alternative(NamedTuple):
     """One way to analyse a word where it stands."""
 

@@ -16,7 +16,7 @@ from bluejay.data import leipzig, morphemes
 from bluejay.data.arrays import Bools
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.morphemes import GAP, Analysis, Morpheme
+from bluejay.data.morphemes import GAP, Analysis, Morpheme, Unaligned
 from bluejay.data.universal_tags import as_xpos
 from bluejay.io import draft_keys
 from bluejay.io.draft_keys import LINES, escaped, unescaped
@@ -25,6 +25,7 @@ Notes: TypeAlias = tuple[str, ...]
 BEGINS = "AlignBegin"
 """The only key that says something of where a word starts."""
 _GUESSED = (*LINES.values(), "Gloss")
+_UNALIGNED = morphemes.CELLS[1:]
 _HELD = {*_GUESSED, "StemTag", "SpaceAfter", "SpacesAfter"}
 
 
@@ -96,8 +97,7 @@ def other_notes(text: LayeredText) -> Column[Notes]:
     """The items that no layer holds. Among them is a line of morphemes that fits no other."""
 
     def others(notes: Notes) -> Notes:
-        sizes = _sizes(notes)
-        unfit = {key for key, size in sizes.items() if size != next(iter(sizes.values()))}
+        unfit = _unfit(notes)
         items = ((item.partition("=")[0], item) for item in notes)
         return tuple(
             "Unfit" * (k in unfit) + item for k, item in items if k in unfit or k not in _HELD
@@ -109,6 +109,29 @@ def other_notes(text: LayeredText) -> Column[Notes]:
 def unaligned(text: LayeredText) -> Bools:
     """The words whose lines differ in their number of morphemes. A guess would replace one."""
     return text.notes.test(lambda notes: len({*_sizes(notes).values()}) > 1)
+
+
+def unaligned_lines(text: LayeredText) -> Column[Unaligned]:
+    words = unaligned(text)
+    return text.notes.only(words, ()).combine(text.morphemes.only(words, ()), unaligned_in)
+
+
+def unaligned_in(notes: Notes, analysis: Analysis) -> Unaligned:
+    """Without a line that a person's cells have replaced."""
+    unfit, given = _unfit(notes), morphemes.given_part(analysis)
+    return Unaligned._make(
+        unescaped(_value(notes, LINES[cell]))
+        if LINES[cell] in unfit and morphemes.line(given, cell) == BLANK
+        else BLANK
+        for cell in _UNALIGNED
+    )
+
+
+def with_unaligned(notes: Notes, old: Unaligned, new: Unaligned) -> Notes:
+    def items(lines: Unaligned) -> dict[str, str]:
+        return {LINES[cell]: escaped(getattr(lines, cell)) for cell in _UNALIGNED}
+
+    return _updated(notes, items(old), items(new))
 
 
 def notes_of(cell: str) -> Notes:
@@ -166,6 +189,12 @@ def _sizes(notes: Notes) -> dict[str, int]:
     if "MSeg" in lines:
         lines["MSeg"] = leipzig.edges(lines["MSeg"])[1]
     return {key: len(leipzig.cut(line)) for key, line in lines.items()}
+
+
+def _unfit(notes: Notes) -> set[str]:
+    """The keys of the lines that have another number of morphemes than the first."""
+    sizes = _sizes(notes)
+    return {key for key, size in sizes.items() if size != next(iter(sizes.values()))}
 
 
 def _without_stale_lines(notes: Notes, guesses: Mapping[str, str]) -> Notes:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from bluejay.data.column import BLANK
 from bluejay.pipeline.editing import disputed, labelling, segmenting
 from bluejay.pipeline.editing.aftermath import Before
+from bluejay.pipeline.editing.analysing import noting_taken_back
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal
 from bluejay.workbench import shown
 from bluejay.workbench.workbench import Tag, Workbench
@@ -77,7 +78,8 @@ def make(
             case "features":
                 labelling.set_features(word, value)
             case "lemma" | "gloss":
-                word.give(action, labelling.typed(value) or BLANK)
+                with noting_taken_back(sentence):
+                    word.give(action, labelling.typed(value) or BLANK)
             case "translation":
                 labelling.set_translation(sentence, value)
             case "check":

@@ -30,7 +30,9 @@ def searched_text(workbench: Workbench) -> tuple[Snapshot, SearchedText]:
     with workbench.lock:
         snapshot, files = workbench.snapshot(), workbench.file_names()
     if snapshot not in _SEARCHED:
-        _SEARCHED[snapshot] = SearchedText(snapshot.whole.text, files, snapshot.lexicon.casing)
+        _SEARCHED[snapshot] = SearchedText(
+            snapshot.whole.text, files, snapshot.lexicon.casing, snapshot.unaligned
+        )
     return snapshot, _SEARCHED[snapshot]
 
 
@@ -83,6 +85,8 @@ def _glossed(word: EditedWord, met: Sequence[int] = ()) -> dict[str, Any]:
     ]
     is_needed = word.gloss != BLANK and all(m.gloss == BLANK for m in word.morphemes)
     gloss = [word.gloss, "gloss" in word.guessed] if is_needed else None
+    if (line := word.unaligned.gloss) != BLANK:
+        gloss = [line, False]
     return {"form": word.form, "morphemes": morphemes, "gloss": gloss}
 
 

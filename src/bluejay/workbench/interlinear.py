@@ -22,11 +22,11 @@ from bluejay.data.morphemes import (
 from bluejay.data.notes import REF
 from bluejay.data.provenance import DOUBTFUL
 from bluejay.io.glossed_html import marks
-from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis, unaligned_lines
+from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis
 from bluejay.pipeline.editing.glossary import Glossary
 from bluejay.pipeline.editing.labelling import typed
 from bluejay.pipeline.editing.offers import Offering, Place
-from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord, Refusal, packed
+from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord, Refusal
 from bluejay.workbench import shown, views
 from bluejay.workbench.outline import Outline
 from bluejay.workbench.tally import Use, is_spelled, is_waiting
@@ -58,10 +58,7 @@ def sentence_data(
         "direction": views.direction(sentence),
         "translations": [text for _, text in sentence.header.translations],
         "guesses": shown.guesses(sentence),
-        "words": [
-            _word_data(workbench, glossary, word, goal) | {"unaligned": lines}
-            for word, lines in zip(sentence.words, unaligned_lines(packed([sentence])), strict=True)
-        ],
+        "words": [_word_data(workbench, glossary, word, goal) for word in sentence.words],
         "tokens": [
             {"form": token.form, "first": int(words[0].id) - 1, "size": len(words)}
             for token, words in sentence.tokens()
@@ -92,6 +89,7 @@ def _word_data(
         "isWaiting": is_waiting(Use(word.form, own.given), goal),
         "own": written(own.given),
         "isTagged": word.is_tagged,
+        "unaligned": tuple(line for line in word.unaligned if line != BLANK),
         "uses": glossary.uses(word.form).total(),
         "analysis": analysis_data(first),
         "doubtful": [name for name, p in sure.items() if p is not None and p < DOUBTFUL],

@@ -81,13 +81,15 @@ class MorphemeLists:
         ]
 
     def _labels(self) -> list[Row]:
-        return [each._asdict() for each in label_counts(self.snapshot.whole.text)]
+        counts = label_counts(self.snapshot.whole.text, self.snapshot.unaligned)
+        return [each._asdict() for each in counts]
 
     def _tags(self) -> list[Row]:
         lexicon = self.snapshot.lexicon
         unused = {*map(as_xpos, (*lexicon.tags, *lexicon.tag_map))} - {*UPOS}
         counts = {name: NameCount(name, 0, 0) for name in sorted(unused)}
-        counts |= {each.name: each for each in tag_counts(self.snapshot.whole.text)}
+        used = tag_counts(self.snapshot.whole.text, self.snapshot.unaligned)
+        counts |= {each.name: each for each in used}
         return [
             each._asdict() | {"kind": self.tag_kinds.get(n) or ""} for n, each in counts.items()
         ]

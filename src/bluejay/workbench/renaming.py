@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bluejay.data.notes import unplaced_in
 from bluejay.data.renaming.kinds import Renaming, TagRenaming
 from bluejay.data.renaming.lexicon import changed_entries, renamed_lexicon
 from bluejay.data.renaming.words import RenamedWords, renamed_word
@@ -27,7 +28,7 @@ class RenamingPlan:
     def __init__(self, snapshot: Snapshot, renaming: Renaming, seal: str | None = None) -> None:
         """With the seal of a preview, it must still be what that showed."""
         self._renaming, lexicon, whole = renaming, snapshot.lexicon, snapshot.whole
-        self._found = found = RenamedWords.of(whole.text, renaming)
+        self._found = found = RenamedWords.of(whole.text, snapshot.unaligned, renaming)
         self._words = found.words[found.is_given]
         rows, self._indexes = whole.text.places_of(self._words)
         self._ids = snapshot.outline.ids[rows]
@@ -42,6 +43,14 @@ class RenamingPlan:
             if (new := renaming.tag(tag)) != tag
         }
         renamed = renamed_lexicon(lexicon, renaming)
+        self._unplaced = sum(
+            any(
+                renaming.gloss(cells) != cells
+                for role, cells in unplaced_in(header)
+                if role == "gloss"
+            )
+            for header in whole.text.headers
+        )
         self._entries = changed_entries(lexicon, renamed)
         if seal not in (None, self.seal):
             raise Stale("The project", "since this preview, so nothing was renamed")
@@ -73,6 +82,7 @@ class RenamingPlan:
             "others": int((~self._found.is_given).sum()),
             "wordTags": len(self._word_tags),
             "entries": self._entries,
+            "unplaced": self._unplaced,
             "examples": [_example(*pair, count) for pair, count in _varied(kinds)],
             "kinds": len(kinds),
         }

@@ -7,8 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from bluejay.data.arrays import Ints
+from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.morphemes import Unaligned
+from bluejay.io.misc import unaligned_lines
 from bluejay.workbench.draft import Draft
 from bluejay.workbench.outline import Outline
 
@@ -30,6 +33,10 @@ class Snapshot:
         positions = np.concatenate([where for _, where in self._tagged])
         rows = np.argsort(positions)[np.count_nonzero(positions < 0) :]
         return Draft.join([draft for draft, _ in self._tagged], rows)
+
+    @cached_property
+    def unaligned(self) -> Column[Unaligned]:
+        return unaligned_lines(self.whole.text)
 
     def take(self, positions: Ints) -> LayeredText:
         """The sentences at some ascending positions, without the cost of `whole`."""

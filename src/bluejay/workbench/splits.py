@@ -3,14 +3,19 @@
 What learns is imported late, since it loads numba, and the server should start without that.
 """
 
+from collections.abc import Sequence
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.provenance import open_breaks
-from bluejay.io.project.reading import versions_of
+from bluejay.data.provenance import labelled, open_breaks
+from bluejay.io.project.reading import Version, versions_of
+from bluejay.pipeline.editing.segmenting import cut_like
+from bluejay.pipeline.editing.sentence import unpacked
 from bluejay.pipeline.projects.proposal import counted
+from bluejay.workbench import shown
 from bluejay.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -24,6 +29,7 @@ class LearnedSplits:
     """Other words make another version, so they are an edit, which the person can undo.
 
     They stay guesses until the person works on their sentence, and are made anew from its original.
+    An edit of many words at once is no work on their sentences.
     """
 
     def __init__(self, workbench: Workbench) -> None:
@@ -41,12 +47,12 @@ class LearnedSplits:
         if self._cuts is None:
             query = "SELECT id FROM current_sentences JOIN guessed_splits ON id = sentence"
             self._cuts = usual_cuts(project.corpus([id for (id,) in project.rows(query)]))
-        shown = usual_cuts(sentence := project.corpus([int(ids[position])]), whole=True)
-        is_known = all(self._cuts.get(token, token) == words for token, words in shown.items())
+        cuts = usual_cuts(sentence := project.corpus([int(ids[position])]), whole=True)
+        is_known = all(self._cuts.get(token, token) == words for token, words in cuts.items())
         if is_known and not self._has_new_breaks(sentence):
             return ""
         remark = self.apply()
-        self._cuts |= shown
+        self._cuts = cuts | self._cuts  # an exception may become the rule at a later check
         return remark
 
     def after_update(self) -> str:
@@ -85,8 +91,8 @@ class LearnedSplits:
         ]
         if not rows:
             return ""
-        old = workbench.project.versions([ids[row] for row in rows])
-        new = zip(rows, old, versions_of(split.take(rows)), strict=True)
+        old = list(workbench.project.versions([ids[row] for row in rows]))
+        new = zip(rows, old, self._with_labels_of(old, split.take(rows)), strict=True)
         changed = [(ids[row], was, now) for row, was, now in new if was.conllu != now.conllu]
         if not changed:
             return ""
@@ -105,3 +111,17 @@ class LearnedSplits:
                 "It learns from those that you correct and check."
             )
         return f"bluejay split {what} as you split yours. Undo takes that back."
+
+    def _with_labels_of(self, old: Sequence[Version], split: LayeredText) -> list[Version]:
+        """A bulk edit may have labelled some words since the original. Those stay as they are."""
+        versions = versions_of(split)
+        if rows := [row for row, version in enumerate(old) if version.guesses]:
+            text = self._workbench.project.corpus_of([old[row] for row in rows])
+            sentences = unpacked(text)
+            words = (word for sentence in sentences for word in sentence.words)
+            kept = set(compress(words, labelled(text)))
+            for sentence, other in zip(sentences, unpacked(split.take(rows)), strict=True):
+                cut_like(sentence, other, kept)
+            for row, version in zip(rows, shown.versions(sentences), strict=True):
+                versions[row] = version
+        return versions

@@ -11,9 +11,10 @@ from bluejay.data import provenance
 from bluejay.data.arrays import Bools, Ints, offsets_of
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.morphemes import given_part
+from bluejay.data.morphemes import Unaligned, given_part
 from bluejay.data.notes import text_names, title_in
-from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis, unaligned_lines
+from bluejay.io.misc import unaligned_lines
+from bluejay.pipeline.editing.analysing import WORD_GLOSS, WordAnalysis
 from bluejay.pipeline.editing.glossary import Glossary
 from bluejay.workbench.workbench import MOST_EDITED, Workbench
 
@@ -124,7 +125,7 @@ class Tally:
     def _add(self, ids: Ints, text: LayeredText) -> None:
         glosses = text.gloss.only(provenance.status(text, "gloss") == provenance.GIVEN)
         uses = text.form.combine(text.morphemes.map(given_part).combine(glosses, WordAnalysis), Use)
-        apart = unaligned_lines(text).map(bool)
+        apart = unaligned_lines(text).map(Unaligned().__ne__)
         uses = uses.combine(apart, lambda use, has: use._replace(has_unaligned_lines=has))
         for use, count in zip(
             uses.values, np.bincount(uses.codes, minlength=len(uses.values)).tolist(), strict=True

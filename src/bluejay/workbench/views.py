@@ -106,6 +106,9 @@ def shown_lines(word: WordLabels) -> dict[str, str]:
     lines = {
         name: plain_line(word.morphemes, cell) for name, cell in zip(_LINES, FIELDS, strict=True)
     }
+    lines |= {
+        name: own for name, own in zip(_LINES[1:], word.unaligned, strict=False) if own != BLANK
+    }
     tag = shown_tag(word.upos, word.xpos) or BLANK
     return lines | {"word's gloss": word.gloss, "lemma": word.lemma, "tag": tag}
 

@@ -5,18 +5,21 @@ import threading
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from bluejay.data import provenance
 from bluejay.data.arrays import Ints
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.project.editing import Edit, Project
 from bluejay.io.project.reading import Version
 from bluejay.pipeline.editing import labelling
+from bluejay.pipeline.editing.analysing import noting_taken_back
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal, packed, unpacked
 from bluejay.pipeline.projects.holdings import file_name
 from bluejay.pipeline.projects.proposal import Proposal, counted
@@ -132,13 +135,31 @@ class Workbench:
         self.preferences, self.revision = preferences, secrets.token_hex(6)
 
     @contextmanager
-    def revising(self, edit: Edit, ids: Iterable[int]) -> Iterator[dict[int, EditedSentence]]:
-        """Some current versions with their guesses. What is done to them is saved in the edit."""
+    def revising(
+        self, edit: Edit, ids: Iterable[int], at_hand: int | None = None
+    ) -> Iterator[dict[int, EditedSentence]]:
+        """Some current versions with their guesses. What is done to them is saved in the edit.
+
+        The person is working on the one `at_hand`. The words of the others stay bluejay's guess.
+        """
         sentences = self.sentences(sorted(set(ids), key=self.position))
         before = {id: shown.stored_guesses(sentence) for id, sentence in sentences.items()}
-        yield sentences
+        originals = self._originals({id: own for id, own in sentences.items() if id != at_hand})
+        with noting_taken_back(sentences[at_hand]) if at_hand else nullcontext():
+            yield sentences
         for id, version in zip(sentences, shown.versions([*sentences.values()]), strict=True):
-            self.replace(edit, {id: before[id]}, [version])
+            self.replace(edit, {id: before[id]}, [version], split_from=originals.get(id, 0))
+
+    def _originals(self, sentences: Mapping[int, EditedSentence]) -> dict[int, int]:
+        """For the versions that may be split anew, the one that each is then split from."""
+        if not (ids := [*sentences]):
+            return {}
+        text = packed([*sentences.values()])
+        is_new = np.array([version.guesses is None for version in self.project.versions(ids)])
+        is_open = provenance.open_breaks(text) | (
+            is_new & ~text.any_word(provenance.labelled(text))
+        )
+        return {id: id for id in compress(ids, is_open)} | self.project.guessed_splits(ids)
 
     def retag(self, hits: Sequence[tuple[int, int]], tag: Tag) -> None:
         """Give one tag to some words, each named by its sentence's version and its index."""
@@ -221,6 +242,7 @@ class Workbench:
         before: Mapping[int, bytes],
         parts: Sequence[Version],
         recheck: bool = False,
+        split_from: int = 0,
     ) -> None:
         """The parts share the room by their lengths, so that repeated splits never exhaust it."""
         outline, first = self.outline, self.position(next(iter(before)))
@@ -233,5 +255,5 @@ class Workbench:
         for id, guesses in before.items():
             edit.remove_sentence(id, guesses)
         for part in parts:
-            edit.add_sentence(part._replace(text=text, place=place), recheck)
+            edit.add_sentence(part._replace(text=text, place=place), recheck, split_from)
             place += room * part.words / words

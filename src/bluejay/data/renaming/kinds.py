@@ -50,6 +50,10 @@ class Renaming:
     def tag(self, name: str) -> str:
         return name
 
+    def tags(self, line: str) -> str:
+        """Of several morphemes, as in `v:Subj-v`."""
+        return _rejoined(line, [self.tag(part) for _, part in leipzig.cut(line)])
+
     def to_json(self) -> str:
         return json.dumps([type(self).__name__, *astuple(self)], ensure_ascii=False)
 
@@ -170,6 +174,10 @@ class MorphemeRenaming(Renaming):
         parts = [part for _, part in leipzig.cut(gloss)]
         changed = {old: new for old, new in pairs if new != old != BLANK}
         if len(parts) != len(pairs):
+            if all(morph.gloss == BLANK for morph in morphs):  # it may be their own line
+                forms = {folded(morph.form) for morph in morphs}
+                found = (pair for pair in self.changes if folded(pair[0].form) in forms)
+                changed = {a.gloss: b.gloss for a, b in found if b.gloss != a.gloss != BLANK}
             pairs = [(part, changed.get(part, part)) for part in parts]
         both = zip(parts, pairs, strict=True)
         parts = [new if old == own != BLANK else own for own, (old, new) in both]

@@ -32,7 +32,7 @@ _NO = np.int8(-1)
 """Where a status would stand, for what does not match. It is less than every status."""
 _OF_FORMS = ("word", "morpheme")
 _OF_LABELS = ("gloss", "headword", "tag", "feature", "relation")
-_OF_SENTENCES = ("translation", "speaker", "text")
+_OF_SENTENCES = ("translation", "speaker", "text", "unplaced")
 
 
 class Condition(NamedTuple):

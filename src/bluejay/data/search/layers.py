@@ -12,8 +12,17 @@ from bluejay.data import leipzig, provenance
 from bluejay.data.arrays import Bools, Ints, beside, offsets_of, take_rows
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
-from bluejay.data.morphemes import GAP, Analysis, Guessable, Morpheme, lemma_of, plain_line, stem_of
-from bluejay.data.notes import JUDGEMENT, text_name_of_each, unacceptable
+from bluejay.data.morphemes import (
+    GAP,
+    Analysis,
+    Guessable,
+    Morpheme,
+    Unaligned,
+    lemma_of,
+    plain_line,
+    stem_of,
+)
+from bluejay.data.notes import JUDGEMENT, text_name_of_each, unacceptable, unplaced_in
 from bluejay.data.provenance import GIVEN, GUESSED, UNKNOWN
 from bluejay.data.spelling import Casing, compose
 from bluejay.data.trees import parents_of
@@ -59,6 +68,7 @@ LAYERS = {
     "speaker": Layer("Speaker", ("speaker",), "sentence"),
     "text": Layer("Text", ("title",), "sentence"),
     "judgement": Layer("Judgement", ("judgement",), "sentence"),
+    "unplaced": Layer("Does not line up", ("unplaced", "unaligned"), "sentence"),
 }
 OF_TREES = ("relation", "order")
 OF_MORPHEMES = ("morpheme", "gloss", "headword", "kind", "morpheme_tag")
@@ -89,10 +99,15 @@ class SearchedText:
     """
 
     def __init__(
-        self, text: LayeredText, files: Mapping[int, str] | None = None, casing: Casing = "default"
+        self,
+        text: LayeredText,
+        files: Mapping[int, str] | None = None,
+        casing: Casing = "default",
+        unaligned: Column[Unaligned] | None = None,
     ) -> None:
         """`files` has the position at which each one starts, and its name."""
         self.text, self.files, self.casing = text, files or {}, casing
+        self._unaligned = unaligned or Column.filled(len(text.form), Unaligned())
 
     def cells(self, layer: str) -> list[Cells]:
         if layer.startswith(ONE_FEATURE):
@@ -190,7 +205,13 @@ class SearchedText:
     @cached_property
     def gloss(self) -> Cells:
         """The word's own gloss stands in where none of its morphemes has one."""
-        return self._or_the_words(self._morpheme_gloss, self.word_gloss)
+        return self._or_the_words(self._morpheme_gloss, self._whole_gloss)
+
+    @cached_property
+    def _whole_gloss(self) -> Cells:
+        """Its morphemes' glosses where those do not line up with them, and otherwise its own."""
+        lines = _given(self._unaligned.map(lambda lines: lines.gloss))
+        return _either(lines, lines.values.annotated, self.word_gloss)
 
     @cached_property
     def gloss_over_guesses(self) -> Cells:
@@ -222,19 +243,19 @@ class SearchedText:
     @cached_property
     def glosses(self) -> Cells:
         own = self._of_analyses(plain_line, self._morpheme_gloss)
-        return _either(own, own.values.annotated, self.word_gloss)
+        return _either(own, own.values.annotated, self._whole_gloss)
 
     @cached_property
     def grammar(self) -> Cells:
         """The glosses without the stems' meanings, which name a word's place in its paradigm."""
         affixes = {m.gloss for m in self._morphemes[0] if _is_affix(m)}
         labels = partial(_grammar, set(chain.from_iterable(map(_PARTS.split, affixes))))
-        whole = self.word_gloss.values.map(
+        whole = self._whole_gloss.values.map(
             lambda gloss: labels([Morpheme(BLANK, g, boundary=b) for b, g in leipzig.cut(gloss)])
         )
         own = self._of_analyses(labels, self._morpheme_gloss)
         glossed = self.to_words(np.maximum, self._morpheme_gloss.status) != UNKNOWN
-        return _either(own, glossed, self.word_gloss._replace(values=whole))
+        return _either(own, glossed, self._whole_gloss._replace(values=whole))
 
     @cached_property
     def stem(self) -> Cells:
@@ -299,12 +320,29 @@ class SearchedText:
         return self._of_sentences(header.note(JUDGEMENT) for header in self.text.headers)
 
     @cached_property
+    def unplaced(self) -> Cells:
+        lines = ((cells for _, cells in unplaced_in(header)) for header in self.text.headers)
+        return self._of_sentences(map("\n".join, lines))
+
+    @cached_property
+    def unaligned(self) -> Cells:
+        return _given(
+            self._unaligned.map(
+                lambda own: "\n".join(line for line in own if line != BLANK) or BLANK
+            )
+        )
+
+    @cached_property
     def title(self) -> Cells:
         return self._of_sentences(text_name_of_each(self.text, self.files))
 
 
 def _status(values: Column, guessed: Bools) -> Ints:
     return np.where(guessed, np.int8(GUESSED), np.int8(GIVEN)) * values.annotated
+
+
+def _given(values: Column) -> Cells:
+    return Cells(values, np.int8(GIVEN) * values.annotated)
 
 
 def _either(own: Cells, kept: Bools, other: Cells) -> Cells:

@@ -9,7 +9,7 @@ import numpy as np
 
 from bluejay.data import as_read, morphemes, provenance
 from bluejay.data.arrays import Bools, row_of_each
-from bluejay.data.column import BLANK
+from bluejay.data.column import BLANK, Column
 from bluejay.data.disagreements import disagreements_in
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.tag_names import guess_upos
@@ -18,6 +18,8 @@ from bluejay.io.interlinear.labels import PARTS, Label, Labels, Part
 from bluejay.io.interlinear.layers import as_xpos
 from bluejay.io.interlinear.phrase import one_line
 from bluejay.io.interlinear.settling import Claim
+from bluejay.io.interlinear.taking_back import noted, taken_back_in
+from bluejay.io.misc import Notes
 
 
 class Claims:
@@ -25,6 +27,7 @@ class Claims:
         """`spellings` has the file's tags by XPOS. `is_noted` is whether to heed `AS_READ`."""
         self._labels, self._keys = _labels_of(corpus, spellings), keys_of(corpus)
         self._entries = [as_read.entries_in(h) if is_noted else None for h in corpus.headers]
+        self._taken_back = corpus.notes.map(taken_back_in).tolist()
         self._sentences = row_of_each(corpus.offsets).tolist()
         is_given = provenance.status(corpus, "upos") == provenance.GIVEN
         self._upos = corpus.upos.only(is_given).tolist()
@@ -41,7 +44,7 @@ class Claims:
         """For a word that has these labels and this key in the file."""
         entries = self._entries[self._sentences[word]]
         checks = None if entries is None else as_read.checks_of(entries, (self._keys[word], key))
-        claim = Claim(labels := self._labels[word], checks)
+        claim = Claim(labels := self._labels[word], checks, taken_back=self._taken_back[word])
         tag, upos, own = labels.tag, self._upos[word], old.said("tag")
         if upos not in (BLANK, tag.text):
             is_stale = claim.is_as_read(labels, "tag") or (checks is None and tag.text == own)
@@ -72,6 +75,16 @@ class Claims:
 
     def _is_odd(self, upos: str, name: str) -> bool:
         return bool(known := self._upos_of(name)) and upos not in known
+
+
+def notes_after_edit(before: LayeredText, after: LayeredText) -> Column[Notes]:
+    """Of one sentence, whose words are the same. They say what a person took back from its file."""
+    if not (entries := as_read.entries_in(before.headers[0])):
+        return after.notes
+    checks = (as_read.checks_of(entries, [key]) for key in keys_of(before))
+    return Column.of(
+        [*map(noted, after.notes, _labels_of(before, {}), _labels_of(after, {}), checks)]
+    )
 
 
 def keys_of(text: LayeredText) -> list[str]:

@@ -151,7 +151,7 @@ def _new_cells(
     for at, word in enumerate(words):
         if change := changes.get(word):
             shown = change.shown
-            if is_safe and word not in apart and (is_even or shown.overruled_by(change.new)):
+            if is_safe and word not in apart and (is_even or change.corrects):
                 before = {key: row[at] for key, row in grid.items()}
                 after, shown = _fitted(change, before, table, spell)
                 for key in (key for key in after if after[key] != before[key]):
@@ -169,9 +169,9 @@ def _new_cells(
 def _fitted(change: Change, old: Cells, table: Table, spell: Speller) -> tuple[Cells, Labels]:
     """A word's cell in a column may be of the word, or a line of its morphemes."""
     shown, cells = change.shown, dict(old)
-    for field in FIELDS if shown.overruled_by(change.new) else ():
+    for field in FIELDS if change.corrects else ():
         if field in old:
-            cells[field], shown = corrected(shown, change.new, field, old[field], True)
+            cells[field], shown = corrected(change, shown, field, old[field], True)
     had = {field for morpheme in shown.morphemes for field in morpheme.filled}
     lines = {key: own for key, own in cells.items() if key in table.columns or key in had}
     new, shown = fitted(change._replace(shown=shown), lines, spell)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -14,7 +14,7 @@ from bluejay.data.notes import documents
 from bluejay.data.versions import match_versions
 from bluejay.errors import InputError, some_of
 from bluejay.io.interlinear.claims import Claims, keys_of
-from bluejay.io.interlinear.labels import Change, Labels, Part
+from bluejay.io.interlinear.labels import PARTS, Change, Labels, Part
 from bluejay.io.interlinear.layers import as_xpos
 from bluejay.io.interlinear.own_cells import Reading
 from bluejay.io.interlinear.phrase import AnalysedWord, Phrase
@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 _MOST_NAMED, _MOST_CLASHES = 5, 100
 _REMARKS = {
     "replaced": "your corrections replace labels of the file's own",
+    "removed": "labels that you took back are removed",
+    "unremoved": "labels that you took back cannot be removed safely, so delete them in the file",
     "clash": "both the file and the corpus have changed a label, and the file's stays",
     "disputed": "a label that two people disagree on is not written until that is settled",
     "closed": "your labels are not written over cells that `bluejay check` lists as unplaced",
@@ -48,6 +50,7 @@ class Copying:
             words[parts.start : parts.stop] = -1
         self.words: list[int] = words.tolist()
         self._remarks = defaultdict[str, list[str]](list)
+        self._removals: dict[AnalysedWord, str] = {}
 
     def changes(
         self,
@@ -67,11 +70,17 @@ class Copying:
         for (line, (form, word, _)), at, key in zip(
             placed, self.words, keys_of(self.own), strict=True
         ):
-            if at < 0 or not word or not any(map(str.isalnum, form)):
+            if at < 0 or not word:
                 continue
             shown, old, stranded = readings[word]
+            is_mark = not any(map(str.isalnum, form))
+            if is_mark and not any(old.sayings):
+                continue
             claim, place = claims.of(at, old, key), f"{form!r} (line {line})"
-            new, replaced, clashes = settle(old, claim)
+            if is_mark:  # it only gets corrections of the labels that it has
+                lacking = [part for part in PARTS if not old.said(part)]
+                claim = claim._replace(labels=claim.labels.given.without(lacking))
+            new, replaced, clashes, removed = settle(old, claim)
             if word.is_closed or stranded:
                 self._remarks["closed"] += [place] * (new.given != old.given)
                 continue
@@ -81,12 +90,27 @@ class Copying:
                         f"{place}: {_difference(old, other, parts[0], kind)}"
                     )
             self._remarks["disputed"] += [place] * (at in claims.disputed)
-            self._remarks["upos"] += [place] * claims.hidden_upos(at, new.tag)
-            if word.own or word.own_morphemes or not new.says_the_same(old):
+            self._remarks["upos"] += [place] * (not is_mark and claims.hidden_upos(at, new.tag))
+            if removed:
+                unremoved = settle(old, claim._replace(taken_back=frozenset())).labels
+                found[word] = Change(shown, old, new, unremoved)
+                self._removals[word] = f"{place}: {removed[0]} {old.said(removed[0])!r}"
+            elif _needs_writing(word, old, new):
                 found[word] = Change(shown, old, new)
         self._remarks["lacking"] += self._lacking(claims)
         self._remarks["translation"] += self._retranslated(sentences)
         return found
+
+    def remove_only(
+        self, removed: Container[AnalysedWord], changes: dict[AnalysedWord, Change]
+    ) -> None:
+        """Take out of the changes each removal but those of these words."""
+        for word, place in self._removals.items():
+            self._remarks["removed" if word in removed else "unremoved"].append(place)
+            if word not in removed:
+                shown, old, _, new = changes.pop(word)
+                if new and _needs_writing(word, old, new):
+                    changes[word] = Change(shown, old, new)
 
     def report(self, sentences: Sequence[Phrase], title: str) -> None:
         matched = {at for match in self.sentences for at in match.lower}
@@ -129,6 +153,10 @@ class Copying:
                 if new := {as_read.checksum(text) for text in texts if text not in own}:
                     is_changed = not new.issubset(as_read.entries_in(header) or ())
                     yield from [f"line {sentences[lower.start].line}"] * is_changed
+
+
+def _needs_writing(word: AnalysedWord, old: Labels, new: Labels) -> bool:
+    return bool(word.own or word.own_morphemes) or not new.says_the_same(old)
 
 
 def _of_the_same_texts(corpus: LayeredText, matches: Sequence[Match]) -> list[int]:

@@ -113,10 +113,11 @@ class InterlinearFile(CorpusFile):
         own = with_ids(own, (f"{self.label}-{number}" for number in count(1)))
         copying = Copying(self.file.name, own, corpus)
         changed = copying.changes(document.sentences, rows, read)
+        sentences = [sentence.words for sentence in document.sentences]
+        copying.remove_only(self._removable(document, changed), changed)
         copying.report(document.sentences, self.title)
         wanted = {word: reading.labels for word, reading in read.items()}
         wanted |= {word: change.new for word, change in changed.items()}
-        sentences = [sentence.words for sentence in document.sentences]
         drafts, apart = dict[bytes, _Faults](), set[AnalysedWord]()
         while len(drafts) < _DRAFTS and (copy := document.write(changed, apart)) not in drafts:
             back = self._read_back(copy, sentences) if changed else read
@@ -149,8 +150,18 @@ class InterlinearFile(CorpusFile):
             )
         return copy
 
+    def _removable(
+        self, document: Document, changed: Mapping[AnalysedWord, Change]
+    ) -> set[AnalysedWord]:
+        """By a trial: the words that would lose just what a person took back."""
+        if not (meant := {word for word, change in changed.items() if change.removes}):
+            return set()
+        sentences = [sentence.words for sentence in document.sentences]
+        back = self._read_back(document.write(changed, set()), sentences, as_spelled=True)
+        return {w for w in meant & back.keys() if changed[w].new.says_the_same(back[w].labels)}
+
     def _read_back(
-        self, copy: bytes, sentences: Sequence[Sequence[AnalysedWord]]
+        self, copy: bytes, sentences: Sequence[Sequence[AnalysedWord]], as_spelled: bool = False
     ) -> dict[AnalysedWord, Reading]:
         """What the copy has for each of these words, where it still has them."""
         file = TextInMemory(self.file.path, self.file.name, self.file.encoding, data=copy)
@@ -161,6 +172,7 @@ class InterlinearFile(CorpusFile):
             for old, new in zip(sentences, document.sentences, strict=False)
             if len(rows) == len(sentences) and len(old) == len(new.words)
             for word, other in zip(old, new.words, strict=True)
+            if word.form == other.form or not as_spelled
         }
 
     def _parsed(self) -> tuple[Document, list[list[Token]]]:

@@ -68,7 +68,7 @@ def correct(change: Change, source: Source, layout: Layout, editor: Editor) -> L
         shown = shown._replace(morphemes=recut or shown.morphemes)
     for field, is_of_word, _, own in lines:
         values = [cell.value if cell else "" for cell in own]
-        cells, after = corrected(shown, new, field, values, is_of_word)
+        cells, after = corrected(change, shown, field, values, is_of_word)
         if len(cells) == len(own):
             shown = after
             for cell, text in zip(own, cells, strict=True):

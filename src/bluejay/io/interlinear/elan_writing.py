@@ -120,7 +120,7 @@ class _Additions:
         cells = []
         for word, source in zip(words, sources, strict=True):
             change = changes.get(word)
-            if change and word not in apart and change.shown.overruled_by(change.new):
+            if change and word not in apart and change.corrects:
                 change = change._replace(shown=correct(change, source, layout, self.editor))
             cells.append(_cells(word, change))
         nodes = [_node(word.form, *own) for word, own in zip(words, cells, strict=True)]

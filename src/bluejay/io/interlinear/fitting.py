@@ -6,7 +6,7 @@ from typing import TypeAlias
 from bluejay.data import morphemes
 from bluejay.data.column import BLANK
 from bluejay.data.leipzig import BOUNDARIES
-from bluejay.data.morphemes import FIELDS, Analysis, Field
+from bluejay.data.morphemes import FIELDS, Analysis, Field, Morpheme
 from bluejay.io.interlinear.labels import Change, Label, Labels
 from bluejay.io.interlinear.phrase import is_filled, one_line
 
@@ -49,39 +49,47 @@ def with_marks(
 
 
 def corrected(
-    shown: Labels, new: Labels, field: Field, cells: Sequence[str], is_of_word: bool
+    change: Change, shown: Labels, field: Field, cells: Sequence[str], is_of_word: bool
 ) -> tuple[Sequence[str], Labels]:
     """A word's cells on one line with a person's corrections, and what the file then shows.
 
     Only the labels are replaced, so the line keeps its own ways. `fitted` is for new breaks.
+    A cell that they took back is empty.
     """
+    new, removes = change.new.given, change.removes
     part = "lemma" if field == "headword" else field
+    # A line of glosses that fits no morphemes, as under punctuation, is read as the word's.
+    is_of_word |= field == "gloss" and morphemes.line(change.shown.morphemes, field) == BLANK
     if is_of_word and part in ("gloss", "tag", "lemma"):
-        old, label = getattr(shown, part), getattr(new, part)
+        old, label = getattr(change.shown, part), getattr(new, part)
         if old.is_given and old.text == one_line(" ".join(cells)):
-            is_new = label.is_given and label != old
+            is_new = label != old and (label.is_given or removes)
             return ([label.text], shown._replace(**{part: label})) if is_new else (cells, shown)
-    before, given = shown.morphemes, new.given.morphemes
+    before = shown.morphemes
+    given = new.morphemes or (Morpheme(BLANK),) * len(before)
     if len(before) != len(given):
         return cells, shown
     mark = "headword" if field == "homograph" else field
     after = tuple(
         m._replace(**{field: getattr(other, field)})
-        if mark in other.filled & (m.filled - m.guessed) and getattr(m, field) != BLANK
+        if (removes or mark in other.filled & m.filled)
+        and mark not in m.guessed
+        and getattr(m, field) != BLANK
         else m
         for m, other in zip(before, given, strict=True)
     )
     olds, news = ([getattr(m, field) for m in own] for own in (before, after))
     if olds == news:
         return cells, shown
+    left = shown._replace(morphemes=after * any(m.filled for m in after))
     if list(map(one_line, cells)) == as_one_cell(before, field):
-        return as_one_cell(after, field), shown._replace(morphemes=after)
+        return as_one_cell(after, field) or [""], left
     bare = [cell.strip(BOUNDARIES) for cell in cells]
     rows = list(zip(cells, bare, olds, news, strict=False))
     if len(cells) != len(olds) or any(a != b and one_line(own) != a for _, own, a, b in rows):
         return cells, shown
     retyped = [c if a == b else c.replace(own, b, 1) if b != BLANK else "" for c, own, a, b in rows]
-    return retyped, shown._replace(morphemes=after)
+    return retyped, left
 
 
 def fitted(change: Change, old: Cells, spell: Speller) -> tuple[Cells, Labels]:

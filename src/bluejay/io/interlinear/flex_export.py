@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 from bluejay.data.leipzig import unsegmented
 from bluejay.io.interlinear import own_cells, xml_tree
 from bluejay.io.interlinear.flex_items import (
+    NO_GLOSS,
     any_text,
     as_we_had_it,
     content,
@@ -25,7 +26,14 @@ from bluejay.io.interlinear.tokens import words_and_marks
 from bluejay.io.words import check_sentence_size
 
 _OWN = {name: key for key, name in own_cells.NAMES.items()}
-_ROLES = {"txt": "words", "cf": "words", "gls": "gloss", "pos": "tag", "msa": "tag"}
+_ROLES = {
+    NO_GLOSS: "gloss",
+    "txt": "words",
+    "cf": "words",
+    "gls": "gloss",
+    "pos": "tag",
+    "msa": "tag",
+}
 _NOTES = {"note": "note", "lit": "literal_translation"}
 
 
@@ -181,6 +189,10 @@ class Export:
                 if item.get("lang", "") == language and content(item):
                     self.read.add((role, language))
                     return item
+            if kind == "gls" and any(
+                i.get("lang") == language for i in items_of(element, NO_GLOSS)
+            ):
+                break
         return None
 
     def _text(self, element: Element, kind: str) -> str:

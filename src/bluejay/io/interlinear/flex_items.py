@@ -14,6 +14,9 @@ from bluejay.io.interlinear.xml_tree import leaf
 STAMP = "<!-- A copy from bluejay -->"
 """It tells a copy from an export, since a copy has none of our own items unless it needs them."""
 
+NO_GLOSS = "bluejay-no-gloss"
+"""The item that stands for a word's gloss which was taken back, beside those in other languages."""
+
 OUR_GUESS = "guessByStatisticalAnalysis"
 GUESS = {"analysisStatus": OUR_GUESS}
 

@@ -16,6 +16,7 @@ from bluejay.data.morphemes import given_part
 from bluejay.data.universal_tags import as_xpos
 from bluejay.io.interlinear.flex_export import Export
 from bluejay.io.interlinear.flex_items import (
+    NO_GLOSS,
     OUR_GUESS,
     STAMP,
     as_we_had_it,
@@ -110,7 +111,7 @@ class _Word:
         self, morphs: Morphs, word: AnalysedWord, element: Element, change: Change
     ) -> None:
         self.morphs, self.export, self.element = morphs, morphs.export, element
-        self.shown, old, self.new = change
+        self.shown, old, self.new, _ = change
         self.gone, self.added, self.edits = list[Element](), list[str](), list[Edit]()
         self.is_touched = edited(element) is not None
         self.approves = False
@@ -201,6 +202,8 @@ class _Word:
                 return
             self.gone.append(read)
             self.approves, language = True, read.get("lang", language)
+            if not gloss.is_given and self._approved("gls"):
+                self.added.append(new_item(NO_GLOSS, language, BLANK))
         elif any(item.get("lang") == language for item in self._approved("gls")):
             return  # the reader was told to leave it
         # Without a gloss the importer doubles or loses analyses, so the morphemes' stands in.

@@ -122,6 +122,17 @@ class Change(NamedTuple):
     old: Labels
     """That, and what the tiers that we added have."""
     new: Labels
+    unremoved: Labels | None = None
+    """If the new ones lack a label that a person took back: what it gets where that must stay."""
+
+    @property
+    def removes(self) -> bool:
+        return self.unremoved is not None
+
+    @property
+    def corrects(self) -> bool:
+        """Whether a person's label on the file's own tiers gives way."""
+        return self.removes or bool(self.shown.overruled_by(self.new))
 
 
 def merged(first: Labels, second: Labels) -> Labels:

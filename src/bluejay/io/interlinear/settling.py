@@ -3,11 +3,12 @@
 from typing import Literal, NamedTuple
 
 from bluejay.data import morphemes
-from bluejay.data.as_read import is_as_read
+from bluejay.data.as_read import check_of, is_as_read
 from bluejay.data.column import BLANK
 from bluejay.data.morphemes import Analysis
 from bluejay.data.universal_tags import as_xpos
 from bluejay.io.interlinear.labels import PARTS, Label, Labels, Part, are_cut_alike, merged
+from bluejay.io.interlinear.taking_back import TakenBack
 
 
 class Claim(NamedTuple):
@@ -18,6 +19,7 @@ class Claim(NamedTuple):
     """Of its labels as they were read from the file, if that is known."""
     withheld: frozenset[Part] = frozenset()
     """Where its label is not to be written."""
+    taken_back: TakenBack = frozenset()
 
     def is_as_read(self, labels: Labels, part: Part) -> bool:
         return is_as_read(labels.said(part), PARTS.index(part), self.checks or ())
@@ -36,13 +38,16 @@ class Outcome(NamedTuple):
     """Where a person's label in the file gives way."""
     clashes: list[Part]
     """Where both sides changed the label, and the file's stays."""
+    removed: list[Part]
+    """Where the file has a label that a person took back."""
 
 
 def settled(old: Labels, claim: Claim) -> Outcome:
     """The labels of a word that has the old ones in the file. A guess or a blank replaces none."""
-    theirs = claim.labels
+    theirs, (removed, changed) = claim.labels, _taken_back(old, claim)
     rows = zip(PARTS, old.sayings, theirs.sayings, strict=True)
     winners = {part: _winner(old, claim, part) for part, one, two in rows if two not in ("", one)}
+    winners |= {part: "clash" for part in changed if part not in winners}
     winners |= dict.fromkeys(claim.withheld, "file")
     lost = {part for part in winners if winners[part] != "corpus"}
     if "morphemes" in lost:  # and with them what was made from them
@@ -50,13 +55,37 @@ def settled(old: Labels, claim: Claim) -> Outcome:
     theirs = theirs.without(lost) if lost else theirs
     if as_xpos(theirs.tag.text) == as_xpos(old.tag.text):
         theirs = theirs._replace(tag=theirs.tag._replace(text=old.tag.text))
-    kept = old.given._replace(tag=old.tag, confidence=old.confidence) if theirs.morphemes else old
-    given = theirs.given._replace(morphemes=_completed(theirs.given.morphemes, old.given.morphemes))
-    new = _without_repeats(merged(merged(given, kept), theirs), old)
+    left = old.without(removed) if removed else old
+    kept = (
+        left.given._replace(tag=old.tag, confidence=left.confidence) if theirs.morphemes else left
+    )
+    given = theirs.given._replace(
+        morphemes=_completed(theirs.given.morphemes, left.given.morphemes)
+    )
+    new = _without_repeats(
+        merged(merged(given, kept), theirs), left._replace(morphemes=old.morphemes)
+    )
     replaced = old.overruled_by(new)
     if "morphemes" in replaced:
         replaced = [part for part in replaced if not old.repeats(part)]
-    return Outcome(new, replaced, [part for part in winners if winners[part] == "clash"])
+    removed = [part for part in removed if new.said(part) != old.said(part)]
+    return Outcome(new, replaced, [part for part in winners if winners[part] == "clash"], removed)
+
+
+def _taken_back(old: Labels, claim: Claim) -> tuple[list[Part], list[Part]]:
+    """Where the file has just what a person took back, and where it has changed that since.
+
+    Whoever changed one part in the file may have meant the others too, so then all of them stay.
+    """
+    meant = [part for part in PARTS if part in dict(claim.taken_back) and old.said(part)]
+    changed = [
+        part
+        for part in meant
+        if not claim.is_as_read(old, part) and old.said(part) != claim.labels.said(part)
+    ]
+    if changed or not claim.withheld.isdisjoint(meant):
+        return [], changed
+    return [part for part in meant if (part, check_of(old.said(part))) in claim.taken_back], []
 
 
 def _winner(old: Labels, claim: Claim, part: Part) -> Literal["corpus", "file", "clash"]:

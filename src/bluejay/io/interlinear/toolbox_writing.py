@@ -141,9 +141,9 @@ class _Writer:
         shown = change.shown
         old = {marker: row[at].split() for marker, row in grid.items()}
         cells: dict[str, Sequence[str]] = dict(old)
-        for marker, field, is_of_word in self.lines if shown.overruled_by(change.new) else ():
+        for marker, field, is_of_word in self.lines if change.corrects else ():
             if marker in grid:
-                own, shown = corrected(shown, change.new, field, old[marker], is_of_word)
+                own, shown = corrected(change, shown, field, old[marker], is_of_word)
                 cells[marker] = [cell or _GAP for cell in own]
                 if is_of_word and own != old[marker]:
                     grid[marker][at] = " ".join(cells[marker])

@@ -115,6 +115,11 @@ class ProjectReader:
         query = "SELECT 1 FROM current_sentences WHERE instr(conllu, 'FormGuess=') LIMIT 1"
         return bool(self.rows(query))
 
+    def guessed_splits(self, ids: Sequence[int]) -> dict[int, int]:
+        """For those of these versions whose words are bluejay's guess, the one that it split."""
+        query = "SELECT sentence, original FROM json_each(?) JOIN guessed_splits ON sentence=value"
+        return dict(self.rows(query, json.dumps(ids)))
+
     def versions(self, ids: Sequence[int]) -> Iterator[Version]:
         columns = ", ".join(f"sentences.{name}" for name in Version._fields)
         query = f"SELECT {columns} FROM json_each(?) JOIN sentences ON sentences.id = value"

@@ -1,19 +1,17 @@
 """A person's correction of a word's morphemes, their glosses and their tags."""
 
 import re
-from collections.abc import Iterable, Mapping, Set
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from bluejay.data import leipzig, morphemes
-from bluejay.data.column import BLANK, Column
-from bluejay.data.layered_text import LayeredText
+from bluejay.data.column import BLANK
 from bluejay.data.morphemes import GAP, GUESSABLE, Analysis, Cell, Guessable, Morpheme
 from bluejay.data.universal_tags import as_xpos
 from bluejay.errors import InputError
-from bluejay.io.misc import lines_of
-from bluejay.pipeline.editing.sentence import EditedWord
+from bluejay.io.interlinear.claims import notes_after_edit
+from bluejay.pipeline.editing.sentence import EditedSentence, EditedWord, packed
 
 WORD_GLOSS = "word"
 """The name of the line that glosses whole words, beside the morphemes' `GUESSABLE` lines."""
@@ -68,6 +66,17 @@ def set_analysis(word: EditedWord, analysis: WordAnalysis) -> None:
     (word.guess if analysis.gloss_is_guess else word.give)("gloss", analysis.gloss)
 
 
+@contextmanager
+def noting_taken_back(sentence: EditedSentence) -> Iterator[None]:
+    """Around a person's edit of its labels. What they empty is then removed from a copy."""
+    before = packed([sentence])
+    yield
+    for word, notes in zip(
+        sentence.words, notes_after_edit(before, packed([sentence])), strict=True
+    ):
+        word.notes = notes
+
+
 def apply_analysis(
     words: Iterable[EditedWord], analysis: WordAnalysis, *, overwrite: bool = False
 ) -> None:
@@ -98,16 +107,6 @@ def applied(own: WordAnalysis, new: WordAnalysis, *, overwrite: bool = False) ->
     if gloss == BLANK and (own if own.morphemes else new).gloss != BLANK:
         gloss = morphemes.plain_line(cells)
     return WordAnalysis(cells, gloss)
-
-
-def unaligned_lines(text: LayeredText) -> Column[tuple[str, ...]]:
-    """By word: the lines that its file had, but with another number of morphemes."""
-    given = text.morphemes.map(morphemes.given_part)
-    found: Column[tuple[str, ...]] = Column.filled(len(given), ())
-    for cell, lines in lines_of(replace(text, morphemes=given)).items():
-        apart = lines.only(~given.map(partial(morphemes.line, cell=cell)).annotated)
-        found = found.combine(apart, lambda own, line: own + (line,) * (line != BLANK))
-    return found
 
 
 def agree(one: WordAnalysis, other: WordAnalysis) -> bool:

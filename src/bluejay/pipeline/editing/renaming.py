@@ -9,7 +9,8 @@ from bluejay.data.morpheme_list import Morph, MorphemeEntry, folded
 from bluejay.data.morphemes import GAP
 from bluejay.data.renaming.kinds import LabelRenaming, MorphemeRenaming, TagRenaming
 from bluejay.data.universal_tags import UPOS, as_xpos
-from bluejay.data.word_labels import WORD_CELLS, WordLabels
+from bluejay.data.word_labels import WORD_CELLS, WORD_LAYERS, WordLabels
+from bluejay.io.misc import with_unaligned
 from bluejay.pipeline.editing import disputed
 from bluejay.pipeline.editing.labelling import typed
 from bluejay.pipeline.editing.sentence import EditedSentence, Refusal
@@ -74,14 +75,15 @@ def rename_in(sentence: EditedSentence, renamed: Callable[[WordLabels], WordLabe
     """Its check stays, and so do its open disagreements."""
     held = disputed.take_off(sentence)
     for word in sentence.words:
-        cells = (getattr(word, name) for name in WordLabels._fields[:-1])
-        old = WordLabels._make([*cells, frozenset(word.guessed & {*WORD_CELLS})])
+        cells = (getattr(word, name) for name in WORD_LAYERS)
+        old = WordLabels._make([*cells, frozenset(word.guessed & {*WORD_CELLS}), word.unaligned])
         if (new := renamed(old)) != old:
             for name in "morphemes", *WORD_CELLS:
                 setattr(word, name, getattr(new, name))
                 if word.drafted.get(name) == getattr(old, name):  # a right guess stays right
                     word.drafted[name] = getattr(new, name)
             word.guessed = (word.guessed - old.guessed) | new.guessed
+            word.notes = with_unaligned(word.notes, old.unaligned, new.unaligned)
     disputed.put_back(held, [sentence])
 
 

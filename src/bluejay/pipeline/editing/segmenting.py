@@ -1,8 +1,8 @@
 """Splitting and merging words, multiword tokens and sentences. Labels go with their words."""
 
 from collections import Counter
-from collections.abc import Container, Mapping
-from itertools import chain, count
+from collections.abc import Container, Mapping, Set
+from itertools import chain, count, pairwise
 
 import regex
 
@@ -13,6 +13,7 @@ from bluejay.data.layered_text import TAGS
 from bluejay.data.morphemes import given_part, plain_line, stem_of
 from bluejay.data.notes import AS_READ, JUDGEMENT
 from bluejay.data.recutting import divided_analysis, joined_analysis
+from bluejay.data.spelling import compose
 from bluejay.io import limits
 from bluejay.pipeline.editing.labelling import typed
 from bluejay.pipeline.editing.sentence import ROOT, EditedSentence, EditedWord, Refusal
@@ -110,6 +111,31 @@ def _merge_analyses(kept: EditedWord, first: EditedWord, second: EditedWord) -> 
     glosses = [word.gloss for word in (first, second) if not word.is_open("gloss")]
     kept.give("gloss", "-".join(glosses) or BLANK)
     kept.morphemes = joined_analysis([(w.form, given_part(w.morphemes)) for w in (first, second)])
+
+
+def cut_like(sentence: EditedSentence, other: EditedSentence, kept: Set[EditedWord]) -> None:
+    """Take the words of another cut of its text, except in a stretch with one that is `kept`."""
+    own, new = _token_ends(sentence), _token_ends(other)
+    cuts = [(0, 0), *((own[end], new[end]) for end in own if end in new)]
+    if max(own) != max(new):  # they are not spelled alike
+        cuts[1:] = [(len(sentence.words), len(other.words))]
+    words = list[EditedWord]()
+    for (start, first), (end, last) in pairwise(cuts):
+        stretch = sentence.words[start:end]
+        words += other.words[first:last] if kept.isdisjoint(stretch) else stretch
+    if [word.form for word in words] != [word.form for word in sentence.words]:
+        for number, word in enumerate(words, 1):
+            word.id = str(number)
+        sentence.words, sentence.header = words, sentence.header.with_notes_first()
+
+
+def _token_ends(sentence: EditedSentence) -> dict[int, int]:
+    """By the letters up to the end of each token, the words up to there."""
+    letters, ends = 0, {}
+    for token, words in sentence.tokens():
+        letters += len("".join(compose(token.form).split()))
+        ends[letters] = int(words[-1].id)
+    return ends
 
 
 def group(sentence: EditedSentence, first: EditedWord) -> None:

@@ -11,7 +11,8 @@ from bluejay.data.arrays import offsets_of
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import EmptyNode, Header, MultiwordToken
 from bluejay.data.layered_text import BLANKS, LABELS, TAGS, LayeredText
-from bluejay.data.morphemes import LINES, Alternative, Analysis, given_part
+from bluejay.data.morphemes import LINES, Alternative, Analysis, Unaligned, given_part
+from bluejay.io.misc import unaligned_in
 
 ROOT = "0"
 _GUESSABLE = ("form", *LABELS, "gloss")
@@ -66,6 +67,10 @@ class EditedWord:
     def is_tagged(self) -> bool:
         """Whether a person has tagged it, with a UPOS or only with a name of their own."""
         return not all(map(self.is_open, TAGS))
+
+    @property
+    def unaligned(self) -> Unaligned:
+        return unaligned_in(self.notes, self.morphemes)
 
     def give(self, layer: str, value: str) -> None:
         if layer in TAGS and self.everywhere:  # the token no longer follows its word

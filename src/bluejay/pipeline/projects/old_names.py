@@ -6,6 +6,7 @@ from bluejay.data.layered_text import LayeredText
 from bluejay.data.renaming.kinds import MorphemeRenaming, Renaming
 from bluejay.data.renaming.words import RenamedWords
 from bluejay.data.universal_tags import as_xpos
+from bluejay.io.misc import unaligned_lines
 from bluejay.io.project.reading import ProjectReader
 from bluejay.pipeline.projects.proposal import counted
 
@@ -16,7 +17,9 @@ def old_name_remarks(
     """A merge keeps the renamed words. New ones come as their file has them."""
 
     def uses(text: LayeredText | None, renaming: Renaming) -> int:
-        return 0 if text is None else int(RenamedWords.of(text, renaming).is_given.sum())
+        if text is None:
+            return 0
+        return int(RenamedWords.of(text, unaligned_lines(text), renaming).is_given.sum())
 
     return [
         f"It brings {counted(more, 'word')} as before {renaming.description}. "

@@ -19,14 +19,14 @@ LEAST_ROOM = 1e-5
 
 class Rewrite(NamedTuple):
     removed: list[int]
-    added: list[tuple[Version, bool]]
-    """Each with whether it must be checked again."""
+    added: list[tuple[Version, bool, int]]
+    """Each with whether it must be checked again, and what it is split from by a guess."""
 
     def write(self, edit: Edit) -> None:
         for id in self.removed:
             edit.remove_sentence(id)
-        for version, recheck in self.added:
-            edit.add_sentence(version, recheck)
+        for added in self.added:
+            edit.add_sentence(*added)
 
 
 class _Entry(NamedTuple):
@@ -75,14 +75,16 @@ def rewrite(
         while waiting and waiting[0] < anchor:
             entries[text].append(entry(waiting.popleft()))
         entries[text].append(entry(int(sources[at]), versions.get(at)))
-    found = Rewrite([], [])
+    found, guessed = Rewrite([], []), held.project.guessed_splits(held.ids)
     for text in sorted(texts):
         own, stayed = entries[text] + [entry(row) for row in left_out[text]], set()
         for one, place in _placed(own):
             if place is None:
                 stayed.add(one.row)
             else:
-                found.added.append((one.version._replace(text=text, place=place), one.recheck))
+                original = guessed.get(held.ids[one.row], 0) if one.row >= 0 else 0
+                moved = one.version._replace(text=text, place=place)
+                found.added.append((moved, one.recheck, original))
         found.removed.extend(held.ids[row] for row in whole[text] if row not in stayed)
     return found
 

@@ -12,6 +12,7 @@ import { counted, isolated } from "./wording.js";
  * @property {number} others Words that have it as a guess, or by being tagged everywhere.
  * @property {number} wordTags
  * @property {number} entries Of the lexicon.
+ * @property {number} unplaced Sentences that have it among glosses which line up with no word.
  * @property {number} taken Words that have the new name already.
  * @property {number} kinds How many examples there could be.
  * @property {{word: string, count: number, lines: [string, string, string][]}[]} examples
@@ -34,7 +35,7 @@ function exampleRows({ word, count, lines }) {
 }
 
 /** @param {Preview} preview */
-function show({ description, words, sentences, others, wordTags, entries, taken, kinds, examples }) {
+function show({ description, words, sentences, others, wordTags, entries, unplaced, taken, kinds, examples }) {
   byId("renaming-title").textContent = isolated(description[0].toUpperCase() + description.slice(1));
   const counts = [
     words ? `${counted(words, "word")} that you labelled, in ${counted(sentences, "sentence")}` : "No word that you labelled one by one",
@@ -42,6 +43,7 @@ function show({ description, words, sentences, others, wordTags, entries, taken,
     entries && `${number(entries)} ${entries === 1 ? "entry" : "entries"} of the project's lexicon, though not of its file`,
     taken && `You gave the new name to ${counted(taken, "word")} already, so the two become one`,
     others && `${counted(others, "other word")} will follow, and guesses stay guesses`,
+    unplaced && `It stays in glosses that line up with no word, in ${counted(unplaced, "sentence")}. Search finds those, to mend in your file`,
   ];
   byId("renaming-counts").replaceChildren(...counts.filter(Boolean).map((text) => element("li", "", String(text))));
   const header = element("tr", "", ...["Word", "", "Before", "After"].map((name) => element("th", "", name)));

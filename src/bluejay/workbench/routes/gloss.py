@@ -131,7 +131,10 @@ class GlossRoutes(Desk):
             if others:
                 subject = f"{counted(len(words), 'word')} of sentence {position + 1}"
             description = f"{'glossing' if first else 'taking back the analysis of'} {subject}"
-            with workbench.edit(description) as edit, workbench.revising(edit, [id]) as sentences:
+            with (
+                workbench.edit(description) as edit,
+                workbench.revising(edit, [id], id) as sentences,
+            ):
                 for index, data in words:
                     analysis = analysis_from(data) if data else WordAnalysis()
                     set_analysis(sentences[id].words[index], analysis.accepted({*accepted}))
@@ -175,7 +178,10 @@ class GlossRoutes(Desk):
                 f"glossing {counted(len(uses) + 1, 'use')} of “{self._word(id, word).form}”"
             )
             ids = [id, *(version for version, _ in uses)]
-            with workbench.edit(description) as edit, workbench.revising(edit, ids) as sentences:
+            with (
+                workbench.edit(description) as edit,
+                workbench.revising(edit, ids, id) as sentences,
+            ):
                 set_analysis(sentences[id].words[word], new)
                 words = (sentences[version].words[index] for version, index in uses)
                 apply_analysis(words, new, overwrite=bool(overwrite))
