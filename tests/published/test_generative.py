@@ -10,7 +10,6 @@ from scipy.special import logsumexp
 
 import bluejay
 from bluejay.data.text import Text
-from bluejay.engine.lattices.packed import Lattices
 from bluejay.published.runs import Run
 from bluejay.published.tagging import generative, sparsity
 from bluejay.published.tagging.task import Setup, TaggingTask
@@ -70,7 +69,7 @@ def test_stepwise_em_follows_its_definition(order):
         step = (number + 2) ** -0.7
         emitted = (1 - step) * emitted + step * sum(count[1] for count in counts)
         passed = (1 - step) * passed + step * sum(count[2] for count in counts)
-    passes = generative.stepwise_passes(setup.hmm, Lattices.of_sentences(text), start, InOrder())
+    passes = generative.stepwise_passes(setup.hmm, text, start, InOrder())
     *_, (factors, _) = islice(passes, 3)
     assert_allclose(factors["emission"], emitted / emitted.sum(0), atol=1e-9)
     assert_allclose(factors["transition"], passed / passed.sum(-1, keepdims=True), atol=1e-9)

@@ -18,6 +18,7 @@ from bluejay.engine.kernels.bigram_tables import Transitions, scaled_emissions
 from bluejay.engine.kernels.gathering import TILE
 from bluejay.engine.kernels.linear import exponentiate
 from bluejay.engine.kernels.ngram import LARGEST_SCORE, expect_ngrams
+from bluejay.engine.kernels.vectors import aligned_table
 from bluejay.engine.lattices.packed import ANY_WORD, Lattices
 from bluejay.engine.lattices.shards import Shard, shards_of
 from bluejay.threads import map_blocks, map_threads
@@ -56,7 +57,7 @@ class ChainModel:
 
     def factors(self, weights: Floats) -> Tables:
         by_feature, transition = self.split(weights)
-        emission = np.empty((len(self.features), self.tags))
+        emission = aligned_table(len(self.features), self.tags)
 
         def fill(start: int, end: int) -> None:
             block = emission[start:end]
@@ -141,7 +142,7 @@ def expect_chain(
     (shards, first, symbols_of_word), tags = shards_of(lattices), emission.shape[1]
     alone = len(lattices) == 1 and shards[0].huge and tags <= FEW_TAGS
     expect = _expectation(factors["transition"], sparse or alone, single)
-    by_symbol = _room_for_counts(first[-1], tags)
+    by_symbol = aligned_table(first[-1], tags + -tags % TILE)  # the bigram kernel adds whole tiles
 
     def count(index: int) -> tuple[float, Floats]:
         shard, emitted = shards[index], by_symbol[first[index] : first[index + 1]]
@@ -154,7 +155,7 @@ def expect_chain(
     value = sum(value for value, _ in results)
     if not math.isfinite(value):
         raise FloatingPointError("a sentence has no tags that can be computed with")
-    counts = np.empty_like(emission)
+    counts = aligned_table(*emission.shape)
     symbols_of_word.times(by_symbol, counts[: len(symbols_of_word)])
     counts[len(symbols_of_word) :] = 0
     for shard, symbol in zip(shards, first, strict=False):
@@ -162,21 +163,6 @@ def expect_chain(
             totals = np.maximum(column_sums(emission), np.finfo(float).tiny)
             counts += emission / totals * by_symbol[symbol, :tags]
     return value, {"emission": counts, "transition": np.sum([r[1] for r in results], axis=0)}
-
-
-def expect_batch(
-    shard: Shard, emission: Floats, transition: Floats, sparse: bool = False
-) -> tuple[float, Floats, Floats]:
-    """The value of a few lattices, given a row of factors for each symbol, and their counts."""
-    (symbols, tags), emitted = emission.shape, _room_for_counts(*emission.shape)
-    expect = _expectation(transition, sparse or tags <= FEW_TAGS, single=False)
-    value, passed = expect(shard, emission, np.arange(symbols), emitted)
-    return value, emitted[:, :tags], passed
-
-
-def _room_for_counts(symbols: int, tags: int) -> Floats:
-    """The bigram kernel adds whole tiles."""
-    return np.empty((symbols, tags + -tags % TILE))
 
 
 def _expectation(
@@ -192,7 +178,7 @@ def _expectation(
     def by_ngrams(shard: Shard, emission: Floats, rows: Ints, out: Floats) -> tuple[float, Floats]:
         out[...], passed = 0, np.zeros(transition.shape)
         tables = emission.take(rows, axis=0), transition.reshape(-1, tags + 1)
-        return expect_ngrams(*shard.arcs, *tables, out, passed.reshape(-1, tags + 1)), passed
+        return expect_ngrams(shard.arcs, *tables, out, passed.reshape(-1, tags + 1)), passed
 
     def by_bigrams(shard: Shard, emission: Floats, rows: Ints, out: Floats) -> tuple[float, Floats]:
         for precision in (np.float32, np.float64) if single and not shard.huge else (np.float64,):

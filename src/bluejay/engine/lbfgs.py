@@ -6,16 +6,20 @@ SciPy's L-BFGS-B spends longer than the objective does, and cannot step back fro
 
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from bluejay.data.arrays import Floats
 from bluejay.engine.kernels import linear
+from bluejay.engine.kernels.history import VECTOR, mix_direction, record_step
+from bluejay.engine.kernels.vectors import aligned_table
 from bluejay.threads import map_blocks
 
 Function: TypeAlias = Callable[[Floats], tuple[float, Floats]]
 """Weights to a value and its gradient. It may raise FloatingPointError far from the start."""
+
+Result = TypeVar("Result")
 
 MEMORY = 10
 BLOCK = 80_000
@@ -36,9 +40,10 @@ def ascend(function: Function, start: Floats) -> Iterator[Point]:
     yield point
     while True:
         direction, slope = history.direction(point.gradient)
-        higher = _search(function, point, direction, slope) if slope > 0 else None
-        if higher is not None:
-            history.add(point, higher)
+        found = _search(function, point, direction, slope) if slope > 0 else None
+        if found is not None:
+            length, higher = found
+            history.add(length, point.gradient, higher.gradient)
             point = higher
             yield point
         elif history.slots:
@@ -47,7 +52,9 @@ def ascend(function: Function, start: Floats) -> Iterator[Point]:
             return
 
 
-def _search(function: Function, point: Point, direction: Floats, slope: float) -> Point | None:
+def _search(
+    function: Function, point: Point, direction: Floats, slope: float
+) -> tuple[float, Point] | None:
     """A step that meets the weak Wolfe conditions, or failing that any step that gains enough."""
     step, too_short, too_long, best = 1.0, 0.0, math.inf, None
     for _ in range(MOST_TRIALS):
@@ -64,9 +71,9 @@ def _search(function: Function, point: Point, direction: Floats, slope: float) -
             peak = slope * step**2 / (2 * (slope * step - gain)) if math.isfinite(gain) else 0.0
             step = min(max(peak, 0.1 * step), 0.5 * step)
         elif new_slope <= FLATTENING * slope or too_long < math.inf:
-            return trial
+            return step, trial
         else:
-            best, too_short = trial, step
+            best, too_short = (step, trial), step
             step = 4 * too_short
     return best
 
@@ -87,29 +94,35 @@ class _History:
     """The last steps (even rows), how each lowered the gradient (odd rows), and their products."""
 
     def __init__(self, size: int) -> None:
-        self.rows = np.empty((2 * MEMORY, size), np.float32)
+        self.rows = aligned_table(2 * MEMORY, size + -size % VECTOR, np.float32)
+        self.rows[:, size:] = 0
         self.slots: list[int] = []  # oldest first
         self.with_drops = np.zeros((2 * MEMORY, MEMORY))
         self.with_gradient = np.zeros(2 * MEMORY)
 
-    def add(self, old: Point, new: Point) -> None:
-        slot = self.slots.pop(0) if len(self.slots) == MEMORY else len(self.slots)
-        self.slots.append(slot)
+    @property
+    def _next_slot(self) -> int:
+        return self.slots[0] if len(self.slots) == MEMORY else len(self.slots)
+
+    def _in_blocks(self, function: Callable[[int, int], Result]) -> list[Result]:
+        return map_blocks(function, self.rows.shape[1] // VECTOR, BLOCK // VECTOR)
+
+    def add(self, length: float, before: Floats, after: Floats) -> None:
+        """A step of some length in the last direction, and the gradients at its ends."""
+        slot = self._next_slot
+        self.slots = [*self.slots, slot][-MEMORY:]
         rows = self.rows[: 2 * len(self.slots)]
-
-        def store(a: int, b: int) -> Floats:
-            linear.store_difference(rows[2 * slot, a:b], new.weights[a:b], old.weights[a:b])
-            linear.store_difference(rows[2 * slot + 1, a:b], old.gradient[a:b], new.gradient[a:b])
-            return linear.dot_rows(rows, a, b, 2 * slot + 1, new.gradient)
-
-        products = np.sum(map_blocks(store, rows.shape[1], BLOCK), axis=0)
+        parts = self._in_blocks(
+            lambda a, b: record_step(rows, a, b, 2 * slot, length, before, after)
+        )
+        products = np.sum(parts, axis=0)
         self.with_drops[: len(rows), slot], self.with_gradient[: len(rows)] = products.T
         self.with_drops[2 * slot + 1, : len(self.slots)] = products[1::2, 0]
         if not (np.isfinite(products).all() and products[2 * slot : 2 * slot + 2, 0].min() > 0):
             self.slots = []  # the function curves upward here, so the estimate is void
 
     def direction(self, gradient: Floats) -> tuple[Floats, float]:
-        """The estimate of the Newton step, and the slope along it."""
+        """The estimate of the Newton step, and the slope along it. It replaces the oldest step."""
         shares = np.zeros(2 * len(self.slots))
         if self.slots:
             slots = np.array(self.slots)
@@ -122,9 +135,10 @@ class _History:
             rest += scale * (overlaps @ inner - self.with_gradient[drops])
             shares[steps], shares[drops] = np.linalg.solve(curvatures.T, rest), -scale * inner
         else:
-            scale = 1 / (math.sqrt(_dot(gradient, gradient)) or 1.0)
-        rows, out = self.rows[: len(shares)], np.empty_like(gradient)
-        slopes = map_blocks(
-            lambda a, b: linear.mix_rows(rows, a, b, shares, scale, gradient, out), len(out), BLOCK
+            scale = 1 / (math.sqrt(np.square(gradient).sum()) or 1.0)
+        with np.errstate(over="ignore"):  # the slope tells of it
+            row, single = 2 * self._next_slot, shares.astype(np.float32)
+        slopes = self._in_blocks(
+            lambda a, b: mix_direction(self.rows, a, b, row, single, scale, gradient)
         )
-        return out, sum(slopes)
+        return self.rows[row, : len(gradient)], sum(slopes)

@@ -22,6 +22,7 @@ from bluejay.engine.kernels.bigram_tables import BLOCK, Bundles, Transitions
 from bluejay.engine.kernels.gathering import TILE, gather, scatter_add
 from bluejay.engine.kernels.jit import borrowing, helper, kernel
 from bluejay.engine.kernels.vectors import (
+    CACHE_LINE,
     FLUSH_TO_ZERO,
     ZERO_EXPONENT,
     Lanes,
@@ -135,14 +136,18 @@ def expect_bigrams(
 
 @helper
 def _zeros(rows: int, columns: int, lanes: Lanes, like: Floats) -> Vectors:
-    return as_vectors(np.zeros((rows, columns, len(lanes)), like.dtype), lanes)
+    """They start on a cache line, which numba does not see to."""
+    size = rows * columns * len(lanes)
+    room = np.zeros(size + CACHE_LINE, like.dtype)
+    start = -np.int64(room.ctypes.data) % CACHE_LINE // like.itemsize
+    return as_vectors(room[start : start + size].reshape((rows, columns, len(lanes))), lanes)
 
 
 @borrowing
 def _forward(
     lanes: Lanes, chart: _Chart, bundles: Bundles, bundle: int, transitions: Transitions
 ) -> float:
-    """Fill in the forward numbers, clear the backward ones, and return the bundle's value."""
+    """Fill in the forward numbers, and return the bundle's value."""
     tags, start = len(transitions.stop), bundles.first_state[bundle]
     states, offset = bundles.first_state[bundle + 1] - start, bundles.first_arc[start]
     first_end = states - (bundles.first_end[bundle + 1] - bundles.first_end[bundle])
@@ -150,7 +155,7 @@ def _forward(
     multiplicity = as_vectors(bundles.multiplicity, lanes)
     forward, leaving, aligned, zero = chart.forward, chart.leaving, chart.aligned, filled(factor, 0)
     value = 0.0
-    chart.exponent[0] = 0
+    chart.exponent[0], chart.reached[0] = 0, True
     for tag in range(tags + 1):
         leaving[0, tag], chart.backward[0, tag] = transitions.start[tag], 0
 
@@ -195,8 +200,6 @@ def _forward(
         chart.scale[state], chart.exponent[state] = scale, common + shift
         for tag in range(tags):
             forward[state, tag] *= scale
-            chart.backward[state, tag] = zero
-        chart.backward[state, tags] = zero
         _multiply(forward, state, transitions.onward, leaving, state)
     return value
 
@@ -221,13 +224,14 @@ def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transit
                     share += chart.forward[source, tag] * transitions.stop[tag]
                 if source > 0 and total(share * weight) < transitions.negligible:
                     continue
-                chart.reached[source] = True
+                _reach(chart, source, tags)
                 backward[source, tags] += weight
                 for tag in range(tags):
                     chart.boundary[1, tag] += chart.forward[source, tag] * weight
             steepest = maximum(scale, steepest)
             continue
         if not chart.reached[state]:
+            _reach(chart, state, tags)  # pairs are counted over whole runs of states
             continue
 
         if unpaired - state > STATES_IN_CACHE:
@@ -238,17 +242,27 @@ def _backward(chart: _Chart, bundles: Bundles, bundle: int, transitions: Transit
         for arc in range(first, last):
             source, column = bundles.source[arc], bundles.column[arc]
             weight = chart.aligned[arc - offset]
-            chart.reached[source] = chart.counted[column] = True
+            _reach(chart, source, tags)
+            chart.counted[column] = True
             for tag in range(tags):
-                onward, emitted = chart.onward[0, tag], chart.emitted[column, tag] * scale
-                flow = onward * (emitted * weight)
+                slope = chart.onward[0, tag] * (chart.emitted[column, tag] * scale)
+                flow = slope * weight
                 backward[source, tag] += flow
                 chart.counts[column, tag] += flow * chart.leaving[source, tag]
-                steepest = maximum(onward * emitted, steepest)
+                steepest = maximum(slope, steepest)
     _add_pairs(chart.forward, backward, latest, unpaired, tags, chart.pairs)
     for tag in range(tags + 1):
         chart.boundary[0, tag] += backward[0, tag]
     return steepest
+
+
+@borrowing
+def _reach(chart: _Chart, state: int, tags: int) -> None:
+    """Clear a state's backward numbers when they are first needed, so that they stay in cache."""
+    if not chart.reached[state]:
+        chart.reached[state] = True
+        for tag in range(tags + 1):
+            chart.backward[state, tag] = 0
 
 
 @borrowing

@@ -11,6 +11,7 @@ from bluejay.engine.kernels.jit import kernel
 from bluejay.engine.kernels.vectors import (
     ROWS_AHEAD,
     Lanes,
+    aligned_table,
     as_vectors,
     exp2,
     filled,
@@ -92,7 +93,7 @@ def scaled_emissions(emission: Floats, rows: Ints, precision: type[np.floating])
     pass multiplies is at most about 1, so the products have the whole range to fall in.
     """
     tags = emission.shape[1]
-    scaled = np.empty((len(rows), tags + TILE - tags % TILE), precision)
+    scaled = aligned_table(len(rows), tags + TILE - tags % TILE, precision)
     top = np.finfo(precision).maxexp - 28
     _scale_rows((0,) * (TILE if tags >= TILE else 1), emission, rows, float(top), scaled)
     return scaled

@@ -11,27 +11,28 @@ they are in the bigram kernel, which is faster where every tag is allowed.
 """
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
 from bluejay.engine.kernels.jit import borrowing, inlined, kernel
+from bluejay.engine.kernels.vectors import as_vectors, filled, total
+
+Arcs: TypeAlias = tuple[Ints, Ints, Ints, Ints, Floats, Floats]
+"""first_state, first_arc, source, symbol, factor and multiplicity, as in `Lattices`."""
 
 LARGEST_SCORE = 250.0
 """A state's numbers stay within 2 ** ±200, which leaves room for two factors of e ** ±250."""
 
 _LOW, _HIGH = 2.0**-200, 2.0**200
 _UNREACHED = -(2**30)
+_LANES = (0,) * 4
 
 
 @kernel
 def expect_ngrams(
-    first_state: Ints,
-    first_arc: Ints,
-    source: Ints,
-    symbol: Ints,
-    factor: Floats,
-    multiplicity: Floats,
+    arcs: Arcs,
     emission: Floats,
     transition: Floats,
     emission_counts: Floats,
@@ -39,17 +40,23 @@ def expect_ngrams(
 ) -> float:
     """Return Σ multiplicity × log Z, and add the expected counts to their tables.
 
-    Lattices come in order of size. `transition` has a row for each history.
+    `transition` has a row for each history. A word that allows every tag takes them in vectors.
     """
+    first_state, first_arc, source, symbol, factor, multiplicity = arcs
     histories, tags = len(transition), emission.shape[1]
     first_allowed, allowed = _allowed_tags(emission)
     # Where the histories that follow each one begin: its oldest tag drops out.
     follows = (np.arange(histories) * (tags + 1) % histories).astype(np.uint32)
-    most_states = first_state[-1] - first_state[-2]
+    most_states = 0
+    for lattice in range(len(first_state) - 1):
+        most_states = max(most_states, first_state[lattice + 1] - first_state[lattice])
     first_cell = np.zeros(most_states + 1, np.uint32)
     exponent, scale = np.zeros(most_states, np.int64), np.empty(most_states)
     history, forward = np.empty(4 * histories, np.uint32), np.empty(4 * histories)
     aligned, dense, seen = np.empty(len(factor)), np.zeros(histories), np.zeros(histories, np.bool_)
+    emitting, passing = as_vectors(emission, _LANES), as_vectors(transition, _LANES)
+    emitted, passed = as_vectors(emission_counts, _LANES), as_vectors(transition_counts, _LANES)
+    sums, listed_for = as_vectors(dense, _LANES), np.zeros(histories, np.int64)
     value = 0.0
 
     for lattice in range(len(first_state) - 1):
@@ -58,21 +65,35 @@ def expect_ngrams(
         for here in range(1, states):
             first, last = first_arc[start + here], first_arc[start + here + 1]
             power = align_arcs(first, last, source, exponent, factor, aligned)
-            end, size = np.int64(first_cell[here]), 0.0
+            end, size, sizes = np.int64(first_cell[here]), 0.0, filled(sums, 0)
             if end + histories > len(history):
                 history = np.concatenate((history, history))
                 forward = np.concatenate((forward, forward))
             for arc in range(first, last):
                 word = symbol[arc]
+                in_vectors, low, high = _split(first_allowed, word, tags)
                 for cell in range(first_cell[source[arc]], first_cell[source[arc] + 1]):
                     old, arriving = history[cell], aligned[arc] * forward[cell]
                     if word < 0:
                         size += arriving * transition[old, tags]
                         continue
-                    for entry in range(first_allowed[word], first_allowed[word + 1]):
+                    base = follows[old]
+                    for tag in range(0, in_vectors, len(_LANES)):
+                        some = emitting[word, tag] * arriving * passing[old, tag]
+                        sums[base + tag] += some
+                        sizes += some
+                    if in_vectors and listed_for[base] != start + here:
+                        listed_for[base] = start + here
+                        for new in range(base, base + in_vectors):
+                            if not seen[new]:
+                                seen[new], history[end] = True, new
+                                end += 1
+                    for entry in range(low, high):
                         tag = allowed[entry]
-                        new = follows[old] + tag
-                        dense[new] += arriving * emission[word, tag] * transition[old, tag]
+                        new = base + tag
+                        flow = arriving * emission[word, tag] * transition[old, tag]
+                        dense[new] += flow
+                        size += flow
                         if not seen[new]:
                             seen[new], history[end] = True, new
                             end += 1
@@ -81,8 +102,7 @@ def expect_ngrams(
                 value += multiplicity[start + here] * (math.log(size) + power * math.log(2.0))
                 scale[here] = multiplicity[start + here] / size
                 continue
-            for cell in range(first_cell[here], first_cell[here + 1]):
-                size += dense[history[cell]]
+            size += total(sizes)
             scale[here], exponent[here] = rescaling(size, power)
             for cell in range(first_cell[here], first_cell[here + 1]):
                 forward[cell] = dense[history[cell]] * scale[here]
@@ -92,8 +112,10 @@ def expect_ngrams(
         for here in range(states - 1, 0, -1):
             for cell in range(first_cell[here], first_cell[here + 1]):
                 dense[history[cell]] = backward[cell]
-            for arc in range(first_arc[start + here], first_arc[start + here + 1]):
+            first, last = first_arc[start + here], first_arc[start + here + 1]
+            for arc in range(first, last):
                 word, weight = symbol[arc], scale[here] * aligned[arc]
+                in_vectors, low, high = _split(first_allowed, word, tags)
                 for cell in range(first_cell[source[arc]], first_cell[source[arc] + 1]):
                     old, before = history[cell], forward[cell]
                     if word < 0:
@@ -101,11 +123,17 @@ def expect_ngrams(
                         backward[cell] += flow
                         transition_counts[old, tags] += before * flow
                         continue
-                    onward = 0.0
-                    for entry in range(first_allowed[word], first_allowed[word + 1]):
+                    base, flows = follows[old], filled(sums, 0)
+                    for tag in range(0, in_vectors, len(_LANES)):
+                        some = emitting[word, tag] * weight * passing[old, tag] * sums[base + tag]
+                        flows += some
+                        passed[old, tag] += some * before
+                        emitted[word, tag] += some * before
+                    onward = total(flows) if in_vectors else 0.0
+                    for entry in range(low, high):
                         tag = allowed[entry]
                         flow = weight * emission[word, tag] * transition[old, tag]
-                        flow *= dense[follows[old] + tag]
+                        flow *= dense[base + tag]
                         onward += flow
                         transition_counts[old, tag] += before * flow
                         emission_counts[word, tag] += before * flow
@@ -126,6 +154,14 @@ def _allowed_tags(emission: Floats) -> tuple[Ints, Ints]:
             count += emission[word, tag] != 0.0
         first[word + 1] = count
     return first, allowed
+
+
+@borrowing
+def _split(first_allowed: Ints, word: int, tags: int) -> tuple[int, np.uint32, np.uint32]:
+    """How many of a symbol's tags go in vectors, and where the others are in the list."""
+    first, last = first_allowed[word], first_allowed[word + 1]
+    in_vectors = tags - tags % len(_LANES) if word >= 0 and last - first == tags else 0
+    return in_vectors, np.uint32(first + in_vectors), last
 
 
 @inlined

@@ -15,6 +15,8 @@ from numba.core import cgutils
 from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from bluejay.data.arrays import Floats
+
 Lanes: TypeAlias = tuple[int, ...]
 Vectors: TypeAlias = Any
 """What `as_vectors` returns."""
@@ -25,7 +27,16 @@ ZERO_EXPONENT = -1e20
 ROWS_AHEAD = 16
 """How early to `prefetch`."""
 
+CACHE_LINE = 64
+
 _INDEX = ir.IntType(32)
+
+
+def aligned_table(rows: int, columns: int, precision: type[np.floating] = np.float64) -> Floats:
+    """An empty table that starts on a cache line. A vector across two lines is slower."""
+    room = np.empty(rows * columns + CACHE_LINE, precision)
+    start = -room.ctypes.data % CACHE_LINE // room.itemsize
+    return room[start : start + rows * columns].reshape(rows, columns)
 
 
 class Vector(types.Type):  # type: ignore[misc]

@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Ints, offsets_of
+from bluejay.data.arrays import Ints, offsets_of
 from bluejay.engine.features import Features
 from bluejay.engine.kernels.bigram_tables import Bundles
+from bluejay.engine.kernels.ngram import Arcs
 from bluejay.engine.lattices.bundling import bundled
 from bluejay.engine.lattices.packed import END, Lattices
 from bluejay.threads import map_threads
@@ -31,9 +32,7 @@ class Shard:
     _bundles: dict[type, Bundles] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, lattices: Lattices, chosen: Ints | None = None) -> "Shard":
-        """The chosen lattices, or all of them, which must be in order of size."""
-        chosen = np.arange(len(lattices)) if chosen is None else chosen
+    def of(cls, lattices: Lattices, chosen: Ints) -> "Shard":
         symbols = np.sort(lattices.symbol[lattices.arcs_of(chosen)])
         words = symbols[np.append(True, symbols[1:] != symbols[:-1])].astype(np.int64)
         # A shallow copy, or else the cache below would keep its own keys alive.
@@ -55,8 +54,8 @@ class Shard:
         return self._bundles[precision]
 
     @cached_property
-    def arcs(self) -> tuple[Ints, Ints, Ints, Ints, Floats, Floats]:
-        """For the n-gram kernel: first_state, first_arc, source, symbol, factor, multiplicity."""
+    def arcs(self) -> Arcs:
+        """The form for the n-gram kernel."""
         lattices = self._local()
         # Unsigned indices spare the kernel a test for counting from the end.
         first_arc, source = lattices.first_arc.astype(np.uint32), lattices.source.astype(np.uint32)

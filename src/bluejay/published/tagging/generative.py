@@ -8,11 +8,11 @@ import numpy as np
 
 from bluejay.clustering.brown import brown
 from bluejay.clustering.exchange import exchange
-from bluejay.data.arrays import Ints, Tables
-from bluejay.engine.chain import FLOOR, ChainModel, column_sums, expect_batch
+from bluejay.data.arrays import Floats, Ints, Tables
+from bluejay.data.text import Text
+from bluejay.engine.chain import FLOOR, ChainModel, column_sums
 from bluejay.engine.chain_tagger import ChainTagger
-from bluejay.engine.lattices.packed import Lattices
-from bluejay.engine.lattices.shards import Shard
+from bluejay.engine.kernels.stepwise import stepwise_pass
 from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import em_steps, iterate
 from bluejay.published.runs import Run
@@ -30,40 +30,36 @@ def train_em(task: TaggingTask, run: Run) -> ChainTagger:
 
 def train_stepwise(task: TaggingTask, run: Run) -> ChainTagger:
     setup = Setup(task, run)
-    steps = stepwise_passes(setup.hmm, task.sentences, setup.start_factors(), run.random())
+    steps = stepwise_passes(setup.hmm, task.text, setup.start_factors(), run.random())
     return setup.from_factors(*iterate(steps, run.iterations, run.tolerance))
 
 
 def stepwise_passes(
-    model: ChainModel, sentences: Lattices, start: Tables, random: np.random.Generator
+    model: ChainModel, text: Text, start: Tables, random: np.random.Generator
 ) -> Iterator[tuple[Tables, float]]:
     """Liang & Klein's (2009) stepwise EM: ``counts = (1 − step) counts + step × a batch's``.
 
     Only ratios of counts matter, so each batch weighs more instead of all before it weighing less.
     That leaves the rows of absent words untouched.
     """
-    yield start, model.expect(start, sentences)[0]
-    groups = np.split(random.permutation(len(sentences)), range(BATCH, len(sentences), BATCH))
-    by_size = (group[np.argsort(sentences.sizes[group], kind="stable")] for group in groups)
-    batches = [Shard.of(sentences.take(group)) for group in by_size]
-    emission, transition = start["emission"].copy(), start["transition"].copy()
-    steps = ((number + 2) ** -STEP_POWER for number in count())
-    while True:
-        totals, growth, value = column_sums(emission) + FLOOR, 1.0, 0.0
-        for index, step in zip(random.permutation(len(batches)).tolist(), steps, strict=False):
-            batch = batches[index]
-            rows = emission[batch.words]
-            onward = transition / transition.sum(axis=-1, keepdims=True)
-            log_z, emitted, passed = expect_batch(batch, rows / totals, onward, model.sparse)
-            growth /= 1 - step
-            emitted *= step * growth
-            emission[batch.words] = rows + emitted
-            transition += step * growth * passed
-            totals += emitted.sum(axis=0)
-            value += log_z
-        emission = emission / growth + FLOOR * (start["emission"] > 0)
-        transition = transition / growth + FLOOR
-        yield model.normalize({"emission": emission, "transition": transition}, 0.0), value
+    text, batches = text.take(random.permutation(len(text))), -(-len(text) // BATCH)
+    counts = {name: table.copy() for name, table in start.items()}
+
+    def visit(order: Ints, gains: Floats) -> float:
+        emission, transition = counts["emission"], counts["transition"].reshape(-1, model.tags + 1)
+        tables = emission, column_sums(emission) + FLOOR, transition
+        return stepwise_pass(text.words, text.offsets, BATCH * order, BATCH, gains, *tables)
+
+    yield start, visit(np.arange(batches), np.zeros(batches))
+    floors = {name: FLOOR * (table > 0) for name, table in start.items()}
+    for done in count(0, batches):
+        steps = (done + 2.0 + np.arange(batches)) ** -STEP_POWER
+        growth = np.cumprod(1 / (1 - steps))
+        value = visit(random.permutation(batches), steps * growth)
+        for name, table in counts.items():
+            table *= 1 / growth[-1]
+            table += floors[name]
+        yield model.normalize(counts, 0.0), value
 
 
 def train_brown(task: TaggingTask, run: Run) -> ChainTagger:
