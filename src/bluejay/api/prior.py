@@ -37,6 +37,7 @@ def prior(
         ``"tag"`` needs no trees: such a prior parses much as the shipped one does.
         ``"gloss"`` needs glossed texts, and fits only what `gloss` uses.
         ``"cut"`` needs only words, and fits only what finds word breaks.
+        ``"read"`` fits only the tagger and parser of translations, for the treebanks' languages.
     families
         Each language's family, or a table with the columns `code` and `family`. Related languages
         share their weight, and are left out together.
@@ -48,6 +49,7 @@ def prior(
     from bluejay.pretraining.breaks import fit_breaks
     from bluejay.pretraining.fitting import fit_prior
     from bluejay.pretraining.glossing import fit_rankers
+    from bluejay.pretraining.readers import fit_readers
 
     check_choice("task", task, PriorTask)
     check_seed(seed)
@@ -58,6 +60,8 @@ def prior(
             return Prior(fit_rankers(corpora, seed), tuple(corpora))
         if task == "cut":
             return Prior(fit_breaks(corpora, seed), tuple(corpora))
+        if task == "read":
+            return Prior(fit_readers(corpora, seed), tuple(corpora))
         parts = fit_blocks(corpora, Sources(encoder=encoder), seed)
         if encoder is not None and task is None:
             return Prior({"encoder": parts["encoder"]}, tuple(corpora))

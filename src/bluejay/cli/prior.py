@@ -33,6 +33,7 @@ def prior(
         `tag` needs no trees: such a prior parses much as the shipped one does.
         `gloss` needs glossed texts, and fits only what `gloss` uses.
         `cut` needs only words, and fits only what finds word breaks.
+        `read` fits only the tagger and parser of translations, for the treebanks' languages.
     families
         A table with the columns `code` (a file's name without its ending) and `family`.
     """

@@ -9,8 +9,9 @@ from bluejay.errors import InputError
 from bluejay.evidence.block import Block, Hints, Sources
 from bluejay.evidence.encoders.encoder import Encoder
 from bluejay.evidence.glosses.glossary import Glossary
+from bluejay.evidence.translations.translated import Translated
 
-BLOCKS: tuple[type[Block], ...] = (Glossary, Encoder)
+BLOCKS: tuple[type[Block], ...] = (Glossary, Encoder, Translated)
 
 
 def fit_blocks(

@@ -18,7 +18,7 @@ COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "
 LexiconFormat: TypeAlias = Literal[
     "table", "xlsx", "lift", "toolbox", "unimorph", "kaikki", "corpus"
 ]
-PriorTask: TypeAlias = Literal["tag", "parse", "gloss", "cut"]
+PriorTask: TypeAlias = Literal["tag", "parse", "gloss", "cut", "read"]
 IgnoredLabels: TypeAlias = Literal["tags", "trees", "all"]
 LineBreaks: TypeAlias = Literal["sentence", "space"]
 TIER_ROLES = (

@@ -26,7 +26,7 @@ from bluejay.engine.chain_tagger import ChainTagger
 @dataclass(frozen=True, eq=False)
 class TagsAndTrees:
     kind: ClassVar = "tags and trees"
-    reads: ClassVar = frozenset(["form", "gloss", "morphemes", "lexicon"])
+    reads: ClassVar = frozenset(["form", "gloss", "morphemes", "lexicon", "translations"])
     writes: ClassVar = frozenset([*TAGS, *ARCS])
 
     model: JointModel

@@ -25,7 +25,7 @@ from bluejay.io.model_file import prior_part
 @dataclass(frozen=True, eq=False)
 class CorpusStatistics:
     corpus: LayeredText
-    """Only its words and glosses are read."""
+    """Only its words, glosses and translations are read."""
     sources: Sources
     iterations: TagPrior
     network: NetworkPrior
@@ -47,6 +47,9 @@ class CorpusStatistics:
         """Whether nothing has changed but labels, and the tags in the lexicon."""
         same_matching = _matching(lexicon) == _matching(self.sources.lexicon)
         if not (same_matching and self.text.equals(corpus.text)):
+            return False
+        headers = zip(self.corpus.headers, corpus.headers, strict=True)
+        if any(old.translations != new.translations for old, new in headers):
             return False
         same_trust = np.array_equal(Guesses.of(self.corpus).trust, Guesses.of(corpus).trust)
         return same_trust and bool(self.corpus.glosses.equals(corpus.glosses).all())

@@ -1,15 +1,34 @@
-"""The links between a text and its translations, from the words alone."""
+"""The links between a text and its translations: what the aligner sees of the two sides."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from bluejay.data.arrays import Floats, Ints
-from bluejay.data.text import Text
-from bluejay.engine.keys import keys
-from bluejay.evidence.translations.links import Pairs
-from bluejay.evidence.translations.words import Translations, plain
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
 
-VIEWS = slice(None), slice(5), slice(4), slice(-4, None)
-"""The letters of a word that each view reads."""
+from bluejay.data.arrays import Bools, Floats, Ints, beside, offsets_of, runs_of, take_rows
+from bluejay.data.text import Text
+from bluejay.data.trees import NONE
+from bluejay.engine.keys import distinct, keys
+from bluejay.evidence.translations.links import Cues, LinkModel, Pairs, View, places
+from bluejay.evidence.translations.words import MOST_WORDS, Reading, Translations, plain
+from bluejay.threads import map_threads
+
+WHOLE, START = slice(None), slice(4)
+VIEWS = (WHOLE, WHOLE), (START, START), (slice(3), START), (slice(-4, None), START)
+"""The letters that each view reads of a word, and of its translation."""
+AFFIXES = slice(2), slice(-2, None)
+"""They show which tags a word's translation is likely to have."""
+PLACES = 5
+KINDS = len(AFFIXES) + 1
+ITERATIONS = 5
+MARK_WITH_WORD = 0.01
+SPELLING, FEWEST_LETTERS, MOST_LETTERS = 0.5, 4, 30
+WEAKEST = 0.01
+MOST_PAIRS, PAIRS_AT_A_TIME = 2_000_000, 200_000
+"""A text with more pairs is learned from a sample of its sentences."""
 
 
 class Links(NamedTuple):
@@ -22,8 +41,109 @@ class Links(NamedTuple):
 
 
 def align(text: Text, translations: Translations) -> Links:
-    own, small = [plain(word) for word in text.vocabulary], translations.small
-    theirs = keys(word[:5] for word in translations.plains)[small.words]
-    views = [(keys(word[letters] for word in own)[text.words], theirs) for letters in VIEWS]
-    pairs = Pairs(text.offsets, small.offsets, views)
-    return Links(pairs.word, pairs.translated, pairs.posteriors(pairs.learn()))
+    """From the words alone."""
+    bitext = Bitext(text, translations, Reading.by_shape(translations))
+    return bitext.links(bitext.sample().learn())
+
+
+def sample_of(text: Text, lengths: Ints, pairs: float = MOST_PAIRS) -> Ints:
+    """The sentences to learn from, given the lengths of their translations."""
+    usable = np.flatnonzero(sizes := _sizes(text, lengths))
+    share = min(pairs / max(sizes.sum(), 1), 1)
+    return usable[np.diff(np.ceil(np.arange(len(usable) + 1) * share)) > 0]
+
+
+def _sizes(text: Text, lengths: Ints) -> Ints:
+    """By sentence: its pairs. A very long one has none, since its translation is cut short."""
+    return text.lengths * lengths * (text.lengths <= MOST_WORDS)
+
+
+def by_token(text: Text, letters: slice) -> Ints:
+    """A key for those letters of each word."""
+    return keys(plain(word)[letters] for word in text.vocabulary)[text.words]
+
+
+def is_mark(text: Text) -> Bools:
+    return np.array([not any(map(str.isalnum, w)) for w in text.vocabulary], bool)[text.words]
+
+
+@dataclass(frozen=True, eq=False)
+class Bitext:
+    text: Text
+    translations: Translations
+    reading: Reading
+
+    def take(self, sentences: Ints) -> "Bitext":
+        if len(sentences) == len(self.text):
+            return self
+        written = self.translations.written
+        return Bitext(
+            self.text.take(sentences).compact(),
+            Translations(written.take(sentences).compact()),
+            self.reading.take(take_rows(written.offsets, sentences)[0]),
+        )
+
+    def sample(self) -> "Bitext":
+        return self.take(sample_of(self.text, self.translations.written.lengths))
+
+    def learn(self) -> LinkModel:
+        return LinkModel.learn(self._pairs, self._pairs.views, self._cues, ITERATIONS)
+
+    def links(self, model: LinkModel) -> Links:
+        """Each sentence's links depend on that sentence and the model alone."""
+        sizes = _sizes(self.text, self.translations.written.lengths)
+        usable = np.flatnonzero(sizes)
+
+        def of_run(run: Ints) -> Links:
+            part, sides = self.take(usable[run]), (self.text, self.translations.written)
+            own, theirs = (take_rows(side.offsets, usable[run])[0] for side in sides)
+            posteriors = model.posteriors(pairs := part._pairs, part._cues).astype(np.float32)
+            kept = np.flatnonzero(posteriors > WEAKEST)
+            return Links(own[pairs.word[kept]], theirs[pairs.translated[kept]], posteriors[kept])
+
+        runs = runs_of(offsets_of(sizes[usable]), PAIRS_AT_A_TIME)
+        return Links(*map(np.concatenate, zip(*map_threads(of_run, runs), strict=True)))
+
+    @cached_property
+    def _pairs(self) -> Pairs:
+        small = self.translations.small
+        views = [(by_token(self.text, own), by_token(small, theirs)) for own, theirs in VIEWS]
+        return Pairs(self.text.offsets, small.offsets, views)
+
+    @cached_property
+    def _cues(self) -> Cues:
+        text, small, pairs, reading = self.text, self.translations.small, self._pairs, self.reading
+        tags = np.where(reading.tags.any(axis=1), reading.tags.argmax(axis=1), -1)
+        kinds: list[View] = [(by_token(text, letters), tags) for letters in AFFIXES]
+        own, theirs = ((PLACES * places(side.offsets)).astype(int) for side in (text, small))
+        unlike = is_mark(text)[pairs.word] != is_mark(small)[pairs.translated]
+        # With no tree, each word is taken to depend on the next.
+        following = beside(np.arange(len(tags)), small.offsets, 1, NONE)
+        return Cues(
+            [*kinds, (own, theirs)],
+            SPELLING * self._likeness(),
+            np.where(unlike, np.float32(MARK_WITH_WORD), np.float32(1)),
+            np.where(reading.is_read, reading.parents, following),
+        )
+
+    def _likeness(self) -> Floats:
+        """By pair: names, numbers and loans are spelled much the same on both sides."""
+        pairs, sides = self._pairs, (self.text, self.translations.written)
+        own, theirs = (by_token(side, slice(1)) for side in sides)
+        capital = np.array([word[0].isupper() for word in sides[1].vocabulary], bool)[
+            sides[1].words
+        ]
+        at = np.flatnonzero(
+            (own[pairs.word] == theirs[pairs.translated]) | capital[pairs.translated]
+        )
+        words = sides[0].words[pairs.word[at]], sides[1].words[pairs.translated[at]]
+        first, numbers = distinct(words[0] * np.int64(len(sides[1].vocabulary)) + words[1])
+        a, b = (
+            np.array([plain(word)[:MOST_LETTERS] for word in side.vocabulary], object)[codes[first]]
+            for side, codes in zip(sides, words, strict=True)
+        )
+        alike = process.cpdist(a, b, scorer=Indel.normalized_similarity)
+        long = np.minimum([*map(len, a)], [*map(len, b)]) >= FEWEST_LETTERS
+        found = np.zeros(len(pairs.word), np.float32)
+        found[at] = np.where(long | (alike == 1), (2 * alike - 1).clip(0) ** 2, 0)[numbers]
+        return found

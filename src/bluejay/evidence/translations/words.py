@@ -1,4 +1,4 @@
-"""The words of each sentence's translation."""
+"""The words of each sentence's translation, and what is read in them."""
 
 import unicodedata
 from collections import Counter
@@ -6,15 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import filterfalse
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
 
-from bluejay.data.arrays import Bools
+from bluejay.data.arrays import Bools, Floats, Ints
+from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
+from bluejay.data.relations import RELATIONS
 from bluejay.data.spelling import fold_case
 from bluejay.data.text import Text
+from bluejay.data.trees import NONE
+from bluejay.data.universal_tags import UPOS
 
 WORD = regex.compile(r"\p{Ideographic}|[[\p{L}\p{M}\p{N}]--\p{Ideographic}]+", regex.V1)
 MOST_WORDS = 150
@@ -67,3 +71,36 @@ class Translations:
         inner[written.offsets[:-1]] = False
         usual = np.bincount(small.words, (2 * capital - 1) * (0.01 + inner[:-1])) > 0
         return capital & usual[small.words]
+
+
+class Reading(NamedTuple):
+    """The tags and trees of the translations, by token."""
+
+    tags: Floats
+    relations: Floats
+    """The probability of each. All are 0 where nothing is known."""
+    parents: Ints
+    """As in `data.trees`."""
+
+    @classmethod
+    def by_shape(cls, translations: Translations) -> "Reading":
+        """In any language, one can tell marks, numbers and names."""
+        written, size = translations.written, len(translations.written.words)
+        shapes = Column(written.words, written.vocabulary).map(_shape)
+        tags = np.where(translations.named, UPOS.index("PROPN"), shapes.index_in(UPOS))
+        by_tag = np.float32(1) * (tags[:, None] == np.arange(len(UPOS)))
+        return cls(by_tag, np.zeros((size, len(RELATIONS)), np.float32), np.full(size, NONE))
+
+    @property
+    def is_read(self) -> Bools:
+        return self.relations.any(axis=1)
+
+    def take(self, tokens: Ints) -> "Reading":
+        """Of some whole sentences."""
+        parents = self.parents[tokens]
+        moved = np.where(parents == NONE, NONE, parents - tokens + np.arange(len(tokens)))
+        return Reading(self.tags[tokens], self.relations[tokens], moved)
+
+
+def _shape(word: str) -> str:
+    return "NUM" if word[0].isdigit() else "" if any(map(str.isalpha, word)) else "PUNCT"

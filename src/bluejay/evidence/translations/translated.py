@@ -1,0 +1,151 @@
+"""The block of evidence from free translations."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from bluejay.data.arrays import first_rows
+from bluejay.data.layered_text import LayeredText
+from bluejay.data.record import Record
+from bluejay.data.text import Text
+from bluejay.data.universal_tags import UPOS
+from bluejay.evidence.block import Hints, Sources
+from bluejay.evidence.translations.aligner import KINDS, VIEWS, Bitext, sample_of
+from bluejay.evidence.translations.links import LinkModel
+from bluejay.evidence.translations.matching import excess_association
+from bluejay.evidence.translations.projection import Pools, Projection
+from bluejay.evidence.translations.reader import Reader
+from bluejay.evidence.translations.trust import Inputs, Trust
+from bluejay.evidence.translations.words import MOST_WORDS, Reading
+from bluejay.io.model_file import prior_part
+
+log = logging.getLogger(__name__)
+
+ASSOCIATION = 1.1, 1.4
+"""With this `excess_association`, translations start to count, and count fully."""
+EXCERPTS = (12_000, 1.0, True), (1500, 1.0, True), (6000, 0.35, True), (6000, 1.0, False)
+"""Each treebank teaches as several texts: their words, the share translated, and whether read."""
+LARGE = 10_000
+"""A larger treebank weighs less, since the small ones are most like a field linguist's texts."""
+FEWEST_SENTENCES = 100
+NAMED_SHARE = 0.05
+LANGUAGES = {"en": "English", "es": "Spanish", "fr": "French", "id": "Indonesian", "ru": "Russian"}
+
+
+class _Seen(NamedTuple):
+    text: Text
+    lines: Sequence[str]
+    projection: Projection
+
+
+@dataclass(frozen=True, eq=False)
+class Translated:
+    name: ClassVar[str] = "translations"
+    version: ClassVar[int] = 1
+
+    reader: Reader
+    links: LinkModel
+    pools: Pools
+    trust: Trust
+    scale: float
+    """From 0 to 1: how surely the translations belong to their sentences."""
+    seen: _Seen | None = None
+    """What it was adapted to, which is mostly what it is then asked about."""
+
+    @classmethod
+    def fit(
+        cls, treebanks: Mapping[str, LayeredText], sources: Sources, seed: int
+    ) -> Record | None:
+        random = np.random.default_rng(seed)
+        texts = (text for own in treebanks.values() for text in _excerpts(own, sources, random))
+        trust = Trust.fit(texts, random)
+        return None if trust is None else trust.record()
+
+    @classmethod
+    def adapt(cls, corpus: LayeredText, sources: Sources) -> "Translated | None":
+        if (reader := Reader.of(corpus, sources.prior)) is None:
+            return None
+        text, lines = corpus.text, reader.lines(corpus)
+        lengths = np.array([min(len(line.split()), MOST_WORDS) for line in lines])
+        usable, sample = sample_of(text, lengths, np.inf), sample_of(text, lengths)
+        covered = text.lengths[usable].sum() / max(len(text.words), 1)
+        if len(sample) < len(usable):
+            text, lines = text.take(sample).compact(), [lines[at] for at in sample.tolist()]
+        bitext = reader.bitext(text, lines)
+        learned_from = bitext.sample()
+        excess = excess_association(learned_from.text, learned_from.translations.small)
+        if not (scale := float(np.interp(excess, ASSOCIATION, (0, 1)))):
+            log.log(
+                logging.INFO if len(sample) < FEWEST_SENTENCES else logging.WARNING,
+                "The translations are not used: they are too few, or seem to be of other sentences",
+            )
+            return None
+        _report(reader, covered, scale)
+        links = learned_from.learn()
+        projection = Projection.of(bitext, links)
+        trust, seen = prior_part(cls.name, sources.prior, Trust.restore), (text, lines, projection)
+        return cls(reader, links, Pools.of(projection), trust, scale, _Seen(*seen))
+
+    def hints(self, corpus: LayeredText) -> Hints:
+        text, lines, seen = corpus.text, self.reader.lines(corpus), self.seen
+        if seen and seen.lines == lines and seen.text.equals(text):
+            projection = seen.projection
+        else:
+            projection = Projection.of(self.reader.bitext(text, lines), self.links)
+        return self.trust.hints(Inputs.of(projection, self.pools), self.scale)
+
+    def record(self) -> Record:
+        parts = {"reader": self.reader.record(), "trust": self.trust.record()}
+        arrays = self.links.arrays() | self.pools.arrays()
+        return Record(self.name, {"scale": self.scale}, arrays, parts)
+
+    @classmethod
+    def restore(cls, record: Record) -> "Translated":
+        if not 0 < (scale := float(record.fields["scale"])) <= 1:
+            raise ValueError("its trust in the translations is out of range")
+        return cls(
+            Reader.restore(record.parts["reader"]),
+            LinkModel.restore(record.arrays, len(VIEWS), KINDS),
+            Pools.restore(record.arrays),
+            Trust.restore(record.parts["trust"]),
+            scale,
+        )
+
+
+def _report(reader: Reader, covered: float, scale: float) -> None:
+    names = (
+        *(LANGUAGES.get(code, code) for code in reader.languages.names),
+        "an unknown language, for its names and numbers",
+    )
+    found = [(s, name) for s, name in zip(reader.shares, names, strict=True) if s > NAMED_SHARE]
+    parts = [f"{name} ({share:.0%})" if found[1:] else name for share, name in sorted(found)[::-1]]
+    log.info(
+        "Translations cover %.0f%% of the words, and are read as %s.%s",
+        100 * covered,
+        " and ".join(parts),
+        " They count for less, since few words keep to one translation." * (scale < 1),
+    )
+
+
+def _excerpts(
+    treebank: LayeredText, sources: Sources, random: np.random.Generator
+) -> Iterator[tuple[LayeredText, Inputs, float]]:
+    if (reader := Reader.of(treebank, sources.prior)) is None:
+        return
+    translated = np.array([*map(bool, reader.lines(treebank))])
+    tagged = treebank.any_word(treebank.upos.index_in(UPOS) >= 0)
+    usable = np.flatnonzero(translated & tagged & (treebank.text.lengths <= MOST_WORDS))
+    for words, share, read in EXCERPTS if len(usable) >= FEWEST_SENTENCES else ():
+        corpus = treebank.take(first_rows(usable, treebank.text.lengths, words))
+        lines = [line * (random.random() < share) for line in reader.lines(corpus)]
+        bitext = reader.bitext(corpus.text, lines)
+        if not read:
+            bitext = Bitext(bitext.text, bitext.translations, Reading.by_shape(bitext.translations))
+        sample = bitext.sample()
+        if excess_association(sample.text, sample.translations.small) > ASSOCIATION[1]:
+            projection = Projection.of(bitext, sample.learn())
+            inputs = Inputs.of(projection, Pools.of(projection))
+            yield corpus, inputs, min(1, LARGE / len(treebank.form))
