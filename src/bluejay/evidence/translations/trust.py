@@ -21,7 +21,7 @@ from bluejay.evidence.translations.aligner import is_mark
 from bluejay.evidence.translations.projection import SIDES, WIDE, WIDTHS, Pools, Projection
 from bluejay.nn.feedforward import softmax
 
-TAG_SCALE, HEAD_SCALE, RELATION_SCALE = 1.0, 0.7, 1.0
+TAG_SCALE, HEAD_SCALE, RELATION_SCALE = 1.4, 1.1, 1.4
 """The fit cannot see what the annotator knows anyway, so these were chosen by its drafts."""
 L2, ITERATIONS = 2e-3, 60
 EXAMPLES_A_TEXT, CANDIDATES = 1500, 16
