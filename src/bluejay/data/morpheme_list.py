@@ -171,7 +171,7 @@ def _with_own(
     guessed = Column.flags(provenance.status(text, layer) == GUESSED)
     own = text.layer(layer).combine(guessed, lambda *pair: pair)
     both = text.morphemes.combine(own, lambda *pair: pair)
-    return both.combine(unaligned, lambda pair, lines: (*pair, lines))
+    return both.combine(unaligned, lambda pair, lines: (pair[0], pair[1], lines))
 
 
 def _count_once(counts: Counter[tuple[str, bool]], names: list[tuple[str, bool]], by: int) -> None:

@@ -1,7 +1,7 @@
 """A word's analysis, lemma and tag as one value, so that the words alike are looked at once."""
 
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class WordLabels(NamedTuple):
 
     @property
     def given(self) -> "WordLabels":
-        blanks = dict.fromkeys(self.guessed, BLANK)
+        blanks: dict[str, Any] = dict.fromkeys(self.guessed, BLANK)
         return self._replace(morphemes=given_part(self.morphemes), guessed=frozenset(), **blanks)
 
 
