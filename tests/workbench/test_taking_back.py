@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bluejay import read, write
+from bluejay import Learner, read, write
 from bluejay.data.column import Column
 from bluejay.data.morphemes import CELLS, given_part, line
 from tests.io import interlinear_files as files
@@ -99,6 +99,12 @@ def test_a_words_gloss_is_removed_in_the_language_that_was_read(name, start, tmp
     assert not bench.write_back(bench.files()["readings"][0]["id"], False)["warnings"][1:]
     assert read(copy := copy_of(bench, tmp_path)).gloss[:3] == ["the", "_", "see"]
     assert (">WOMAN<" in copy.read_text()) == (name == "a.flextext")
+
+
+def test_a_learner_takes_back_too(ending, tmp_path):
+    (original := tmp_path / f"a{ending}").write_text(SAVERS[ending](files.TEXT), encoding="utf-8")
+    (learner := Learner(original)).correct_analysis(1, 0, glosses="river-?-LOC")
+    assert own(written(learner.corpus, original))[2][:2] == ["ŋɔ̀ra-ni-su", "river-?-LOC"]
 
 
 def test_what_cannot_be_removed_safely_stays_whole_and_is_named(start, tmp_path):

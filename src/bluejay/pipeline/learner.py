@@ -21,6 +21,7 @@ from bluejay.data.word_tags import with_word_tags
 from bluejay.errors import InputError, Option, UsageError, check_seed
 from bluejay.evidence.block import Sources
 from bluejay.io.corpus import Corpus, counted
+from bluejay.io.interlinear.claims import notes_after_edit
 from bluejay.io.lexicons import LexiconLike, lexicon_of
 from bluejay.io.merging import merge_texts
 from bluejay.io.model_file import PriorLike, prior_of
@@ -207,7 +208,7 @@ class Learner:
         the word's head. ``"_"`` hands a cell back to be guessed; in `feats` it means no features.
         """
         sentence, edited = self._sentence(sentence)
-        size = len(edited.form)
+        size, before = len(edited.form), edited
         chosen = np.arange(size) == counted(word, size, "word")
         if head is not None and str(head) not in (BLANK, *map(str, range(size + 1))):
             raise InputError(f"the head must be from 0 to {size}, not {head!r}")
@@ -220,6 +221,7 @@ class Learner:
                     raise InputError(f"{cell!r} cannot stand in {field.upper()}")
                 edited = provenance.with_given(edited, field, chosen, Column.filled(size, cell))
                 self._stale.add(field)
+        edited = replace(edited, notes=notes_after_edit(before, edited))
         self._edited[sentence] = with_word_tags(edited, self._lexicon)
 
     def correct_analysis(
@@ -238,7 +240,7 @@ class Learner:
         ``"?"`` hands one morpheme's cell back to be guessed, and ``"_"`` a whole line.
         """
         sentence, edited = self._sentence(sentence)
-        size = len(edited.form)
+        size, before = len(edited.form), edited
         chosen = np.arange(size) == (word := counted(word, size, "word"))
         typed = zip(CELLS, (morphemes, glosses, tags), strict=True)
         if lines := {cell: line for cell, line in typed if line is not None}:
@@ -247,6 +249,7 @@ class Learner:
         if gloss is not None:
             check_cell(gloss)
             edited = provenance.with_given(edited, "gloss", chosen, Column.filled(size, gloss))
+        edited = replace(edited, notes=notes_after_edit(before, edited))
         self._edited[sentence], self._stale = edited, self._stale | {*ANALYSES}
 
     def accept_analysis(
