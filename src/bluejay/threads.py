@@ -5,11 +5,14 @@ so a result has the same bits at any thread count.
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
+from itertools import chain, islice
+from threading import Lock, local
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -20,6 +23,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _threads: ContextVar[int] = ContextVar("threads", default=1)
+_own = local()
+"""A helper's `pool`. Work that it shares goes there too, so that no more threads run."""
 
 
 def available_cores() -> int:
@@ -42,15 +47,40 @@ def using_threads(count: int | None) -> Iterator[None]:
         _threads.reset(token)
 
 
+class _SerialBlas:
+    """The limit is the whole process's, so it stays until the last thread has left its block."""
+
+    def __init__(self) -> None:
+        self._lock, self._inside, self._limits = Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limits.enter_context(threadpool_limits(1, "blas"))
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limits.close()
+
+
+_serial_blas = _SerialBlas()
+
+
 def serial_blas() -> AbstractContextManager[object]:
     """Keep NumPy's matrix products on the calling thread, so that ours are the only threads."""
-    return threadpool_limits(1, "blas")
+    return _serial_blas
 
 
 @cache
 def _pool(workers: int, process: int) -> ThreadPoolExecutor:
     """Keyed by process, because a forked child inherits a pool without its threads."""
-    return ThreadPoolExecutor(workers, thread_name_prefix="bluejay")
+    pool: ThreadPoolExecutor = ThreadPoolExecutor(
+        workers, "bluejay", lambda: setattr(_own, "pool", pool)
+    )
+    return pool
 
 
 def map_threads(
@@ -83,7 +113,7 @@ def map_threads(
             waiting.clear()  # after an error or a Ctrl-C, the others stop too
             _threads.reset(token)
 
-    pool = _pool(threads - 1, os.getpid())
+    pool = getattr(_own, "pool", None) or _pool(threads - 1, os.getpid())
     helpers = [pool.submit(lambda: work(take())) for _ in range(min(threads, len(items)) - 1)]
     try:
         work(0)
@@ -93,6 +123,36 @@ def map_threads(
     for error in filter(None, errors):
         raise error
     return [results[index] for index in range(len(items))]
+
+
+def stream_threads(
+    function: Callable[[Item], Result], items: Iterator[Item], threads: int | None
+) -> Generator[Result, None, None]:
+    """``map(function, items)``, a few items ahead of the caller, which only reads and writes.
+
+    The function's own work is shared too, so that all threads work on the last item.
+    """
+    with using_threads(threads):
+        threads = thread_count()
+
+    def work(item: Item) -> Result:
+        with using_threads(threads), serial_blas():
+            return function(item)
+
+    first = list(islice(items, min(threads, 2)))
+    if len(first) < 2:
+        yield from map(work, chain(first, items))
+        return
+    pool, waiting = _pool(threads, os.getpid()), deque[Future[Result]]()
+    try:
+        for item in chain(first, items):
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > threads + 1:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        wait([job for job in waiting if not job.cancel()])
 
 
 def together(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:

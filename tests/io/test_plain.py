@@ -1,6 +1,7 @@
 """Tokenized text, word/TAG, and telling the formats apart."""
 
 import logging
+import random
 from dataclasses import replace
 
 import pytest
@@ -94,3 +95,16 @@ def test_conllu_from_decomposed_text_is_composed(saved, tmp_path):
     assert read(copy).form.tolist() == ["ka", "bé"]
     write(read(saved(decomposed := copy.read_text().replace("é", "e\u0301"))), copy)
     assert copy.read_text() == decomposed
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_large_block_is_split_as_a_small_one_is(seed, tmp_path, monkeypatch):
+    spaces = [chr(point) for point in range(0x3001) if chr(point).isspace()]
+    pieces = [*spaces, *"aaaabbé中𝐀   \n\n\ufeff\u00ad\u200e\u200b␣", "\r\n"]
+    path = tmp_path / "text.tok"
+    path.write_bytes("".join(random.Random(seed).choices(pieces, k=5000)).encode())
+    small = read(path, format="tokenized")
+    monkeypatch.setattr("bluejay.io.plain._WORTH_A_KERNEL", 0)
+    large = read(path, format="tokenized")
+    assert len(small) > 100 and large.offsets.tolist() == small.offsets.tolist()
+    assert large.form.values == small.form.values and list(large.form) == list(small.form)

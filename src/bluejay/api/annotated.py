@@ -6,7 +6,6 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -25,7 +24,7 @@ from bluejay.io.views import Sentence
 from bluejay.io.writing import is_copy, output_format, serializer, write, write_pieces
 from bluejay.pipeline.drafting import Drafter, TagPosteriors
 from bluejay.pipeline.model import Model
-from bluejay.threads import map_threads, serial_blas, thread_count, using_threads
+from bluejay.threads import stream_threads
 
 log = logging.getLogger(__name__)
 
@@ -142,12 +141,7 @@ class Annotated(Generic[AnyModel]):
         chunks = self._source.chunks()
         if any(entry.has_ids for entry in self._source.files) or self._source.corpus is not None:
             chunks = _noting_repeated_ids(chunks)
-        while True:
-            with using_threads(self._threads), serial_blas():
-                results = map_threads(function, list(islice(chunks, thread_count())))
-            if not results:
-                return
-            yield from results
+        yield from stream_threads(function, chunks, self._threads)
 
 
 def _noting_repeated_ids(chunks: Iterator[LayeredText]) -> Iterator[LayeredText]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain, compress, repeat
+from operator import ne
 from typing import Any, Generic, overload
 
 import numpy as np
@@ -35,7 +36,9 @@ class Column(Generic[Value]):
         """The column of ``names[code]``, where names may repeat."""
         ids, values = encode(names)
         return (
-            Column.filled(len(codes), *values) if len(values) == 1 else Column(ids[codes], values)
+            Column.filled(len(codes), *values)
+            if len(values) == 1
+            else Column(ids.take(codes), values)
         )
 
     @staticmethod
@@ -76,7 +79,7 @@ class Column(Generic[Value]):
 
     def array(self, dtype: type) -> NDArray[Any]:
         """Of a column of numbers or flags. None becomes NaN."""
-        return np.array(self.values, dtype)[self.codes]
+        return self._spread(np.array(self.values, dtype))
 
     def take(self, words: Ints | Bools | slice) -> "Column[Value]":
         codes = self.codes[words]
@@ -92,24 +95,24 @@ class Column(Generic[Value]):
         if len(self.values) < 2:
             return self
         used = np.bincount(self.codes, minlength=len(self.values)) > 0
-        codes = (np.cumsum(used, dtype=np.int32) - 1)[self.codes]
+        codes = (np.cumsum(used, dtype=np.int32) - 1).take(self.codes)
         return Column(codes, tuple(compress(self.values, used.tolist())))
 
     def map(self, change: Callable[[Value], Result]) -> "Column[Result]":
         return Column.coded(self.codes, [change(value) for value in self.values])
 
     def test(self, predicate: Callable[[Value], object]) -> Bools:
-        return np.array([bool(predicate(value)) for value in self.values], bool)[self.codes]
+        return self._spread(np.array([bool(predicate(value)) for value in self.values], bool))
 
     @property
     def annotated(self) -> Bools:
         """Which cells are not blank."""
-        return self.test(lambda value: value != BLANK)
+        return self._spread(np.fromiter(map(ne, self.values, repeat(BLANK)), bool))
 
     def index_in(self, names: Sequence[Value]) -> Ints:
         """Each cell's position among the names, or -1."""
         positions = {name: position for position, name in enumerate(names)}
-        return np.array([positions.get(value, -1) for value in self.values], np.int32)[self.codes]
+        return self._spread(np.array([positions.get(value, -1) for value in self.values], np.int32))
 
     def equals(self, other: "Column[Value]") -> Bools:
         return self.index_in(other.values) == other.codes
@@ -139,6 +142,11 @@ class Column(Generic[Value]):
         """Join the two cells of each word, calling ``join`` once for each distinct pair."""
         if (width := len(other.values)) == 1:
             return self.compact().map(lambda value: join(value, other.values[0]))
+        if len(self.values) == 1:
+            return other.compact().map(lambda value: join(self.values[0], value))
         pairs, codes = np.unique(self.codes.astype(int) * width + other.codes, return_inverse=True)
         names = [join(self.values[p // width], other.values[p % width]) for p in pairs.tolist()]
         return Column.coded(codes, names)
+
+    def _spread(self, by_value: NDArray[Any]) -> NDArray[Any]:
+        return np.full(len(self), by_value[0]) if len(by_value) == 1 else by_value.take(self.codes)

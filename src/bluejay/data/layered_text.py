@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from operator import attrgetter
 from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
@@ -117,6 +118,8 @@ class LayeredText:
     def text(self) -> Text:
         """The words alone, in Unicode NFC and without invisible marks."""
         text = Text(self.form.codes, self.offsets, self.form.values).compact()
+        if (joined := " ".join(text.vocabulary)) == compose(visible(joined)):
+            return text
         return text.respell([compose(visible(form)) or form for form in text.vocabulary])
 
     @cached_property
@@ -128,7 +131,7 @@ class LayeredText:
     @cached_property
     def checked(self) -> Bools:
         """By sentence."""
-        return np.array([header.checked for header in self.headers], bool)
+        return np.fromiter(map(attrgetter("checked"), self.headers), bool, len(self.headers))
 
     @property
     def glosses(self) -> Column:
@@ -142,6 +145,8 @@ class LayeredText:
         )
 
     def by_word(self, sentences: Bools) -> Bools:
+        if not sentences.any():
+            return np.zeros(len(self.form), sentences.dtype)
         return sentences.repeat(np.diff(self.offsets))
 
     def any_word(self, words: Bools) -> Bools:

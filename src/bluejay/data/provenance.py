@@ -328,6 +328,8 @@ def _unparsed(text: LayeredText) -> Bools:
 
     A sentence's only HEAD 0, or one beside a blank HEAD, is a root that a person typed.
     """
+    if not ((text.heads == 0) & ~text.deprel.annotated).any():
+        return np.zeros(len(text.form), bool)
     sentence, size = row_of_each(text.offsets), len(text)
     roots, blanks = (np.bincount(sentence, text.heads == head, size) for head in (0, -1))
     by_udapi = ((roots > 1) & (blanks == 0)) | (np.diff(text.offsets) == 1)

@@ -71,13 +71,16 @@ class Tagset:
     def allowed(self, upos: Column, xpos: Column) -> Bools:
         """[token, tag]: whether the tag agrees with the cells. An unknown name says nothing."""
         own, universal = np.array(list(map(as_xpos, self.tags))), np.array(self.upos)
+        pairs = upos.combine(xpos, lambda *names: names)
         by_upos, by_xpos = (
-            np.array([(own == name) | (others == name) for name in column.values])[column.codes]
-            for column, others in ((upos, universal), (xpos, own))
+            np.array(
+                [(own == pair[at]) | (others == pair[at]) for pair in pairs.values], bool
+            ).reshape(-1, len(own))
+            for at, others in enumerate((universal, own))
         )
         allowed = np.where(by_xpos.any(axis=1, keepdims=True), by_xpos, by_upos)
         allowed[~allowed.any(axis=1)] = True
-        return allowed
+        return allowed.take(pairs.codes, axis=0)
 
     def tagged(
         self,
@@ -99,7 +102,7 @@ class Tagset:
 
 def narrowed(allowed: Bools) -> Bools:
     """The words whose given tag rules out some of the model's."""
-    return np.asarray(~allowed.all(axis=1))
+    return np.zeros(len(allowed), bool) if allowed.all() else np.asarray(~allowed.all(axis=1))
 
 
 def upos_numbers(text: LayeredText) -> Ints:

@@ -73,11 +73,15 @@ class Text:
 
     def compact(self) -> "Text":
         """The same sentences over only the words that occur, in order of first occurrence."""
-        used, first = np.unique(self.words, return_index=True)
-        used = used[np.argsort(first)]
+        latest = np.maximum.accumulate(np.append(-1, self.words))
+        if latest[-1] + 1 == len(self.vocabulary) and (np.diff(latest) <= 1).all():
+            return self  # as the readers number them
+        first = np.full(len(self.vocabulary), len(self.words))
+        np.minimum.at(first, self.words, np.arange(len(self.words)))
+        used = np.argsort(first)[: np.count_nonzero(first < len(self.words))]
         renumbered = np.zeros(len(self.vocabulary), np.int32)
         renumbered[used] = np.arange(len(used))
-        vocabulary = tuple(self.vocabulary[word] for word in used.tolist())
+        vocabulary = tuple(map(self.vocabulary.__getitem__, used.tolist()))
         return Text(renumbered[self.words], self.offsets, vocabulary)
 
     def respell(self, spellings: Sequence[str]) -> "Text":

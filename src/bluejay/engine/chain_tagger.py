@@ -1,25 +1,31 @@
 """A trained chain tagger: what is saved, and how it tags text that it has not seen."""
 
 import math
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple
+from itertools import compress
+from typing import ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from bluejay.data.arrays import Bools, Floats, Ints, Tables
+from bluejay.data.arrays import Bools, Floats, Ints, Tables, runs_of
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
 from bluejay.data.record import Record, Training
 from bluejay.data.tagset import Tagset
-from bluejay.data.text import Text, numbered
+from bluejay.data.text import Text
 from bluejay.engine.chain import expect_chain, mostly_forbidden
-from bluejay.engine.features import FeatureFunction, Features, form_features, rows_of
+from bluejay.engine.features import FeatureFunction, Features, FormFeatures, rows_of
 from bluejay.engine.kernels.ngram import LARGEST_SCORE
 from bluejay.engine.kernels.viterbi import tag_sentences
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import UsageError
+from bluejay.threads import map_threads
+
+Result = TypeVar("Result")
+
+WORDS_AT_A_TIME = 25_000
 
 
 class Prediction(NamedTuple):
@@ -73,7 +79,7 @@ class ChainTagger:
         key = (self.lexicon or NO_LEXICON).key if self.folds_case else str
         rows = rows_of(words, self._rows, key)
         scores = self.emission[rows]
-        new = [words[position] for position in np.flatnonzero(rows < 0).tolist()]
+        new = list(compress(words, (rows < 0).tolist()))
         if new:
             scores[rows < 0] = self._new_scores(new)
         return scores
@@ -83,40 +89,58 @@ class ChainTagger:
 
     def posteriors(self, text: Text, allowed: Bools | None = None) -> Floats:
         """The probability of each tag for each word. `allowed` limits each word's tags."""
-        return self._posteriors(text, self._token_scores(text, allowed))
+        return np.concatenate(self._map(lambda posteriors, *_: posteriors, text, allowed))
 
     def predict(self, text: Text, allowed: Bools | None = None) -> Prediction:
-        scores = self._token_scores(text, allowed)
-        posteriors = self._posteriors(text, scores)
+        parts = self._map(self._predict, text, allowed)
+        return Prediction(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _predict(self, posteriors: Floats, text: Text, scores: Floats) -> Prediction:
         tags = posteriors.argmax(axis=1)
         if self.decoding == "viterbi":
             by_history = self.transition.reshape(-1, len(self.tags) + 1)
-            tag_sentences(text.offsets, scores, by_history, tags)
+            tag_sentences(text.offsets, scores[text.words], by_history, tags)
         if self.confidence_power != 1:
             posteriors **= self.confidence_power
-        return Prediction(tags, posteriors[np.arange(len(tags)), tags] / posteriors.sum(axis=1))
+        totals = np.einsum("ij->i", posteriors)
+        return Prediction(tags, posteriors[np.arange(len(tags)), tags] / totals)
 
-    def _token_scores(self, text: Text, allowed: Bools | None) -> Floats:
-        by_word = self.scores(text.vocabulary)
-        scores = (by_word - by_word.max(axis=1, keepdims=True)).take(text.words, axis=0)
+    def _map(
+        self, function: Callable[[Floats, Text, Floats], Result], text: Text, allowed: Bools | None
+    ) -> list[Result]:
+        """Call it with each run of sentences: its posteriors, itself, and the scores by word."""
+        text, scores = self._limited(text, allowed)
+        emission, transition = _exp(scores), _exp(self.transition)
+
+        def run(sentences: Ints) -> Result:
+            part = text.take(sentences)
+            tokens = Lattices.of_sentences(Text(np.arange(len(part.words)), part.offsets, ()))
+            factors = {"emission": emission.take(part.words, axis=0), "transition": transition}
+            return function(expect_chain(factors, tokens, self.sparse)[1]["emission"], part, scores)
+
+        return map_threads(run, runs_of(text.offsets, WORDS_AT_A_TIME), nested=True)
+
+    def _limited(self, text: Text, allowed: Bools | None) -> tuple[Text, Floats]:
+        """The scores by word, where a token with a given tag is a word of its own."""
+        words, scores = text.words, self.scores(text.vocabulary)
+        scores = scores - scores.max(axis=1, keepdims=True)
         if allowed is not None and not allowed.all():
             # What a person gives outranks the dictionary.
-            limited = np.flatnonzero(~allowed.all(axis=1))
-            kept = np.where(allowed[limited], scores[limited].clip(-LARGEST_SCORE), -np.inf)
-            scores[limited] = kept - kept.max(axis=1, keepdims=True)
-        return scores
-
-    def _posteriors(self, text: Text, scores: Floats) -> Floats:
-        tokens = Lattices.of_sentences(Text(np.arange(len(scores)), text.offsets, ()))
-        factors = {"emission": _exp(scores), "transition": _exp(self.transition)}
-        return expect_chain(factors, tokens, self.sparse)[1]["emission"]
+            limited, words = np.flatnonzero(~allowed.all(axis=1)), words.astype(np.int64)
+            kept = np.where(allowed[limited], scores[words[limited]].clip(-LARGEST_SCORE), -np.inf)
+            words[limited] = len(scores) + np.arange(len(limited))
+            scores = np.vstack([scores, kept - kept.max(axis=1, keepdims=True)])
+        return Text(words, text.offsets, ()), scores
 
     def _new_scores(self, words: list[str]) -> Floats:
         scores = np.tile(self.unknown, (len(words), 1))
         if self.feature_names:
-            own = self.features
-            names = [form_features(w) + (own_features(own, w) if own else []) for w in words]
-            scores += Features.known(names, self._columns).times(self.feature_weights)
+            scores += self._form_features(words).times(self.feature_weights)
+            if self.features:
+                names = [own_features(self.features, word) for word in words]
+                scores += Features.known(names, self._form_features.columns).times(
+                    self.feature_weights
+                )
         if self.lexicon is not None:
             listed = self.lexicon.table(words, self.tags)
             # The spelling must not outvote the lexicon, however rare the listed tag is.
@@ -134,8 +158,8 @@ class ChainTagger:
         return {word: row for row, word in enumerate(self.vocabulary)}
 
     @cached_property
-    def _columns(self) -> dict[str, int]:
-        return numbered(self.feature_names)
+    def _form_features(self) -> FormFeatures:
+        return FormFeatures(self.feature_names)
 
     def record(self) -> Record:
         fields = {name: getattr(self, name) for name in (*_NAME_LISTS, *_PLAIN_FIELDS)} | {

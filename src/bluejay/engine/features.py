@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise, repeat
+from itertools import chain, compress, pairwise, repeat, zip_longest
 from typing import TypeAlias
 from unicodedata import category
 
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
-from bluejay.data.text import encode
+from bluejay.data.text import encode, numbered
 from bluejay.engine.kernels.linear import lanes_for, sum_listed_rows
+from bluejay.engine.letters import KeyedNames, Letters
 from bluejay.threads import map_threads
 
 FeatureFunction: TypeAlias = Callable[[str], Iterable[str]]
@@ -47,7 +48,16 @@ def form_features(word: str) -> list[str]:
 
 def rows_of(words: Sequence[str], rows: Mapping[str, int], fold: Callable[[str], str]) -> Ints:
     """Each word's row, or -1. A new word may owe its capital to the start of a sentence."""
-    return np.array([rows[w] if w in rows else rows.get(fold(w), -1) for w in words], np.int64)
+    found = _looked_up(words, rows)
+    new = list(compress(words, (found < 0).tolist()))
+    if (folded := fold(joined := " ".join(new))) != joined:  # in one call, which is far quicker
+        spellings = folded.split(" ") if folded.count(" ") < len(new) else map(fold, new)
+        found[found < 0] = _looked_up(spellings, rows)
+    return found
+
+
+def _looked_up(names: Iterable[str], numbers: Mapping[str, int]) -> Ints:
+    return np.fromiter(map(numbers.get, names, repeat(-1)), np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +77,7 @@ class Features:
     @classmethod
     def known(cls, names: Sequence[Sequence[str]], columns: Mapping[str, int]) -> "Features":
         """The same over given columns, without the names that have none."""
-        found = np.fromiter(map(columns.get, chain.from_iterable(names), repeat(-1)), np.int32)
+        found = _looked_up(chain.from_iterable(names), columns)
         offsets = offsets_of(found >= 0)[offsets_of(list(map(len, names)))]
         return cls(offsets, found[found >= 0], len(columns))
 
@@ -117,3 +127,35 @@ class Features:
         """Some rows of the matrix product, in as many of its first columns as `out` has."""
         offsets = self.offsets[start : start + len(out) + 1]
         sum_listed_rows(lanes_for(out.shape[1]), offsets, self.columns, table, out)
+
+
+class FormFeatures:
+    """`form_features` over some known names, for many words at once."""
+
+    _LABELS = "suffix=", "prefix="
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.columns = numbered(names)
+        self._suffixes, self._prefixes = (KeyedNames.of(self.columns, own) for own in self._LABELS)
+
+    def __call__(self, words: Sequence[str]) -> Features:
+        letters, lower = Letters(words), Letters(list(map(str.lower, words)))
+        affixes = [(self._suffixes[letters.suffixes(n)], n <= letters.lengths) for n in (1, 2, 3)]
+        affixes += [(self._prefixes[lower.prefixes(n)], n < lower.lengths) for n in (1, 2, 3)]
+        affixes.append((self._suffixes[lower.suffixes(4)], lower.lengths > 4))
+        # The other features depend only on the kinds of character, so one word stands for many.
+        _, firsts, kinds = np.unique(letters.kinds(), return_index=True, return_inverse=True)
+        named = (form_features(words[at]) for at in firsts.tolist())
+        others = [
+            [self.columns.get(n, -1) for n in own if not n.startswith(self._LABELS)]
+            for own in named
+        ]
+        by_kind = np.array(list(zip_longest(*others, fillvalue=-1)), np.int32).reshape(
+            -1, len(others)
+        )
+        table = np.vstack(
+            [*(np.where(has, found, -1) for found, has in affixes), by_kind[:, kinds]]
+        )
+        return Features(
+            offsets_of((table >= 0).sum(axis=0)), table.T[table.T >= 0], len(self.columns)
+        )

@@ -23,6 +23,7 @@ _YES, _NO = ("yes", "y", "true", "1", "ok", "done"), ("no", "n", "false", "0", "
 _TRANSLATION = re.compile(r"text[_\[]([a-z]{2,3}\b[^\]]*)\]?|(translation.*)")
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _OPENING = ("newdoc", "newpar", "global")
+_BARE = Header()[2:]
 
 
 def header_of(lines: Iterable[tuple[int, str]], words: int) -> Header:
@@ -52,6 +53,8 @@ def header_of(lines: Iterable[tuple[int, str]], words: int) -> Header:
 
 def lines_of(header: Header) -> list[tuple[int, str]]:
     """The inverse of `header_of`."""
+    if header.id and header.text and header[2:] == _BARE:  # as all of a large plain text are
+        return [(0, f"# sent_id = {header.id}"), (0, f"# text = {header.text}")]
     notes, old = list(header.notes), _said(header.notes)
     new = {"sent_id": header.id, "text": header.text}
     for name, text in header.translations:

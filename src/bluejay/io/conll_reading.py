@@ -12,8 +12,9 @@ from bluejay.data.arrays import Bools, Ints, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.header import Header, set_off
 from bluejay.data.layered_text import LayeredText
-from bluejay.engine.kernels.cells import NEWLINE, WIDTH, Bytes, join_pieces, number_cells, scan_rows
+from bluejay.engine.kernels.cells import NEWLINE, WIDTH, Bytes, scan_rows
 from bluejay.io import limits
+from bluejay.io.cells import column_of, strings_of
 from bluejay.io.comments import header_of
 from bluejay.io.misc import with_misc
 from bluejay.io.options import COLUMNS
@@ -86,7 +87,7 @@ def _corpus(rows: _Rows, first_line: int, file: TextFile) -> LayeredText:
     offsets = np.concatenate([[0], rows.ends[:, 0]])
     *bounds, lines = np.ascontiguousarray(rows.cells[: offsets[-1]].T)
     columns = {
-        name: _column(rows.data, before + 1, after)
+        name: column_of(rows.data, before + 1, after)
         for name, (before, after) in zip(COLUMNS, pairwise(bounds), strict=True)
     }
     filled = {
@@ -101,25 +102,10 @@ def _corpus(rows: _Rows, first_line: int, file: TextFile) -> LayeredText:
     return with_misc(corpus, misc)
 
 
-def _column(data: Bytes, starts: Ints, ends: Ints) -> Column:
-    slots = np.full(2 << len(starts).bit_length(), -1, np.int32)
-    codes, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32)
-    distinct = number_cells(data, starts, ends, slots, codes, firsts)
-    return Column(codes, tuple(_strings(data, starts, ends, firsts[:distinct])))
-
-
-def _strings(data: Bytes, starts: Ints, ends: Ints, chosen: Ints) -> list[str]:
-    sizes = ends[chosen] + 1 - starts[chosen]
-    joined = np.empty(sizes.sum(), np.uint8)
-    join_pieces(data, starts, ends + 1, chosen, joined)
-    joined[np.cumsum(sizes) - 1] = NEWLINE
-    return joined.tobytes().decode().split("\n")[:-1]
-
-
 def _headers(rows: _Rows, offsets: Ints) -> list[Header]:
     bounds = [0, *rows.ends[:, 1].tolist()]
     starts, ends, positions = np.ascontiguousarray(rows.others[: bounds[-1]].T)
-    texts = _strings(rows.data, starts, ends, np.arange(len(starts), dtype=np.int32))
+    texts = strings_of(rows.data, starts, ends, np.arange(len(starts), dtype=np.int32))
     lines = tuple(zip(positions.tolist(), texts, strict=True))
     spans, empty = zip(pairwise(bounds), np.diff(offsets).tolist(), strict=True), Header()
     # What a blank line parts from a sentence is not about it, even if it looks like its id.

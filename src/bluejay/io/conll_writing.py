@@ -1,9 +1,10 @@
 """Writing CoNLL-U and CoNLL-X."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from operator import itemgetter
+from typing import NoReturn
 
 import numpy as np
 
@@ -12,50 +13,71 @@ from bluejay.data.column import Column
 from bluejay.data.header import Header, set_off
 from bluejay.data.layered_text import BLANKS, LayeredText
 from bluejay.data.provenance import with_final_checks
-from bluejay.engine.kernels.cells import NEWLINE, TAB, WIDTH, join_pieces
+from bluejay.engine.kernels.cells import NEWLINE, join_pieces
 from bluejay.errors import InputError
 from bluejay.io.comments import lines_of
-from bluejay.io.misc import misc_of
+from bluejay.io.misc import misc_parts
 from bluejay.io.options import COLUMNS
 
 
-def conllu_bytes(corpus: LayeredText) -> bytes:
-    """The sentences as CoNLL-U, joined from a pool that has each distinct cell once."""
+def conllu_bytes(corpus: LayeredText, spelled: Callable[[str], str] = str) -> bytes:
+    """The sentences as CoNLL-U, joined from a pool that has each distinct piece of a row once."""
     if not len(corpus):
         return b""
-    ids = Column(corpus.positions - 1, tuple(map(str, range(1, corpus.positions.max() + 1))))
-    columns = [ids, *map(corpus.layer, COLUMNS[:-1]), misc_of(corpus)]
-    firsts = offsets_of([len(column.values) for column in columns])
-    pieces = np.empty((len(corpus.form), WIDTH), np.int32)
-    for at, column in enumerate(columns):
-        pieces[:, at] = column.codes + firsts[at]
     places, which, lines = _lines_between(corpus)
-    chosen = np.insert(pieces.ravel(), WIDTH * places, firsts[-1] + which)
+    columns, endings = _pieces_of_rows(corpus)
+    firsts = offsets_of([len(column.values) for column in columns])
+    pieces = np.empty((len(corpus.form), len(columns)), np.int32)
+    for at, column in enumerate(columns):
+        np.add(column.codes, np.int32(firsts[at]), out=pieces[:, at])
+    chosen = np.insert(pieces.ravel(), len(columns) * places, firsts[-1] + which)
 
-    cells = list(chain.from_iterable(column.values for column in columns))
-    text = bytearray("\n".join([*cells, *lines, ""]).encode())
-    pool = np.frombuffer(text, np.uint8)
+    texts = [f"{end}\n".join([*c.values, ""]) for c, end in zip(columns, endings, strict=True)]
+    pool = np.frombuffer(spelled("".join([*texts, "\n".join(lines), "\n"])).encode(), np.uint8)
     ends = np.flatnonzero(pool == NEWLINE) + 1
-    if len(ends) != len(cells) + len(lines) or b"\t" in text[: ends[len(cells) - 1]]:
-        tabbed = [cell for cell in cells if "\t" in cell]
-        faulty, *_ = tabbed + [piece for piece in (*cells, *lines) if "\n" in piece]
-        raise InputError(f"cannot write {faulty[:40]!r}: it has a tab or line break")
-    pool[ends[: firsts[-2]] - 1] = TAB  # every cell but MISC is followed by one
-    sizes = np.diff(ends, prepend=0)
-    joined = np.empty(sizes[chosen].sum(), np.uint8)
-    pool.flags.writeable = False  # as in reading, so that the kernel is compiled once
-    join_pieces(pool, ends - sizes, ends, chosen, joined)
-    return joined.tobytes() + corpus.headers[-1].after.encode()
+    if len(ends) != firsts[-1] + len(lines):
+        _refuse(line for line in lines if "\n" in line)
+    starts = np.append(0, ends[:-1])
+    ends[: firsts[-2]] -= 1  # only a row's last piece ends its line
+    joined = np.empty((ends - starts).take(chosen).sum(), np.uint8)
+    join_pieces(pool, starts, ends, chosen, joined)
+    return joined.tobytes() + spelled(corpus.headers[-1].after).encode()
+
+
+def _pieces_of_rows(corpus: LayeredText) -> tuple[list[Column], list[str]]:
+    """What varies from row to row, and the constant text that follows each such piece."""
+    positions = corpus.positions
+    columns = [Column(positions - 1, tuple(map(str, range(1, positions.max() + 1))))]
+    endings = ["\t"]
+    fields = [(corpus.layer(name), "\t") for name in COLUMNS[:-1]]
+    for column, ending in *fields, *((part, "") for part in misc_parts(corpus)):
+        if "\t" in (cells := "".join(column.values)) or "\n" in cells:
+            _refuse(cell for cell in column.values if "\t" in cell or "\n" in cell)
+        if len(column.values) == 1:
+            endings[-1] += column.values[0] + ending
+        else:
+            columns.append(column)
+            endings.append(ending)
+    return columns, endings
+
+
+def _refuse(faulty: Iterator[str]) -> NoReturn:
+    raise InputError(f"cannot write {next(faulty)[:40]!r}: it has a tab or line break")
 
 
 def _lines_between(corpus: LayeredText) -> tuple[Ints, Ints, Sequence[str]]:
     """Comments, ranges, empty nodes and blank lines: after how many words each comes, and which
     of the returned lines it is.
     """
-    others = [lines_of(header) if any(header) else [] for header in corpus.headers]
-    for at, header in enumerate(corpus.headers):
-        if loose := (set_off(corpus.headers[at - 1].after) if at else "") + header.before:
-            others[at][:0] = [(0, line) for line in loose.split("\n")[:-1]]
+    headers, bare = corpus.headers, Header()
+    if headers.count(bare) == len(headers):
+        return corpus.offsets[1:], np.zeros(len(headers), int), [""]
+    others = list(map(lines_of, headers))
+    for at, header in enumerate(headers):
+        if (after := headers[at - 1].after if at else "") or header.before:
+            others[at][:0] = [
+                (0, line) for line in (set_off(after) + header.before).split("\n")[:-1]
+            ]
     sentences = np.repeat(np.arange(len(others)), list(map(len, others)))
     pairs = list(chain.from_iterable(others))
     places = corpus.offsets[sentences] + np.fromiter(map(itemgetter(0), pairs), np.int64)

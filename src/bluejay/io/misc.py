@@ -6,7 +6,7 @@ anew, so a file comes back byte for byte.
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
 from typing import TypeAlias
 from urllib.parse import unquote
 
@@ -62,21 +62,21 @@ def with_misc(text: LayeredText, misc: Column) -> LayeredText:
 
 
 def misc_of(text: LayeredText) -> Column:
-    parts = [current_notes(text).map(lambda notes: "".join(f"|{item}" for item in notes))]
+    return reduce(lambda cells, part: cells.combine(part, str.__add__), misc_parts(text))
+
+
+def misc_parts(text: LayeredText) -> list[Column]:
+    """A word's cells in these, end to end, are its MISC. Few of their combinations repeat."""
+    items = [current_notes(text).map(lambda notes: "".join(f"|{item}" for item in notes))]
     for key, column in draft_keys.keys_of(text).items():
         if column.values != (BLANK,):
-            items = tuple("" if value == BLANK else f"|{key}={value}" for value in column.values)
-            parts.append(Column(column.codes, items))
-
-    # Number the distinct rows first, so that each one is joined only once.
-    rows, size = np.zeros(len(text.form), np.int64), 1
-    for part in parts:
-        if size * len(part.values) >= 2**62:
-            rows, size = np.unique(rows, return_inverse=True)[1], len(rows)
-        rows, size = rows * len(part.values) + part.codes, size * len(part.values)
-    _, firsts, codes = np.unique(rows, return_index=True, return_inverse=True)
-    cells = zip(*(part.take(firsts).tolist() for part in parts), strict=True)
-    return Column.coded(codes, ["".join(items)[1:] or BLANK for items in cells])
+            named = tuple("" if value == BLANK else f"|{key}={value}" for value in column.values)
+            items.append(Column(column.codes, named))
+    parts, (opened, filled) = [], np.zeros((2, len(text.form)), bool)
+    for column in items:
+        parts.append(column.where(opened, column.map(lambda item: item[1:])))
+        opened, filled = opened | column.test(bool), filled | parts[-1].test(bool)
+    return [*parts, Column.filled(len(filled), "").only(filled)]
 
 
 def lines_of(text: LayeredText) -> dict[morphemes.Cell, Column]:

@@ -8,6 +8,8 @@ from itertools import pairwise
 from typing import Self
 from urllib.parse import unquote
 
+import numpy as np
+
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import TAGS, LayeredText
@@ -33,6 +35,10 @@ GUESS_MARK = "(?)"
 _ESCAPED = "(?:25|2F|3F)"
 # In a tag, a slash would move the split, and the ending (?) would pass for our mark.
 _SYNTAX = re.compile(rf"/|(?<=\()\?(?=\)\Z)|%(?={_ESCAPED})")
+_WORTH_A_KERNEL = 300_000
+"""The characters in a block. Less is read sooner than a kernel is loaded."""
+_IS_SPACE = np.array([byte < 128 and chr(byte).isspace() for byte in range(256)])
+_OTHER_SPACES = "\x85\xa0\u1680\u2028\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
 
 class TokenizedFile(CorpusFile):
@@ -130,8 +136,28 @@ def _sentences(block: Block) -> Iterator[tuple[int, list[str]]]:
 
 
 def _tokens_of(block: Block, file: TextFile) -> LayeredText:
+    if len(block.text) > _WORTH_A_KERNEL and (corpus := _split_as_bytes(block.text)):
+        return corpus
     corpus = LayeredText.from_sentences([words for _, words in _sentences(block)])
     return within_limits(corpus, (line for line, _ in _sentences(block)), file)
+
+
+def _split_as_bytes(text: str) -> LayeredText | None:
+    """The same as `_sentences` gives, and far sooner. None if it may be over a limit."""
+    text = without_lone_invisibles(text.replace(BOM, "")).replace(PARAGRAPH_SEPARATOR, "\n")
+    for space in _OTHER_SPACES:
+        text = text.replace(space, " ")
+    data = np.frombuffer(f"\n{text}".encode(), np.uint8)
+    is_space = _IS_SPACE.take(data)
+    starts, ends = (np.flatnonzero(is_space[:-1] != is_space[1:]) + 1).reshape(-1, 2).T.copy()
+    offsets = starts.searchsorted(np.flatnonzero(data == ord("\n")))
+    offsets = offsets[np.diff(offsets, prepend=-1) > 0]
+    too_long = np.diff(offsets) > limits.SENTENCE_WORDS, ends - starts > limits.WORD_CHARACTERS
+    if not len(starts) or any(map(np.any, too_long)):
+        return None
+    from bluejay.io.cells import column_of  # a refusal does not wait for numba
+
+    return LayeredText.of(offsets, form=column_of(data, starts, ends))
 
 
 def _tokenized_text(corpus: LayeredText) -> str:

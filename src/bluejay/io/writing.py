@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -39,7 +38,7 @@ _FOREIGN_SUFFIXES = (
     ".cha .doc .docx .fwdata .htm .html .json .jsonl .lift .ods .odt .parquet .pdf .rtf .spacy "
     ".srt .tei .tex .textgrid .usx .xls .xlsx .zip"
 )
-_BREAK = re.compile(r"[\t\n\r]")
+_BREAKS = "\t\n\r"
 
 
 def write(
@@ -213,14 +212,19 @@ def serializer(format: CorpusFormat, source: Source | None) -> Callable[[Layered
 
 
 def composed_conllu(corpus: LayeredText) -> bytes:
-    data = serialize(corpus)
-    return data if data.isascii() else compose(data.decode()).encode()
+    from bluejay.io.conll_writing import conllu_bytes  # numba is slow to import
+
+    return conllu_bytes(_with_sound_words(corpus), compose)
 
 
 def serialize(corpus: LayeredText, format: CorpusFormat = "conllu") -> bytes:
     """The bytes of one chunk, for `write_pieces` to join."""
-    forms = corpus.form.values
-    if "" in forms or _BREAK.search("".join(forms)):
-        word = next(form for form in forms if not form or _BREAK.search(form))
+    return FORMATS[format].file_class.serialize(_with_sound_words(corpus))
+
+
+def _with_sound_words(corpus: LayeredText) -> LayeredText:
+    forms, joined = corpus.form.values, "".join(corpus.form.values)
+    if not all(forms) or any(mark in joined for mark in _BREAKS):
+        word = next(form for form in forms if not form or {*form} & {*_BREAKS})
         raise InputError(f"cannot write the word {word!r}: it is empty or has a tab or line break")
-    return FORMATS[format].file_class.serialize(corpus)
+    return corpus

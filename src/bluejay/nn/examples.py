@@ -43,7 +43,9 @@ class Examples:
         words, offsets = take_rows(self.offsets, sentences)
         arrays = self._arrays()
         cells = take_rows(self._arcs.rows, words)[0] if "head_bias" in arrays else words
-        taken = {n: rows[cells if n == "head_bias" else words] for n, rows in arrays.items()}
+        taken = {
+            n: rows.take(cells if n == "head_bias" else words, 0) for n, rows in arrays.items()
+        }
         return Examples(offsets, **taken)
 
     @cached_property

@@ -60,6 +60,8 @@ def affine(inputs: Floats, layer: Floats) -> Floats:
 
 
 def softmax(scores: Floats) -> Floats:
-    shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares /= shares.sum(axis=-1, keepdims=True)
+    # `max` and `sum` are several times slower along short rows.
+    shares = scores - np.take_along_axis(scores, scores.argmax(axis=-1, keepdims=True), -1)
+    np.exp(shares, out=shares)
+    shares /= np.einsum("...i->...", shares)[..., None]
     return shares

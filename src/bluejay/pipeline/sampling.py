@@ -62,7 +62,9 @@ def sample(
     drawn = _merged(filter(None, parts), most_words)
     if drawn is None:
         raise InputError(f"{source.name}: there are no words to learn from; starred ones are not")
-    if drawn.words_seen > (words := len(drawn.corpus.form)):
+    # A sample ends past the limit, so drawing from it again may leave out a few words more.
+    words, longest = len(drawn.corpus.form), np.diff(drawn.corpus.offsets).max()
+    if drawn.words_seen > words + longest:
         log.info(
             "Learning from a sample of %s of the %s words", f"{words:,}", f"{drawn.words_seen:,}"
         )

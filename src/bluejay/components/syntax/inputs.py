@@ -16,6 +16,7 @@ from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.chain import expect_chain
 from bluejay.engine.lattices.packed import Lattices
+from bluejay.engine.letters import KeyedNames, Letters
 from bluejay.nn.input_blocks import InputBlocks
 
 TAGS = len(UPOS)
@@ -131,8 +132,12 @@ def feature_names(word: str, classes: Sequence[float]) -> list[str]:
         f"word={word}",
         *(f"suffix {length}={word[-length:]}" for length in SUFFIXES),
         *(f"prefix {length}={word[:length]}" for length in PREFIXES),
-        *(f"class {number}={label:.0f}" for number, label in enumerate(classes)),
+        *(_class_name(number, label) for number, label in enumerate(classes)),
     ]
+
+
+def _class_name(number: int, label: float) -> str:
+    return f"class {number}={label:.0f}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,9 +153,20 @@ class FeatureIndex:
 
     def rows(self, words: Sequence[str], classes: Floats) -> Ints:
         """[word, slot]: rows of the embedding table, counted from 1."""
-        named, rows = map(feature_names, words, classes.tolist()), self._rows
-        return np.array([[rows.get(name, 0) for name in names] for names in named], np.int32)
+        letters = Letters(list(map(fold_case, words)))
+        keys = [letters.prefixes(letters.lengths), *map(letters.suffixes, SUFFIXES)]
+        keys += map(letters.prefixes, PREFIXES)
+        columns = [names[own] for names, own in zip(self._keyed, keys, strict=True)]
+        for number, labels in enumerate(classes.T):
+            distinct, codes = np.unique(labels, return_inverse=True)
+            found = [self._rows.get(_class_name(number, label), 0) for label in distinct.tolist()]
+            columns.append(np.array(found, np.int32)[codes])
+        return np.column_stack(columns)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names, 1)}
+
+    @cached_property
+    def _keyed(self) -> list[KeyedNames]:
+        return [KeyedNames.of(self._rows, label, missing=0) for label in feature_names("", ())]

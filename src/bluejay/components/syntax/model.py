@@ -85,7 +85,7 @@ class JointModel:
     ) -> tuple[TokenTables, Floats]:
         """What the network's inputs are computed from, and the bias of its tags."""
         tables, tagset = tables or self.words.describe(text.vocabulary), self.words.tagset
-        scores, given = tables["scores"][text.words], narrowed(allowed)
+        scores, given = tables["scores"].take(text.words, axis=0), narrowed(allowed)
         if hints is not None:  # the scores already have the mean of each word's hints
             own = (hints.tags - tables["hinted"][text.words]) * hints.tags.any(1, keepdims=True)
             scores += own[:, tagset.columns]
@@ -98,11 +98,11 @@ class JointModel:
             bias += HINT_IN_OUTPUT * hints.tags
         # Own tags share their UPOS as they do in the word type's tags.
         with np.errstate(divide="ignore"):
-            within = np.log(shares / by_upos[:, tagset.columns].clip(1e-30)).clip(-1e3)
+            within = np.log(shares / by_upos.take(tagset.columns, axis=1).clip(1e-30)).clip(-1e3)
         if "usual" in tables:
             within += tables["usual"][text.words]
         tokens = TokenTables(text, tables, by_upos, given, self.transition, self.word_order)
-        return tokens, bias[:, tagset.columns] + within
+        return tokens, bias.take(tagset.columns, axis=1) + within
 
     def examples(self, text: Text, allowed: Bools, hints: Hints | None) -> Examples:
         """The text as the network reads it, with long sentences in pieces."""
@@ -121,7 +121,7 @@ class JointModel:
     ) -> Examples:
         tokens, bias = self.tokens(text, allowed, hints, tables)
         if "means" in tokens.words:  # the contrastive tagger errs elsewhere, so it gets a vote
-            bias += tag_bias(tokens.posteriors)[:, self.network.upos]
+            bias += tag_bias(tokens.posteriors).take(self.network.upos, axis=1)
         pauses = tokens.words["shape"][:, :3] @ [1, 1, 2]  # any mark, a comma, a stop
         offsets = pieces(text.offsets, pauses[text.words], least_rest=10)
         examples = Examples(offsets, BLOCKS.inputs(layout, tokens), bias)
@@ -172,10 +172,12 @@ class JointModel:
 
     def _calibrated(self, posteriors: Floats) -> Floats:
         """The tags of one UPOS are flattened together, so that the likeliest stays the same."""
+        if self.tag_power == 1:
+            return posteriors
         tagset = self.words.tagset
-        totals = tagset.merge(posteriors)[:, tagset.columns].clip(1e-30)
+        totals = tagset.merge(posteriors).take(tagset.columns, axis=1).clip(1e-30)
         flattened = posteriors * totals ** (self.tag_power - 1)
-        return flattened / flattened.sum(axis=1, keepdims=True)
+        return flattened / np.einsum("ij->i", flattened)[:, None]
 
     def record(self) -> Record:
         assert self.word_order is not None

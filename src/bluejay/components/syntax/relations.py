@@ -26,7 +26,7 @@ class Rules:
 
     def among(self, *names: str) -> Bools:
         """Which relations are one of these, or a subtype of one."""
-        return np.isin(self._universal, names)
+        return np.array([name in names for name in self._universal])
 
     @cached_property
     def _universal(self) -> list[str]:
@@ -59,16 +59,18 @@ class Rules:
     def label(self, shares: Floats, upos: Ints, parents: Ints, given: Ints) -> Ints:
         """The likeliest relations that keep the rules. `shares` is [word, relation]."""
         words, free = np.arange(len(upos)), (given < 0) & (parents != NONE)
-        shares = (shares + 1e-20) * self.by_tag[upos]
-        shares[np.ix_(parents > words, self.among(*ud_rules.HEAD_FIRST))] = 0
+        shares = (shares + 1e-20) * self.by_tag.take(upos, axis=0)
+        for relation in np.flatnonzero(self.among(*ud_rules.HEAD_FIRST)):
+            shares[:, relation] *= parents <= words
         shares[np.ix_(upos[parents] == PROPN, self.among("fixed"))] = 0
         labels = np.where(given < 0, self.relations.index("root"), given)
+        labels = np.where(free, shares.argmax(axis=1), labels)
         changed = words[free]
         while len(changed):  # each pass rules out more, so this ends
-            labels[changed] = shares[changed].argmax(axis=1)
-            broken = self._broken(labels, shares[words, labels], upos, parents, free) & free
-            changed = words[broken & (np.count_nonzero(shares, axis=1) > 1)]
+            changed = words[self._broken(labels, shares[words, labels], upos, parents, free) & free]
+            changed = changed[np.count_nonzero(shares[changed], axis=1) > 1]
             shares[changed, labels[changed]] = 0
+            labels[changed] = shares[changed].argmax(axis=1)
         return labels
 
     def _broken(self, labels: Ints, sure: Floats, upos: Ints, parents: Ints, free: Bools) -> Bools:
@@ -82,6 +84,7 @@ class Rules:
         for names in ud_rules.ROLES.values():
             role = self.among(*names) & ~np.char.endswith(self.relations, ":outer")
             claims = np.flatnonzero(role[labels] & attached)
+            claims = claims[np.bincount(parents[claims])[parents[claims]] > 1]
             claims = claims[np.lexsort((-sure[claims], free[claims], parents[claims]))]
             broken[claims[1:][np.diff(parents[claims]) == 0]] = True
 

@@ -16,7 +16,7 @@ from bluejay.components.word_types.known_tags import (
     final_shares,
     normalized,
 )
-from bluejay.components.word_types.shapes import shape
+from bluejay.components.word_types.shapes import shapes_of
 from bluejay.components.word_types.unseen import Speller, fit_speller
 from bluejay.data.arrays import Bools, Floats, Ints, Tables
 from bluejay.data.column import Column
@@ -146,7 +146,7 @@ class KnownWords:
     def describe(self, words: Sequence[str]) -> Tables:
         """The tables for any words."""
         rows = self._rows_of(words)
-        tables = {name: table[rows].astype(np.float32) for name, table in self.tables.items()}
+        tables = {name: table.take(rows, 0).astype("f4") for name, table in self.tables.items()}
         if len(new := np.flatnonzero(rows < 0)):
             for name, values in self._new_words([words[w] for w in new.tolist()]).items():
                 tables[name][new] = values
@@ -162,7 +162,7 @@ class KnownWords:
         shares = final_shares(softmax(self.speller.scores(words)), evidence, True, permitted)
         with np.errstate(divide="ignore"):
             own = {"scores": np.log(shares), "known": evidence.known}
-        return self._rare_word | own | {"shape": np.array(list(map(shape, words)))}
+        return self._rare_word | own | {"shape": shapes_of(words)}
 
     @cached_property
     def _rare_word(self) -> Tables:
@@ -195,10 +195,11 @@ class KnownWords:
             "lexicon": self.lexicon and self.lexicon.to_json(),
             "strict": self.strict,
         }
-        base, names, weights = self.speller
+        speller = self.speller
+        weights = {"base": speller.base, "weights": speller.weights}
         parts = {
             "tables": Record("tables", arrays=self.tables),
-            "speller": Record("speller", {"names": names}, {"base": base, "weights": weights}),
+            "speller": Record("speller", {"names": speller.names}, weights),
         }
         return Record("words", fields, {"counts": self.counts}, parts)
 

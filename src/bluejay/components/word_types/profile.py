@@ -8,7 +8,7 @@ from scipy.sparse import hstack
 from bluejay import progress
 from bluejay.clustering.exchange import exchange
 from bluejay.components.word_types.pools import Pool, tally
-from bluejay.components.word_types.shapes import shape
+from bluejay.components.word_types.shapes import shapes_of
 from bluejay.components.word_types.traits import traits
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.spelling import Casing, fold_case
@@ -65,7 +65,7 @@ class Profile:
 
 def _true_case(text: Text, casing: Casing) -> list[str]:
     """Each word in small letters, unless it often has its capital where nothing calls for one."""
-    opens = np.array([shape(word)[0] for word in text.vocabulary] + [True])
+    opens = np.append(shapes_of(text.vocabulary)[:, 0], True)
     inside = np.bincount(text.words, ~opens[text.neighbors(-1)], len(text.vocabulary))
     kept = (inside > 0.3 * text.counts).tolist()
     return [

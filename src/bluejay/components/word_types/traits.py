@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bluejay.components.word_types.pools import row_shares, tally
-from bluejay.components.word_types.shapes import shape
+from bluejay.components.word_types.shapes import shapes_of
 from bluejay.data.arrays import Floats, Ints, row_of_each
 from bluejay.data.text import Text, encode
 
@@ -17,7 +17,7 @@ RECENT = 150
 def traits(text: Text, capitalized: Floats, classes: Ints) -> dict[str, Floats]:
     """[word, trait] by block, given which tokens have a capital and a clustering of the words."""
     counts, size = text.counts, len(text.vocabulary)
-    shapes = np.array([shape(word) for word in text.vocabulary], float)
+    shapes = shapes_of(text.vocabulary).astype(float)
     blocks = {"frequency": _frequency(counts), "length": _length(text), "affixes": _affixes(text)}
     (commonness, *_), (length, *_) = blocks["frequency"], blocks["length"]
     upper = np.array([word[:1].isupper() for word in text.vocabulary])

@@ -1,14 +1,15 @@
 """Scores for words that the text did not have, from their spelling alone."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.tagset import Tagset
 from bluejay.data.text import numbered
-from bluejay.engine.features import Features, form_features
+from bluejay.engine.features import Features, FormFeatures, form_features
 from bluejay.nn.feedforward import softmax
 from bluejay.nn.regression import regress
 
@@ -18,14 +19,18 @@ SHAPES = {"kinds=P": "PUNCT", "kinds=N": "NUM", "kinds=NP": "NUM", "kinds=S": "S
 SHAPE_WEIGHT = 12
 
 
-class Speller(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Speller:
     base: Floats
     names: tuple[str, ...]
     weights: Floats
 
     def scores(self, words: Sequence[str]) -> Floats:
-        features = Features.known(list(map(form_features, words)), numbered(self.names))
-        return self.base + features.times(self.weights)
+        return self.base + self._features(words).times(self.weights)
+
+    @cached_property
+    def _features(self) -> FormFeatures:
+        return FormFeatures(self.names)
 
 
 def fit_speller(
