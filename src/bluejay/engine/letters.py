@@ -26,12 +26,12 @@ class Letters:
         np.cumsum((self._points + 1) * powers[:-1], out=self._sums[1:])
 
     def prefixes(self, length: int | Ints) -> Ints:
-        """The key of each ``word[:length]``."""
+        """The key of each word's first letters, or of all that it has."""
         starts = self._offsets[:-1]
         return self._keys(starts, starts + np.minimum(length, self.lengths))
 
-    def suffixes(self, length: int) -> Ints:
-        """The key of each ``word[-length:]``."""
+    def suffixes(self, length: int | Ints) -> Ints:
+        """The key of each word's last letters, or of all that it has."""
         ends = self._offsets[1:]
         return self._keys(ends - np.minimum(length, self.lengths), ends)
 

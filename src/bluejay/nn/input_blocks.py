@@ -12,7 +12,7 @@ import numpy as np
 
 from bluejay.data.arrays import Floats
 from bluejay.errors import InputError
-from bluejay.threads import map_threads
+from bluejay.threads import map_blocks, map_threads
 
 Context = TypeVar("Context")
 
@@ -48,4 +48,11 @@ def layout_of(blocks: Mapping[str, Floats]) -> dict[str, int]:
 
 
 def side_by_side(blocks: Mapping[str, Floats]) -> Floats:
-    return np.concatenate(list(blocks.values()), axis=1, dtype=np.float32)
+    tables = list(blocks.values())
+    joined = np.empty((len(tables[0]), sum(layout_of(blocks).values())), np.float32)
+
+    def fill(start: int, end: int) -> None:  # a few rows at a time, which stay in the cache
+        np.concatenate([table[start:end] for table in tables], axis=1, out=joined[start:end])
+
+    map_blocks(fill, len(joined), 1000)
+    return joined

@@ -18,6 +18,8 @@ from bluejay.engine.optimize import maximize
 
 # Chosen by accuracy on the prior's languages, each guessed by networks that never saw it.
 ITERATIONS, ALPHA, BETA, L2_A_SENTENCE = 20, 0.01, 0.3, 0.002
+MOST_WORDS = 60_000
+"""The penalty grows with the text, so more words change only about one tag in 400."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +39,13 @@ def word_features(profile: Profile) -> Features:
 
 def swaps_of(text: Text) -> Lattices:
     """Each sentence's versions with two adjacent words swapped."""
+    text = _thinned(text)
     return with_input_cost(neighborhood_lattices("trans1", text), text, "match-lm", ALPHA)
 
 
 def learn_chain(text: Text, features: Features, swaps: Lattices, shares: Floats) -> Chain:
     """Prefer the sentences to their swaps. `shares` is [word, tag], and 0 forbids a pair."""
+    text = _thinned(text)
     with np.errstate(divide="ignore"):
         model = ChainModel(features, shares.shape[1], bias=np.log(shares, dtype=float))
     cost = {"emission": -np.log(shares.clip(LEAST_SHARE), dtype=float)}
@@ -50,3 +54,9 @@ def learn_chain(text: Text, features: Features, swaps: Lattices, shares: Floats)
     weights, curve = maximize(objective, np.zeros(model.size), ITERATIONS)
     by_feature, transition = model.split(weights)
     return Chain(features.times(by_feature), transition.copy(), curve)
+
+
+def _thinned(text: Text) -> Text:
+    """Evenly spaced sentences, with about `MOST_WORDS` words."""
+    step = len(text.words) / MOST_WORDS
+    return text.take(np.arange(0, len(text) - 0.5, step).astype(int)) if step > 1 else text

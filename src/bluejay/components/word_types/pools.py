@@ -62,14 +62,25 @@ class Pool:
             likeness = vectors[start:end] @ compared
             itself = np.flatnonzero((anchors >= start) & (anchors < end))
             likeness[anchors[itself] - start, itself] = 0
-            best = np.argpartition(likeness, -keep, axis=1)[:, -keep:]
+            best = _largest(likeness, keep)
             return anchors[best], np.take_along_axis(likeness, best, axis=1) ** 8 + 1e-12
 
         found, weights = map(
-            np.concatenate, zip(*map_blocks(search, len(counts), 2000), strict=True)
+            np.concatenate, zip(*map_blocks(search, len(counts), 500), strict=True)
         )
         words = np.repeat(np.arange(len(counts)), keep)
         return cls.direct(tally(words, found.ravel(), len(counts), len(counts), weights.ravel()))
+
+
+def _largest(table: Floats, count: int) -> Ints:
+    """The columns of each row's largest numbers. They lie in the groups with the largest ones."""
+    if table.shape[1] < ANCHORS:
+        return np.argpartition(table, -count, axis=1)[:, -count:]
+    groups = _largest(table.reshape(len(table), 16, -1).max(axis=1), count)
+    columns = (groups[:, None] + np.arange(0, ANCHORS, ANCHORS // 16)[:, None]).reshape(
+        len(table), -1
+    )
+    return np.take_along_axis(columns, _largest(np.take_along_axis(table, columns, 1), count), 1)
 
 
 def tally(

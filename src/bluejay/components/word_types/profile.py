@@ -9,11 +9,11 @@ from bluejay import progress
 from bluejay.clustering.exchange import exchange
 from bluejay.components.word_types.pools import Pool, tally
 from bluejay.components.word_types.shapes import shapes_of
-from bluejay.components.word_types.traits import traits
+from bluejay.components.word_types.traits import affix_traits, traits
 from bluejay.data.arrays import Floats, Ints
 from bluejay.data.spelling import Casing, fold_case
 from bluejay.data.text import Text, encode
-from bluejay.threads import map_threads
+from bluejay.threads import map_threads, together
 
 CLUSTERINGS = ((24, 0), (64, 0), (40, 3))
 """The number of classes, and the count up to which a word is known only by its ending."""
@@ -43,16 +43,23 @@ class Profile:
         rows, vocabulary = encode(_true_case(original, casing))
         text = Text(rows[original.words], original.offsets, vocabulary)
         capitals = np.array([word[:1].isupper() for word in original.vocabulary], float)
+        # The clusterings run in kernels, and leave Python free for the spellings.
         with progress.listening(progress.silence):
-            clusterings = map_threads(lambda kind: _cluster(text, *kind, seed), CLUSTERINGS)
+            clusterings, (alike, affixes) = together(
+                lambda: map_threads(lambda kind: _cluster(text, *kind, seed), CLUSTERINGS),
+                lambda: (_spelled_alike(text, casing), affix_traits(text)),
+            )
         size = len(vocabulary)
-        sides = [text.neighbors(distance) for distance in (-1, 1, -2, 2)]
-        beside = [
-            Pool.direct(tally(text.words[side < size], side[side < size], size, size))
-            for side in sides
-        ]
-        alike = _spelled_alike(text, casing) | _used_alike(text, sides[:2], clusterings)
-        described = traits(text, capitals[original.words], clusterings[2])
+        sides = map_threads(text.neighbors, (-1, 1, -2, 2))
+        beside = map_threads(
+            lambda side: Pool.direct(tally(text.words[side < size], side[side < size], size, size)),
+            sides,
+        )
+        used_alike, described = together(
+            lambda: _used_alike(text, sides[:2], clusterings),
+            lambda: traits(text, capitals[original.words], clusterings[2], affixes),
+        )
+        alike |= used_alike
         return cls(text, rows, described, clusterings, beside, alike)
 
     @property

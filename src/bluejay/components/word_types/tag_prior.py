@@ -40,7 +40,11 @@ class Iteration:
 
     def scaled(self, inputs: Floats) -> Floats:
         mean, spread, least, greatest = self.scaling
-        return (inputs.clip(least, greatest) - mean) / spread
+        scaled = np.maximum(inputs, least)
+        np.minimum(scaled, greatest, out=scaled)
+        scaled -= mean
+        scaled /= spread
+        return scaled
 
     def is_sound(self) -> bool:
         with np.errstate(all="ignore"):
@@ -58,7 +62,7 @@ class Iteration:
             scaled = self.scaled(inputs[start:end])
             return softmax(np.mean([network(scaled) for network in self.networks], axis=0))
 
-        return np.concatenate(map_blocks(block, len(inputs), 2000))
+        return np.concatenate(map_blocks(block, len(inputs), 1000))
 
     def adjust(self, predicted: Floats, seen: Seen) -> Floats:
         """A tag that the text seems to have more of than most languages is likely overguessed."""

@@ -1,24 +1,25 @@
 """Properties of a word that mean the same in every language, in named blocks."""
 
-from collections import Counter
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from bluejay.components.word_types.pools import row_shares, tally
 from bluejay.components.word_types.shapes import shapes_of
-from bluejay.data.arrays import Floats, Ints, row_of_each
+from bluejay.data.arrays import Floats, Ints, find, row_of_each
 from bluejay.data.text import Text, encode
+from bluejay.engine.letters import Letters
 
 RECENT = 150
 """A word that comes back within so many words is likely to name the topic."""
 
 
-def traits(text: Text, capitalized: Floats, classes: Ints) -> dict[str, Floats]:
+def traits(
+    text: Text, capitalized: Floats, classes: Ints, affixes: list[Floats]
+) -> dict[str, Floats]:
     """[word, trait] by block, given which tokens have a capital and a clustering of the words."""
     counts, size = text.counts, len(text.vocabulary)
     shapes = shapes_of(text.vocabulary).astype(float)
-    blocks = {"frequency": _frequency(counts), "length": _length(text), "affixes": _affixes(text)}
+    blocks = {"frequency": _frequency(counts), "length": _length(text), "affixes": affixes}
     (commonness, *_), (length, *_) = blocks["frequency"], blocks["length"]
     upper = np.array([word[:1].isupper() for word in text.vocabulary])
 
@@ -81,21 +82,30 @@ def _length(text: Text) -> list[Floats]:
     return [length - usual, length - length.mean(), 1.0 * (length == 0)]
 
 
-def _affixes(text: Text) -> list[Floats]:
+def affix_traits(text: Text) -> list[Floats]:
     """How productive the word's ending and beginning are."""
-    words, columns = [word.lower() for word in text.vocabulary], list[Floats]()
-    for forms in words, [word[::-1] for word in words]:
-        known = set(forms)
-        stems = Counter(form[:-cut] for form in known for cut in (1, 2, 3) if len(form) > cut + 1)
-        endings = Counter(form[-2:] for form in forms)
+    letters, columns = Letters(list(map(str.lower, text.vocabulary))), list[Floats]()
+    lengths = letters.lengths
+    for inner, outer in (letters.prefixes, letters.suffixes), (letters.suffixes, letters.prefixes):
+        whole, *shorter = (inner((lengths - cut).clip(0)) for cut in range(4))
+        _, distinct = np.unique(whole, return_index=True)
+        stems = [keys[distinct[lengths[distinct] > cut + 1]] for cut, keys in enumerate(shorter, 1)]
+        of_whole, *of_shorter = _counts(np.array([whole, *shorter[:2]]), np.concatenate(stems))
         columns += [
-            np.log1p([stems[form] for form in forms]),
-            np.log1p([max(stems[form[:-1]] - 1, 0) for form in forms]),
-            np.log1p([max(stems[form[:-2]] - 1, 0) for form in forms]),
-            np.array([any(form[:-cut] in known for cut in (1, 2, 3)) for form in forms], float),
-            np.log([endings[form[-2:]] / len(forms) + 1e-3 for form in forms]),
+            np.log1p(of_whole),
+            *(np.log1p((counts - 1).clip(0)) for counts in of_shorter),
+            1.0 * _counts(np.array(shorter), whole).any(axis=0),
+            np.log(_counts(outer(2), outer(2)) / len(lengths) + 1e-3),
         ]
     return columns
+
+
+def _counts(wanted: Ints, keys: Ints) -> Ints:
+    """How often each is among the keys."""
+    distinct, counts = np.unique(keys, return_counts=True)
+    return (
+        np.append(counts, 0)[find(distinct, wanted)] if len(keys) else np.zeros(wanted.shape, int)
+    )
 
 
 def _variety(contexts: csr_array, counts: Ints) -> list[Floats]:
