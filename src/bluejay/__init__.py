@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 from bluejay.version import __version__ as __version__
 
 __all__ = [
-    "Alternative", "Annotated", "Clustering", "Corpus", "Count", "Counts", "Findings", "Glossed",
-    "Glosser", "Hit", "Hits", "InputError", "Lattice", "Learner", "Lexicon", "Merge", "Morpheme",
-    "Parser", "Prior", "Segmentation", "Sentence", "Sheet", "Tagger", "UsageError", "VotingTagger",
-    "Word", "check", "cluster", "demo", "gloss", "load", "merge", "parse", "prior", "read",
-    "read_lexicon", "score", "search", "segment", "suggest", "tag", "train", "vote", "write",
+    "Alternative", "Annotated", "Clustering", "Corpus", "Count", "Counts", "Findings",
+    "FirstGlossary", "Glossed", "Glosser", "Hit", "Hits", "InputError", "Lattice", "Learner",
+    "Lexicon", "Merge", "Morpheme", "Parser", "Prior", "Segmentation", "Sentence", "Sheet",
+    "Tagger", "UsageError", "VotingTagger", "Word", "check", "cluster", "demo", "gloss", "glossary",
+    "load", "merge", "parse", "prior", "read", "read_lexicon", "score", "search", "segment",
+    "suggest", "tag", "train", "vote", "write",
 ]  # fmt: skip
 
 if TYPE_CHECKING:

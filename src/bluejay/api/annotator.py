@@ -22,7 +22,7 @@ from bluejay.io.options import IgnoredLabels
 from bluejay.io.sheet import Suggestion, word_rows, write_table
 from bluejay.io.source import CorpusLike, Source
 from bluejay.pipeline import lexicons, sampling
-from bluejay.pipeline.analysis_suggestions import AnalysisSuggestion
+from bluejay.pipeline.analysis_suggestions import AnalysisSuggestion, analysis_rows
 from bluejay.pipeline.drafting import Drafter, TagState
 from bluejay.pipeline.learner import Learner
 from bluejay.pipeline.model import Model, Parser, Tagger
@@ -199,8 +199,12 @@ class Sheet:
     def write(self, path: PathLike | None = None) -> None:
         """Write TSV, or CSV or xlsx if the name ends so. Words to tag get an empty `tag` column."""
         words = [row for row in self.rows if isinstance(row, Suggestion)]
-        others = [row for row in self.rows if not isinstance(row, Suggestion)]
-        write_table([others[0]._fields, *others] if others else word_rows(words), path)
+        analyses = [row for row in self.rows if isinstance(row, AnalysisSuggestion)]
+        sentences = [row for row in self.rows if isinstance(row, SentenceSuggestion)]
+        if sentences:
+            write_table([SentenceSuggestion._fields, *sentences], path)
+        else:
+            write_table(analysis_rows(analyses) if analyses else word_rows(words), path)
 
 
 def suggest(
@@ -219,6 +223,7 @@ def suggest(
 ) -> Sheet:
     """Tag a corpus, and list the `count` unlisted words with the most expected mistakes.
 
+    If the corpus has translations, each word comes with its likely meanings.
     With `sentences`, parse it and list the sentences that are most worth correcting.
     With `glosses`, gloss it and list the words that are most worth analysing.
     """

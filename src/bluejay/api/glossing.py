@@ -29,10 +29,12 @@ from bluejay.pipeline.model import Glosser, Model
 log = logging.getLogger(__name__)
 
 SURE = 0.95
-_ONLY_BREAKS = (
-    "No word is analysed, so only breaks are guessed. For glosses, analyse a few sentences, or "
+_NOTHING_ANALYSED = (
+    "No word is analysed, so only %s are guessed. For %s, analyse a few sentences, or "
     "give a dictionary by %s. If the text is analysed, `bluejay check` shows how it was read"
 )
+_BREAKS = "breaks", "glosses"
+_STEMS = "breaks and, from the translations, the glosses of stems", "more"
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,7 @@ def gloss(
     """Break words into morphemes and gloss them. Without a model, learn one from the corpus.
 
     A person's analyses are kept, whole or in part, and guide the rest. Guesses are made again.
-    With nothing analysed and no lexicon, it guesses breaks and no glosses.
+    With nothing analysed and no lexicon, it guesses breaks, and glosses only from translations.
     The arguments that are not described here are as for `tag`.
 
     Parameters
@@ -134,8 +136,10 @@ def gloss(
             tags=False, trees=False, glosses=True, prior=prior, seed=seed, threads=threads,
         )  # fmt: skip
         glosser = learner.glosser
-        if cast(Glossing, glosser.writer("morphemes")).analyser is None:
-            log.info(_ONLY_BREAKS, Option("lexicon"))
+        if (learned := cast(Glossing, glosser.writer("morphemes"))).analyser is None:
+            log.info(
+                _NOTHING_ANALYSED, *(_STEMS if learned.meanings else _BREAKS), Option("lexicon")
+            )
     else:
         refuse_with_model(lexicon=lexicon is not None, prior=prior)
         if (held := (saved := model_of(model)).glosser) is None:

@@ -9,6 +9,7 @@ from bluejay.api.check import Findings as Findings
 from bluejay.api.check import check as check
 from bluejay.api.cluster import cluster as cluster
 from bluejay.api.demo import demo as demo
+from bluejay.api.glossary import glossary as glossary
 from bluejay.api.glossing import Glossed as Glossed
 from bluejay.api.glossing import gloss as gloss
 from bluejay.api.load import VotingTagger as VotingTagger
@@ -35,6 +36,7 @@ from bluejay.errors import InputError as InputError
 from bluejay.errors import UsageError as UsageError
 from bluejay.io.corpus import Corpus as Corpus
 from bluejay.io.corpus import read as read
+from bluejay.io.glossary import FirstGlossary as FirstGlossary
 from bluejay.io.lexicons import read_lexicon as read_lexicon
 from bluejay.io.model_file import Prior as Prior
 from bluejay.io.views import Sentence as Sentence

@@ -15,6 +15,7 @@ from bluejay.cli import (
     check,
     cluster,
     demo,
+    glossary,
     merge,
     prior,
     score,
@@ -28,9 +29,9 @@ from bluejay.io.patterns import note_left_out
 from bluejay.version import __version__
 
 COMMANDS: tuple[Callable[..., None], ...] = (
-    demo.demo, check.check, annotate.annotate, annotator.gloss, annotator.tag, annotator.suggest,
-    annotator.parse, merge.merge, cluster.cluster, train.train, segment.segment, vote.vote,
-    score.score, prior.prior,
+    demo.demo, check.check, annotate.annotate, annotator.gloss, glossary.glossary, annotator.tag,
+    annotator.suggest, annotator.parse, merge.merge, cluster.cluster, train.train, segment.segment,
+    vote.vote, score.score, prior.prior,
 )  # fmt: skip
 _ONE_INPUT = (
     *("--lexicon", "--dictionary", "--tag-map", "--gloss-map", "--families"),

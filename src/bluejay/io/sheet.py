@@ -4,18 +4,22 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from bluejay.data.likely_meanings import LikelyMeaning, in_one_cell
 from bluejay.errors import InputError
 from bluejay.io.files import PathLike, output_stream, suffix_of
 from bluejay.io.text_file import TextFile
 
 HEADER = ("word", "tag", "guess", "confidence", "occurrences")
+LIKELY = "likely meaning"
+"""How the heading of a column of guessed meanings starts. No lexicon is read from it."""
 _FORMULA = re.compile(r"'*[=+\-@]")
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _WIDTHS = (24, 14, 14, 12, 12, 60)
+_OWN_WIDTHS = {"gloss": 18, f"{LIKELY}s": 36}
 
 Cells: TypeAlias = Sequence[str | float]
 
@@ -28,15 +32,20 @@ class Suggestion(NamedTuple):
     guess: str
     confidence: float
     examples: tuple[str, ...]
+    meanings: tuple[LikelyMeaning, ...] = ()
 
 
-def word_rows(suggestions: Iterable[Suggestion]) -> list[Cells]:
-    """A header, and a row for each word, with an empty `tag` column."""
-    rows: list[Cells]
-    rows = [(s.word, "", s.guess, s.confidence, s.occurrences, *s.examples) for s in suggestions]
-    width = max(map(len, rows), default=len(HEADER))
-    header = (*HEADER, *(f"example {n}" for n in range(1, width - len(HEADER) + 1)))
-    return [header, *((*row, *[""] * (width - len(row))) for row in rows)]
+def word_rows(suggestions: Sequence[Suggestion]) -> list[Cells]:
+    """A header, and a row for each word. `tag` is empty, as is `gloss` beside any meanings."""
+    named = ("gloss", f"{LIKELY}s") * any(s.meanings for s in suggestions)
+
+    def cells(s: Suggestion) -> Cells:
+        meanings = ("", in_one_cell(s.meanings)) if named else ()
+        return s.word, "", s.guess, s.confidence, s.occurrences, *meanings, *s.examples
+
+    rows, most = [*map(cells, suggestions)], max((len(s.examples) for s in suggestions), default=0)
+    header = (*HEADER, *named, *(f"example {n}" for n in range(1, most + 1)))
+    return [header, *((*row, *[""] * (len(header) - len(row))) for row in rows)]
 
 
 def write_table(
@@ -96,18 +105,19 @@ def _workbook(rows: Sequence[Cells], widths: Sequence[int]) -> bytes:
     workbook = Workbook()
     sheet = workbook.active
     for number, row in enumerate(rows, 1):
-        if _NOT_IN_XML.search(str(row[0])):
+        if NOT_IN_XML.search(str(row[0])):
             raise InputError(f"xlsx cannot hold the control character in {row[0]!r}: write TSV")
         for column, value in enumerate(row, 1):
             cell = sheet.cell(number, column)
             if isinstance(value, str):
-                cell.value = _NOT_IN_XML.sub(" ", value) or None
+                cell.value = NOT_IN_XML.sub(" ", value) or None
                 cell.data_type, cell.number_format = "s", "@"
             else:
                 cell.value = value
     for at, cell in enumerate(sheet[1]):
         cell.font = Font(bold=True)
-        sheet.column_dimensions[cell.column_letter].width = widths[min(at, len(widths) - 1)]
+        usual = widths[min(at, len(widths) - 1)]
+        sheet.column_dimensions[cell.column_letter].width = _OWN_WIDTHS.get(cell.value, usual)
     sheet.freeze_panes = "B2"
     data = io.BytesIO()
     workbook.save(data)

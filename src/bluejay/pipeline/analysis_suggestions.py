@@ -9,8 +9,10 @@ from bluejay.data import provenance
 from bluejay.data.arrays import Bools, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, LayeredText
+from bluejay.data.likely_meanings import LikelyMeaning, LikelyMeanings, in_one_cell
 from bluejay.data.morphemes import GAP, Alternative, is_glossed, plain_line
 from bluejay.data.notes import unacceptable
+from bluejay.io.sheet import LIKELY, Cells
 from bluejay.pipeline.suggestions import example
 
 if TYPE_CHECKING:  # the workbench's server loads none of the annotator
@@ -35,6 +37,16 @@ class AnalysisSuggestion(NamedTuple):
     """The example's id, or else its number."""
     example: str
     translation: str
+    meanings: tuple[LikelyMeaning, ...] = ()
+
+
+def analysis_rows(suggestions: Sequence[AnalysisSuggestion]) -> list[Cells]:
+    """A header, and a row for each word. Any meanings stand before the example."""
+    rows: list[Cells] = [AnalysisSuggestion._fields[:-1], *(s[:-1] for s in suggestions)]
+    if not any(s.meanings for s in suggestions):
+        return rows
+    meanings = [f"{LIKELY}s", *(in_one_cell(s.meanings) for s in suggestions)]
+    return [(*row[:-3], own, *row[-3:]) for row, own in zip(rows, meanings, strict=True)]
 
 
 class DoubtfulWord(NamedTuple):
@@ -70,7 +82,7 @@ def doubtful_words(
 
 
 def words_to_analyse(
-    draft: LayeredText, keys: Column, glosser: "Glosser", count: int
+    draft: LayeredText, keys: Column, glosser: "Glosser", meanings: LikelyMeanings, count: int
 ) -> list[AnalysisSuggestion]:
     """The `doubtful_words`, as rows of a sheet."""
     if not (chosen := doubtful_words(draft, keys, count)):
@@ -91,6 +103,7 @@ def words_to_analyse(
             header.id or str(sentence[token] + 1),
             example(draft, token),
             header.first_translation,
+            meanings.get(keys[token], ()),
         )
 
     return list(map(row, chosen, (offered[at] for at in places)))

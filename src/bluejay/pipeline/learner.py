@@ -9,12 +9,14 @@ from typing import Self
 import numpy as np
 
 from bluejay.components.breaks.component import Memory, WordBreaks, has_word_breaks
+from bluejay.components.glossing.meanings import likely_meanings
 from bluejay.components.lesson import Settings
 from bluejay.data import provenance
 from bluejay.data.arrays import Floats
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, LABELS, TAGS, LayeredText
 from bluejay.data.lexicon import NO_LEXICON, Lexicon
+from bluejay.data.likely_meanings import LikelyMeanings
 from bluejay.data.morphemes import CELLS, Alternative
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
@@ -327,7 +329,7 @@ class Learner:
         """The unlisted words with the most expected mistakes, which are the best to `tag_word`."""
         _check_count(count)
         tagged = replace(self.drafter, layers=set(TAGS))(self.corpus.without_empty())
-        return suggestions(tagged, self._lexicon, count)
+        return suggestions(tagged, self._lexicon, self._meanings(), count)
 
     def suggest_analyses(self, count: int = 100) -> list[AnalysisSuggestion]:
         """The words whose morphemes and glosses have the most expected mistakes."""
@@ -335,11 +337,16 @@ class Learner:
         glosser = self.glosser
         with using_threads(self._threads), serial_blas():
             draft = annotate(glosser.components, self.corpus.without_empty(), glosser.layers)
-            return words_to_analyse(draft, draft.form.map(self._lexicon.key), glosser, count)
+            keys = draft.form.map(self._lexicon.key)
+            return words_to_analyse(draft, keys, glosser, self._meanings(), count)
 
     def priorities(self) -> Floats:
         """For each sentence, how useful it would be to check next. A finished one has 0."""
         return sentence_priorities(self.corpus, self._teacher.settings.seed)
+
+    def _meanings(self) -> LikelyMeanings:
+        with using_threads(self._threads):
+            return likely_meanings(self.corpus, self.corpus.form.map(self._lexicon.key))
 
     def _recut(self) -> list[WordBreaks]:
         """Word breaks come before all else, since the other components learn from the words."""

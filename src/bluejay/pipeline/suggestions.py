@@ -11,6 +11,7 @@ from bluejay.data.arrays import Floats, Ints, row_of_each
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import TAGS, LayeredText
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.likely_meanings import LikelyMeanings
 from bluejay.data.notes import unacceptable
 from bluejay.io.sheet import Suggestion
 
@@ -62,14 +63,17 @@ def word_types(draft: LayeredText, keys: Column, wanted: Sequence[str]) -> list[
     return [described(key, own) for key, own in found if len(own)]
 
 
-def suggestions(draft: LayeredText, lexicon: Lexicon, count: int) -> list[Suggestion]:
+def suggestions(
+    draft: LayeredText, lexicon: Lexicon, meanings: LikelyMeanings, count: int
+) -> list[Suggestion]:
     """`words_to_tag` as the rows of a sheet, with examples."""
 
     def row(word: WordType) -> Suggestion:
         spread = word.tokens[np.linspace(0, len(word.tokens) - 1, EXAMPLES).astype(int)]
         examples = tuple(dict.fromkeys(example(draft, token) for token in spread.tolist()))
         guess = word.upos if word.xpos == BLANK else word.xpos
-        return Suggestion(word.form, len(word.tokens), guess, float(word.confidence), examples)
+        own = meanings.get(word.key, ())
+        return Suggestion(word.form, len(word.tokens), guess, float(word.confidence), examples, own)
 
     return list(map(row, words_to_tag(draft, draft.form.map(lexicon.key), lexicon, count)))
 

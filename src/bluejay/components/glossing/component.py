@@ -1,7 +1,7 @@
 """The component for morphemes and glosses."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from bluejay import progress
@@ -9,12 +9,14 @@ from bluejay.components.glossing.analyser import Analyser
 from bluejay.components.glossing.analyses import letters_of
 from bluejay.components.glossing.answers import Analysed
 from bluejay.components.glossing.examples import Examples
+from bluejay.components.glossing.meanings import likely_meanings
 from bluejay.components.glossing.raw.blending import WEIGHED, blended, say_of_raw
 from bluejay.components.glossing.raw.cutter import Cutter, LastCutter
 from bluejay.components.lesson import Lesson, News
 from bluejay.data import provenance
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import ANALYSES, LABELS, LayeredText
+from bluejay.data.likely_meanings import LikelyMeanings, meanings_from_json
 from bluejay.data.morphemes import Alternative, with_guess
 from bluejay.data.notes import acceptable
 from bluejay.data.record import Record, Training
@@ -33,6 +35,8 @@ class Glossing:
     """None until something is analysed or listed."""
     cutter: Cutter | None = None
     """None once so much is that the raw words have no say."""
+    meanings: LikelyMeanings = field(default_factory=dict)
+    """For the stems that the cutter finds, by the words' letters."""
 
     @classmethod
     def learn(cls, lesson: Lesson) -> "Glossing | None":
@@ -40,11 +44,13 @@ class Glossing:
             given, sources = _given(lesson.given), lesson.sources
             analyser = Analyser.learn(given, sources.lexicon, lesson.settings.seed, sources.prior)
             examples, cutter = cls(analyser)._examples, None
-            if say_of_raw(given.form.compact().map(letters_of).values, examples):
+            letters = given.form.compact().map(letters_of)
+            if say_of_raw(letters.values, examples):
                 pieces = examples.pieces if examples else {}
                 words = acceptable(given).text.compact()
                 cutter = lesson.memory(LastCutter).learn(words, pieces, lesson.settings.seed)
-        return cls(analyser, cutter) if analyser or cutter else None
+            meanings = likely_meanings(given, letters) if cutter else {}
+        return cls(analyser, cutter, meanings) if analyser or cutter else None
 
     @property
     def _examples(self) -> Examples | None:
@@ -60,14 +66,16 @@ class Glossing:
         found = Analysed([()] * len(given.form))
         if self.analyser:
             found = self.analyser.analyse(given, max(most, WEIGHED) if self.cutter else most)
-        return blended(given, found, self.cutter, self._examples, most) if self.cutter else found
+        if not self.cutter:
+            return found
+        return blended(given, found, self.cutter, self._examples, self.meanings, most)
 
     def updated(self, news: News) -> "Glossing | None":
         analyser = self.analyser.updated(news) if self.analyser else None
         if not self.analyser and len(news.added):  # the first analyses, so there is little to learn
             given, seed = _given(news.added), news.settings.seed
             analyser = Analyser.learn(given, news.lexicon, seed, news.prior)
-        return Glossing(analyser, self.cutter) if analyser or self.cutter else None
+        return Glossing(analyser, self.cutter, self.meanings) if analyser or self.cutter else None
 
     def annotate(self, text: LayeredText, layers: Set[str]) -> LayeredText:
         return _with_best(text, self._analyse(_given(text), 1))
@@ -94,14 +102,16 @@ class Glossing:
 
     def record(self) -> Record:
         parts = {"analyser": self.analyser, "cutter": self.cutter}
-        return Record(self.kind, parts={name: p.record() for name, p in parts.items() if p})
+        fields = {"meanings": self.meanings} if self.meanings else {}
+        return Record(self.kind, fields, parts={name: p.record() for name, p in parts.items() if p})
 
     @classmethod
     def restore(cls, record: Record) -> "Glossing":
         parts = record.parts
         cutter = Cutter.restore(parts["cutter"]) if "cutter" in parts else None
         has_analyser = "analyser" in parts or not cutter
-        return cls(Analyser.restore(parts["analyser"]) if has_analyser else None, cutter)
+        analyser = Analyser.restore(parts["analyser"]) if has_analyser else None
+        return cls(analyser, cutter, meanings_from_json(record.fields.get("meanings", {})))
 
 
 def _with_best(text: LayeredText, found: Analysed) -> LayeredText:

@@ -16,6 +16,7 @@ from bluejay.io.lexicons.cells import (
     recur,
 )
 from bluejay.io.lexicons.collector import Collector
+from bluejay.io.sheet import LIKELY
 from bluejay.io.tables import Row
 
 # The best first, each as its letters alone.
@@ -66,8 +67,9 @@ class Columns(NamedTuple):
 
     @property
     def is_sheet(self) -> bool:
-        """Whether `bluejay suggest` wrote the table."""
-        return self.header is not None and "guess" in map(_letters, self.header.cells)
+        """Whether `bluejay suggest` or `bluejay glossary` wrote the table."""
+        cells = self.header.cells if self.header else ()
+        return "guess" in map(_letters, cells) or any(map(_is_guessed, cells))
 
     @property
     def upos(self) -> int | None:
@@ -100,6 +102,9 @@ def find_layout(
     sample = [row for row in body[:: len(body) // _SAMPLE_ROWS + 1] if len(row.cells) > 1]
     by_column = _filled_columns(sample or body[:_SAMPLE_ROWS])
     glossed = _gloss_columns(header)
+    if header and any(map(_is_guessed, header.cells)):  # all the rest is ours, and no person's
+        theirs = (*glossed, *_named([*_WORD_HEADINGS, *_TAG_HEADINGS], headings))
+        by_column = {at: cells for at, cells in by_column.items() if at in theirs}
     word = _word_column(headings, by_column, glossed)
     tag = _tag_column(headings, by_column, word, glossed)
     forms = (
@@ -200,11 +205,20 @@ def _gloss_column(glossed: Sequence[int], columns: dict[int, list[str]]) -> int 
     return next(iter(worded or numerals or empty), None)
 
 
-def _gloss_columns(header: Row | None) -> list[int]:
-    """The columns with headings such as `Gloss (English)`, the English ones first."""
+def _is_guessed(heading: str) -> bool:
+    return " ".join(words_of(heading)).startswith(LIKELY)
+
+
+def _gloss_columns(header: Row | None, chosen: Sequence[int] = ()) -> list[int]:
+    """The columns with headings such as `Gloss (English)`, the English ones first.
+
+    One of likely meanings is among them only if the person has `chosen` it.
+    """
     ranks = {}
     for at, heading in enumerate(header.cells if header else ()):
         words = words_of(heading)
+        if _is_guessed(heading) and at not in chosen:
+            continue
         if len(words) <= 3 and (named := _named(_GLOSS_HEADINGS, words)):
             is_english = not {"en", "eng", "english"}.isdisjoint(words)
             ranks[at] = (not is_english, len(words) > 1, _GLOSS_HEADINGS.index(words[named[0]]))
@@ -287,7 +301,7 @@ def _chosen_layout(
         header = header or find_header(rows) or _unfamiliar_header(rows)
     headings = [_spelling(cell) for cell in header.cells] if header else []
     word, *tags = (int(c) - 1 if c.isdecimal() else headings.index(_spelling(c)) for c in choices)
-    glossed = [at for at in _gloss_columns(header) if at != word]
+    glossed = [at for at in _gloss_columns(header, tags) if at != word]
     gloss = next((at for at in (*tags, *glossed) if at in glossed), None)
     return Columns(
         word, tuple(at for at in tags if at not in glossed), gloss, header, _below(header, rows)

@@ -9,14 +9,17 @@ from xml.etree.ElementTree import Element
 
 from bluejay.data.lexeme import Allomorph, Sense
 from bluejay.data.lexicon import extend_entry
+from bluejay.data.spelling import compose
 from bluejay.errors import InputError, Message, Option
 from bluejay.io.corpus_file import Opening
 from bluejay.io.interlinear.xml_tree import NOT_AN_ORTHOGRAPHY, line_of, parse_xml, root_name
 from bluejay.io.lexicons.collector import Collector, allomorph, is_bound
+from bluejay.io.lexicons.lift_writing import GUESS
 from bluejay.io.options import LexiconOptions
 from bluejay.io.text_file import BOM, TextFile
 
 _FREE_TYPES = ("root", "stem")
+_GUESSED = re.compile(rf"{GUESS}(\S+)")
 
 
 class _Form(NamedTuple):
@@ -30,6 +33,7 @@ class _Sense(NamedTuple):
     glosses: Mapping[str, tuple[str, ...]]
     """By language."""
     tags: tuple[str, ...]
+    was_guessed: bool
 
 
 class _Entry(NamedTuple):
@@ -58,6 +62,11 @@ def read_lift(file: TextFile, options: LexiconOptions, found: Collector) -> None
     for entry in entries:
         if entry.deleted:
             found.skip("deleted", entry.lexeme.spellings.get(language, ""), entry.line)
+            continue
+        if entry.senses and all(s.was_guessed and not (s.glosses or s.tags) for s in entry.senses):
+            found.skip(
+                "with only guessed glosses", entry.lexeme.spellings.get(language, ""), entry.line
+            )
             continue
         if not (forms := _allomorphs(entry, language)) and not _whole_words(entry, language):
             found.skip(f"with no form in {language!r}", line=entry.line)
@@ -199,13 +208,19 @@ def _environments(element: Element) -> tuple[str, ...]:
 
 
 def _sense(sense: Element) -> _Sense:
-    """A definition stands in for the glosses of a language that has none."""
+    """A definition stands in for the glosses of a language that has none.
+
+    A gloss is left out while a note records it as a guess.
+    """
+    notes = (text for note in sense.findall("note") for _, text in _texts(note, "form"))
+    guesses = {guess for note in notes for guess in _GUESSED.findall(note)}
     glosses: dict[str, tuple[str, ...]] = {}
     for language, text in _texts(sense, "gloss"):
-        extend_entry(glosses, language, [text])
+        if compose(text) not in map(compose, guesses):  # FLEx takes accents apart
+            extend_entry(glosses, language, [text])
     defined = {language: (text,) for language, text in _texts(sense.find("definition"), "form")}
     tags = tuple(info.get("value", "") for info in sense.findall("grammatical-info"))
-    return _Sense(defined | glosses, tags)
+    return _Sense(defined | glosses, tags, bool(guesses))
 
 
 def _spellings(element: Element | None) -> dict[str, str]:

@@ -15,7 +15,8 @@ from bluejay.components.glossing.raw.cutter import Cutter
 from bluejay.data.column import BLANK
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.leipzig import BOUNDARIES
-from bluejay.data.morphemes import SURE_OF, Alternative, with_guess
+from bluejay.data.likely_meanings import LikelyMeaning, LikelyMeanings
+from bluejay.data.morphemes import SURE_OF, Alternative, Analysis, with_guess
 
 Pieces: TypeAlias = tuple[str, ...]
 
@@ -25,6 +26,8 @@ FEW = 40
 """So many distinct raw words have only half the say of a long text's."""
 AS_SPELLED = 0.9
 """How often the morphemes of a right cut are spelled as their pieces are."""
+AS_MEANT = 0.5
+"""How often a meaning that is right is also the very gloss that a person would write."""
 WEIGHED = 2
 """So many of a word's analyses are weighed against its raw cuts."""
 _ONLY_BREAKS = (1.0, *[np.nan] * (len(SURE_OF) - 1))
@@ -39,7 +42,12 @@ def say_of_raw(words: Sequence[str], examples: Examples | None) -> float:
 
 
 def blended(
-    text: LayeredText, found: Analysed, cutter: Cutter, examples: Examples | None, most: int
+    text: LayeredText,
+    found: Analysed,
+    cutter: Cutter,
+    examples: Examples | None,
+    meanings: LikelyMeanings,
+    most: int,
 ) -> Analysed:
     """A word that has a label of a person's, here or elsewhere, keeps its answers."""
     analysed = set(examples.words if examples else ())
@@ -54,6 +62,8 @@ def blended(
         """As if it were certain."""
         word, cut = forms.values[code], cuts[code][number]
         written = tuple([m._replace(form=as_written(m.form, word)) for m in cut.morphemes])
+        if own := meanings.get(letters_of(word)):
+            return _glossed(written, cut.pieces, own[0])
         return Answer(Alternative(with_guess((), written), BLANK, 1), cut.pieces, _ONLY_BREAKS)
 
     def mixed(code: int, own: Sequence[Answer]) -> tuple[Answer, ...]:
@@ -65,6 +75,15 @@ def blended(
         if cuts[code]:
             answers[word] = mixed(code, answers[word]) if answers[word] else alone(code)
     return Analysed(answers)
+
+
+def _glossed(morphemes: Analysis, pieces: Pieces, meaning: LikelyMeaning) -> Answer:
+    """The meaning is the gloss of the word, and of its stem or else its longest piece."""
+    stem = max(morphemes, key=lambda m: (m.kind == "stem", len(m.form)))
+    glossed = tuple([m._replace(gloss=meaning.text) if m is stem else m for m in morphemes])
+    chance = AS_MEANT * meaning.strength
+    sure = 1.0, chance * (len(morphemes) == 1), np.nan, chance, np.nan
+    return Answer(Alternative(with_guess((), glossed), meaning.text, 1), pieces, sure)
 
 
 class _Option(NamedTuple):
