@@ -72,6 +72,7 @@ LINES = [
         for format in ("paths", "mkcls", "clustercat")
     ),
     *(f"suggest a.tok --output draft.{ending}" for ending in ("tsv", "csv", "xlsx")),
+    *(f"glossary a.sfm --output draft.{ending}" for ending in ("tsv", "csv", "xlsx", "lift")),
     f"suggest a.tok --sentences --output {OUT}",
     f"check a.tok --lexicon words.tsv --save-tag-map {OUT}",
     f"check a.sfm --save-gloss-map {OUT}",
@@ -99,6 +100,7 @@ CALLS = {
     "Annotated.write": lambda path: bluejay.tag("a.tok", model="m").write(path),
     "Annotated.report": lambda path: bluejay.tag("a.tok", model="m").report(path),
     "Sheet.write": lambda path: bluejay.Sheet([Suggestion("ka", 1, "X", 0.5, ())]).write(path),
+    "FirstGlossary.write": lambda path: bluejay.glossary("a.sfm").write(path),
     "Findings.save_gloss_map": lambda path: bluejay.check("a.sfm").save_gloss_map(path),
     "Counts.write": lambda path: bluejay.search("a.sfm").count("gloss").write(path),
     "Merge.write": lambda path: bluejay.merge("a.tagged", "b.tagged").write(path),

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -35,8 +35,9 @@ class Suggestion(NamedTuple):
     meanings: tuple[LikelyMeaning, ...] = ()
 
 
-def word_rows(suggestions: Sequence[Suggestion]) -> list[Cells]:
+def word_rows(suggestions: Iterable[Suggestion]) -> list[Cells]:
     """A header, and a row for each word. `tag` is empty, as is `gloss` beside any meanings."""
+    suggestions = list(suggestions)
     named = ("gloss", f"{LIKELY}s") * any(s.meanings for s in suggestions)
 
     def cells(s: Suggestion) -> Cells:

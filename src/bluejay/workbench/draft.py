@@ -16,6 +16,7 @@ from bluejay.data.column import BLANK, Column
 from bluejay.data.header import EmptyNode, Header, MultiwordToken, Note
 from bluejay.data.layered_text import BLANKS, LABELS, TAGS, LayeredText
 from bluejay.data.lexicon import Lexicon
+from bluejay.data.likely_meanings import LikelyMeanings, meanings_from_json
 from bluejay.data.morphemes import SURE_OF, Alternative
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
@@ -39,6 +40,8 @@ class Draft:
     """It reflects the edits up to this call of `Learning.ask`."""
     is_partial: bool = False
     """Whether it has only the watched sentences, from a quick round."""
+    meanings: LikelyMeanings = field(default_factory=dict)
+    """By key. Only the draft of a whole round has them."""
 
     @classmethod
     def of(
@@ -116,7 +119,9 @@ class Draft:
             columns |= {f"{kind} {name}": cells for name, cells in getattr(text, kind).items()}
         values = {name: column.values for name, column in columns.items()}
         values["morphemes"] = tuple(map(plain_analysis, text.morphemes.values))
-        plain = json.dumps({"values": values, "headers": text.headers}).encode()
+        plain = json.dumps(
+            {"values": values, "headers": text.headers, "meanings": self.meanings}
+        ).encode()
         arrays: dict[str, Any] = {name: column.codes for name, column in columns.items()}
         arrays |= {"ids": self.ids, "usefulness": self.usefulness, "offsets": text.offsets}
         np.savez_compressed(stream := io.BytesIO(), plain=np.frombuffer(plain, "u1"), **arrays)
@@ -136,7 +141,10 @@ class Draft:
                     n.split()[1]: c for n, c in columns.items() if n.startswith(f"{kind} ")
                 }
             text = LayeredText(arrays["offsets"], list(map(_header_of, plain["headers"])), **layers)
-            return cls(arrays["ids"], text, arrays["usefulness"], columns["keys"])
+            meanings = meanings_from_json(plain.get("meanings", {}))
+            return cls(
+                arrays["ids"], text, arrays["usefulness"], columns["keys"], meanings=meanings
+            )
 
 
 def _header_of(plain: list[Any]) -> Header:

@@ -9,11 +9,9 @@ from bluejay.data.column import BLANK
 from bluejay.data.labels import persons_labels
 from bluejay.data.lexeme import Allomorph
 from bluejay.data.morpheme_list import MorphemeEntry, folded, morpheme_entries
-from bluejay.io.interlinear.flex_export import Export
+from bluejay.io.glossary import flex_writing_systems
 from bluejay.io.interlinear.new_files import VERNACULAR
-from bluejay.io.interlinear.original import Original
 from bluejay.io.lexicons.lift_writing import lift_of
-from bluejay.io.options import tiers_by_role
 from bluejay.io.project.reading import ProjectReader
 from bluejay.io.project.readings import readings, stored_file
 from bluejay.io.sheet import Cells, table_bytes
@@ -30,7 +28,8 @@ def exported_morphemes(path: Path, ending: str) -> bytes:
             raise Refusal("No morpheme is yours yet. Accept or type some in Gloss first.")
         entries.sort(key=lambda entry: entry.key)
         if ending == ".lift":
-            return lift_of([entry.lexeme() for entry in entries], *_languages(project))
+            languages = writing_systems(project) or (VERNACULAR, "en")
+            return lift_of([entry.lexeme() for entry in entries], *languages)
     return table_bytes([_HEADER, *_rows(entries)], ending, (20, 28, 14, 12, 20, 12))
 
 
@@ -49,12 +48,10 @@ def _rows(entries: Sequence[MorphemeEntry]) -> list[Cells]:
     return rows
 
 
-def _languages(project: ProjectReader) -> tuple[str, str]:
-    """The writing systems of the forms and the glosses, which only FLEx's files name."""
+def writing_systems(project: ProjectReader) -> tuple[str, str] | None:
+    """Those of the forms and the glosses, which only FLEx's files name."""
     for reading in readings(project):
         if reading.format == "flex" and (data := stored_file(project, reading.digest)):
             with Offer(reading.name, data).opened(reading.options) as source:
-                original = Original.of(source.files[0].file.as_xml())
-                written = Export(original, tiers_by_role(source.options.tiers)).written
-            return written["txt"], written["gls"]
-    return VERNACULAR, "en"
+                return flex_writing_systems(source)
+    return None

@@ -60,6 +60,7 @@ def sentence(workbench: Workbench, position: int) -> dict[str, Any]:
         "direction": direction(shown),
         "translations": [text for _, text in shown.header.translations],
         "words": [shown_word(workbench, word) for word in shown.words],
+        "meanings": [workbench.meanings_of(word.form) for word in shown.words],
         "tokens": [
             {
                 "form": token.form,

@@ -14,6 +14,7 @@ import numpy as np
 
 from bluejay.data import provenance
 from bluejay.data.arrays import Ints
+from bluejay.data.likely_meanings import LikelyMeaning
 from bluejay.data.universal_tags import UPOS
 from bluejay.data.word_tags import with_word_tags
 from bluejay.io.project.editing import Edit, Project
@@ -114,6 +115,10 @@ class Workbench:
     @property
     def text_tags(self) -> dict[str, str]:
         return self.latest.whole.text_tags if self.latest.whole else {}
+
+    def meanings_of(self, form: str) -> tuple[LikelyMeaning, ...]:
+        whole = self.latest.whole
+        return whole.meanings.get(self.lexicon.key(form), ()) if whole else ()
 
     def take_draft(self, draft: Draft) -> None:
         self.latest.take(draft)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bluejay.components.glossing.component import Glossing
+from bluejay.components.glossing.meanings import likely_meanings
 from bluejay.components.lesson import Settings
 from bluejay.components.syntax.component import TagsAndTrees
 from bluejay.data import provenance
@@ -26,7 +27,7 @@ from bluejay.pipeline.component import COMPONENTS, Component
 from bluejay.pipeline.learner import Learner
 from bluejay.pipeline.quick_learner import QuickLearner
 from bluejay.pipeline.suggestions import sentence_priorities, word_weights
-from bluejay.threads import available_cores, serial_blas
+from bluejay.threads import available_cores, serial_blas, using_threads
 from bluejay.workbench.draft import Draft
 from bluejay.workbench.rounds import Learned, State
 
@@ -126,7 +127,10 @@ class Worker(_Follower):
                 self._tell(learned(components))
 
         text = replace(LayeredText.like(learner.learn(meanwhile=meanwhile).corpus), origin=None)
-        return learned(learner.model.components, Draft.of(ids, text, lexicon, learner.priorities()))
+        draft = Draft.of(ids, text, lexicon, learner.priorities())
+        with using_threads(1):
+            draft = replace(draft, meanings=likely_meanings(text, draft.keys))
+        return learned(learner.model.components, draft)
 
     def _sentences(self, ids: Ints) -> LayeredText:
         """Only the versions that are new are read."""

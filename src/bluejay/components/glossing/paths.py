@@ -17,7 +17,6 @@ from bluejay.components.glossing.analyses import END, Analyses, Unit
 from bluejay.components.glossing.examples import FOLDS
 from bluejay.components.glossing.inventory import NEW, Inventory
 from bluejay.components.glossing.processes import INFIX
-from bluejay.components.glossing.translations import plain
 from bluejay.components.glossing.units import Units, units_for
 from bluejay.data.arrays import Floats, Ints, Tables, offsets_of, row_of_each
 from bluejay.data.column import Column
@@ -31,6 +30,7 @@ from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.objective import Objective, Term, contrast
 from bluejay.engine.optimize import maximize
 from bluejay.engine.segments import SegmentModel, best_paths
+from bluejay.evidence.translations.words import plain
 
 BEAM = 13.0
 MOST_WORDS, MOST_SUPERVISED = 800, 700

@@ -9,6 +9,7 @@ import regex
 
 from bluejay.data import leipzig
 from bluejay.data.column import BLANK
+from bluejay.data.likely_meanings import LikelyMeaning
 from bluejay.data.morphemes import (
     GAP,
     Analysis,
@@ -54,6 +55,7 @@ class Offering:
     word: EditedWord
     glossary: Glossary
     translation: str = ""
+    meanings: Sequence[LikelyMeaning] = ()
 
     def first(self) -> WordAnalysis:
         """What the word shows: the guess, unless the person has always analysed it otherwise.
@@ -177,6 +179,9 @@ class Offering:
             for morpheme in (m for other in self.word.alternatives for m in other.morphemes):
                 if morpheme.form == morphemes[place.at].form and morpheme.gloss != BLANK:
                     yield labelled(morpheme.gloss, "guess")
+        is_stem = place.line == "gloss" and morphemes[place.at].kind in ("stem", None)
+        if is_stem or place.line == WORD_GLOSS:
+            yield from (labelled(meaning.text, "likely meaning") for meaning in self.meanings)
         if start and place.line in ("gloss", WORD_GLOSS):
             for at, label in enumerate(_TRANSLATED.findall(self.translation)):
                 if glossary.key(label).startswith(start) and len(label) > len(start) + 1:

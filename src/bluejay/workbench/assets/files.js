@@ -8,7 +8,10 @@ import { Failure, call, inTurn, project, report, save } from "./server.js";
 import { showShelf } from "./shelf.js";
 import { counted, warning } from "./wording.js";
 
-const ENDINGS = { checked: "-checked.conllu", all: ".conllu", lexicon: "-lexicon.csv", model: ".model" };
+const ENDINGS = {
+  checked: "-checked.conllu", all: ".conllu", lexicon: "-lexicon.csv", model: ".model",
+  glossary: "-glossary.xlsx", "glossary-lift": "-glossary.lift",
+};
 
 /**
  * Says what became of the file, and whether it was taken. One refusal must not stop the others.

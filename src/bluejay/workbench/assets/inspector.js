@@ -1,6 +1,7 @@
 // The buttons under a sentence: the selected word's cells, and what can be done with the sentence.
 import { byId, element } from "../../drawing/elements.js";
 import { filled } from "./figure.js";
+import { meaningsLine } from "./meanings.js";
 import { project } from "./server.js";
 import { stateOf, wordChip } from "./tags.js";
 /** @import { Sentence } from "./types.js" */
@@ -48,6 +49,9 @@ export function showInspector(sentence, at, keys) {
     cell("g", "Gloss", word.gloss, "gloss"),
     analysis(sentence, at),
   );
+  byId("likely-meanings").replaceChildren(...meaningsLine(sentence.meanings[at]));
+  // Its room is kept while any word has a meaning, so that the buttons stay where they are.
+  byId("likely-meanings").hidden = !sentence.meanings.flat().length;
 
   const [isLast, grouped] = [at === sentence.words.length - 1, inMultiwordToken(sentence, at)];
   const canGroup = !isLast && sentence.tokens.some(({ first, space }) => first === at && !space);

@@ -82,9 +82,18 @@ export function features(word, near) {
 }
 
 /** @type {Asker} */
-export const gloss = (word, near) => ask({
-  title: `The gloss of “${word.form}”`, near, value: word.gloss, choices: (typed) => [choice("gloss", typed)],
-});
+export function gloss(word, near, sentence) {
+  const meanings = sentence.meanings[sentence.words.indexOf(word)].map(([name]) => ({ name }));
+  return ask({
+    title: `The gloss of “${word.form}”`,
+    near,
+    value: word.gloss,
+    choices: (typed) => [
+      choice("gloss", typed),
+      ...matching(meanings.filter(({ name }) => name !== typed), typed === word.gloss ? "" : typed).map(({ name }) => choice("gloss", name, "likely meaning")),
+    ],
+  });
+}
 
 /** @type {Asker} */
 export const translation = (_, near, sentence) => ask({

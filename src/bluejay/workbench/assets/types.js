@@ -32,6 +32,7 @@
  * @property {string} direction
  * @property {string[]} translations
  * @property {Word[]} words
+ * @property {import("./meanings.js").Meaning[][]} meanings By word.
  * @property {{form: string, first: number, size: number, space: boolean}[]} tokens
  * @property {{cells: object}[]} guesses Sent back with an edit, which so applies to what was seen.
  * @property {{word: number, text: string}[]} remarks
@@ -46,6 +47,7 @@
  * @property {number} confidence
  * @property {string | null} tag
  * @property {string[]} glosses
+ * @property {import("./meanings.js").Meaning[]} meanings
  */
 
 /**

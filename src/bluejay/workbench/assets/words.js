@@ -2,6 +2,7 @@
 import { byId, element, field, number } from "../../drawing/elements.js";
 import { markUnseen, whenSeen } from "./guard.js";
 import { concordanceLine, glossOf } from "./lines.js";
+import { meaningsLine } from "./meanings.js";
 import { askAndSave } from "./prompt.js";
 import { searchFor } from "./search.js";
 import { call, inTurn, project, save, toast } from "./server.js";
@@ -63,7 +64,12 @@ function showList(focus = true) {
   const rows = entries.map((entry, index) => {
     const row = /** @type {HTMLElement} */ (list.children[index] ?? list.appendChild(element("div", "entry")));
     const chip = entryChip(entry);
-    redraw(row, [entry.form, entry.count, chip.outerHTML], () => [element("bdi", "form", entry.form), element("small", "", `${number(entry.count)}×`), chip]);
+    const meaning = entry.meanings[0]?.[0] ?? "";
+    redraw(row, [entry.form, entry.count, meaning, chip.outerHTML], () => [
+      element("bdi", "form", entry.form),
+      element("small", "", `${number(entry.count)}× `, Object.assign(element("bdi", "", meaning), { title: "Guessed from the translations" })),
+      chip,
+    ]);
     [row.role, row.ariaSelected, row.tabIndex] = ["option", String(index === at), index === at ? 0 : -1];
     return row;
   });
@@ -96,6 +102,7 @@ async function showCard() {
     total === 1 ? "once" : `${number(total)} times`,
     !entry.tag && entry.guess && `the guess is ${percent(entry.confidence)} sure`,
   ].filter(Boolean).join(" · "));
+  redraw(byId("word-meanings"), entry.meanings, () => meaningsLine(entry.meanings));
   redraw(byId("word-lines"), [lines, project.status.ownTags, project.status.preferences], () => lines.map((line) => concordanceLine(line)));
   showChoices(entry);
 }

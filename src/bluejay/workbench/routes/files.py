@@ -5,8 +5,11 @@ from typing import Any
 
 from bluejay.pipeline.projects.offers import Offer, chosen, is_unicode
 from bluejay.workbench import exports, previews, views
+from bluejay.workbench.glossary_export import exported_glossary
 from bluejay.workbench.routes.desk import Desk, route
 from bluejay.workbench.waiting import Choice
+
+GLOSSARIES = {"glossary": ".xlsx", "glossary-lift": ".lift"}
 
 
 class FileRoutes(Desk):
@@ -16,6 +19,8 @@ class FileRoutes(Desk):
             return self._learning.model()
         if what == "lexicon":
             return exports.lexicon(self._snapshot())
+        if what in GLOSSARIES:
+            return exported_glossary(self._workbench.project.path, GLOSSARIES[what])
         write = {"all": exports.all_sentences, "checked": exports.checked_sentences}[what]
         return write(self._workbench.project.path, self._snapshot())
 

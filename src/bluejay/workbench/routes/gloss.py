@@ -112,7 +112,8 @@ class GlossRoutes(Desk):
         with self._workbench.lock:
             sentence = self._typed_in(id, self._workbench.drafts_taken)
             translation = sentence.header.first_translation
-            offering = Offering(sentence.words[word], self._tally.refresh().glossary, translation)
+            own, glossary = sentence.words[word], self._tally.refresh().glossary
+            offering = Offering(own, glossary, translation, self._workbench.meanings_of(own.form))
             return offers_data(offering, analysis, Place(line, at), text)
 
     @route

@@ -40,6 +40,7 @@ class WordRoutes(Desk):
                 "confidence": round(word.confidence, 2),
                 "tag": lexicon.everywhere.get(word.key, [None])[0],
                 "glosses": lexicon.glosses_of(word.form),
+                "meanings": self._workbench.meanings_of(word.form),
             }
             for word in found
         ]
