@@ -64,7 +64,9 @@ def test_a_list_of_words_is_a_translated_text(write):
     assert firsts(bluejay.glossary(write(listed))) == MEANINGS
 
 
-@pytest.mark.parametrize(("words", "translation"), [(["."], "Well."), (["ka"], "…")])
+@pytest.mark.parametrize(
+    ("words", "translation"), [(["."], "Well."), (["ka"], "…"), (["ka"] * 200, "Go.")]
+)
 def test_nothing_to_link(write, words, translation):
     assert not firsts(bluejay.glossary(write(as_conllu(words, translation))))
 

@@ -11,14 +11,16 @@ from rapidfuzz.distance import Indel
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
-from bluejay.components.glossing.ranker import best_of, highest, places
+from bluejay.components.glossing.ranker import best_of, places
 from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.likely_meanings import MOST_MEANINGS, LikelyMeaning, LikelyMeanings
 from bluejay.data.notes import unacceptable
 from bluejay.data.text import Text
-from bluejay.evidence.translations.aligner import Links, align
+from bluejay.evidence.translations.aligner import Links, align, is_mark
+from bluejay.evidence.translations.matching import excess_association
+from bluejay.evidence.translations.translated import ASSOCIATION
 from bluejay.evidence.translations.words import (
     MOST_WORDS,
     WORD,
@@ -29,12 +31,12 @@ from bluejay.evidence.translations.words import (
 )
 
 WEIGHTS = {
-    "any": -3.52,
-    "share of its uses": 0.91,
-    "uses": 0.26,
-    "association of its start": 1.06,
-    "spelled alike": 3.14,
-    "length": 0.3,
+    "any": -3.79,
+    "share of its uses": 0.78,
+    "uses": 0.33,
+    "association of its start": 0.82,
+    "spelled alike": 1.33,
+    "length": 0.46,
 }
 """From `python -m benchmarks.meanings fit`."""
 WEAKEST = 0.1
@@ -51,7 +53,7 @@ def likely_meanings(text: LayeredText, keys: Column) -> LikelyMeanings:
         return {}
     odds = np.exp(candidates.features() @ [*WEIGHTS.values()])
     strength = odds / (1 + np.bincount(candidates.word, odds)[candidates.word])
-    strength *= candidates.trust()
+    strength *= _trust(candidates.text, candidates.translations.small)
     order, place = places(strength, candidates.offsets)
     rows = order[(place < MOST_MEANINGS) & (strength[order] >= WEAKEST)]
     words = Column(candidates.word[rows], candidates.text.vocabulary)
@@ -60,6 +62,12 @@ def likely_meanings(text: LayeredText, keys: Column) -> LikelyMeanings:
     for word, meaning in zip(words, meanings, strict=True):
         found[word] = (*found.get(word, ()), meaning)
     return found
+
+
+def _trust(text: Text, translations: Text) -> float:
+    """0 if the translations seem to be of other sentences. Nothing can show that of a word list."""
+    is_list = np.count_nonzero(~is_mark(text)) < 2 * len(text)
+    return float(is_list or np.interp(excess_association(text, translations), ASSOCIATION, (0, 1)))
 
 
 class Candidates:
@@ -89,7 +97,10 @@ class Candidates:
         """From the translated sentences that have no star. None if there is no candidate."""
         lines = lines_in(text, commonest_language(text))
         theirs = Text.of(_WITH_CLITIC.findall(line)[:MOST_WORDS] for line in lines)
-        rows = np.flatnonzero(theirs.lengths * np.diff(text.offsets) * ~unacceptable(text))
+        lengths = np.diff(text.offsets)
+        rows = np.flatnonzero(
+            theirs.lengths * lengths * (lengths <= MOST_WORDS) * ~unacceptable(text)
+        )
         if not len(rows):
             return None
         own = Text(keys.codes, text.offsets, keys.values).take(rows).compact()
@@ -100,27 +111,15 @@ class Candidates:
     def features(self) -> Floats:
         """[row, feature], in the order of `WEIGHTS`."""
         text, lengths = self.text, np.array([*map(len, self._plains)])[self.word]
-        starts = Column.of([word[:3] for word in self._plains]).codes
         found = {
             "any": np.ones(len(self.word)),
             "share of its uses": np.log(self.share),
             "uses": np.log(text.counts[self.word]),
-            "association of its start": np.log1p(self._association(starts)),
+            "association of its start": np.log1p(self._association()),
             "spelled alike": (self._alike - 0.4).clip(0) * lengths.clip(0, 5) / 5,
             "length": np.array([*map(len, self.bases.vocabulary)])[self.base].clip(0, 4),
         }
         return np.stack([found[name] for name in WEIGHTS], axis=1)
-
-    def trust(self) -> float:
-        """Near 0 if the translations are not those of their sentences.
-
-        Then hardly a word that recurs has a base that it meets far more often than by chance.
-        """
-        best = highest(self._association(np.arange(len(self.text.vocabulary))), self.offsets)
-        first = self.offsets[:-1]
-        recurring = best[first][self.text.counts[self.word[first]] >= 3]
-        found = np.count_nonzero(recurring > 6 + 2 * np.log(len(self.text)))
-        return float(np.interp((found + 1) / (len(recurring) + 4), [0.05, 0.2], [0, 1]))
 
     def forms(self) -> Column:
         """By row: the most linked form, with a name's capital. The base is much preferred."""
@@ -150,8 +149,9 @@ class Candidates:
         sides = Column(self.word, (*self._plains,)), Column(self.base, self.bases.vocabulary)
         return process.cpdist(*map(Column.tolist, sides), scorer=Indel.normalized_similarity)
 
-    def _association(self, group: Ints) -> Floats:
-        """By row: G² for the sentences that the word's group shares with the base, or 0 if few."""
+    def _association(self) -> Floats:
+        """By row: G² for the base's meeting words that start as this does, or 0 if that is rare."""
+        group = Column.of([word[:3] for word in self._plains]).codes
         own = _incidence(group[self.text.words], self.text.offsets)
         theirs, size = _incidence(self.bases.words, self.bases.offsets), len(self.text)
         both = (own @ theirs.T).sorted_indices()[group[self.word], self.base]
