@@ -8,6 +8,7 @@ the 2,700th are scored. UDPipe trains for 10 iterations, on UPOS and trees alone
 
 import tempfile
 from argparse import ArgumentParser
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -31,11 +32,12 @@ def by_bluejay(gold: Corpus, size: int, threads: int | None) -> Corpus:
     )
 
 
-def by_udpipe(gold: Corpus, size: int, threads: int | None) -> Corpus:
+def udpipe_parser(given: Corpus, iterations: int) -> Callable[[str], str]:
+    """A function from words in CoNLL-U to their tags and trees."""
     from ufal import udpipe
 
     reader, training = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
-    reader.setText(serialize(gold.take(np.arange(size))).decode())
+    reader.setText(serialize(given).decode())
     while reader.nextSentence(sentence := udpipe.Sentence()):
         training.push_back(sentence)
     unused = ";".join(
@@ -43,13 +45,20 @@ def by_udpipe(gold: Corpus, size: int, threads: int | None) -> Corpus:
         for verb in ("use", "provide")
         for column in ("lemma", "xpostag", "feats")
     )
-    options = "none", f"iterations=10;{unused}", "iterations=10"
+    options = "none", f"iterations={iterations};{unused}", f"iterations={iterations}"
     model = udpipe.Trainer.train("morphodita_parsito", training, udpipe.Sentences(), *options)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "model").write_bytes(model)
         loaded, default = udpipe.Model.load(str(Path(folder, "model"))), udpipe.Pipeline.DEFAULT
-        pipeline = udpipe.Pipeline(loaded, "conllu", default, default, "conllu")
-        parsed = pipeline.process(serialize(unlabelled(gold.take(SCORED))).decode())
+    return lambda words: udpipe.Pipeline(loaded, "conllu", default, default, "conllu").process(
+        words
+    )
+
+
+def by_udpipe(gold: Corpus, size: int, threads: int | None) -> Corpus:
+    parse = udpipe_parser(gold.take(np.arange(size)), 10)
+    parsed = parse(serialize(unlabelled(gold.take(SCORED))).decode())
+    with tempfile.TemporaryDirectory() as folder:
         Path(folder, "parsed.conllu").write_text(parsed, encoding="utf-8")
         return bluejay.read(Path(folder, "parsed.conllu"))
 

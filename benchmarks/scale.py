@@ -1,9 +1,8 @@
 """Time and peak memory of whole commands, on text in an invented language. Unix only.
 
-python -m benchmarks.scale starting|tag|files|train|dask
+python -m benchmarks.scale starting|tag|files|train
 """
 
-import filecmp
 import os
 import subprocess
 import sys
@@ -20,12 +19,14 @@ from benchmarks import invented
 from benchmarks.timing import median_seconds
 
 MILLION = 1_000_000
-FILES, SMALL_FILES = 8, 3000
+SMALL_FILES = 3000
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    busy: float
+    """Seconds of processor time."""
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
@@ -44,7 +45,9 @@ def measure(*arguments: object, **environment: str) -> Cost:
             notes.seek(0)
             sys.exit(notes.read().decode(errors="replace"))
     unit = 2**20 if sys.platform == "darwin" else 2**10
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / unit)
+    return Cost(
+        time.perf_counter() - start, usage.ru_maxrss / unit, usage.ru_utime + usage.ru_stime
+    )
 
 
 def row(*cells: object) -> None:
@@ -136,31 +139,11 @@ def training(folder: Path, sizes: Sequence[int]) -> None:
     row("`train --iterations 10`", *costs)
 
 
-def distributing(folder: Path, sizes: Sequence[int]) -> None:
-    """Tagging on a local Dask cluster, beside one process."""
-    from distributed import LocalCluster
-
-    files = [written(folder / f"{seed}.txt", sizes[0] // FILES, seed) for seed in range(FILES)]
-    model, alone, spread = fast_model(folder), folder / "a.conllu", folder / "b.conllu"
-
-    def tag(*arguments: object) -> str:
-        return f"{measure('tag', *files, '--model', model, *arguments).seconds:.1f} s"
-
-    header(f"`tag --model`, {sizes[0]:,} words in {FILES} files", "time")
-    row("one thread", tag("-o", alone, "--threads", 1))
-    row("two threads", tag("-o", alone, "--threads", 2))
-    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
-        row("two Dask workers", tag("-o", spread, "--scheduler", cluster.scheduler_address))
-    if not filecmp.cmp(alone, spread, shallow=False):
-        sys.exit("the workers' output differs from that of one process")
-
-
 PARTS = {
     "starting": (starting, [3000]),
     "tag": (tagging, [2 * MILLION]),
     "files": (small_files, [300_000]),
     "train": (training, [MILLION, 10 * MILLION]),
-    "dask": (distributing, [2 * MILLION]),
 }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import compress
+from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,6 +39,7 @@ USUAL_LOG_ODDS, USUAL_COUNT = 2.0, 10
 LEAST_MEAN = 1e-4
 MOST_GIVEN = 60_000
 """The tables have 16 bits."""
+_FITTING = Lock()
 
 
 def usual_odds(given: Floats) -> Floats:
@@ -138,9 +140,10 @@ class KnownWords:
 
     @property
     def speller(self) -> Speller:
-        if not self.fitted:
-            scores = self.tables["scores"].astype(float)
-            self.fitted.append(fit_speller(self.vocabulary, self.counts, scores, self.tagset))
+        with _FITTING:  # the threads that annotate all want it at once
+            if not self.fitted:
+                scores = self.tables["scores"].astype(float)
+                self.fitted.append(fit_speller(self.vocabulary, self.counts, scores, self.tagset))
         return self.fitted[0]
 
     def describe(self, words: Sequence[str]) -> Tables:
