@@ -46,15 +46,15 @@ def align(text: Text, translations: Translations) -> Links:
     return bitext.links(bitext.sample().learn())
 
 
-def sample_of(text: Text, lengths: Ints, pairs: float = MOST_PAIRS) -> Ints:
+def sample_of(text: Text, lengths: Ints) -> Ints:
     """The sentences to learn from, given the lengths of their translations."""
-    usable = np.flatnonzero(sizes := _sizes(text, lengths))
-    share = min(pairs / max(sizes.sum(), 1), 1)
+    usable = np.flatnonzero(sizes := pair_counts(text, lengths))
+    share = MOST_PAIRS / max(sizes.sum(), MOST_PAIRS)
     return usable[np.diff(np.ceil(np.arange(len(usable) + 1) * share)) > 0]
 
 
-def _sizes(text: Text, lengths: Ints) -> Ints:
-    """By sentence: its pairs. A very long one has none, since its translation is cut short."""
+def pair_counts(text: Text, lengths: Ints) -> Ints:
+    """By sentence. A very long one has none, since its translation is cut short."""
     return text.lengths * lengths * (text.lengths <= MOST_WORDS)
 
 
@@ -91,7 +91,7 @@ class Bitext:
 
     def links(self, model: LinkModel) -> Links:
         """Each sentence's links depend on that sentence and the model alone."""
-        sizes = _sizes(self.text, self.translations.written.lengths)
+        sizes = pair_counts(self.text, self.translations.written.lengths)
         usable = np.flatnonzero(sizes)
 
         def of_run(run: Ints) -> Links:

@@ -13,7 +13,8 @@ from bluejay.data.record import Record
 from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS
 from bluejay.evidence.block import Hints, Sources
-from bluejay.evidence.translations.aligner import KINDS, VIEWS, Bitext, sample_of
+from bluejay.evidence.glosses.guesses import own_glosses
+from bluejay.evidence.translations.aligner import KINDS, VIEWS, Bitext, pair_counts, sample_of
 from bluejay.evidence.translations.links import LinkModel
 from bluejay.evidence.translations.matching import excess_association
 from bluejay.evidence.translations.projection import Pools, Projection
@@ -31,6 +32,8 @@ EXCERPTS = (12_000, 1.0, True), (1500, 1.0, True), (6000, 0.35, True), (6000, 1.
 LARGE = 10_000
 """A larger treebank weighs less, since the small ones are most like a field linguist's texts."""
 FEWEST_SENTENCES = 100
+BESIDE_A_GLOSS = 0.5
+"""A word's gloss and its translation say much the same of its tag."""
 NAMED_SHARE = 0.05
 LANGUAGES = {"en": "English", "es": "Spanish", "fr": "French", "id": "Indonesian", "ru": "Russian"}
 
@@ -70,7 +73,7 @@ class Translated:
             return None
         text, lines = corpus.text, reader.lines(corpus)
         lengths = np.array([min(len(line.split()), MOST_WORDS) for line in lines])
-        usable, sample = sample_of(text, lengths, np.inf), sample_of(text, lengths)
+        usable, sample = np.flatnonzero(pair_counts(text, lengths)), sample_of(text, lengths)
         covered = text.lengths[usable].sum() / max(len(text.words), 1)
         if len(sample) < len(usable):
             text, lines = text.take(sample).compact(), [lines[at] for at in sample.tolist()]
@@ -95,7 +98,9 @@ class Translated:
             projection = seen.projection
         else:
             projection = Projection.of(self.reader.bitext(text, lines), self.links)
-        return self.trust.hints(Inputs.of(projection, self.pools), self.scale)
+        hints = self.trust.hints(Inputs.of(projection, self.pools), self.scale)
+        hints.tags[own_glosses(corpus).annotated] *= BESIDE_A_GLOSS
+        return hints
 
     def record(self) -> Record:
         parts = {"reader": self.reader.record(), "trust": self.trust.record()}
