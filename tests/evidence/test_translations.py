@@ -77,7 +77,7 @@ def test_words_are_linked_to_their_meanings():
 
 def test_a_name_and_a_number_that_occur_once_are_linked_by_their_spelling():
     text = Text.of([*TEXT.text, ["1987", "zub", "Karolinata"]])
-    translations = Translations.of_lines([*LINES, "Carolina left in 1987"])
+    translations = Translations.of_lines([*LINES, "Then Carolina left in 1987"])
     links, written = aligner.align(text, translations), translations.written
     theirs = Column(written.words, written.vocabulary)
     for word, meaning in (len(text.words) - 3, "1987"), (len(text.words) - 1, "Carolina"):
@@ -93,7 +93,7 @@ def test_support_sums_the_links_of_neighbors_to_relatives():
         sum(p for k, m, p in listed if abs(i - k) == 1 and (parents[j] == m or parents[m] == j))
         for i, j, _ in listed
     ]
-    assert pairs.support(posteriors, np.array(parents)) == pytest.approx(expected)
+    assert pairs.steps(np.array(parents)).support(posteriors) == pytest.approx(expected)
 
 
 def test_tags_heads_and_relations_are_projected(block):
@@ -181,7 +181,9 @@ def test_any_translation_gives_finite_hints(block, sentences):
     corpus = Corpus.from_sentences([["kuna", "?", "7", "\u0301"][:size] for size, _ in sentences])
     corpus = translated(corpus, [line for _, line in sentences])
     hints = block.hints(corpus)
-    assert len(hints.tags) == len(corpus.form) and all(np.isfinite(a).all() for a in vars(hints).values())
+    assert len(hints.tags) == len(corpus.form) and all(
+        np.isfinite(a).all() for a in vars(hints).values()
+    )
     assert Translated.adapt(corpus, Sources()) is None
 
 
@@ -233,7 +235,9 @@ def test_a_prior_learns_what_the_links_mean_from_its_treebanks(monkeypatch):
     swapped = GOLD.upos.map({"NOUN": "VERB", "VERB": "NOUN", "ADJ": "ADJ"}.get)
     prior = Prior(fit_blocks({"xx": replace(GOLD, upos=swapped)}, Sources(), 0), ("xx",))
     assert best_tags(Translated.adapt(TEXT, Sources(prior=prior)).hints(TEXT)) == swapped.tolist()
-    assert Translated.fit({"xx": replace(GOLD, headers=[Header()] * len(GOLD))}, Sources(), 0) is None
+    assert (
+        Translated.fit({"xx": replace(GOLD, headers=[Header()] * len(GOLD))}, Sources(), 0) is None
+    )
 
 
 def test_a_prior_can_read_another_language(monkeypatch):
@@ -249,4 +253,6 @@ def test_a_prior_can_read_another_language(monkeypatch):
 def test_the_translations_of_every_format_arrive(block, tmp_path, ending):
     bluejay.write(TEXT, path := tmp_path / f"text.{ending}")
     corpus = bluejay.read(path)
-    assert Translated.adapt(corpus, Sources()).hints(corpus).tags == pytest.approx(block.hints(TEXT).tags)
+    assert Translated.adapt(corpus, Sources()).hints(corpus).tags == pytest.approx(
+        block.hints(TEXT).tags
+    )

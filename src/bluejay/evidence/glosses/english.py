@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -75,6 +75,14 @@ def is_common(word: str) -> bool:
     return word in FUNCTION_WORDS or _counts(word).sum() >= COMMON_COUNT
 
 
+@lru_cache(maxsize=1 << 16)
+def word_shares(word: str) -> Floats | None:
+    """None if it is not known."""
+    if word in FUNCTION_WORDS:
+        return FUNCTION_WORDS[word]
+    return _counts(word) / total if (total := _counts(word).sum()) else None
+
+
 def phrase_shares(words: Sequence[str]) -> Floats | None:
     """For one sense of a gloss, such as "go out" or "older brother". None if no word is known."""
     known = [word for word in words if is_english(word)]
@@ -110,11 +118,12 @@ def _listed(word: str, tags: Sequence[str] = TABLE_TAGS) -> Floats:
     return row
 
 
-@cache
+@lru_cache(maxsize=1 << 16)
 def _counts(word: str) -> Floats:
     """How often the word has each tag, as itself or as a regular form of another."""
     counts = _listed(word)
     for ending, replacements, tags in _ENDINGS:
         if word.endswith(ending) and len(word) > len(ending) + 1:
-            counts += sum(_listed(word[: -len(ending)] + end, tags) for end in replacements) / 8
+            for end in replacements:
+                counts += _listed(word[: -len(ending)] + end, tags) / 8
     return counts

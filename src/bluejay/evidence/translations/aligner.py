@@ -1,17 +1,17 @@
 """The links between a text and its translations: what the aligner sees of the two sides."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from bluejay.data.arrays import Bools, Floats, Ints, beside, offsets_of, runs_of, take_rows
+from bluejay.data.column import Column
 from bluejay.data.text import Text
 from bluejay.data.trees import NONE
-from bluejay.engine.keys import distinct, keys
+from bluejay.engine.keys import keys
 from bluejay.evidence.translations.links import Cues, LinkModel, Pairs, View, places
 from bluejay.evidence.translations.words import MOST_WORDS, Reading, Translations, plain
 from bluejay.threads import map_threads
@@ -60,11 +60,17 @@ def pair_counts(text: Text, lengths: Ints) -> Ints:
 
 def by_token(text: Text, letters: slice) -> Ints:
     """A key for those letters of each word."""
-    return keys(plain(word)[letters] for word in text.vocabulary)[text.words]
+    return _by_word(text.vocabulary, letters.start, letters.stop)[text.words]
+
+
+@lru_cache(maxsize=16)
+def _by_word(words: tuple[str, ...], start: int | None, stop: int | None) -> Ints:
+    return keys([word[start:stop] for word in map(plain, words)])
 
 
 def is_mark(text: Text) -> Bools:
-    return np.array([not any(map(str.isalnum, w)) for w in text.vocabulary], bool)[text.words]
+    marks = [not (word.isalnum() or any(map(str.isalnum, word))) for word in text.vocabulary]
+    return np.array(marks, bool)[text.words]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +84,8 @@ class Bitext:
             return self
         written = self.translations.written
         return Bitext(
-            self.text.take(sentences).compact(),
-            Translations(written.take(sentences).compact()),
+            self.text.take(sentences),
+            Translations(written.take(sentences)),
             self.reading.take(take_rows(written.offsets, sentences)[0]),
         )
 
@@ -97,7 +103,7 @@ class Bitext:
         def of_run(run: Ints) -> Links:
             part, sides = self.take(usable[run]), (self.text, self.translations.written)
             own, theirs = (take_rows(side.offsets, usable[run])[0] for side in sides)
-            posteriors = model.posteriors(pairs := part._pairs, part._cues).astype(np.float32)
+            posteriors = model.posteriors(pairs := part._pairs, part._cues)
             kept = np.flatnonzero(posteriors > WEAKEST)
             return Links(own[pairs.word[kept]], theirs[pairs.translated[kept]], posteriors[kept])
 
@@ -106,44 +112,43 @@ class Bitext:
 
     @cached_property
     def _pairs(self) -> Pairs:
-        small = self.translations.small
-        views = [(by_token(self.text, own), by_token(small, theirs)) for own, theirs in VIEWS]
-        return Pairs(self.text.offsets, small.offsets, views)
+        written = self.translations.written
+        views = [(by_token(self.text, own), by_token(written, theirs)) for own, theirs in VIEWS]
+        return Pairs(self.text.offsets, written.offsets, views)
 
     @cached_property
     def _cues(self) -> Cues:
-        text, small, pairs, reading = self.text, self.translations.small, self._pairs, self.reading
+        text, written, pairs = self.text, self.translations.written, self._pairs
+        reading = self.reading
         tags = np.where(reading.tags.any(axis=1), reading.tags.argmax(axis=1), -1)
         kinds: list[View] = [(by_token(text, letters), tags) for letters in AFFIXES]
-        own, theirs = ((PLACES * places(side.offsets)).astype(int) for side in (text, small))
-        unlike = is_mark(text)[pairs.word] != is_mark(small)[pairs.translated]
+        own, theirs = ((PLACES * places(side.offsets)).astype(int) for side in (text, written))
+        unlike = is_mark(text)[pairs.word] != is_mark(written)[pairs.translated]
         # With no tree, each word is taken to depend on the next.
-        following = beside(np.arange(len(tags)), small.offsets, 1, NONE)
+        following = beside(np.arange(len(tags)), written.offsets, 1, NONE)
         return Cues(
             [*kinds, (own, theirs)],
             SPELLING * self._likeness(),
             np.where(unlike, np.float32(MARK_WITH_WORD), np.float32(1)),
-            np.where(reading.is_read, reading.parents, following),
+            pairs.steps(np.where(reading.is_read, reading.parents, following)),
         )
 
     def _likeness(self) -> Floats:
-        """By pair: names, numbers and loans are spelled much the same on both sides."""
+        """By pair. Only those with a capital or the same first letter are compared."""
         pairs, sides = self._pairs, (self.text, self.translations.written)
-        own, theirs = (by_token(side, slice(1)) for side in sides)
-        capital = np.array([word[0].isupper() for word in sides[1].vocabulary], bool)[
-            sides[1].words
-        ]
-        at = np.flatnonzero(
-            (own[pairs.word] == theirs[pairs.translated]) | capital[pairs.translated]
-        )
-        words = sides[0].words[pairs.word[at]], sides[1].words[pairs.translated[at]]
-        first, numbers = distinct(words[0] * np.int64(len(sides[1].vocabulary)) + words[1])
-        a, b = (
-            np.array([plain(word)[:MOST_LETTERS] for word in side.vocabulary], object)[codes[first]]
-            for side, codes in zip(sides, words, strict=True)
-        )
-        alike = process.cpdist(a, b, scorer=Indel.normalized_similarity)
-        long = np.minimum([*map(len, a)], [*map(len, b)]) >= FEWEST_LETTERS
-        found = np.zeros(len(pairs.word), np.float32)
-        found[at] = np.where(long | (alike == 1), (2 * alike - 1).clip(0) ** 2, 0)[numbers]
+        own, theirs = (Column(side.words, side.vocabulary) for side in sides)
+        initials = [by_token(side, slice(1)) for side in sides]
+        at = initials[0][pairs.word] == initials[1][pairs.translated]
+        at |= theirs.test(str.istitle)[pairs.translated]
+        compared = own.take(pairs.word[at]).combine(theirs.take(pairs.translated[at]), _alike)
+        found = np.zeros(len(at), np.float32)
+        found[at] = compared.array(float)
         return found
+
+
+def _alike(word: str, other: str) -> float:
+    """Names, numbers and loans are spelled much the same on both sides."""
+    word, other = plain(word), plain(other)
+    if FEWEST_LETTERS <= len(word) <= MOST_LETTERS and len(other) >= FEWEST_LETTERS:
+        return max(2 * Indel.normalized_similarity(word, other) - 1, 0) ** 2
+    return float(word == other)

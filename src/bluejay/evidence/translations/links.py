@@ -12,10 +12,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
 
 from bluejay.data.arrays import Floats, Ints, beside, row_of_each, take_rows
 from bluejay.data.trees import NONE
-from bluejay.engine.keys import Tally, distinct, mixed
+from bluejay.engine.keys import Tally, distinct, mixed, totals
 from bluejay.threads import map_threads
 
 ITERATIONS = 3
@@ -68,35 +69,43 @@ class Pairs:
         return mixed(view[0][self.word], view[1][self.translated])
 
     def learn(self) -> list[Tally]:
-        """The `words` of a `LinkModel`, with each view on its own and no other cue."""
-        return map_threads(
-            lambda view: LinkModel.learn(self, [view], Cues(), ITERATIONS).words[0], self.views
+        """The `words` of a `LinkModel`, for each view on its own and with no other cue."""
+        alone = map_threads(
+            lambda view: LinkModel.learn(self, [view], Cues(), ITERATIONS), self.views
         )
+        return [model.words[0] for model in alone]
 
     def agreed(self, forward: Floats, backward: Floats, unlinked: float) -> Floats:
         """By pair: the geometric mean of its posteriors in the two directions."""
-        into = np.bincount(self.translated, forward) + unlinked
-        out_of = np.bincount(self.word, backward) + unlinked
+        into = (np.bincount(self.translated, forward) + unlinked).astype(forward.dtype)
+        out_of = (np.bincount(self.word, backward) + unlinked).astype(forward.dtype)
         return np.sqrt(forward * backward / (into[self.translated] * out_of[self.word]))
 
-    def support(self, posteriors: Floats, parents: Ints) -> Floats:
-        """By pair: how far the word's neighbors are linked to the other's parent and children."""
-        size, moved = len(posteriors), np.flatnonzero(parents[self.translated] != NONE)
-        above = moved + (parents - np.arange(len(parents)))[self.translated[moved]]
-        related = np.bincount(above, posteriors[moved], size).astype(np.float32)
-        related[moved] += posteriors[above]
-        left, right = self._in_a_row
-        found = np.zeros(size, np.float32)
-        found[left] = related[right]
-        found[right] += related[left]
-        return found
-
-    @cached_property
-    def _in_a_row(self) -> tuple[Ints, Ints]:
-        """The pairs whose word has a next one, and those of that word with the same other."""
+    def steps(self, parents: Ints) -> "Steps":
+        has_parent = np.flatnonzero((parents != NONE)[self.translated])
+        steps = (parents - np.arange(len(parents)))[self.translated[has_parent]]
         followed = beside(np.ones(self.sentences[-1], bool), self.sentences, 1, False)
-        left = np.flatnonzero(followed[self.word])
-        return left, left + np.diff(self.offsets)[self.word[left]]
+        has_next = np.flatnonzero(followed[self.word])
+        widths = np.diff(self.offsets)[self.word[has_next]]
+        return Steps(
+            *(
+                coo_array((np.ones(len(at), np.float32), (at, at + step)), (len(self.word),) * 2)
+                for at, step in ((has_parent, steps), (has_next, widths))
+            )
+        )
+
+
+class Steps(NamedTuple):
+    """From each pair to that with the other's parent, and to that with the text's next word."""
+
+    parent: coo_array
+    following: coo_array
+
+    def support(self, posteriors: Floats) -> Floats:
+        """By pair: how far the word's neighbors are linked to the other's parent and children."""
+        for step in self:
+            posteriors = step @ posteriors + step.T @ posteriors
+        return posteriors
 
 
 class Cues(NamedTuple):
@@ -108,8 +117,16 @@ class Cues(NamedTuple):
     """By pair: added to the chance that the two translate each other."""
     odds: Floats | float = 1.0
     """By pair."""
-    parents: Ints | None = None
-    """By word of the translations."""
+    steps: Steps | None = None
+
+    def posteriors(self, pairs: Pairs, shares: Floats, odds: Floats | float) -> Floats:
+        """`shares` has a row for each direction."""
+        forward, backward = (shares + self.alike) * (odds * self.odds)
+        return pairs.agreed(forward, backward, UNLINKED)
+
+    def context(self, posteriors: Floats) -> Floats | float:
+        """By pair: its odds, given the other links."""
+        return 0.5 + SUPPORT * self.steps.support(posteriors) if self.steps else 1.0
 
 
 class _Table:
@@ -118,18 +135,46 @@ class _Table:
     def __init__(self, pairs: Pairs, view: View) -> None:
         found = pairs.combined(view)
         first, numbers = distinct(found)
-        own, theirs = (distinct(side)[1] for side in view)
         self.keys, self.numbers = found[first], numbers.astype(np.intp)
-        self.own = np.bincount(own)[own[pairs.word[first]]]
-        self.theirs = np.bincount(theirs)[theirs[pairs.translated[first]]]
+        self.tokens = pairs.word[first], pairs.translated[first]
 
-    def first_guess(self) -> Floats:
-        together = np.minimum(np.bincount(self.numbers), np.minimum(self.own, self.theirs))
-        return np.tile(together / (self.own + self.theirs + 1), (2, 1))
+    def sums(self, by_pair: Floats | None) -> Floats:
+        return np.bincount(self.numbers, by_pair).astype(np.float32)
 
-    def shares(self, posteriors: Floats) -> Floats:
-        counts = np.bincount(self.numbers, posteriors)
-        return np.stack([counts / (self.own + 1), counts / (self.theirs + 1), counts])
+
+class _Words(_Table):
+    def __init__(self, pairs: Pairs, view: View) -> None:
+        super().__init__(pairs, view)
+        sizes = (
+            totals(side, np.ones(len(side)))[at] for side, at in zip(view, self.tokens, strict=True)
+        )
+        self.sizes = np.array([*sizes], np.float32)
+        self.counts = np.minimum(self.sums(None), self.sizes.min(axis=0))
+        self.shares = np.tile(self.counts / (self.sizes.sum(axis=0) + 1), (2, 1))
+
+    def update(self, posteriors: Floats) -> None:
+        self.counts = self.sums(posteriors)
+        self.shares = self.counts / (self.sizes + 1)
+
+    def tally(self) -> Tally:
+        kept = self.counts > WEAKEST
+        return Tally(self.keys[kept], np.vstack([self.shares, self.counts]).T[kept])
+
+
+class _Kinds(_Table):
+    def __init__(self, pairs: Pairs, view: View) -> None:
+        super().__init__(pairs, view)
+        rivals = (
+            np.diff(pairs.offsets)[pairs.word] * np.bincount(pairs.translated)[pairs.translated]
+        )
+        self.linked = self.expected = self.sums(1 / np.sqrt(rivals))
+
+    def update(self, posteriors: Floats) -> None:
+        self.linked = self.sums(posteriors)
+        self.expected = self.expected / self.expected.sum() * self.linked.sum()
+
+    def tally(self) -> Tally:
+        return Tally(self.keys, np.column_stack([self.linked, self.expected]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,44 +186,33 @@ class LinkModel:
 
     @classmethod
     def learn(cls, pairs: Pairs, views: Sequence[View], cues: Cues, iterations: int) -> "LinkModel":
-        tables = map_threads(partial(_Table, pairs), [*views, *cues.kinds])
-        words, kinds = tables[: len(views)], tables[len(views) :]
-        shares, odds = [table.first_guess() for table in words], cues.odds
-        uniform = (
-            np.diff(pairs.offsets)[pairs.word] * np.bincount(pairs.translated)[pairs.translated]
-        )
-        chance = [np.bincount(kind.numbers, uniform**-0.5) for kind in kinds]
-        counts = list[Floats]()
+        """By EM, in which all views and kinds share one posterior."""
+        words = map_threads(partial(_Words, pairs), views)
+        kinds = map_threads(partial(_Kinds, pairs), cues.kinds)
+        posteriors = None
         for _ in range(iterations):
-            both = [
-                [own[side][t.numbers] for own, t in zip(shares, words, strict=True)]
-                for side in (0, 1)
-            ]
-            posteriors = _posteriors(pairs, [sum(side) / len(side) for side in both], cues, odds)
-            shares = [table.shares(posteriors) for table in words]
-            odds, counts = cues.odds * _context(pairs, posteriors, cues), []
-            for kind, expected in zip(kinds, chance, strict=True):
-                linked = np.bincount(kind.numbers, posteriors)
-                counts.append(
-                    np.stack([linked, expected * (linked.sum() / expected.sum())], axis=1)
-                )
-                odds = odds * _lift(*counts[-1].T)[kind.numbers]
-        kept = [own[2] > WEAKEST for own in shares]
-        return cls(
-            [Tally(t.keys[at], own.T[at]) for t, own, at in zip(words, shares, kept, strict=True)],
-            [Tally(kind.keys, own) for kind, own in zip(kinds, counts, strict=True)],
-        )
+            odds = 1.0 if posteriors is None else cues.context(posteriors)
+            for kind in kinds:
+                odds = odds * _lift(kind.linked, kind.expected)[kind.numbers]
+            shares = np.zeros((2, len(pairs.word)), np.float32)
+            for view in words:
+                shares += view.shares.take(view.numbers, axis=1)
+            posteriors = cues.posteriors(pairs, shares / len(words), odds)
+            doubles = posteriors.astype(float)  # as bincount takes them
+            for table in *words, *kinds:
+                table.update(doubles)
+        return cls([view.tally() for view in words], [kind.tally() for kind in kinds])
 
     def posteriors(self, pairs: Pairs, cues: Cues) -> Floats:
         """By pair, of any text of the same languages: the chance that it is a link."""
-        both, odds = np.zeros((2, len(pairs.word)), np.float32), cues.odds
+        shares, odds = np.zeros((2, len(pairs.word)), np.float32), np.ones(len(pairs.word), "f4")
         for tally, found in zip(self.words, map(pairs.combined, pairs.views), strict=True):
-            both += tally(found, 0), tally(found, 1)
-        both /= len(self.words)
+            shares += tally(found, 0), tally(found, 1)
+        shares /= len(self.words)
         for tally, found in zip(self.kinds, map(pairs.combined, cues.kinds), strict=True):
-            odds = odds * _lift(tally(found, 0), tally(found, 1))
-        first = _posteriors(pairs, [*both], cues, odds)
-        return _posteriors(pairs, [*both], cues, odds * _context(pairs, first, cues))
+            odds *= _lift(tally(found, 0), tally(found, 1))
+        first = cues.posteriors(pairs, shares, odds)
+        return cues.posteriors(pairs, shares, odds * cues.context(first))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         named = {f"words {at}": tally for at, tally in enumerate(self.words)}
@@ -191,15 +225,6 @@ class LinkModel:
             [Tally.restore(arrays, f"words {at}", 3) for at in range(views)],
             [Tally.restore(arrays, f"kinds {at}", 2) for at in range(kinds)],
         )
-
-
-def _posteriors(pairs: Pairs, shares: Sequence[Floats], cues: Cues, odds: Floats | float) -> Floats:
-    forward, backward = ((side + cues.alike) * odds for side in shares)
-    return pairs.agreed(forward, backward, UNLINKED)
-
-
-def _context(pairs: Pairs, posteriors: Floats, cues: Cues) -> Floats | float:
-    return 1.0 if cues.parents is None else 0.5 + SUPPORT * pairs.support(posteriors, cues.parents)
 
 
 def _lift(linked: Floats, expected: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -15,7 +15,7 @@ from bluejay.data.spelling import compose, fold_case, straighten
 from bluejay.data.text import Text, numbered
 from bluejay.data.trees import parents_of
 from bluejay.data.universal_tags import UPOS
-from bluejay.evidence.glosses.english import phrase_shares
+from bluejay.evidence.glosses.english import word_shares
 from bluejay.evidence.translations.words import MOST_WORDS, WORD, Reading, Translations
 from bluejay.nn.examples import Examples, by_length
 from bluejay.nn.feedforward import softmax
@@ -35,8 +35,14 @@ _TOKEN = regex.compile(
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 
 
+@lru_cache(maxsize=1 << 16)
 def spelled(word: str) -> str:
     return fold_case(straighten(word)).translate(_QUOTES)
+
+
+@lru_cache(maxsize=1 << 16)
+def _tokens(chunk: str) -> list[str]:
+    return _TOKEN.findall(straighten(compose(chunk)))
 
 
 def feature_names(word: str) -> list[str]:
@@ -56,7 +62,7 @@ class Parser:
     """The words of each multiword token, such as French `du`."""
 
     def words_of(self, line: str) -> list[str]:
-        tokens = _TOKEN.findall(straighten(compose(line[:MOST_LETTERS])))
+        tokens = chain.from_iterable(map(_tokens, line[:MOST_LETTERS].split()))
         words = chain.from_iterable(self.contractions.get(t.lower(), (t,)) for t in tokens)
         return list(words)[:MOST_WORDS]
 
@@ -66,7 +72,7 @@ class Parser:
         rows = np.array([self._rows.get(name, -1) + 1 for name in names], np.int32)
         listed = np.zeros((len(text.vocabulary), len(UPOS)), np.float32)
         for row, word in enumerate(text.vocabulary):
-            if word.isascii() and (shares := phrase_shares([word.lower()])) is not None:
+            if word.isascii() and (shares := word_shares(word.lower())) is not None:
                 listed[row] = np.sqrt(shares)
         features = rows.reshape(-1, len(feature_names("a")))[text.words]
         return Examples(

@@ -79,7 +79,7 @@ class Translated:
             text, lines = text.take(sample).compact(), [lines[at] for at in sample.tolist()]
         bitext = reader.bitext(text, lines)
         learned_from = bitext.sample()
-        excess = excess_association(learned_from.text, learned_from.translations.small)
+        excess = excess_association(learned_from.text, learned_from.translations.written)
         if not (scale := float(np.interp(excess, ASSOCIATION, (0, 1)))):
             log.log(
                 logging.INFO if len(sample) < FEWEST_SENTENCES else logging.WARNING,
@@ -150,7 +150,7 @@ def _excerpts(
         if not read:
             bitext = Bitext(bitext.text, bitext.translations, Reading.by_shape(bitext.translations))
         sample = bitext.sample()
-        if excess_association(sample.text, sample.translations.small) > ASSOCIATION[1]:
+        if excess_association(sample.text, sample.translations.written) > ASSOCIATION[1]:
             projection = Projection.of(bitext, sample.learn())
             inputs = Inputs.of(projection, Pools.of(projection))
             yield corpus, inputs, min(1, LARGE / len(treebank.form))

@@ -79,9 +79,8 @@ class Trust(NamedTuple):
             heads = np.zeros(cells, np.float32)
             for weight, (at, values) in zip(self.heads[:, 0], inputs.by_arc(), strict=True):
                 heads[at] += scale * HEAD_SCALE * weight * values
-        features = np.hstack([inputs.by_token, inputs.by_word[:, :WIDE][text.words]])
         tags, relations = TAG_SCALE * odds(self.tags), RELATION_SCALE * odds(self.relations)
-        return Hints(scale * tags, heads, scale * relations, scale * features)
+        return Hints(scale * tags, heads, scale * relations)
 
     @classmethod
     def fit(

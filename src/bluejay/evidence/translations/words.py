@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import regex
 
-from bluejay.data.arrays import Bools, Floats, Ints
+from bluejay.data.arrays import Bools, Floats, Ints, beside
 from bluejay.data.column import Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.relations import RELATIONS
@@ -87,7 +87,8 @@ class Reading(NamedTuple):
         """In any language, one can tell marks, numbers and names."""
         written, size = translations.written, len(translations.written.words)
         shapes = Column(written.words, written.vocabulary).map(_shape)
-        tags = np.where(translations.named, UPOS.index("PROPN"), shapes.index_in(UPOS))
+        named = translations.named & beside(np.ones(size, bool), written.offsets, -1, False)
+        tags = np.where(named, UPOS.index("PROPN"), shapes.index_in(UPOS))
         by_tag = np.float32(1) * (tags[:, None] == np.arange(len(UPOS)))
         return cls(by_tag, np.zeros((size, len(RELATIONS)), np.float32), np.full(size, NONE))
 
