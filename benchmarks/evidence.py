@@ -11,6 +11,7 @@ whose names the treebank uses.
 
 import random
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -41,17 +42,9 @@ def shown(gold, finished, glossed):
     )
 
 
-def measure(gold, sentences=0, glosses=0.0, guessed=False, **options):
-    order = list(range(len(gold)))
-    random.Random(0).shuffle(order)
-    sentence = row_of_each(gold.offsets)
-    rank = np.argsort(order)[sentence]
-    finished = rank < sentences
-    text = shown(gold, finished, rank < glosses * len(gold))
-    if guessed:
-        text = bluejay.gloss(text, threads=options["threads"]).corpus
-    found = bluejay.parse(text, **options).corpus
-    heads = found.heads == gold.heads
+def accuracies(gold, found, finished):
+    """The first five of `COLUMNS`, outside the finished tokens."""
+    sentence, heads = row_of_each(gold.offsets), found.heads == gold.heads
     arcs = heads & found.deprel.map(universal).equals(gold.deprel.map(universal))
     words = gold.upos.test("PUNCT".__ne__)
     in_trees = ~finished & (gold.heads >= 0)
@@ -63,10 +56,23 @@ def measure(gold, sentences=0, glosses=0.0, guessed=False, **options):
         arcs[usual],
         arcs[in_trees],
     ]
+    return [100 * right.mean() if len(right) else np.nan for right in hits]
+
+
+def measure(gold, sentences=0, glosses=0.0, guessed=False, **options):
+    order = list(range(len(gold)))
+    random.Random(0).shuffle(order)
+    rank = np.argsort(order)[row_of_each(gold.offsets)]
+    finished = rank < sentences
+    text = shown(gold, finished, rank < glosses * len(gold))
+    if guessed:
+        text = bluejay.gloss(text, threads=options["threads"]).corpus
+    text = replace(text, headers=[Header()] * len(text))  # only the glosser sees translations
+    found = bluejay.parse(text, **options).corpus
     scored = np.flatnonzero(~gold.any_word(finished))
     pairs, _ = gloss_features.measure(gold.take(scored), found.take(scored).feats)
     return [
-        *(100 * right.mean() if len(right) else np.nan for right in hits),
+        *accuracies(gold, found, finished),
         200 * pairs["right"] / (pairs["used"] + pairs["gold"]) if pairs["gold"] else np.nan,
         100 * bluejay.tag(text, **options).corpus.upos.equals(gold.upos)[~finished].mean(),
     ]

@@ -181,9 +181,8 @@ def test_any_translation_gives_finite_hints(block, sentences):
     corpus = Corpus.from_sentences([["kuna", "?", "7", "\u0301"][:size] for size, _ in sentences])
     corpus = translated(corpus, [line for _, line in sentences])
     hints = block.hints(corpus)
-    assert len(hints.tags) == len(corpus.form) and all(
-        np.isfinite(a).all() for a in vars(hints).values()
-    )
+    assert len(hints.tags) == len(corpus.form)
+    assert all(np.isfinite(odds).all() for odds in (hints.tags, hints.heads, hints.relations))
     assert Translated.adapt(corpus, Sources()) is None
 
 

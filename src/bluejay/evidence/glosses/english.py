@@ -1,8 +1,10 @@
 """The part of speech that a word is likely to have, given the English words of its gloss."""
 
 import gzip
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import dropwhile
 
 import numpy as np
 
@@ -106,14 +108,16 @@ def phrase_shares(words: Sequence[str]) -> Floats | None:
 
 
 @cache
-def _table() -> dict[str, str]:
+def _table() -> list[str]:
+    """Its lines are in order, after the notice."""
     lines = gzip.decompress(TABLE.read_bytes()).decode().splitlines()
-    return dict(line.split("\t", 1) for line in lines if not line.startswith("#"))
+    return list(dropwhile(lambda line: line.startswith("#"), lines))
 
 
 def _listed(word: str, tags: Sequence[str] = TABLE_TAGS) -> Floats:
-    row = np.zeros(len(UPOS))
-    for tag, count in zip(TABLE_TAGS, _table().get(word, "").split(), strict=False):
+    row, lines = np.zeros(len(UPOS)), _table()
+    listed, *counts = lines[bisect_left(lines, word) % len(lines)].split("\t")
+    for tag, count in zip(TABLE_TAGS, counts if listed == word else (), strict=False):
         row[UPOS.index(tag)] = int(count) * (tag in tags)
     return row
 

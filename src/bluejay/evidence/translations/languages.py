@@ -38,7 +38,11 @@ class Languages:
         ]
         words = tuple({w: 0 for own in counts for w, _ in own.most_common(COMMON_WORDS)})
         rates = np.array([[own[word] for own in counts] for word in words], np.float32)
-        return cls(tuple(texts), words, rates / np.float32([own.total() for own in counts]))
+        return cls(
+            tuple(texts),
+            words,
+            rates / np.array([max(own.total(), 1) for own in counts], np.float32),
+        )
 
     def scores(self, text: Text) -> Floats:
         """[sentence, language]: log likelihoods. The last column is for any other language."""

@@ -5,6 +5,7 @@ agree (Liang, Taskar & Klein 2006). It reads several views of a word, such as it
 learn beside them which kinds of words tend to be linked.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -12,9 +13,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 
-from bluejay.data.arrays import Floats, Ints, beside, row_of_each, take_rows
+from bluejay.data.arrays import Floats, Ints, beside, offsets_of, row_of_each, take_rows
 from bluejay.data.trees import NONE
 from bluejay.engine.keys import Tally, distinct, mixed, totals
 from bluejay.threads import map_threads
@@ -82,24 +83,18 @@ class Pairs:
         return np.sqrt(forward * backward / (into[self.translated] * out_of[self.word]))
 
     def steps(self, parents: Ints) -> "Steps":
-        has_parent = np.flatnonzero((parents != NONE)[self.translated])
-        steps = (parents - np.arange(len(parents)))[self.translated[has_parent]]
+        """Given the parent of each word of the translations."""
+        up = np.where(parents == NONE, 0, parents - np.arange(len(parents)))
         followed = beside(np.ones(self.sentences[-1], bool), self.sentences, 1, False)
-        has_next = np.flatnonzero(followed[self.word])
-        widths = np.diff(self.offsets)[self.word[has_next]]
-        return Steps(
-            *(
-                coo_array((np.ones(len(at), np.float32), (at, at + step)), (len(self.word),) * 2)
-                for at, step in ((has_parent, steps), (has_next, widths))
-            )
-        )
+        onward = np.diff(self.offsets) * followed
+        return Steps(_moves(up[self.translated]), _moves(onward[self.word]))
 
 
 class Steps(NamedTuple):
     """From each pair to that with the other's parent, and to that with the text's next word."""
 
-    parent: coo_array
-    following: coo_array
+    parent: csr_array
+    following: csr_array
 
     def support(self, posteriors: Floats) -> Floats:
         """By pair: how far the word's neighbors are linked to the other's parent and children."""
@@ -129,7 +124,7 @@ class Cues(NamedTuple):
         return 0.5 + SUPPORT * self.steps.support(posteriors) if self.steps else 1.0
 
 
-class _Table:
+class _Table(ABC):
     """The distinct pairs of a view."""
 
     def __init__(self, pairs: Pairs, view: View) -> None:
@@ -140,6 +135,9 @@ class _Table:
 
     def sums(self, by_pair: Floats | None) -> Floats:
         return np.bincount(self.numbers, by_pair).astype(np.float32)
+
+    @abstractmethod
+    def update(self, posteriors: Floats) -> None: ...
 
 
 class _Words(_Table):
@@ -189,15 +187,16 @@ class LinkModel:
         """By EM, in which all views and kinds share one posterior."""
         words = map_threads(partial(_Words, pairs), views)
         kinds = map_threads(partial(_Kinds, pairs), cues.kinds)
-        posteriors = None
+        context: Floats | float = 1.0
         for _ in range(iterations):
-            odds = 1.0 if posteriors is None else cues.context(posteriors)
+            odds = context
             for kind in kinds:
                 odds = odds * _lift(kind.linked, kind.expected)[kind.numbers]
             shares = np.zeros((2, len(pairs.word)), np.float32)
             for view in words:
                 shares += view.shares.take(view.numbers, axis=1)
             posteriors = cues.posteriors(pairs, shares / len(words), odds)
+            context = cues.context(posteriors)
             doubles = posteriors.astype(float)  # as bincount takes them
             for table in *words, *kinds:
                 table.update(doubles)
@@ -225,6 +224,13 @@ class LinkModel:
             [Tally.restore(arrays, f"words {at}", 3) for at in range(views)],
             [Tally.restore(arrays, f"kinds {at}", 2) for at in range(kinds)],
         )
+
+
+def _moves(steps: Ints) -> csr_array:
+    """[pair, the pair so many steps on]. A step of 0 leads nowhere."""
+    at = np.flatnonzero(steps)
+    cells = np.ones(len(at), np.float32), at + steps[at], offsets_of(steps != 0)
+    return csr_array(cells, (len(steps),) * 2)
 
 
 def _lift(linked: Floats, expected: Floats) -> Floats:

@@ -44,7 +44,7 @@ class _Seen(NamedTuple):
     projection: Projection
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Translated:
     name: ClassVar[str] = "translations"
     version: ClassVar[int] = 1
@@ -141,8 +141,8 @@ def _excerpts(
     if (reader := Reader.of(treebank, sources.prior)) is None:
         return
     translated = np.array([*map(bool, reader.lines(treebank))])
-    tagged = treebank.any_word(treebank.upos.index_in(UPOS) >= 0)
-    usable = np.flatnonzero(translated & tagged & (treebank.text.lengths <= MOST_WORDS))
+    parsed = treebank.any_word((treebank.upos.index_in(UPOS) >= 0) & (treebank.heads >= 0))
+    usable = np.flatnonzero(translated & parsed & (treebank.text.lengths <= MOST_WORDS))
     for words, share, read in EXCERPTS if len(usable) >= FEWEST_SENTENCES else ():
         corpus = treebank.take(first_rows(usable, treebank.text.lengths, words))
         lines = [line * (random.random() < share) for line in reader.lines(corpus)]

@@ -130,7 +130,8 @@ def _draw(
     weights = np.full(len(at), weight, np.float32)
     # The annotator sees these for itself, so their weights are fitted and then dropped.
     words = Column(text.words[at], text.vocabulary)
-    own = [np.ones(len(at)), is_mark(text)[at], words.test(str.istitle), words.test(str.isdigit)]
+    marks = is_mark(text)[at]
+    own = [np.ones(len(at)), marks, words.test(str.istitle), words.test(str.isdigit)]
     by_tag = np.full((len(UPOS), len(RELATIONS)), 0.3)
     np.add.at(by_tag, (tags, relations), 1)
     with_own = np.hstack([rows, 5 * np.column_stack(own).astype(np.float32)])
@@ -138,7 +139,7 @@ def _draw(
     return (
         _Examples(with_own, np.zeros((len(at), len(UPOS))), tags[at], weights),
         _Examples(rows, np.log(by_tag)[tags[at]], relations[at], parsed),
-        _Examples(*_candidates(corpus, inputs, at), np.zeros(len(at), int), parsed * ~own[1]),
+        _Examples(*_candidates(corpus, inputs, at), np.zeros(len(at), int), parsed * ~marks),
     )
 
 

@@ -94,7 +94,7 @@ class Reading(NamedTuple):
 
     @property
     def is_read(self) -> Bools:
-        return self.relations.any(axis=1)
+        return np.asarray(self.relations.any(axis=1))
 
     def take(self, tokens: Ints) -> "Reading":
         """Of some whole sentences."""
