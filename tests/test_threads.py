@@ -1,4 +1,5 @@
 import threading
+import weakref
 from contextlib import ExitStack
 from itertools import islice
 
@@ -77,3 +78,19 @@ def test_blas_stays_serial_until_the_last_block_ends():
         assert counts() <= {1}
         second.close()
         assert counts() == before
+
+
+def test_shared_work_is_freed_while_all_helpers_are_busy():
+    both = threading.Barrier(2, timeout=30)
+
+    def is_freed(_):
+        both.wait()
+        items = [set(), set()]
+        first = weakref.ref(items[0])
+        map_threads(len, items)
+        del items
+        freed = first() is None
+        both.wait()
+        return freed
+
+    assert list(stream_threads(is_freed, iter(range(2)), 2)) == [True, True]

@@ -114,12 +114,14 @@ def map_threads(
             _threads.reset(token)
 
     pool = getattr(_own, "pool", None) or _pool(threads - 1, os.getpid())
-    helpers = [pool.submit(lambda: work(take())) for _ in range(min(threads, len(items)) - 1)]
+    shared = [lambda: work(take())]
+    helpers = [pool.submit(lambda: shared[0]()) for _ in range(min(threads, len(items)) - 1)]
     try:
         work(0)
     finally:
         # Waits for all, as `futures.wait` would, but wakes sooner.
         errors = [helper.exception() for helper in helpers if not helper.cancel()]
+        shared.clear()  # a cancelled job stays in a busy pool's queue, and must not hold the items
     for error in filter(None, errors):
         raise error
     return [results[index] for index in range(len(items))]

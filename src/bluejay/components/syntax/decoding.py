@@ -14,7 +14,7 @@ from bluejay.nn.feedforward import softmax
 from bluejay.nn.inference import FrozenNetwork, Scores
 from bluejay.threads import map_threads
 
-BATCH_WORDS = 2000
+BATCH_WORDS = 1200
 LOWEST_SCORE = -12.0
 RULED_OUT = -200.0
 """The score of an arc that contradicts a given one. Given arcs may cross, so it is finite."""
