@@ -61,7 +61,7 @@ def stepping(
 
 def our_em(task: TaggingTask) -> Timer:
     setup = Setup(task, Run(method="em", initializer="random"))
-    likelihood = Objective(setup.hmm, [Term(1, task.sentences)])
+    likelihood = Objective(setup.hmm, [Term(1, task.part.sentences)])
     return stepping(partial(em_steps, likelihood, setup.start_factors()))
 
 

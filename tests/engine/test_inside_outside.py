@@ -123,7 +123,7 @@ def test_arc_marginals_and_best_trees_match_enumeration(lengths, seed):
     model = arcs.model(np.zeros_like(arcs.positions), 1)
     tables = model.factors(np.zeros(model.size)) | {"pair": factors}
     assert model.expect(tables, arcs.lattices)[1]["pair"] == pytest.approx(expected)
-    assert arcs.best_heads(factors).tolist() == best
+    assert arcs.best_trees(np.log(factors)).tolist() == best
 
 
 def test_extreme_weights_match_enumeration():

@@ -9,6 +9,7 @@ from bluejay.engine.dmv import DependencyModel
 from bluejay.published.parsing.dmv_parser import DmvParser, decode
 from bluejay.published.parsing.trainer import distances, harmonic_counts
 from bluejay.published.parsing.words import Words
+from bluejay.published.parts import Part
 from bluejay.published.runs import Run
 from tests.engine import tree_reference as reference
 from tests.language import corpus_of, heads_by_sentence, treebank, without
@@ -88,7 +89,7 @@ def test_the_oracle_picks_where_annealing_stops(gold, tagged):
 
 
 def test_the_harmonic_counts_of_one_sentence():
-    counts = harmonic_counts(DependencyModel(3), Text.of(["abc"]))
+    counts = harmonic_counts(DependencyModel(3), Part(Text.of(["abc"])))
     assert counts["root"] == pytest.approx([0.1 + 1 / 3] * 3)
     # Two thirds of a word, shared 2:1 by a near and a far head, or equally by two near ones.
     right = np.array([[0, 1 / 3, 2 / 9], [0, 0, 4 / 9], [0, 0, 0]])
@@ -97,7 +98,7 @@ def test_the_harmonic_counts_of_one_sentence():
     shift = 0.9 * (0.1 + 4 / 9)
     assert counts["stop"][0] == pytest.approx(np.array([[1.1, 0.1], [1.1 - shift, 0.1 + shift]]))
     assert counts["go"][0, 1] == pytest.approx([0.1 + shift, 0.1 + 5 / 9 - shift])
-    assert harmonic_counts(DependencyModel(1), Text.of(["a"]))["stop"].tolist() == [
+    assert harmonic_counts(DependencyModel(1), Part(Text.of(["a"])))["stop"].tolist() == [
         [[1.1, 0.1]] * 2
     ]
 

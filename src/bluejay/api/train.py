@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Never, TypeAlias, cast
 
@@ -12,12 +13,13 @@ from bluejay.api.load import VotingTagger
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.notes import acceptable
 from bluejay.data.tagset import upos_numbers
+from bluejay.data.text import Text
 from bluejay.data.universal_tags import LabelColumn
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.features import FeatureFunction
 from bluejay.engine.lattices.custom import Neighborhood
 from bluejay.engine.lattices.input_costs import InputCost
-from bluejay.errors import InputError, Option, UsageError
+from bluejay.errors import InputError, Message, Option, UsageError
 from bluejay.io.distributing import DaskClient
 from bluejay.io.files import PathLike
 from bluejay.io.lexicons import LexiconLike, opened
@@ -28,8 +30,9 @@ from bluejay.published.grid import ALPHAS, BETAS, SAFE_BETA, Grid, Trained, desc
 from bluejay.published.methods import METHODS
 from bluejay.published.parsing.annotating import DmvTrees
 from bluejay.published.parsing.dmv_parser import DmvParser
-from bluejay.published.parsing.trainer import ParserLearner
+from bluejay.published.parsing.trainer import ParserLearner, short_part
 from bluejay.published.parsing.words import UNKNOWN, Words
+from bluejay.published.parts import Part
 from bluejay.published.runs import Functions, OutputCost, Run, runs_of
 from bluejay.published.segmenting import Morphs
 from bluejay.published.settings import (
@@ -43,6 +46,7 @@ from bluejay.published.settings import (
     TrainSettings,
     Voting,
 )
+from bluejay.published.spreading import Spread, obstacle
 from bluejay.published.tagging.task import TaggingTask
 from bluejay.published.tagging.trainer import TaggerLearner
 from bluejay.published.tagging.voting import Vote
@@ -52,6 +56,8 @@ log = logging.getLogger(__name__)
 
 Numbers: TypeAlias = float | Iterable[float]
 """One value, or several for a grid."""
+
+_NO_WORDS = "%s: there are no words to learn from; starred ones are not"
 
 
 def train(
@@ -122,7 +128,7 @@ def train(
     runs_folder
         Where each finished run is kept, and found again by the same call.
     client
-        A Dask client, over whose workers the runs are spread.
+        A Dask client. Its workers share one run, a few files each, or take a grid's runs whole.
     """
     arguments = locals()
     values = {field.name: arguments[field.name] for field in fields(TrainSettings)}
@@ -164,27 +170,34 @@ def train(
             witnesses = list(dict.fromkeys(replace(run, beta=0.0) for run in runs))
 
     source = Source.of(corpus)
-    training, selecting = _text(source), None if held_out is None else _text(held_out)
     selects = chosen.select or chosen.headline or (runs[1:] and not chosen.vote)
-    if selecting is None and selects and chosen.select != "agreement":
-        training, selecting = _hold_out(training, source.name)
+    holds_out = held_out is None and bool(selects) and chosen.select != "agreement"
+    selecting = None if held_out is None else _text(held_out)
+    spread = _spread(client, source, chosen, runs, holds_out)
+    if spread:
+        part = Part(spread.words)
+    else:
+        training = _text(source)
+        if holds_out:
+            training, selecting = _hold_out(training, source.name)
+        part = _part(chosen, training)
     with using_threads(threads):
         learner = (
-            _parser_learner(chosen, own, training, selecting, lm_text)
+            _parser_learner(chosen, own, part, spread, selecting, lm_text)
             if chosen.task == "parse"
-            else _tagger_learner(chosen, own, training, selecting, dictionary, lm_text)
+            else _tagger_learner(chosen, own, part, spread, selecting, dictionary, lm_text)
         )
         kind = DmvParser if chosen.task == "parse" else ChainTagger
         folder = Path(runs_folder) if runs_folder else None
-        grid = Grid(learner, kind.restore, training.text, folder, client)
+        grid = Grid(learner, kind.restore, part.text, folder, None if spread else client)
         if chosen.headline:
             models = grid.models(voters(runs, grid.ranked, chosen.select))
-            return _vote(models, chosen.vote or "aligned", training)
+            return _vote(models, chosen.vote or "aligned", part.text)
         if chosen.vote and chosen.select:
             grids = [[run for run in runs if run.restart == n] for n in range(restarts)]
-            return _vote([_best(grid, r, chosen.select) for r in grids], chosen.vote, training)
+            return _vote([_best(grid, r, chosen.select) for r in grids], chosen.vote, part.text)
         if chosen.vote:
-            return _vote(grid.models(runs), chosen.vote, training)
+            return _vote(grid.models(runs), chosen.vote, part.text)
         selection = chosen.select or "objective"
         best = _best(grid, runs, selection, witnesses) if runs[1:] else grid.models(runs)[0]
     if chosen.task == "parse":
@@ -195,8 +208,36 @@ def train(
 def _text(corpus: CorpusLike) -> LayeredText:
     source = Source.of(corpus).in_words()
     if not len(text := acceptable(source.load())):
-        raise InputError(f"{source.name}: there are no words to learn from; starred ones are not")
+        raise InputError(_NO_WORDS, source.name)
     return text
+
+
+def _spread(
+    client: DaskClient, source: Source, settings: TrainSettings, runs: list[Run], holds_out: bool
+) -> Spread | None:
+    """The corpus on the workers, if they can share the run. Those of a grid are dealt out whole."""
+    if client is None or runs[1:] or settings.headline:
+        return None
+    reason = obstacle(settings.task, runs[0], source)
+    if holds_out:
+        reason = Message("%s is given without %s", Option("select"), Option("held_out"))
+    if reason:
+        log.warning("one Dask worker gets the whole corpus and does the run, since %s", reason)
+        return None
+    all_words = settings.task == "parse" or runs[0].neighborhood == "length"
+    spread = Spread.read(client, source, partial(_part, settings), all_words)
+    if settings.task == "tag" and not spread.census.sentences:
+        raise InputError(_NO_WORDS, source.name)
+    return spread
+
+
+def _part(settings: TrainSettings, corpus: LayeredText) -> Part:
+    """The one place where the corpus's labels are handed over."""
+    if settings.task == "parse":
+        tags = _words(settings, corpus).tags_in(settings.labels)
+        return short_part(tags, settings.max_length or Run.max_length)
+    supervised = METHODS["tag", settings.method].supervised
+    return Part(corpus.text, getattr(corpus, settings.labels) if supervised else None)
 
 
 def _settings(values: dict[str, Any]) -> TrainSettings:
@@ -240,24 +281,26 @@ def _hold_out(corpus: LayeredText, name: str) -> tuple[LayeredText, LayeredText]
 def _tagger_learner(
     settings: TrainSettings,
     own: Functions,
-    training: LayeredText,
+    part: Part,
+    spread: Spread | None,
     held_out: LayeredText | None,
     dictionary: "LexiconLike | None",
     lm_text: "CorpusLike | None",
 ) -> TaggerLearner:
-    """The one place where labels are handed over: to supervised methods and to the oracle."""
+    """Held-out labels are handed over only to the oracle."""
     task = TaggingTask(
-        training.text,
+        part.text,
         opened(dictionary),
         settings.dilution,
-        getattr(training, settings.labels) if METHODS["tag", settings.method].supervised else None,
+        part.gold,
         own,
         None if lm_text is None else _text(lm_text).text,
+        spread,
     )
     if task.dictionary is not None and not task.dictionary.tags:
         raise InputError("the dictionary has no tags")
     types, classes = len(task.text.vocabulary), settings.classes or Run.classes
-    if dictionary is None and task.gold is None and types < classes:
+    if not task.names_tags(Run(method=settings.method)) and types < classes:
         raise InputError(f"the corpus has {types} distinct words, too few for {classes} classes")
     if held_out is None:
         return TaggerLearner(task)
@@ -272,31 +315,33 @@ def _tagger_learner(
 def _parser_learner(
     settings: TrainSettings,
     own: Functions,
-    training: LayeredText,
+    part: Part,
+    spread: Spread | None,
     held_out: LayeredText | None,
     lm_text: "CorpusLike | None",
 ) -> ParserLearner:
     """Heads are handed over only to the oracle."""
-
-    def words(corpus: LayeredText, labelled: bool = False) -> Words:
-        if settings.labels == "upos" and (untagged := upos_numbers(corpus) == UNKNOWN).any():
-            word = corpus.form[int(untagged.argmax())]
-            raise InputError(f"a parser learns from UPOS tags, and {word!r} has none; run `tag`")
-        found = Words.of(corpus, corpus.heads if labelled else None)
-        lengths = found.text.lengths
-        short = lengths.repeat(lengths) <= (settings.max_length or Run.max_length)
-        if labelled and (found.heads[short] == UNKNOWN).all():
-            raise InputError("oracle selection needs short held-out sentences with heads")
-        return found
-
     labels = settings.labels
     return ParserLearner(
-        words(training).tags_in(labels),
+        part.text,
         own,
-        None if lm_text is None else words(_text(lm_text)).tags_in(labels).compact(),
-        None if held_out is None else words(held_out, settings.select == "oracle"),
+        None if lm_text is None else _words(settings, _text(lm_text)).tags_in(labels).compact(),
+        None if held_out is None else _words(settings, held_out, settings.select == "oracle"),
         labels,
+        spread,
     )
+
+
+def _words(settings: TrainSettings, corpus: LayeredText, labelled: bool = False) -> Words:
+    if settings.labels == "upos" and (untagged := upos_numbers(corpus) == UNKNOWN).any():
+        word = corpus.form[int(untagged.argmax())]
+        raise InputError(f"a parser learns from UPOS tags, and {word!r} has none; run `tag`")
+    found = Words.of(corpus, corpus.heads if labelled else None)
+    lengths = found.text.lengths
+    short = lengths.repeat(lengths) <= (settings.max_length or Run.max_length)
+    if labelled and (found.heads[short] == UNKNOWN).all():
+        raise InputError("oracle selection needs short held-out sentences with heads")
+    return found
 
 
 def _best(
@@ -308,6 +353,6 @@ def _best(
     return grid.models([run])[0]
 
 
-def _vote(models: Sequence[Trained], voting: Voting, corpus: LayeredText) -> VotingTagger:
+def _vote(models: Sequence[Trained], voting: Voting, text: Text) -> VotingTagger:
     taggers = cast(Sequence[ChainTagger], models)
-    return VotingTagger((Vote.of(taggers, corpus.text if voting == "aligned" else None),))
+    return VotingTagger((Vote.of(taggers, text if voting == "aligned" else None),))

@@ -77,9 +77,6 @@ class Arcs:
         scores[self.cells(self.positions)] = -np.inf
         return np.exp(np.maximum(self.relative(scores), LOWEST_SCORE))
 
-    def best_heads(self, factors: Floats) -> Ints:
-        return self.best_trees(np.log(factors))
-
     def best_trees(self, scores: Floats) -> Ints:
         """The projective trees with one root and the largest sum of scores."""
         heads, longest = np.empty(len(self.positions), np.int64), int(self.lengths.max())

@@ -33,6 +33,16 @@ MOST_SENSITIVITY = 2.0**100
 """Below this, what single precision lost to underflow, at 2 ** -126, did not matter."""
 
 
+@dataclass(frozen=True)
+class ChainCounter:
+    """A chain model without its words, and so small enough to send to a worker."""
+
+    sparse: bool
+
+    def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
+        return expect_chain(factors, lattices, self.sparse, single=len(lattices.symbol) > FEW_ARCS)
+
+
 @dataclass(frozen=True, eq=False)
 class ChainModel:
     features: Features
@@ -86,11 +96,11 @@ class ChainModel:
         return {"emission": emission, "transition": transition / transition.sum(-1, keepdims=True)}
 
     def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
-        return expect_chain(factors, lattices, self.sparse, single=len(lattices.symbol) > FEW_ARCS)
+        return self.counter.expect(factors, lattices)
 
     @cached_property
-    def sparse(self) -> bool:
-        return self.bias is not None and mostly_forbidden(self.bias)
+    def counter(self) -> ChainCounter:
+        return ChainCounter(self.bias is not None and mostly_forbidden(self.bias))
 
     @cached_property
     def _bias_factors(self) -> Floats | None:

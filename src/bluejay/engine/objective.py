@@ -15,7 +15,17 @@ from bluejay.errors import UsageError
 from bluejay.threads import map_blocks, map_threads
 
 
-class Model(Protocol):
+class Counter(Protocol):
+    """All of a model that its terms need."""
+
+    def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
+        """Σ multiplicity × log Z over the end states, and its gradient in the log factors.
+
+        That gradient is the expected count of each part, in new arrays.
+        """
+
+
+class Model(Counter, Protocol):
     """A log-linear model of strings with hidden structure."""
 
     @property
@@ -26,12 +36,6 @@ class Model(Protocol):
         """exp(score + bias) of each part of a structure, and 0 for a part that is forbidden.
 
         Raises FloatingPointError for weights too large to compute with.
-        """
-
-    def expect(self, factors: Tables, lattices: Lattices) -> tuple[float, Tables]:
-        """Σ multiplicity × log Z over the end states, and its gradient in the log factors.
-
-        That gradient is the expected count of each part, in new arrays.
         """
 
     def gradient(self, factors: Tables, counts: Tables) -> Floats:
@@ -57,7 +61,7 @@ class Term:
         with np.errstate(over="ignore"):
             return {name: np.exp(offsets) for name, offsets in self.offsets.items()}
 
-    def expect(self, model: Model, factors: Tables) -> tuple[float, Tables]:
+    def expect(self, model: Counter, factors: Tables) -> tuple[float, Tables]:
         """The unsigned value, and the expected counts in the shape of the model's tables."""
         own = factors | {name: factors[name].take(rows, 0) for name, rows in self.rows.items()}
         own |= {name: own[name] * scale for name, scale in self._scales.items()}
@@ -74,7 +78,7 @@ class KnownTerm(Term):
 
     _kept: dict[str, tuple[Ints, Floats]] = field(default_factory=dict)
 
-    def expect(self, model: Model, factors: Tables) -> tuple[float, Tables]:
+    def expect(self, model: Counter, factors: Tables) -> tuple[float, Tables]:
         if not self._kept:
             for name, table in super().expect(model, factors)[1].items():
                 cells: Ints = np.flatnonzero(table)
@@ -118,20 +122,24 @@ class Objective:
         return value - penalize(gradient, weights, self.l2), gradient
 
     def expect(self, factors: Tables) -> tuple[float, Tables]:
-        """The signed sums of the terms' values and of their counts."""
-        by_size = sorted(self.terms, key=lambda term: -len(term.lattices.symbol))
-        found = map_threads(lambda term: term.expect(self.model, factors), by_size, nested=True)
-        value, counts = 0.0, Tables()
-        for term in self.terms:
-            log_z, expected = found[by_size.index(term)]
-            value += term.sign * log_z
-            for name, table in expected.items():
-                if name in counts:
-                    total = counts[name].reshape(-1)
-                    add_scaled(total, total, float(term.sign), table.reshape(-1))
-                else:
-                    counts[name] = table if term.sign == 1 else term.sign * table
-        return value, counts
+        return expect_terms(self.model, self.terms, factors)
+
+
+def expect_terms(model: Counter, terms: Sequence[Term], factors: Tables) -> tuple[float, Tables]:
+    """The signed sums of the terms' values and of their counts."""
+    by_size = sorted(terms, key=lambda term: -len(term.lattices.symbol))
+    found = map_threads(lambda term: term.expect(model, factors), by_size, nested=True)
+    value, counts = 0.0, Tables()
+    for term in terms:
+        log_z, expected = found[by_size.index(term)]
+        value += term.sign * log_z
+        for name, table in expected.items():
+            if name in counts:
+                total = counts[name].reshape(-1)
+                add_scaled(total, total, float(term.sign), table.reshape(-1))
+            else:
+                counts[name] = table if term.sign == 1 else term.sign * table
+    return value, counts
 
 
 def penalize(gradient: Floats, weights: Floats, l2: float) -> float:

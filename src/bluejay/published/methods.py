@@ -17,6 +17,8 @@ class Method:
     supervised: bool = False
     conditional: bool = False
     """It models tags given words, so it cannot be selected by how well it models text."""
+    spreads: bool = False
+    """It reads a corpus only through a `TrainingCorpus`, so workers can share one run."""
 
     @property
     def contrastive(self) -> bool:
@@ -34,9 +36,13 @@ RANDOM = {"initializer": "random"}
 HARMONIC = {"initializer": "harmonic", "decoding": "viterbi"}
 
 
-CLUSTERING = Method({"classes", "vote"}, {"smoothing": 0.1})
+CLUSTERING = Method({"classes", "vote"}, {"smoothing": 0.1}, spreads=True)
 BATCH = Method(
-    CHAIN | FEATURES | {"l2"}, {"spelling": True, "l2": 0.1}, supervised=True, conditional=True
+    CHAIN | FEATURES | {"l2"},
+    {"spelling": True, "l2": 0.1},
+    supervised=True,
+    conditional=True,
+    spreads=True,
 )
 ONLINE = Method(
     CHAIN | FEATURES,
@@ -49,8 +55,9 @@ METHODS = {
     ("tag", "ce"): Method(
         INDUCED | CONTRAST | FEATURES | {"normalized", "headline"},
         RANDOM | {"spelling": True, "clusters": True, "l2": 1e-4},
+        spreads=True,
     ),
-    ("tag", "em"): Method(INDUCED | {"smoothing"}, RANDOM | {"iterations": 500}),
+    ("tag", "em"): Method(INDUCED | {"smoothing"}, RANDOM | {"iterations": 500}, spreads=True),
     ("tag", "stepwise-em"): Method(INDUCED, RANDOM),
     ("tag", "pr"): Method(INDUCED | {"smoothing", "sparsity"}, RANDOM | {"iterations": 200}),
     ("tag", "pr-log-linear"): Method(
@@ -59,15 +66,17 @@ METHODS = {
     ),
     ("tag", "brown"): CLUSTERING,
     ("tag", "exchange"): CLUSTERING,
-    ("tag", "hmm"): Method(CHAIN | {"smoothing"}, {"smoothing": 0.1}, supervised=True),
+    ("tag", "hmm"): Method(
+        CHAIN | {"smoothing"}, {"smoothing": 0.1}, supervised=True, spreads=True
+    ),
     ("tag", "crf"): BATCH,
     ("tag", "softmax-margin"): BATCH,
     ("tag", "soft-ramp"): BATCH,
     ("tag", "hinge"): ONLINE,
     ("tag", "perceptron"): ONLINE,
     ("tag", "ramp"): ONLINE,
-    ("parse", "ce"): Method(TREES | CONTRAST, HARMONIC),
-    ("parse", "em"): Method(TREES | {"smoothing"}, HARMONIC),
+    ("parse", "ce"): Method(TREES | CONTRAST, HARMONIC, spreads=True),
+    ("parse", "em"): Method(TREES | {"smoothing"}, HARMONIC, spreads=True),
     ("segment", "ce"): Method(
         CONTRAST - {"partition"} | {"iterations", "lexicon_weight", "corpus_weight"},
         {"iterations": 8, "l2": 3.0},

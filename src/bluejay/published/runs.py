@@ -11,6 +11,7 @@ from bluejay.data.arrays import Tables
 from bluejay.data.text import Text
 from bluejay.engine.lattices.custom import Neighborhood
 from bluejay.engine.lattices.input_costs import InputCost, with_input_cost
+from bluejay.engine.lattices.kneser_ney import KneserNey
 from bluejay.engine.lattices.neighborhoods import neighborhood_lattices
 from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import Option, UsageError, check_seed
@@ -78,16 +79,22 @@ class Run:
     def random(self) -> np.random.Generator:
         return np.random.default_rng([self.seed, self.restart])
 
-    def lattices(self, text: Text, own: Functions, lm_text: Text | None = None) -> Lattices:
+    def lattices(
+        self,
+        text: Text,
+        own: Functions,
+        language: Text | KneserNey | None = None,
+        words_before: int = 0,
+    ) -> Lattices:
         """The neighborhoods of the text, weighted by the input cost."""
         neighborhood = own.neighborhood if self.neighborhood == OWN else None
         lattices = neighborhood_lattices(
-            neighborhood or self.neighborhood, text, self.seed, own.partition or len
+            neighborhood or self.neighborhood, text, self.seed, own.partition or len, words_before
         )
         if self.input_cost is None:
             return lattices
         cost = own.input_cost or self.input_cost
-        return with_input_cost(lattices, text, cost, self.alpha, lm_text)
+        return with_input_cost(lattices, text, cost, self.alpha, language)
 
     def simplified(self) -> "Run":
         """The same run without the costs of weight 0, so that grids can share it."""

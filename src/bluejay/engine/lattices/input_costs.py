@@ -22,11 +22,11 @@ def with_input_cost(
     text: Text,
     cost: str | InputCost,
     alpha: float,
-    extra_text: Text | None = None,
+    language: Text | KneserNey | None = None,
 ) -> Lattices:
     """Add alpha times its cost to the log weight of each string.
 
-    `extra_text` joins the text in the language model of `match-lm`.
+    `language` is the language model of `match-lm`, or what joins the text in fitting one.
     """
     shared = len(lattices) != len(text) or lattices.multiplicity.max() > 1
     if shared or (lattices.symbol == ANY_WORD).any():
@@ -34,8 +34,10 @@ def with_input_cost(
             "an input cost depends on the sentence, so sentences cannot share a lattice"
         )
     text = replace(text, vocabulary=text.vocabulary + lattices.new_words)
-    if cost == "match-lm":
-        model = KneserNey.fit(_joined(text, extra_text) if extra_text else text)
+    if isinstance(language, KneserNey):
+        model = language
+    elif cost == "match-lm":
+        model = KneserNey.fit(_joined(text, language) if language else text)
 
     def weighted(sentences: Ints) -> Lattices:
         piece, arc, previous, word = _charged_bigrams(lattices.take(sentences))

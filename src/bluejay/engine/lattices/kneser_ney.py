@@ -1,6 +1,6 @@
 """A bigram language model with modified Kneser-Ney smoothing (Chen & Goodman 1998)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,7 +18,9 @@ def bigrams(text: Text) -> tuple[Ints, Ints]:
 
 
 def bigram_keys(previous: Ints, word: Ints, words: int) -> Ints:
-    return (previous.astype(np.int64) + 1) * (words + 1) + word + 1
+    """The boundary sorts last."""
+    size = words + 1
+    return (previous.astype(np.int64) + size * (previous < 0)) * size + word + size * (word < 0)
 
 
 @dataclass(frozen=True)
@@ -30,21 +32,34 @@ class KneserNey:
     """By key: the probability that the bigram's own count gives it."""
     backoff: Floats
     unigram: Floats
+    ids: Ints
+    """Its own id for each id that it is asked about."""
 
     @classmethod
     def fit(cls, text: Text) -> "KneserNey":
-        size = len(text.vocabulary) + 1
-        keys, counts = np.unique(bigram_keys(*bigrams(text), size - 1), return_counts=True)
-        previous, word = (keys // size - 1) % size, (keys % size - 1) % size
+        words = len(text.vocabulary)
+        keys, counts = np.unique(bigram_keys(*bigrams(text), words), return_counts=True)
+        return cls.of_counts(*np.divmod(keys, words + 1), counts, words)
+
+    @classmethod
+    def of_counts(cls, previous: Ints, word: Ints, counts: Ints, words: int) -> "KneserNey":
+        """From distinct bigrams in ascending order, with the id `words` for the boundary."""
+        size, keys = words + 1, bigram_keys(previous, word, words)
         kept = counts - _discounts(counts)
         seen = np.maximum(np.bincount(previous, counts, size), 1)
         backoff = 1 - np.bincount(previous, kept, size) / seen
 
         contexts = np.bincount(word, minlength=size)
         unigram = (contexts - _discounts(contexts)) / contexts.sum()
-        return cls(keys, kept / seen[previous], backoff, unigram + (1 - unigram.sum()) / size)
+        unigram += (1 - unigram.sum()) / size
+        return cls(keys, kept / seen[previous], backoff, unigram, np.arange(size))
+
+    def over(self, words: Ints | slice) -> "KneserNey":
+        """The same model, for a text whose vocabulary is some of these words."""
+        return replace(self, ids=np.append(self.ids[:END][words], self.ids[END]))
 
     def probability(self, previous: Ints, word: Ints) -> Floats:
+        previous, word = self.ids[previous], self.ids[word]
         found = find(self.keys, bigram_keys(previous, word, len(self.unigram) - 1))
         own = np.where(found >= 0, self.discounted[found], 0)
         return own + self.backoff[previous] * self.unigram[word]

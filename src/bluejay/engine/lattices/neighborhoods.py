@@ -31,16 +31,23 @@ SHUFFLES = 10
 
 
 def neighborhood_lattices(
-    neighborhood: str | Neighborhood, text: Text, seed: int = 0, partition: Partition = len
+    neighborhood: str | Neighborhood,
+    text: Text,
+    seed: int = 0,
+    partition: Partition = len,
+    words_before: int = 0,
 ) -> Lattices:
-    """A lattice for each sentence, or fewer for `length`, `corpus` and `partition`."""
+    """A lattice for each sentence, or fewer for `length`, `corpus` and `partition`.
+
+    A text that follows `words_before` words of a corpus gets the shuffles that it has there.
+    """
     if not isinstance(neighborhood, str):
         return custom_lattices(neighborhood, text)
     if neighborhood in _TEMPLATES:
         return edits.edit_lattices(_TEMPLATES[neighborhood], text)
     match neighborhood:
         case "shuffle":
-            return shuffle_lattices(text, seed)
+            return shuffle_lattices(text, seed, words_before)
         case "length":
             return length_lattice(text)
         case "corpus":
@@ -50,10 +57,10 @@ def neighborhood_lattices(
     raise UsageError(f"there is no neighborhood named {neighborhood!r}")
 
 
-def shuffle_lattices(text: Text, seed: int) -> Lattices:
+def shuffle_lattices(text: Text, seed: int, words_before: int) -> Lattices:
     """Each sentence with ten random permutations of it."""
     check_size((SHUFFLES + 1) * len(text.words))
-    random = np.random.default_rng(seed)
+    random = np.random.Generator(np.random.PCG64(seed).advance((SHUFFLES + 1) * words_before))
     return in_pieces(lambda sentences: _shuffled(text.take(sentences), random), text)
 
 

@@ -87,8 +87,8 @@ def decode(parser: DmvParser, words: Words, scores: HeadScores | None = None) ->
             try:
                 if parser.decoding == "viterbi":
                     return arcs.viterbi(model, tables)
-                # The largest product of these is the largest expected number of right heads.
-                return arcs.best_heads(np.exp(model.expect(tables, arcs.lattices)[1]["pair"]))
+                # The largest sum of these is the largest expected number of right heads.
+                return arcs.best_trees(model.expect(tables, arcs.lattices)[1]["pair"])
             except FloatingPointError:  # extreme weights on a long sentence: halve them
                 if all(np.allclose(table, 1) for table in tables.values()):
                     raise

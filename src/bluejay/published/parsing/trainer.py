@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -26,7 +27,9 @@ from bluejay.evaluation import metrics
 from bluejay.published.methods import METHODS
 from bluejay.published.parsing.dmv_parser import DmvParser, decode
 from bluejay.published.parsing.words import UNKNOWN, Words
+from bluejay.published.parts import Neighborhoods, Part, TrainingCorpus, likelihood
 from bluejay.published.runs import Functions, Run, output_cost_tables
+from bluejay.published.spreading import Spread
 
 ANNEALING_STEP = 0.1
 
@@ -46,6 +49,8 @@ class ParserLearner:
     held_out: Words | None = None
     """With heads only for oracle selection."""
     labels: LabelColumn = "upos"
+    spread: Spread | None = None
+    """The `short_part` of each worker, if they have the corpus. `text` then has no sentence."""
 
     def __call__(self, run: Run) -> DmvParser:
         """The last stage of annealing, or with held-out heads the most accurate one."""
@@ -54,8 +59,9 @@ class ParserLearner:
 
     def stages(self, run: Run) -> Iterator[DmvParser]:
         """The parser after each distance bias. The bias only guides training, and is not kept."""
-        text = self.text.take(short_sentences(self.text, run.max_length, "the corpus")).compact()
-        stages = TRAINERS[run.method](self, text, run)
+        corpus = self.spread or short_part(self.text, run.max_length)
+        _check_short(corpus.census.sentences, run.max_length, "the corpus")
+        stages = TRAINERS[run.method](self, corpus, run)
         curve: list[float] = []
         for distance, (tags, scores, values) in zip(distances(run), stages, strict=True):
             scores = {name: t.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) for name, t in scores.items()}
@@ -67,7 +73,8 @@ class ParserLearner:
 
     def scores_on(self, parser: DmvParser, run: Run, words: Words) -> dict[str, float]:
         """The objective on the short sentences, and the accuracy if they have heads."""
-        words = words.take(short_sentences(words.text, run.max_length, "the held-out text"))
+        words = words.take(_short_sentences(words.text, run.max_length))
+        _check_short(len(words.text), run.max_length, "the held-out text")
         text = words.tags_in(self.labels).compact().extending(parser.tags)
         terms, tags = [Term(1, Lattices.of_sentences(text))], text.vocabulary
         if METHODS["parse", run.method].contrastive:
@@ -82,46 +89,56 @@ class ParserLearner:
         return scores
 
 
-def train_contrastive(learner: ParserLearner, text: Text, run: Run) -> Iterator[Stage]:
-    neighborhoods = run.lattices(text, learner.own, learner.lm_text)
-    if any(distances(run)):
-        neighborhoods = split_by_depth(neighborhoods)
-    tags = text.vocabulary + neighborhoods.new_words
+def train_contrastive(learner: ParserLearner, corpus: TrainingCorpus, run: Run) -> Iterator[Stage]:
+    neighborhoods, new_words = corpus.neighborhoods(run, learner.own, learner.lm_text)
+    tags = corpus.census.vocabulary + new_words
     model, cost = DependencyModel(len(tags)), learner.own.output_cost
-    tables = output_cost_tables(cost, tags, tags, model.shapes) if cost else None
-    terms = contrast(Lattices.of_sentences(text), neighborhoods, tables, run.beta)
+    tables = output_cost_tables(cost, tags, tags, model.shapes) if cost else {}
+    objective = corpus.objective(model, partial(_terms, run, neighborhoods, tables), run.l2)
     weights = _start_weights(model, run)
-    if run.initializer in _FIRST_COUNTS:
-        start = probabilities(_first_counts(model, text, run), smoothing=1.0)
+    if run.initializer in ("harmonic", "local"):
+        start = probabilities(_first_counts(model, corpus, run), smoothing=1.0)
         weights = np.log(model.flatten(start))
     for distance in distances(run):
-        objective = Objective(replace(model, bias=distance_bias(distance)), terms, run.l2)
-        weights, curve = maximize(objective, weights, run.iterations, run.tolerance)
+        biased = replace(objective, model=replace(model, bias=distance_bias(distance)))
+        weights, curve = maximize(biased, weights, run.iterations, run.tolerance)
         yield tags, model.tables(weights), curve
 
 
-def train_em(learner: ParserLearner, text: Text, run: Run) -> Iterator[Stage]:
-    model, sentences = DependencyModel(len(text.vocabulary)), Lattices.of_sentences(text)
-    factors = probabilities(_first_counts(model, text, run), run.smoothing)
+def _terms(run: Run, neighborhoods: Neighborhoods, cost: Tables, part: Part) -> list[Term]:
+    lattices = split_by_depth(neighborhoods(part)) if any(distances(run)) else neighborhoods(part)
+    return contrast(part.sentences, lattices, cost, run.beta)
+
+
+def train_em(learner: ParserLearner, corpus: TrainingCorpus, run: Run) -> Iterator[Stage]:
+    tags = corpus.census.vocabulary
+    model = DependencyModel(len(tags))
+    objective = corpus.objective(model, likelihood)
+    factors = probabilities(_first_counts(model, corpus, run), run.smoothing)
     for distance in distances(run):
         biased = replace(model, bias=distance_bias(distance))
-        objective = Objective(biased, [Term(1, sentences)])
-        steps = em_steps(objective, biased.biased(factors), run.smoothing)
+        steps = em_steps(replace(objective, model=biased), biased.biased(factors), run.smoothing)
         reached, curve = iterate(steps, run.iterations, run.tolerance)
         factors = {name: reached[name] for name in model.shapes}
-        yield text.vocabulary, {name: np.log(table) for name, table in factors.items()}, curve
+        yield tags, {name: np.log(table) for name, table in factors.items()}, curve
 
 
 TRAINERS = {"ce": train_contrastive, "em": train_em}
 
 
-def short_sentences(text: Text, longest: int, name: str) -> Ints:
-    longest = min(longest, LONGEST_SENTENCE)
-    if text.lengths.min() > longest:
-        raise InputError(
-            "%s has no sentence of at most %s words; see %s", name, longest, Option("max_length")
-        )
-    return np.flatnonzero(text.lengths <= longest)
+def short_part(text: Text, longest: int) -> Part:
+    """What a parser learns from."""
+    return Part(text.take(_short_sentences(text, longest)).compact())
+
+
+def _short_sentences(text: Text, longest: int) -> Ints:
+    return np.flatnonzero(text.lengths <= min(longest, LONGEST_SENTENCE))
+
+
+def _check_short(sentences: int, longest: int, name: str) -> None:
+    if not sentences:
+        limit = min(longest, LONGEST_SENTENCE), Option("max_length")
+        raise InputError("%s has no sentence of at most %s words; see %s", name, *limit)
 
 
 def distances(run: Run) -> list[float]:
@@ -136,27 +153,36 @@ def _start_weights(model: DependencyModel, run: Run) -> Floats:
     return run.random().standard_normal(model.size) * (run.initializer == "random")
 
 
-def _first_counts(model: DependencyModel, text: Text, run: Run) -> Tables:
+def _first_counts(model: DependencyModel, corpus: TrainingCorpus, run: Run) -> Tables:
     """The expected counts whose M-step gives a parser's first weights."""
-    if run.initializer in _FIRST_COUNTS:
-        return _FIRST_COUNTS[run.initializer](model, text)
-    return model.expect(model.factors(_start_weights(model, run)), Lattices.of_sentences(text))[1]
+    if run.initializer == "harmonic":
+        return harmonic_counts(model, corpus)
+    factors = model.factors(_start_weights(model, run))
+    if run.initializer == "local":  # a tree weighs the product of 1 + 1 / length over its arcs
+        factors["distance"] = 1 + 1 / np.arange(LONGEST_SENTENCE).clip(1)
+    return corpus.objective(model, likelihood).expect(factors)[1]
 
 
-def local_counts(model: DependencyModel, text: Text) -> Tables:
-    """An E-step in which a tree weighs the product of 1 + 1 / length over its arcs."""
-    by_length = {"distance": 1 + 1 / np.arange(LONGEST_SENTENCE).clip(1)}
-    return model.expect(
-        model.factors(np.zeros(model.size)) | by_length, Lattices.of_sentences(text)
-    )[1]
-
-
-def harmonic_counts(model: DependencyModel, text: Text) -> Tables:
+def harmonic_counts(model: DependencyModel, corpus: TrainingCorpus) -> Tables:
     """Klein & Manning's (2004) start: each word picks a head in proportion to 1 / distance.
 
     The picks are independent, so they need not form a tree.
     """
-    counts = {name: np.full(shape, PSEUDOCOUNT) for name, shape in model.shapes.items()}
+    picks, rooms = zip(*corpus.map(partial(_picks, model)), strict=True)
+    counts = {name: PSEUDOCOUNT + sum(part[name] for part in picks) for name in model.shapes}
+    with_room = sum(rooms)
+
+    # Make a first child likelier, and later ones less likely, while all counts stay positive.
+    spare = np.minimum(counts["stop"][..., 0], counts["go"][..., 1])
+    most = (spare[with_room > 0] / with_room[with_room > 0]).min(initial=1.0)
+    shift = SHIFT * most * with_room[..., None] * [1, -1]
+    counts["go"] += shift
+    counts["stop"] -= shift
+    return counts
+
+
+def _picks(model: DependencyModel, part: Part) -> tuple[Tables, Floats]:
+    text, counts = part.text, {name: np.zeros(shape) for name, shape in model.shapes.items()}
     with_room = np.zeros((model.tags, 2))  # by tag and side: the words that have a neighbor there
     for length in np.unique(text.lengths).tolist():
         positions = np.arange(length)
@@ -171,14 +197,4 @@ def harmonic_counts(model: DependencyModel, text: Text) -> Tables:
         np.add.at(counts["go"][..., 1], (tags[:, head], side), shares)
         np.add.at(with_room[:, 0], tags[:, 1:], 1)
         np.add.at(with_room[:, 1], tags[:, :-1], 1)
-
-    # Make a first child likelier, and later ones less likely, while all counts stay positive.
-    spare = np.minimum(counts["stop"][..., 0], counts["go"][..., 1])
-    most = (spare[with_room > 0] / with_room[with_room > 0]).min(initial=1.0)
-    shift = SHIFT * most * with_room[..., None] * [1, -1]
-    counts["go"] += shift
-    counts["stop"] -= shift
-    return counts
-
-
-_FIRST_COUNTS = {"harmonic": harmonic_counts, "local": local_counts}
+    return counts, with_room

@@ -13,8 +13,8 @@ from bluejay.data.text import Text
 from bluejay.engine.chain import FLOOR, ChainModel, column_sums
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.kernels.stepwise import stepwise_pass
-from bluejay.engine.objective import Objective, Term
 from bluejay.engine.optimize import em_steps, iterate
+from bluejay.published.parts import likelihood
 from bluejay.published.runs import Run
 from bluejay.published.tagging.task import Setup, TaggingTask
 
@@ -23,8 +23,8 @@ BATCH, STEP_POWER = 3, 0.7
 
 def train_em(task: TaggingTask, run: Run) -> ChainTagger:
     setup = Setup(task, run)
-    likelihood = Objective(setup.hmm, [Term(1, task.sentences)])
-    steps = em_steps(likelihood, setup.start_factors(), run.smoothing)
+    objective = task.corpus.objective(setup.hmm, likelihood)
+    steps = em_steps(objective, setup.start_factors(), run.smoothing)
     return setup.from_factors(*iterate(steps, run.iterations, run.tolerance))
 
 
@@ -63,19 +63,19 @@ def stepwise_passes(
 
 
 def train_brown(task: TaggingTask, run: Run) -> ChainTagger:
-    return _class_tagger(task, run, brown(task.text, run.classes).classes)
+    return _class_tagger(task, run, brown(task.corpus.bigrams, run.classes).classes)
 
 
 def train_exchange(task: TaggingTask, run: Run) -> ChainTagger:
     seed = int(run.random().integers(2**31))
-    return _class_tagger(task, run, exchange(task.text, run.classes, seed).classes)
+    return _class_tagger(task, run, exchange(task.corpus.bigrams, run.classes, seed).classes)
 
 
 def _class_tagger(task: TaggingTask, run: Run, classes: Ints) -> ChainTagger:
     """A clustering as a tagger: an HMM in which a known word has only its class."""
     setup = Setup(task, run)
     model = replace(setup.hmm, bias=np.where(classes[:, None] == range(run.classes), 0, -np.inf))
-    likelihood = Objective(model, [Term(1, task.sentences)])
-    steps = em_steps(likelihood, model.factors(np.zeros(model.size)), run.smoothing)
+    objective = task.corpus.objective(model, likelihood)
+    steps = em_steps(objective, model.factors(np.zeros(model.size)), run.smoothing)
     factors, curve = iterate(steps, 1)
     return setup.from_factors(factors, curve[1:])

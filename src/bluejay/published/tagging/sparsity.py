@@ -104,7 +104,7 @@ def train_log_linear(task: TaggingTask, run: Run) -> ChainTagger:
 
 def _e_steps(setup: Setup) -> Iterator[Callable[[Model, Tables], tuple[float, Tables]]]:
     """The E-step of each iteration: plain at first, and then regularized."""
-    sentences = setup.task.sentences
+    sentences = setup.task.part.sentences
     yield from repeat(lambda model, factors: model.expect(factors, sentences), PLAIN_ITERATIONS)
     yield from repeat(SparseEStep(setup.task.text, len(setup.tags), setup.run.sparsity))
 

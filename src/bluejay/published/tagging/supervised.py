@@ -4,11 +4,15 @@ Each gain is a difference of two sums or maxima over tag sequences, in which eve
 a cost. A cost of -inf leaves only the sequences that agree with what is given.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
 import numpy as np
 
 from bluejay.data.arrays import Floats, Ints
+from bluejay.data.column import BLANK, Column
 from bluejay.data.text import Text
 from bluejay.engine.chain_tagger import ChainTagger
 from bluejay.engine.kernels.viterbi import online_pass
@@ -16,6 +20,7 @@ from bluejay.engine.lattices.packed import Lattices
 from bluejay.engine.objective import KnownTerm, Objective, Term
 from bluejay.engine.optimize import em_steps, iterate, maximize
 from bluejay.errors import InputError, Option
+from bluejay.published.parts import Part
 from bluejay.published.runs import Run
 from bluejay.published.tagging.task import Setup, TaggingTask
 
@@ -43,12 +48,14 @@ def labelled_term(sign: float, text: Text, gold: Ints, tags: int, cost: float = 
 
 
 def supervised_objective(setup: Setup) -> Objective:
-    gold, costs = _gold(setup), COSTS[setup.run.method]
-    terms = [
-        labelled_term(sign, setup.task.text, gold, len(setup.tags), cost)
-        for sign, cost in zip((1, -1), costs, strict=True)
-    ]
-    return Objective(setup.log_linear, terms, setup.run.l2)
+    terms = partial(_terms, _Labels.of(setup), COSTS[setup.run.method])
+    return setup.task.corpus.objective(setup.log_linear, terms, setup.run.l2)
+
+
+def _terms(labels: "_Labels", costs: Sequence[float], part: Part) -> list[Term]:
+    """The first cost's term, less that of any second."""
+    gold, signed = labels.given(part), zip((1, -1), costs, strict=False)
+    return [labelled_term(sign, part.text, gold, len(labels.tags), cost) for sign, cost in signed]
 
 
 def train_batch(task: TaggingTask, run: Run) -> ChainTagger:
@@ -67,10 +74,11 @@ def _averaged_weights(setup: Setup) -> Iterator[tuple[Floats, float]]:
     emission = np.zeros((2, model.features.width, model.tags))
     transition = np.zeros((2, (model.tags + 1) ** (model.order - 1), model.tags + 1))
     bias = np.zeros((len(model.features), model.tags)) if model.bias is None else model.bias
-    data = text.offsets, text.words, _gold(setup), model.features.offsets, model.features.columns
+    gold = _Labels.of(setup).given(setup.task.part)
+    data = text.offsets, text.words, gold, model.features.offsets, model.features.columns
     # Ramp is not concave, and does not know the right tags until something has taught it some.
     costs, seen = COSTS["hinge" if setup.run.method == "ramp" else setup.run.method], 0
-    yield np.zeros(model.size), -float(costs[1] * np.count_nonzero(data[2] >= 0))
+    yield np.zeros(model.size), -float(costs[1] * np.count_nonzero(gold >= 0))
     while True:
         order = random.permutation(len(text))
         gain = online_pass(order, *data, bias, costs, ONLINE_RATE, seen, emission, transition)
@@ -81,24 +89,33 @@ def _averaged_weights(setup: Setup) -> Iterator[tuple[Floats, float]]:
 def train_hmm(task: TaggingTask, run: Run) -> ChainTagger:
     """Count and normalize. Where tags are missing, EM fills them in."""
     setup = Setup(task, run)
-    gold = _gold(setup)
-    likelihood = Objective(setup.hmm, [labelled_term(1, task.text, gold, len(setup.tags))])
-    steps = em_steps(likelihood, setup.start_factors(), run.smoothing)
-    return setup.from_factors(
-        *iterate(steps, 1 if gold.min() >= 0 else run.iterations, run.tolerance)
-    )
+    objective = task.corpus.objective(setup.hmm, partial(_terms, _Labels.of(setup), [-np.inf]))
+    steps = em_steps(objective, setup.start_factors(), run.smoothing)
+    iterations = run.iterations if BLANK in task.corpus.census.labels else 1
+    return setup.from_factors(*iterate(steps, iterations, run.tolerance))
 
 
-def _gold(setup: Setup) -> Ints:
-    text, column = setup.task.text, setup.task.gold
-    if column is None or not column.annotated.any():
-        raise InputError(
-            "%s learns from tags, and the corpus has none", Option("method", setup.run.method)
-        )
-    gold = column.index_in(setup.tags)
-    if (mask := setup.hmm.bias) is not None:
-        denied = np.flatnonzero((gold >= 0) & (mask[text.words, gold] < 0))
-        if len(denied):
-            word, tag = text.vocabulary[text.words[denied[0]]], column[int(denied[0])]
-            raise InputError(f"the corpus tags {word!r} as {tag}, which the dictionary forbids")
-    return gold
+@dataclass(frozen=True)
+class _Labels:
+    """A run's tags, and the scores by which its dictionary forbids some."""
+
+    tags: tuple[str, ...]
+    mask: Floats | None
+
+    @classmethod
+    def of(cls, setup: Setup) -> "_Labels":
+        if not setup.task.corpus.census.tags:
+            method = Option("method", setup.run.method)
+            raise InputError("%s learns from tags, and the corpus has none", method)
+        return cls(setup.tags, setup.hmm.bias)
+
+    def given(self, part: Part) -> Ints:
+        """Each word's tag, or -1."""
+        text, column = part.text, cast(Column, part.gold)
+        gold = column.index_in(self.tags)
+        if self.mask is not None:
+            denied = np.flatnonzero((gold >= 0) & (self.mask[part.rows][text.words, gold] < 0))
+            if len(denied):
+                word, tag = text.vocabulary[text.words[denied[0]]], column[int(denied[0])]
+                raise InputError(f"the corpus tags {word!r} as {tag}, which the dictionary forbids")
+        return gold

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from bluejay.clustering.bigrams import Bigrams, sum_by_key
 from bluejay.clustering.brown import brown
 from bluejay.data.arrays import Bools, Floats, Ints, Tables
 from bluejay.data.column import Column
@@ -18,11 +20,13 @@ from bluejay.data.universal_tags import MOST_TAGS, TWELVE, UPOS, from_twelve
 from bluejay.engine.chain import FLOOR, ChainModel, NormalizedChainModel, column_sums
 from bluejay.engine.chain_tagger import ChainTagger, own_features
 from bluejay.engine.features import Features, spelling_features
-from bluejay.engine.lattices.packed import Lattices
 from bluejay.errors import InputError, UsageError
 from bluejay.published.methods import METHODS
+from bluejay.published.parts import Part, TrainingCorpus
 from bluejay.published.runs import Functions, Run
 from bluejay.published.settings import Dilution
+from bluejay.published.spreading import Spread
+from bluejay.threads import map_threads
 
 CLUSTER_SIZES = (12, 40)
 MOST_TRIGRAM_TAGS = 150
@@ -40,21 +44,18 @@ class TaggingTask:
     """Each word's tag. Only the supervised methods are given it."""
     own: Functions = field(default_factory=Functions)
     lm_text: Text | None = None
-    _last_lattices: dict[object, Lattices] = field(default_factory=dict, init=False, compare=False)
+    spread: Spread | None = None
+    """The corpus, if workers have it. `text` then has only its vocabulary."""
     _named: dict[object, NamedFeatures] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
-    def sentences(self) -> Lattices:
-        return Lattices.of_sentences(self.text)
+    def part(self) -> Part:
+        """The sentences that are here."""
+        return Part(self.text, self.gold)
 
-    def lattices(self, run: Run) -> Lattices:
-        """The run's neighborhoods. The runs of a grid build them once, and only reweigh them."""
-        key = run.neighborhood, run.input_cost, run.seed
-        if (lattices := self._last_lattices.get(key)) is None:
-            self._last_lattices.clear()
-            lattices = replace(run, alpha=1.0).lattices(self.text, self.own, self.lm_text)
-            self._last_lattices[key] = lattices
-        return replace(lattices, weight=run.alpha * lattices.weight) if run.input_cost else lattices
+    @property
+    def corpus(self) -> TrainingCorpus:
+        return self.spread or self.part
 
     def named_features(self, spelling: bool, new_words: tuple[str, ...]) -> NamedFeatures:
         """A row for each word, and an empty one for the unknown word. A grid's runs share them."""
@@ -68,8 +69,8 @@ class TaggingTask:
 
     def tags(self, run: Run) -> tuple[str, ...]:
         names = set(self.dictionary.tags if self.dictionary else ())
-        if self.gold is not None and METHODS["tag", run.method].supervised:
-            names.update(self.gold.take(self.gold.annotated))
+        if METHODS["tag", run.method].supervised:
+            names |= self.corpus.census.tags
         most = MOST_TAGS if run.order == 2 else MOST_TRIGRAM_TAGS
         if (count := len(names) or run.classes) > most:
             error = InputError if names else UsageError
@@ -95,10 +96,10 @@ class TaggingTask:
         """The dictionary, diluted."""
         if self.dictionary is None or self.dilution is None:
             return self.dictionary
-        text, least = self.text, {"first-500": 1, "count-2": 2, "count-3": 3}[self.dilution]
-        if self.dilution == "first-500":
-            text = text.take(np.arange(min(500, len(text))))
-        kept = (text.vocabulary[word] for word in np.flatnonzero(text.counts >= least).tolist())
+        census = self.corpus.census
+        least = {"first-500": 1, "count-2": 2, "count-3": 3}[self.dilution]
+        early = (census.first_sentence < 500) | (self.dilution != "first-500")
+        kept = compress(census.vocabulary, early & (census.counts >= least))
         entries = {word: tags for word in kept if (tags := self.dictionary.lookup(word))}
         return replace(self.dictionary, entries=entries)
 
@@ -112,9 +113,8 @@ class TaggingTask:
     @cached_property
     def stand_ins(self) -> Bools:
         """The words first seen in the last tenth of the sentences. They model the unknown word."""
-        late = np.ones(len(self.text.vocabulary), bool)
-        late[self.text.words[: self.text.offsets[len(self.text) - len(self.text) // 10]]] = False
-        return late
+        census = self.corpus.census
+        return census.first_sentence >= census.sentences - census.sentences // 10
 
     @cached_property
     def clusters(self) -> list[Ints]:
@@ -122,12 +122,16 @@ class TaggingTask:
 
         The stand-ins are clustered as that one word.
         """
+        bigrams = self.corpus.bigrams
         spellings = [
-            "" if late else w for w, late in zip(self.text.vocabulary, self.stand_ins, strict=True)
+            "" if late else w for w, late in zip(bigrams.vocabulary, self.stand_ins, strict=True)
         ]
         rows, vocabulary = encode([*spellings, ""])
-        merged = Text(rows[self.text.words], self.text.offsets, vocabulary)
-        coarse, fine = (brown(merged, size).classes[rows] for size in CLUSTER_SIZES)
+        ids, size = np.append(rows[:-1], len(vocabulary)).astype(np.int64), len(vocabulary) + 1
+        keys, counts = sum_by_key(ids[bigrams.first] * size + ids[bigrams.second], bigrams.counts)
+        first, second = (words.astype(np.int32) for words in np.divmod(keys, size))
+        merged = Bigrams(vocabulary, first, second, counts)
+        fine, coarse = map_threads(lambda n: brown(merged, n).classes[rows], CLUSTER_SIZES[::-1])
         pairs = np.unique(coarse * CLUSTER_SIZES[1] + fine, return_inverse=True)[1]
         return [coarse, fine, np.where(coarse < 0, -1, pairs)]
 
