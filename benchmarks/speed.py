@@ -1,9 +1,12 @@
 """Training beside hmmlearn and python-crfsuite, as ratios in one run.
 
-python -m benchmarks.speed da.conllu --large en.conllu
+python -m benchmarks.speed da.conllu --large en.conllu --earlier OLD/src
 """
 
 import logging
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from argparse import ArgumentParser
@@ -41,6 +44,14 @@ TRANS1 = Run(
     input_cost="match-lm", alpha=0.01, output_cost="universal", beta=1e-5,
     l2=1e-4, spelling=True, clusters=True, initializer="random",
 )  # fmt: skip
+STEPWISE = """
+import sys, time, bluejay
+corpus = bluejay.read(sys.argv[1])
+for passes in 1, 20:
+    start = time.process_time()
+    bluejay.train(corpus, method="stepwise-em", iterations=passes, threads=1)
+print(time.process_time() - start)
+"""
 Timer = Callable[[], float]
 """Runs some iterations, and returns the seconds that one took, without any setting up."""
 
@@ -143,6 +154,20 @@ def iterations(corpus: Corpus, runs: int) -> None:
     show("a trans1 iteration with both costs", seconds, "trans1", "CRFsuite")
 
 
+def stepwise(path: Path, earlier: Path, runs: int) -> None:
+    """Each version runs in a process of its own, and first loads its kernels."""
+
+    def timer(source: Path) -> float:
+        command, found_in = [sys.executable, "-c", STEPWISE, path], {"PYTHONPATH": str(source)}
+        return float(subprocess.check_output(command, env=os.environ | found_in))
+
+    if not (earlier / "bluejay").is_dir():
+        sys.exit(f"{earlier} has no package named bluejay")
+    sources = {"the earlier version": earlier, "ours": Path(bluejay.__file__).parents[1]}
+    seconds = alternate({name: partial(timer, source) for name, source in sources.items()}, runs)
+    show("20 passes of stepwise EM", seconds, "ours", "the earlier version")
+
+
 def whole_jobs(corpus: Corpus) -> None:
     """One run each, since the peer's is long."""
     words = Corpus.from_sentences(corpus.text)
@@ -184,6 +209,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="with UPOS tags, for the CRFs")
     parser.add_argument("--large", type=Path, help="the corpus on which to compare thread counts")
+    parser.add_argument("--earlier", type=Path, help="the src folder of an earlier bluejay")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only-iterations", action="store_true", help="skip the whole jobs")
     options = parser.parse_args()
@@ -192,6 +218,8 @@ def main() -> None:
     print("| work | peer | peer's time | ours | times as fast |\n|---|---|---|---|---|")
     with threadpool_limits(1):
         iterations(corpus, options.runs)
+        if options.earlier:
+            stepwise(options.corpus, options.earlier, options.runs)
         if options.large:
             two_threads(options.large, options.runs)
         if not options.only_iterations:

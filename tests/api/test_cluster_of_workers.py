@@ -13,18 +13,6 @@ from bluejay.io.formats import FORMATS
 from bluejay.io.source import Source
 from bluejay.pipeline.sampling import sample
 
-distributed = pytest.importorskip("distributed")
-
-
-@pytest.fixture(scope="module")
-def client():
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
-    with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        distributed.Client(cluster) as connection,
-    ):
-        yield connection
-
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

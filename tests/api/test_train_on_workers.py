@@ -13,7 +13,6 @@ from benchmarks import invented
 from bluejay import progress
 from bluejay.errors import InputError
 from bluejay.io.formats import FORMATS
-from tests.api.test_cluster_of_workers import client  # noqa: F401
 
 COSTS = {"input_cost": "match-lm", "alpha": 0.3, "output_cost": "universal", "beta": 0.01}
 PARSE = {"task": "parse", "max_length": 8}

@@ -10,11 +10,12 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, repeat
 from threading import Event, Lock
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from bluejay.errors import InputError
+from bluejay.io.allocator import reuse_freed_memory
 from bluejay.io.distributing import SECONDS_BETWEEN_CHECKS, noticing_loss
 from bluejay.threads import using_threads
 
@@ -94,7 +95,7 @@ class Resident(Generic[Value]):
         stop = Event()
         with noticing_loss(self.workers.client), ThreadPoolExecutor(len(functions)) as pool:
             try:
-                return list(pool.map(lambda job: self._result(*job, stop), functions.items()))
+                return list(pool.map(self._result, functions, functions.values(), repeat(stop)))
             finally:
                 stop.set()
 
@@ -138,5 +139,6 @@ def _submit(
 
 
 def _call(threads: int, function: Callable[..., Result], *inputs: object) -> Result:
+    reuse_freed_memory()
     with using_threads(threads):
         return function(*inputs)

@@ -133,7 +133,7 @@ class _SpreadObjective(Objective):
             return partial(_expect, counter, own)
 
         results = self.kept.fetch({part: job(rows) for part, rows in self.rows.items()})
-        totals = {name: np.zeros(table.shape) for name, table in factors.items()}
+        totals: Tables = {name: np.zeros(table.shape) for name, table in factors.items()}
         for rows, (_, counts) in zip(self.rows.values(), results, strict=True):
             for name, table in counts.items():
                 if name == BY_WORD:

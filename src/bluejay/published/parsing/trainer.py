@@ -169,8 +169,8 @@ def harmonic_counts(model: DependencyModel, corpus: TrainingCorpus) -> Tables:
     The picks are independent, so they need not form a tree.
     """
     picks, rooms = zip(*corpus.map(partial(_picks, model)), strict=True)
-    counts = {name: PSEUDOCOUNT + sum(part[name] for part in picks) for name in model.shapes}
-    with_room = sum(rooms)
+    counts = {name: np.sum([p[name] for p in picks], axis=0) + PSEUDOCOUNT for name in model.shapes}
+    with_room = np.sum(rooms, axis=0)
 
     # Make a first child likelier, and later ones less likely, while all counts stay positive.
     spare = np.minimum(counts["stop"][..., 0], counts["go"][..., 1])
@@ -182,7 +182,7 @@ def harmonic_counts(model: DependencyModel, corpus: TrainingCorpus) -> Tables:
 
 
 def _picks(model: DependencyModel, part: Part) -> tuple[Tables, Floats]:
-    text, counts = part.text, {name: np.zeros(shape) for name, shape in model.shapes.items()}
+    text, counts = part.text, model.tables(np.zeros(model.size))
     with_room = np.zeros((model.tags, 2))  # by tag and side: the words that have a neighbor there
     for length in np.unique(text.lengths).tolist():
         positions = np.arange(length)
