@@ -7,6 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 import bluejay
+from bluejay.components.glossing.meanings import LastMeanings
 from bluejay.data.likely_meanings import meanings_from_json
 from tests.translated import MEANINGS, as_conllu, translated
 
@@ -57,6 +58,18 @@ def test_a_partly_translated_text_with_a_starred_sentence(write):
     assert rows["nima"][1:3] == (200, ()) and not rows["nima"].translation
     assert "river" in rows["mira"].translation
     assert {each.text for each in rows["yoo"].meanings} == {"then", "don't"}
+
+
+def test_they_are_found_again_only_when_a_word_or_a_translation_changes(write):
+    def found(content):
+        corpus = bluejay.read(write(content))
+        return last.of(corpus, corpus.form)
+
+    last = LastMeanings()
+    assert found(translated()) is found(translated())
+    changed = translated().replace("river", "brook")
+    assert found(changed)["mira"][0].text == "brook"
+    assert found(changed.replace("mira", "nima"))["nima"][0].text == "brook"
 
 
 def test_a_list_of_words_is_a_translated_text(write):

@@ -4,6 +4,7 @@ import pickle
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bluejay.components.glossing.component import Glossing
-from bluejay.components.glossing.meanings import likely_meanings
+from bluejay.components.glossing.meanings import LastMeanings
 from bluejay.components.lesson import Settings
 from bluejay.components.syntax.component import TagsAndTrees
 from bluejay.data import provenance
@@ -69,6 +70,10 @@ class Worker(_Follower):
     """Whether the learner learns trees, and glosses."""
     _given: tuple[Ints, LayeredText] | None = None
     _last: tuple[State, Lexicon, Learned] | None = None
+
+    @cached_property
+    def _meanings(self) -> LastMeanings:
+        return LastMeanings()
 
     def learn(self, state: State) -> Learned:
         """A whole round. In the first, the glosser and the tagger are told as each is learned."""
@@ -129,7 +134,7 @@ class Worker(_Follower):
         text = replace(LayeredText.like(learner.learn(meanwhile=meanwhile).corpus), origin=None)
         draft = Draft.of(ids, text, lexicon, learner.priorities())
         with using_threads(1):
-            draft = replace(draft, meanings=likely_meanings(text, draft.keys))
+            draft = replace(draft, meanings=self._meanings.of(text, draft.keys))
         return learned(learner.model.components, draft)
 
     def _sentences(self, ids: Ints) -> LayeredText:

@@ -9,7 +9,7 @@ from bluejay.components.glossing.analyser import Analyser
 from bluejay.components.glossing.analyses import letters_of
 from bluejay.components.glossing.answers import Analysed
 from bluejay.components.glossing.examples import Examples
-from bluejay.components.glossing.meanings import likely_meanings
+from bluejay.components.glossing.meanings import LastMeanings
 from bluejay.components.glossing.raw.blending import WEIGHED, blended, say_of_raw
 from bluejay.components.glossing.raw.cutter import Cutter, LastCutter
 from bluejay.components.lesson import Lesson, News
@@ -49,7 +49,7 @@ class Glossing:
                 pieces = examples.pieces if examples else {}
                 words = acceptable(given).text.compact()
                 cutter = lesson.memory(LastCutter).learn(words, pieces, lesson.settings.seed)
-            meanings = likely_meanings(given, letters) if cutter else {}
+            meanings = lesson.memory(LastMeanings).of(given, letters) if cutter else {}
         return cls(analyser, cutter, meanings) if analyser or cutter else None
 
     @property

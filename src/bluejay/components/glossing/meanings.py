@@ -64,6 +64,19 @@ def likely_meanings(text: LayeredText, keys: Column) -> LikelyMeanings:
     return found
 
 
+class LastMeanings:
+    """Most edits change no word, translation or star, and so need no new ones."""
+
+    _last: tuple[Text, list[object], LikelyMeanings] | None = None
+
+    def of(self, text: LayeredText, keys: Column) -> LikelyMeanings:
+        words = Text(keys.codes, text.offsets, keys.values)
+        rest: list[object] = [(header.translations, header.notes) for header in text.headers]
+        if not (self._last and self._last[0].equals(words) and self._last[1] == rest):
+            self._last = words, rest, likely_meanings(text, keys)
+        return self._last[2]
+
+
 def _trust(text: Text, translations: Text) -> float:
     """0 if the translations seem to be of other sentences. Nothing can show that of a word list."""
     is_list = np.count_nonzero(~is_mark(text)) < 2 * len(text)

@@ -27,7 +27,7 @@ FEW = 40
 AS_SPELLED = 0.9
 """How often the morphemes of a right cut are spelled as their pieces are."""
 AS_MEANT = 0.5
-"""How often a meaning that is right is also the very gloss that a person would write."""
+"""A meaning of strength 1 is at least so often the very gloss that a person would write."""
 WEIGHED = 2
 """So many of a word's analyses are weighed against its raw cuts."""
 _ONLY_BREAKS = (1.0, *[np.nan] * (len(SURE_OF) - 1))
