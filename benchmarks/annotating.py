@@ -119,7 +119,7 @@ def arithmetic(folder: Path, options: Namespace) -> None:
 
     from bluejay.components.syntax.decoding import BATCH_WORDS
     from bluejay.components.syntax.model import NetworkPrior
-    from bluejay.engine.kernels.quantized import ByteMatrix, _multiply
+    from bluejay.engine.kernels.quantized import ByteMatrix, multiply
     from bluejay.io.model_file import prior_part
     from bluejay.nn.examples import Examples
     from bluejay.nn.inference import FrozenNetwork, Scores
@@ -129,7 +129,7 @@ def arithmetic(folder: Path, options: Namespace) -> None:
     @numba.njit
     def only_multiply(inputs: np.ndarray, weights: np.ndarray, sums: np.ndarray) -> None:
         for _ in range(2000):
-            _multiply(inputs, len(inputs), weights, sums)
+            multiply(inputs, len(inputs), weights, sums)
 
     network, random = (
         prior_part("network", None, NetworkPrior.restore).network,

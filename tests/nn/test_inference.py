@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
+from llvmlite import binding, ir
+from numba.core.registry import cpu_target
 
 from bluejay.data.arrays import offsets_of
 from bluejay.engine.arcs import Arcs
-from bluejay.engine.kernels.quantized import ByteMatrix, product
+from bluejay.engine.kernels import quantized
 from bluejay.nn.examples import Examples
 from bluejay.nn.inference import FrozenNetwork, Scores
 from bluejay.nn.network import Network, Pass
@@ -47,11 +50,34 @@ def test_inputs_that_are_summed_by_word_give_the_same_scores():
     np.testing.assert_allclose(Scores(by_word, rest).tags, Scores(frozen, batch).tags, atol=1e-3)
 
 
-@pytest.mark.parametrize("shape", [(1, 1, 1), (7, 9, 65), (37, 384, 130)])
-def test_products_of_whole_numbers_are_exact_even_at_the_extremes(shape):
-    (rows, inputs, columns), random = shape, np.random.default_rng(0)
-    left = random.integers(-63, 64, (rows, inputs)).astype("f4")
-    right = random.integers(-127, 128, (inputs, columns)).astype("f4")
-    left[0], left[:, 0], right[0], right[:, 0] = 63, -63, -127, -127
-    found = product(left, ByteMatrix.of(right, np.ones(columns, "f4")))
-    np.testing.assert_allclose(found[:, :columns], left @ right + 1, rtol=3e-7, atol=1e-6)
+HOST = cpu_target.target_context.codegen().magic_tuple()[2]
+
+
+@pytest.mark.parametrize("features", [HOST, "+avx2", ""], ids=["this processor", "AVX2", "plain"])
+def test_products_of_whole_numbers_are_exact_even_at_the_extremes(features, monkeypatch):
+    if features not in HOST:
+        pytest.skip("this processor lacks the instructions")
+    chosen, random = quantized.instruction("", features), np.random.default_rng(0)
+    monkeypatch.setattr(quantized, "instruction", lambda *_: chosen)
+    monkeypatch.setattr(quantized, "multiply", numba.njit(quantized.multiply.py_func))
+    product = numba.njit(quantized.product.py_func)
+    for rows, inputs, columns in (1, 1, 1), (7, 9, 65), (37, 384, 130):
+        left = random.integers(-63, 64, (rows, inputs)).astype("f4")
+        right = random.integers(-127, 128, (inputs, columns)).astype("f4")
+        left[0], left[:, 0], right[0], right[:, 0] = 63, -63, -127, -127
+        found = product(left, quantized.ByteMatrix.of(right, np.ones(columns, "f4")))
+        np.testing.assert_allclose(found[:, :columns], left @ right + 1, rtol=3e-7, atol=1e-6)
+
+
+def test_the_instruction_for_arm_compiles():
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    add_products, lanes, _ = quantized.instruction("neoverse-n1", "+neon,+dotprod")
+    sums, factors = ir.VectorType(ir.IntType(32), lanes), ir.VectorType(ir.IntType(8), 4 * lanes)
+    function = ir.Function(ir.Module(), ir.FunctionType(sums, [sums, factors, factors]), "add")
+    builder = ir.IRBuilder(function.append_basic_block())
+    builder.ret(add_products(builder, *function.args))
+    machine = binding.Target.from_triple("aarch64-linux-gnu").create_target_machine("neoverse-n1")
+    assert "sdot\tv0.4s, v1.16b, v2.16b" in machine.emit_assembly(
+        binding.parse_assembly(str(function.module))
+    )

@@ -137,7 +137,8 @@ def _tile(typing: Any, inputs: Any, row: Any, weights: Any, tile: Any, sums: Any
 
 
 @borrowing
-def _multiply(inputs: Ints, rows: int, weights: Ints, sums: Ints) -> None:
+def multiply(inputs: Ints, rows: int, weights: Ints, sums: Ints) -> None:
+    """The first rows of the product, and as many more as fill a tile."""
     for tile in range(len(weights)):
         for row in range(0, rows, ROWS):
             _tile(inputs, row, weights, tile, sums)
@@ -172,7 +173,7 @@ def product(inputs: Floats, matrix: ByteMatrix) -> Floats:
         for row in range(rows):
             bounds[row] = _largest(inputs[first + row])
             _round(inputs[first + row], bounds[row], rounded[row])
-        _multiply(rounded, rows, weights, sums)
+        multiply(rounded, rows, weights, sums)
         for row in range(rows):
             bound = bounds[row]
             for at in range(len(bias)):
@@ -207,7 +208,7 @@ def lstm_states(
                 rows -= 1
             for row in range(rows):
                 _round(inputs[firsts[first + row] + step * time], 1.0, rounded[row])
-            _multiply(rounded, rows, weights, sums)
+            multiply(rounded, rows, weights, sums)
             for row in range(rows):
                 cell, state = cells[row], states[firsts[first + row] + step * time, side]
                 for at in range(len(bias)):
