@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 from uuid import uuid4
 
 from bluejay.errors import InputError, Option, UsageError
+from bluejay.io.allocator import reuse_freed_memory
 from bluejay.io.source import Source
 
 if TYPE_CHECKING:
@@ -127,4 +128,5 @@ class Opaque:
 
 
 def _call(function: Callable[..., Result], shared: object, item: Opaque) -> Result:
+    reuse_freed_memory()
     return function(shared, item.value)

@@ -91,7 +91,7 @@ class Scores:
             for side, matrix in enumerate(directions):
                 lstm_states(outputs[-1], ends[side], lengths, side, matrix, states)
             outputs.append(states.reshape(words, -1))
-        self.states = np.add(*outputs[1:], out=outputs[-1])
+        self.states = np.add(outputs[1], outputs[2], out=outputs[2])
         self.tags = self.states @ frozen.tags[: 2 * self.units] + batch.tag_bias
         self.tags += affine(embedded, frozen.tags[2 * self.units :])
 

@@ -135,7 +135,7 @@ class JointModel:
         return replace(examples, head_bias=heads, relation_bias=hints.relations)
 
     def _feature_rows(self, text: Text, tables: Tables) -> Ints | None:
-        return self.features and self.features.rows(text.vocabulary, tables["classes"])
+        return self.features.rows(text.vocabulary, tables["classes"]) if self.features else None
 
     def _frozen_for(self, text: Text, tables: Tables) -> FrozenNetwork:
         """The network, having read all that depends only on a token's word."""

@@ -165,7 +165,7 @@ class KnownWords:
         shares = final_shares(softmax(self.speller.scores(words)), evidence, True, permitted)
         with np.errstate(divide="ignore"):
             own = {"scores": np.log(shares), "known": evidence.known}
-        return self._rare_word | own | {"shape": shapes_of(words)}
+        return self._rare_word | own | {"shape": shapes_of(words).astype(np.float32)}
 
     @cached_property
     def _rare_word(self) -> Tables:

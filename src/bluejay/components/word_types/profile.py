@@ -45,11 +45,11 @@ class Profile:
         capitals = np.array([word[:1].isupper() for word in original.vocabulary], float)
         # The clusterings run in kernels, and leave Python free for the spellings.
         with progress.listening(progress.silence):
-            clusterings, (alike, affixes) = together(
+            clusterings, spelling = together(
                 lambda: map_threads(lambda kind: _cluster(text, *kind, seed), CLUSTERINGS),
                 lambda: (_spelled_alike(text, casing), affix_traits(text)),
             )
-        size = len(vocabulary)
+        (alike, affixes), size = spelling, len(vocabulary)
         sides = map_threads(text.neighbors, (-1, 1, -2, 2))
         beside = map_threads(
             lambda side: Pool.direct(tally(text.words[side < size], side[side < size], size, size)),

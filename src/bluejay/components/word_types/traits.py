@@ -94,7 +94,7 @@ def affix_traits(text: Text) -> list[Floats]:
         columns += [
             np.log1p(of_whole),
             *(np.log1p((counts - 1).clip(0)) for counts in of_shorter),
-            1.0 * _counts(np.array(shorter), whole).any(axis=0),
+            np.sign(_counts(np.array(shorter), whole).sum(axis=0), dtype=float),
             np.log(_counts(outer(2), outer(2)) / len(lengths) + 1e-3),
         ]
     return columns

@@ -33,7 +33,7 @@ def score_heads(
 
 
 @borrowing
-def _best(first: Floats, second: Floats, low: int, high: int, shift: int) -> tuple[float, int]:
+def _best(first: Floats, second: Floats, low: int, high: int, shift: int) -> tuple[np.float32, int]:
     """The largest ``first[k] + second[k + shift]`` for k from low to high, and its first k."""
     most, split = np.float32(-np.inf), low
     for k in range(low, high):

@@ -73,12 +73,14 @@ def _arm(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
 
 
 def _plain(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
-    def in_pairs(terms: Any) -> Any:
-        places = range(terms.type.count)
-        return builder.add(*(shuffle(builder, terms, terms, [*places[at::2]]) for at in (0, 1)))
+    def halves(vector: Any, bits: int) -> tuple[Any, Any]:
+        """The even numbers and the odd ones, widened by shifts, which any processor has."""
+        pairs = builder.bitcast(vector, _vector(2 * bits, vector.type.count // 2))
+        shift = pairs.type([bits] * pairs.type.count)
+        return builder.ashr(builder.shl(pairs, shift), shift), builder.ashr(pairs, shift)
 
-    products = builder.mul(*(builder.sext(each, _vector(16, 16)) for each in (inputs, weights)))
-    return builder.add(sums, in_pairs(builder.sext(in_pairs(products), _vector(32, 8))))
+    products = map(builder.mul, halves(inputs, 8), halves(weights, 8))
+    return builder.add(sums, builder.add(*halves(builder.add(*products), 16)))
 
 
 def instruction(cpu: str, features: str) -> tuple[Callable[..., Any], int, int]:
