@@ -2,14 +2,15 @@
 
 python -m benchmarks.translations TREEBANK... [--tables kinds glosses cues eflomal] [--words N]
 
-`kinds` has translations as users may bring them. For "unknown language", their letters are
-enciphered. `glosses` takes the treebanks that have some. `cues` leaves out each of the aligner's
+`kinds` has translations as users may bring them. For "unknown language", all but their
+names is enciphered. `glosses` takes the treebanks that have some. `cues` leaves out each of the aligner's
 cues in turn. `eflomal` puts that aligner's links in the place of ours, and keeps all the rest.
 Times are of one thread in a running process, and are means like all the figures.
 """
 
 import logging
 import random
+import re
 import time
 from argparse import ArgumentParser
 from contextlib import nullcontext
@@ -32,6 +33,7 @@ CIPHER = str.maketrans(
     ascii_lowercase + ascii_uppercase,
     "".join(letters[7:] + letters[:7] for letters in (ascii_lowercase, ascii_uppercase)),
 )
+NO_NAME = re.compile(r"^\W*\w+|\b[a-z]\w*|\b\w\w?\b")
 
 
 def none(headers):
@@ -51,8 +53,13 @@ def half_shuffled(headers):
 
 
 def enciphered(headers):
+    def encipher(word):
+        return word[0].translate(CIPHER)
+
     return [
-        Header(translations=tuple(("xx", line.translate(CIPHER)) for _, line in own.translations))
+        Header(
+            translations=tuple(("xx", NO_NAME.sub(encipher, line)) for _, line in own.translations)
+        )
         for own in headers
     ]
 
@@ -62,7 +69,7 @@ def eflomal_links(bitext, letters):
     from eflomal import Aligner
 
     sides = bitext.text, bitext.translations.written
-    used = np.flatnonzero(aligner.pair_counts(sides[0], sides[1].lengths))
+    used = np.flatnonzero(bitext.pair_counts)
     lines = [
         [" ".join(plain(word).replace(" ", "_")[:letters] or "_" for word in own) for own in side]
         for side in (side.take(used) for side in sides)

@@ -197,7 +197,7 @@ def test_a_large_text_is_learned_from_a_sample_and_linked_in_runs(block, monkeyp
     monkeypatch.setattr(aligner, "PAIRS_AT_A_TIME", 500)
     assert replace(block, seen=None).hints(TEXT).tags == pytest.approx(block.hints(TEXT).tags)
     monkeypatch.setattr(aligner, "MOST_PAIRS", 1400)
-    assert len(aligner.sample_of(TEXT.text, np.full(len(TEXT), 7))) == 50
+    assert len(block.reader.bitext(TEXT.text, LINES).sample().text) == 50
     assert best_tags(Translated.adapt(TEXT, Sources()).hints(TEXT)) == GOLD.upos.tolist()
 
 

@@ -46,24 +46,12 @@ def align(text: Text, translations: Translations) -> Links:
     return bitext.links(bitext.sample().learn())
 
 
-def sample_of(text: Text, lengths: Ints) -> Ints:
-    """The sentences to learn from, given the lengths of their translations."""
-    usable = np.flatnonzero(sizes := pair_counts(text, lengths))
-    share = MOST_PAIRS / max(sizes.sum(), MOST_PAIRS)
-    return usable[np.diff(np.ceil(np.arange(len(usable) + 1) * share)) > 0]
-
-
-def pair_counts(text: Text, lengths: Ints) -> Ints:
-    """By sentence. A very long one has none, since its translation is cut short."""
-    return text.lengths * lengths * (text.lengths <= MOST_WORDS)
-
-
 def by_token(text: Text, letters: slice) -> Ints:
     """A key for those letters of each word."""
     return _by_word(text.vocabulary, letters.start, letters.stop)[text.words]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _by_word(words: tuple[str, ...], start: int | None, stop: int | None) -> Ints:
     return keys([word[start:stop] for word in map(plain, words)])
 
@@ -89,16 +77,24 @@ class Bitext:
             self.reading.take(take_rows(written.offsets, sentences)[0]),
         )
 
+    @property
+    def pair_counts(self) -> Ints:
+        """By sentence. A very long one has none, since its translation is cut short."""
+        lengths = self.text.lengths
+        return lengths * self.translations.written.lengths * (lengths <= MOST_WORDS)
+
     def sample(self) -> "Bitext":
-        return self.take(sample_of(self.text, self.translations.written.lengths))
+        """The sentences to learn from: all that are translated, or some at even steps."""
+        usable = np.flatnonzero(sizes := self.pair_counts)
+        share = MOST_PAIRS / max(sizes.sum(), MOST_PAIRS)
+        return self.take(usable[np.diff(np.ceil(np.arange(len(usable) + 1) * share)) > 0])
 
     def learn(self) -> LinkModel:
         return LinkModel.learn(self._pairs, self._pairs.views, self._cues, ITERATIONS)
 
     def links(self, model: LinkModel) -> Links:
         """Each sentence's links depend on that sentence and the model alone."""
-        sizes = pair_counts(self.text, self.translations.written.lengths)
-        usable = np.flatnonzero(sizes)
+        usable = np.flatnonzero(sizes := self.pair_counts)
 
         def of_run(run: Ints) -> Links:
             part, sides = self.take(usable[run]), (self.text, self.translations.written)
@@ -134,12 +130,15 @@ class Bitext:
         )
 
     def _likeness(self) -> Floats:
-        """By pair. Only those with a capital or the same first letter are compared."""
+        """By pair. Only words with the same first letter are compared, or for names the second."""
         pairs, sides = self._pairs, (self.text, self.translations.written)
         own, theirs = (Column(side.words, side.vocabulary) for side in sides)
-        initials = [by_token(side, slice(1)) for side in sides]
-        at = initials[0][pairs.word] == initials[1][pairs.translated]
-        at |= theirs.test(str.istitle)[pairs.translated]
+
+        def same(letter: slice) -> Bools:
+            first, second = (by_token(side, letter) for side in sides)
+            return first[pairs.word] == second[pairs.translated]
+
+        at = same(slice(1)) | (same(slice(1, 2)) & theirs.test(str.istitle)[pairs.translated])
         compared = own.take(pairs.word[at]).combine(theirs.take(pairs.translated[at]), _alike)
         found = np.zeros(len(at), np.float32)
         found[at] = compared.array(float)

@@ -26,6 +26,8 @@ SIDES = slice(len(UPOS), len(UPOS) + 3)
 """After the tags' columns come those for a head that is the root, to the left and to the right."""
 SHAPES = UPOS.index("PROPN"), UPOS.index("NUM")
 """Then those for names and numbers, in a translation that is not read."""
+SURE = 0.3
+"""They count only through links so likely, since no other evidence outweighs a stray one."""
 NARROW = SIDES.stop + len(SHAPES)
 WIDE = NARROW + len(RELATIONS)
 """Only the token and its whole word have the columns of the relations."""
@@ -56,7 +58,7 @@ class Projection:
             links @ (reading.tags * read),
             relations[:, RELATIONS.index("root")],
             *(np.bincount(arcs.row, arcs.data * side, size) for side in sides),
-            links @ (reading.tags[:, SHAPES] * ~read),
+            links.multiply(links > SURE) @ (reading.tags[:, SHAPES] * ~read),
             relations,
         )
         return np.column_stack(columns).astype(np.float32)

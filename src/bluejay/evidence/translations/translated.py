@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS
 from bluejay.evidence.block import Hints, Sources
 from bluejay.evidence.glosses.guesses import own_glosses
-from bluejay.evidence.translations.aligner import KINDS, VIEWS, Bitext, pair_counts, sample_of
+from bluejay.evidence.translations.aligner import KINDS, VIEWS, Bitext
 from bluejay.evidence.translations.links import LinkModel
 from bluejay.evidence.translations.matching import excess_association
 from bluejay.evidence.translations.projection import Pools, Projection
@@ -41,7 +41,7 @@ LANGUAGES = {"en": "English", "es": "Spanish", "fr": "French", "id": "Indonesian
 class _Seen(NamedTuple):
     text: Text
     lines: Sequence[str]
-    projection: Projection
+    hints: Hints
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,35 +72,35 @@ class Translated:
         if (reader := Reader.of(corpus, sources.prior)) is None:
             return None
         text, lines = corpus.text, reader.lines(corpus)
-        lengths = np.array([min(len(line.split()), MOST_WORDS) for line in lines])
-        usable, sample = np.flatnonzero(pair_counts(text, lengths)), sample_of(text, lengths)
-        covered = text.lengths[usable].sum() / max(len(text.words), 1)
-        if len(sample) < len(usable):
-            text, lines = text.take(sample).compact(), [lines[at] for at in sample.tolist()]
         bitext = reader.bitext(text, lines)
-        learned_from = bitext.sample()
-        excess = excess_association(learned_from.text, learned_from.translations.written)
+        sample = bitext.sample()
+        excess = excess_association(sample.text, sample.translations.written)
         if not (scale := float(np.interp(excess, ASSOCIATION, (0, 1)))):
             log.log(
-                logging.INFO if len(sample) < FEWEST_SENTENCES else logging.WARNING,
+                logging.INFO if len(sample.text) < FEWEST_SENTENCES else logging.WARNING,
                 "The translations are not used: they are too few, or seem to be of other sentences",
             )
             return None
-        _report(reader, covered, scale)
-        links = learned_from.learn()
+        _report(reader, bitext, scale)
+        links, trust = sample.learn(), prior_part(cls.name, sources.prior, Trust.restore)
         projection = Projection.of(bitext, links)
-        trust, seen = prior_part(cls.name, sources.prior, Trust.restore), (text, lines, projection)
-        return cls(reader, links, Pools.of(projection), trust, scale, _Seen(*seen))
+        pools = Pools.of(projection)
+        hints = trust.hints(Inputs.of(projection, pools), scale)
+        return cls(reader, links, pools, trust, scale, _Seen(text, lines, hints))
 
     def hints(self, corpus: LayeredText) -> Hints:
         text, lines, seen = corpus.text, self.reader.lines(corpus), self.seen
         if seen and seen.lines == lines and seen.text.equals(text):
-            projection = seen.projection
+            hints = seen.hints
         else:
             projection = Projection.of(self.reader.bitext(text, lines), self.links)
-        hints = self.trust.hints(Inputs.of(projection, self.pools), self.scale)
-        hints.tags[own_glosses(corpus).annotated] *= BESIDE_A_GLOSS
-        return hints
+            hints = self.trust.hints(Inputs.of(projection, self.pools), self.scale)
+        weights = np.where(own_glosses(corpus).annotated, np.float32(BESIDE_A_GLOSS), 1)
+        return replace(hints, tags=hints.tags * weights[:, None])
+
+    def __getstate__(self) -> dict[str, object]:
+        """Another process is asked about other text."""
+        return vars(self) | {"seen": None}
 
     def record(self) -> Record:
         parts = {"reader": self.reader.record(), "trust": self.trust.record()}
@@ -120,7 +120,7 @@ class Translated:
         )
 
 
-def _report(reader: Reader, covered: float, scale: float) -> None:
+def _report(reader: Reader, bitext: Bitext, scale: float) -> None:
     names = (
         *(LANGUAGES.get(code, code) for code in reader.languages.names),
         "an unknown language, for its names and numbers",
@@ -129,7 +129,7 @@ def _report(reader: Reader, covered: float, scale: float) -> None:
     parts = [f"{name} ({share:.0%})" if found[1:] else name for share, name in sorted(found)[::-1]]
     log.info(
         "Translations cover %.0f%% of the words, and are read as %s.%s",
-        100 * covered,
+        100 * np.average(bitext.pair_counts > 0, weights=bitext.text.lengths),
         " and ".join(parts),
         " They count for less, since few words keep to one translation." * (scale < 1),
     )

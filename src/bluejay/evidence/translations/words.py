@@ -86,9 +86,10 @@ class Reading(NamedTuple):
     def by_shape(cls, translations: Translations) -> "Reading":
         """In any language, one can tell marks, numbers and names."""
         written, size = translations.written, len(translations.written.words)
-        shapes = Column(written.words, written.vocabulary).map(_shape)
+        words = Column(written.words, written.vocabulary)
         named = translations.named & beside(np.ones(size, bool), written.offsets, -1, False)
-        tags = np.where(named, UPOS.index("PROPN"), shapes.index_in(UPOS))
+        named &= words.test(lambda word: len(word) > 1)
+        tags = np.where(named, UPOS.index("PROPN"), words.map(_shape).index_in(UPOS))
         by_tag = np.float32(1) * (tags[:, None] == np.arange(len(UPOS)))
         return cls(by_tag, np.zeros((size, len(RELATIONS)), np.float32), np.full(size, NONE))
 
