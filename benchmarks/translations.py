@@ -2,8 +2,8 @@
 
 python -m benchmarks.translations TREEBANK... [--tables kinds glosses cues eflomal] [--words N]
 
-`kinds` has translations as users may bring them. For "unknown language", all but their
-names is enciphered. `glosses` takes the treebanks that have some. `cues` leaves out each of the aligner's
+`kinds` has translations as users may bring them. For "unknown language", all but their names is
+enciphered. `glosses` takes the treebanks that have some. `cues` leaves out each of the aligner's
 cues in turn. `eflomal` puts that aligner's links in the place of ours, and keeps all the rest.
 Times are of one thread in a running process, and are means like all the figures.
 """

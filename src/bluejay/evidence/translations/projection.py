@@ -22,15 +22,15 @@ from bluejay.evidence.translations.words import Reading, plain
 
 POOLS = slice(None), slice(4), slice(3), slice(-3, None), slice(-2, None)
 """The letters by which words share their evidence. The first is the whole word."""
+
+# The columns: tags, the head's side, relations, and the shapes in a translation that is not read.
 SIDES = slice(len(UPOS), len(UPOS) + 3)
-"""After the tags' columns come those for a head that is the root, to the left and to the right."""
+"""For a head that is the root, to the left and to the right."""
 SHAPES = UPOS.index("PROPN"), UPOS.index("NUM")
-"""Then those for names and numbers, in a translation that is not read."""
 SURE = 0.3
-"""They count only through links so likely, since no other evidence outweighs a stray one."""
-NARROW = SIDES.stop + len(SHAPES)
-WIDE = NARROW + len(RELATIONS)
-"""Only the token and its whole word have the columns of the relations."""
+"""A shape counts only through a link so likely, since nothing else outweighs a stray one."""
+NARROW, WIDE = SIDES.stop, SIDES.stop + len(RELATIONS) + len(SHAPES)
+"""Only the token and its whole word have all the columns."""
 WIDTHS = WIDE, *[NARROW] * (len(POOLS) - 1)
 
 
@@ -58,8 +58,8 @@ class Projection:
             links @ (reading.tags * read),
             relations[:, RELATIONS.index("root")],
             *(np.bincount(arcs.row, arcs.data * side, size) for side in sides),
-            links.multiply(links > SURE) @ (reading.tags[:, SHAPES] * ~read),
             relations,
+            links.multiply(links > SURE) @ (reading.tags[:, SHAPES] * ~read),
         )
         return np.column_stack(columns).astype(np.float32)
 

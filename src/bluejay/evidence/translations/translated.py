@@ -20,19 +20,19 @@ from bluejay.evidence.translations.matching import excess_association
 from bluejay.evidence.translations.projection import Pools, Projection
 from bluejay.evidence.translations.reader import Reader
 from bluejay.evidence.translations.trust import Inputs, Trust
-from bluejay.evidence.translations.words import MOST_WORDS, Reading
+from bluejay.evidence.translations.words import MOST_WORDS
 from bluejay.io.model_file import prior_part
 
 log = logging.getLogger(__name__)
 
 ASSOCIATION = 1.1, 1.4
 """With this `excess_association`, translations start to count, and count fully."""
-EXCERPTS = (12_000, 1.0, True), (1500, 1.0, True), (6000, 0.35, True), (6000, 1.0, False)
-"""Each treebank teaches as several texts: their words, the share translated, and whether read."""
+EXCERPTS = (12_000, 1.0), (1500, 1.0), (6000, 0.35)
+"""Each treebank teaches as several texts: of so many words, with this share translated."""
 LARGE = 10_000
 """A larger treebank weighs less, since the small ones are most like a field linguist's texts."""
 FEWEST_SENTENCES = 100
-BESIDE_A_GLOSS = 0.5
+BESIDE_A_GLOSS = 0.3
 """A word's gloss and its translation say much the same of its tag."""
 NAMED_SHARE = 0.05
 LANGUAGES = {"en": "English", "es": "Spanish", "fr": "French", "id": "Indonesian", "ru": "Russian"}
@@ -143,12 +143,10 @@ def _excerpts(
     translated = np.array([*map(bool, reader.lines(treebank))])
     parsed = treebank.any_word((treebank.upos.index_in(UPOS) >= 0) & (treebank.heads >= 0))
     usable = np.flatnonzero(translated & parsed & (treebank.text.lengths <= MOST_WORDS))
-    for words, share, read in EXCERPTS if len(usable) >= FEWEST_SENTENCES else ():
+    for words, share in EXCERPTS if len(usable) >= FEWEST_SENTENCES else ():
         corpus = treebank.take(first_rows(usable, treebank.text.lengths, words))
         lines = [line * (random.random() < share) for line in reader.lines(corpus)]
         bitext = reader.bitext(corpus.text, lines)
-        if not read:
-            bitext = Bitext(bitext.text, bitext.translations, Reading.by_shape(bitext.translations))
         sample = bitext.sample()
         if excess_association(sample.text, sample.translations.written) > ASSOCIATION[1]:
             projection = Projection.of(bitext, sample.learn())

@@ -18,11 +18,13 @@ from bluejay.engine.keys import mixed, totals
 from bluejay.engine.optimize import maximize
 from bluejay.evidence.block import Hints
 from bluejay.evidence.translations.aligner import is_mark
-from bluejay.evidence.translations.projection import SIDES, WIDE, WIDTHS, Pools, Projection
+from bluejay.evidence.translations.projection import SHAPES, SIDES, WIDE, WIDTHS, Pools, Projection
 from bluejay.nn.feedforward import softmax
 
 TAG_SCALE, HEAD_SCALE, RELATION_SCALE = 1.4, 1.1, 1.4
 """The fit cannot see what the annotator knows anyway, so these were chosen by its drafts."""
+SHAPE_ODDS = 2.0
+"""For a name or a number in an unknown language. Fitted weights did harm to some languages."""
 L2, ITERATIONS = 2e-3, 60
 EXAMPLES_A_TEXT, CANDIDATES = 1500, 16
 FAINT = 0.01
@@ -80,6 +82,9 @@ class Trust(NamedTuple):
             for weight, (at, values) in zip(self.heads[:, 0], inputs.by_arc(), strict=True):
                 heads[at] += scale * HEAD_SCALE * weight * values
         tags, relations = TAG_SCALE * odds(self.tags), RELATION_SCALE * odds(self.relations)
+        shapes = slice(WIDE - len(SHAPES), WIDE)
+        by_shape = inputs.by_token[:, shapes] + inputs.by_word[:, shapes][text.words]
+        tags[:, SHAPES] += SHAPE_ODDS * by_shape
         return Hints(scale * tags, heads, scale * relations)
 
     @classmethod
