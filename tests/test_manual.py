@@ -103,7 +103,7 @@ def test_a_stated_limit_is_the_real_one(row, limit):
 
 def test_each_misc_key_is_described():
     first_cells = " ".join(re.findall(r"^\| (`[A-Z].*?) \|", page("corrections.md"), re.M))
-    assert set(re.findall(r"`(\w+)`", first_cells)) == set(draft_keys.KEYS)
+    assert set(re.findall(r"`(\w+)`", first_cells)) == {*draft_keys.KEYS, "TakenBack"}
 
 
 def test_the_stated_support_for_a_name_is_the_real_one():

@@ -149,7 +149,7 @@ class Candidates:
         row, code = np.divmod(pairs, len(forms.values))
         linked = Column(code, forms.values)
         is_base = linked.map(plain).equals(Column(self.base[row], self.bases.vocabulary))
-        worth = np.bincount(pair, links.posterior) * np.where(is_base, 10.0, 1.0)
+        worth = np.bincount(pair, links.posterior).astype(float) * np.where(is_base, 10, 1)
         return linked.take(best_of(worth, offsets_of(np.bincount(row))))
 
     @cached_property
