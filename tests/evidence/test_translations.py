@@ -19,7 +19,7 @@ from bluejay.engine.arcs import Arcs
 from bluejay.errors import InputError
 from bluejay.evidence.block import Sources
 from bluejay.evidence.table import Blocks, fit_blocks
-from bluejay.evidence.translations import aligner, trust
+from bluejay.evidence.translations import aligner, calibration
 from bluejay.evidence.translations.links import Pairs
 from bluejay.evidence.translations.reader import Reader
 from bluejay.evidence.translations.translated import Translated
@@ -230,7 +230,7 @@ def test_an_edited_translation_is_learned_from():
 
 
 def test_a_prior_learns_what_the_links_mean_from_its_treebanks(monkeypatch):
-    monkeypatch.setattr(trust, "EXAMPLES_A_TEXT", 100)
+    monkeypatch.setattr(calibration, "EXAMPLES_A_TEXT", 100)
     swapped = GOLD.upos.map({"NOUN": "VERB", "VERB": "NOUN", "ADJ": "ADJ"}.get)
     prior = Prior(fit_blocks({"xx": replace(GOLD, upos=swapped)}, Sources(), 0), ("xx",))
     assert best_tags(Translated.adapt(TEXT, Sources(prior=prior)).hints(TEXT)) == swapped.tolist()

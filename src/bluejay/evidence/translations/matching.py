@@ -8,7 +8,8 @@ from bluejay.engine.keys import distinct, mixed
 from bluejay.evidence.translations.aligner import START, by_token, is_mark
 from bluejay.evidence.translations.links import Pairs
 
-MOST_SENTENCES = 1500
+MOST_SENTENCES, PASSAGE = 1500, 100
+"""Of a longer text, passages of so many sentences are read at even steps."""
 NOISE = 20.0
 """So much association can come about by chance, in a few sentences."""
 
@@ -18,11 +19,12 @@ def excess_association(text: Text, translations: Text) -> float:
 
     It is about 1 for shuffled translations, and less if they belong to the sentences nearby.
     """
-    size = min(len(text), MOST_SENTENCES)
-    own, theirs = (_stems(side.take(np.arange(size))) for side in (text, translations))
+    passage = np.arange(len(text)) // PASSAGE
+    sample = np.flatnonzero(passage % (len(text) // MOST_SENTENCES + 1) == 0)
+    own, theirs = (_stems(side.take(sample)) for side in (text, translations))
     real, *others = (
-        _association(own, theirs.take(np.roll(np.arange(size), shift)))
-        for shift in (0, 1, -1, size // 2)
+        _association(own, theirs.take(np.roll(np.arange(len(own)), shift)))
+        for shift in (0, 1, -1, len(own) // 2)
     )
     return (real + NOISE) / (max(others) + NOISE)
 

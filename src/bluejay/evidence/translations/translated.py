@@ -15,6 +15,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.evidence.block import Hints, Sources
 from bluejay.evidence.glosses.guesses import own_glosses
 from bluejay.evidence.translations.aligner import KINDS, VIEWS, Bitext
+from bluejay.evidence.translations.calibration import fit_trust
 from bluejay.evidence.translations.links import LinkModel
 from bluejay.evidence.translations.matching import excess_association
 from bluejay.evidence.translations.projection import Pools, Projection
@@ -64,7 +65,7 @@ class Translated:
     ) -> Record | None:
         random = np.random.default_rng(seed)
         texts = (text for own in treebanks.values() for text in _excerpts(own, sources, random))
-        trust = Trust.fit(texts, random)
+        trust = fit_trust(texts, random)
         return None if trust is None else trust.record()
 
     @classmethod
