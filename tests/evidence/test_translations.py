@@ -171,6 +171,14 @@ def test_in_a_mixture_an_unknown_language_gives_only_names_and_numbers():
     assert {w: tags[w] for w in other.split() if w in tags} == {"Maija": "PROPN", "12": "NUM"}
 
 
+def test_a_relative_of_a_known_language_counts_for_less(block):
+    meanings = "собака дівчина мисливець птах вчитель наздогнав побачив знайшов врятував"
+    ukrainian = dict(zip(ENGLISH, [*meanings.split(), "цього", "свого", "іншого"], strict=True))
+    lines = ["і {3} не {0} ще {2} {1} на ній".format(*map(ukrainian.get, own)) for own in TEXT.text]
+    assert Translated.adapt(translated(TEXT, lines), Sources()).scale < 0.75
+    assert block.scale == 1
+
+
 def test_of_several_translations_the_one_that_can_be_read_is_taken():
     headers = [Header(translations=(("tpi", "Dok i lukim meri"), ("x", line))) for line in LINES]
     assert Reader.of(replace(TEXT, headers=headers), None).name == "x"

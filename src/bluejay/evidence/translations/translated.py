@@ -28,6 +28,9 @@ log = logging.getLogger(__name__)
 
 ASSOCIATION = 1.1, 1.4
 """With this `excess_association`, translations start to count, and count fully."""
+FLUENCY, IN_A_RELATIVE = (0.88, 0.92), 0.4
+"""The parser is less confident in a relative of its languages, such as Galician or Ukrainian.
+With the first mean confidence, its reading counts for so little, and with the second fully."""
 EXCERPTS = (12_000, 1.0), (1500, 1.0), (6000, 0.35)
 """Each treebank teaches as several texts: of so many words, with this share translated."""
 LARGE = 10_000
@@ -55,7 +58,7 @@ class Translated:
     pools: Pools
     trust: Trust
     scale: float
-    """From 0 to 1: how surely the translations belong to their sentences."""
+    """From 0 to 1: how surely the translations belong to their sentences, and are read right."""
     seen: _Seen | None = None
     """What it was adapted to, which is mostly what it is then asked about."""
 
@@ -76,13 +79,18 @@ class Translated:
         bitext = reader.bitext(text, lines)
         sample = bitext.sample()
         excess = excess_association(sample.text, sample.translations.written)
-        if not (scale := float(np.interp(excess, ASSOCIATION, (0, 1)))):
+        if not (match := float(np.interp(excess, ASSOCIATION, (0, 1)))):
             log.log(
                 logging.INFO if len(sample.text) < FEWEST_SENTENCES else logging.WARNING,
                 "The translations are not used: they are too few, or seem to be of other sentences",
             )
             return None
-        _report(reader, bitext, scale)
+        confidence = sample.reading.tags[sample.reading.is_read].max(axis=1)
+        fluency = (
+            np.interp(confidence.mean(), FLUENCY, (IN_A_RELATIVE, 1)) if len(confidence) else 1
+        )
+        scale = match * float(fluency)
+        _report(reader, bitext, match < 1, bool(fluency < 1))
         links, trust = sample.learn(), prior_part(cls.name, sources.prior, Trust.restore)
         projection = Projection.of(bitext, links)
         pools = Pools.of(projection)
@@ -121,7 +129,7 @@ class Translated:
         )
 
 
-def _report(reader: Reader, bitext: Bitext, scale: float) -> None:
+def _report(reader: Reader, bitext: Bitext, loose: bool, hard: bool) -> None:
     names = (
         *(LANGUAGES.get(code, code) for code in reader.languages.names),
         "an unknown language, for its names and numbers",
@@ -129,10 +137,11 @@ def _report(reader: Reader, bitext: Bitext, scale: float) -> None:
     found = [(s, name) for s, name in zip(reader.shares, names, strict=True) if s > NAMED_SHARE]
     parts = [f"{name} ({share:.0%})" if found[1:] else name for share, name in sorted(found)[::-1]]
     log.info(
-        "Translations cover %.0f%% of the words, and are read as %s.%s",
+        "Translations cover %.0f%% of the words, and are read as %s.%s%s",
         100 * np.average(bitext.pair_counts > 0, weights=bitext.text.lengths),
         " and ".join(parts),
-        " They count for less, since few words keep to one translation." * (scale < 1),
+        " They count for less, since few words keep to one translation." * loose,
+        " They count for less, since they are hard to read, as a related language is." * hard,
     )
 
 
