@@ -44,9 +44,8 @@ class TokenTables:
     @cached_property
     def posteriors(self) -> Floats:
         """[token, UPOS] under the contrastive tagger, flattened, since it is overconfident."""
-        emission = (
-            self.shares * np.exp(self.words["chain"].clip(-20, 20), dtype=float)[self.text.words]
-        )
+        by_word = self.words["chain"].take(self.text.words, axis=0)
+        emission = (self.shares * np.exp(by_word.clip(-20, 20))).astype(float)
         lattices = Lattices.of_sentences(Text(np.arange(len(emission)), self.text.offsets, ()))
         factors = {"emission": emission, "transition": np.exp(self.transition, dtype=float)}
         return normalized(np.sqrt(expect_chain(factors, lattices)[1]["emission"], dtype=np.float32))

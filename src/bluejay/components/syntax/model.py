@@ -57,10 +57,12 @@ class JointModel:
         self, text: Text, allowed: Bools, hints: Hints | None, calibrated: bool = True
     ) -> Floats:
         """[token, tag]. `allowed` limits each token's tags."""
-        parts = self._map(
-            lambda network, examples, *_: tag_posteriors(network, examples), text, allowed, hints
-        )
-        return self._calibrated(np.concatenate(parts)) if calibrated else np.concatenate(parts)
+
+        def tag(network: FrozenNetwork, examples: Examples, *_: Ints) -> Floats:
+            posteriors = tag_posteriors(network, examples)
+            return self._calibrated(posteriors) if calibrated else posteriors
+
+        return np.concatenate(self._map(tag, text, allowed, hints))
 
     def trees(
         self, text: Text, allowed: Bools, hints: Hints | None, heads: Ints, relations: Ints
@@ -71,14 +73,12 @@ class JointModel:
         def decode(
             network: FrozenNetwork, examples: Examples, tokens: Ints, offsets: Ints
         ) -> Trees:
-            return Decoder(network, rules, self.margin, self.head_power)(
-                replace(examples, heads=heads[tokens], relations=relations[tokens]), offsets
-            )
+            given = replace(examples, heads=heads[tokens], relations=relations[tokens])
+            trees = Decoder(network, rules, self.margin, self.head_power)(given, offsets)
+            return trees._replace(tags=self._calibrated(trees.tags))
 
-        trees = Trees(
-            *map(np.concatenate, zip(*self._map(decode, text, allowed, hints), strict=True))
-        )
-        return trees._replace(tags=self._calibrated(trees.tags))
+        parts = self._map(decode, text, allowed, hints)
+        return Trees(*map(np.concatenate, zip(*parts, strict=True)))
 
     def tokens(
         self, text: Text, allowed: Bools, hints: Hints | None, tables: Tables | None = None
