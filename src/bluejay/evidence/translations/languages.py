@@ -37,12 +37,9 @@ class Languages:
             for text in texts.values()
         ]
         words = tuple({w: 0 for own in counts for w, _ in own.most_common(COMMON_WORDS)})
-        rates = np.array([[own[word] for own in counts] for word in words], np.float32)
-        return cls(
-            tuple(texts),
-            words,
-            rates / np.array([max(own.total(), 1) for own in counts], np.float32),
-        )
+        sizes = [own.total() or 1 for own in counts]
+        rates = [[own[word] / n for own, n in zip(counts, sizes, strict=True)] for word in words]
+        return cls(tuple(texts), words, np.array(rates, np.float32))
 
     def scores(self, text: Text) -> Floats:
         """[sentence, language]: log likelihoods. The last column is for any other language."""
