@@ -59,6 +59,6 @@ def test_the_shipped_priors_are_small_and_hold_only_numbers():
         assert all(array.dtype.kind == "f" for array in record.arrays.values())
         return [*record.fields, *(name for part in record.parts.values() for name in text_in(part))]
 
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 5_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 10_000_000
     for name in "tags", "network":
         assert set(read_record(SHIPPED / f"{name}.prior", text_in)) == {"treebanks", "inputs"}

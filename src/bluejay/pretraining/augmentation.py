@@ -18,10 +18,13 @@ from bluejay.data.spelling import fold_case
 from bluejay.data.text import Text
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
+from bluejay.pretraining.synthetic import Order, synthetic
 
 MOST_WORDS = 200_000
 COLUMNS = {tag: column for column, tag in enumerate(UPOS)}
 
+LISTED = 0.3
+"""The share of the synthetic languages that come with a lexicon."""
 MOST_FOLDS = 4
 
 
@@ -38,9 +41,9 @@ class Variant:
 
 
 def variants_of(
-    language: str, treebank: LayeredText, random: np.random.Generator
+    language: str, treebank: LayeredText, orders: Iterable[Order], random: np.random.Generator
 ) -> Iterator[Variant]:
-    """Five texts, each without and with a lexicon. The first is the whole treebank."""
+    """Four real texts, without and with a lexicon, and a synthetic language in each word order."""
 
     def between(least: float, most: float) -> int:
         return int(np.exp(random.uniform(np.log(least), np.log(most))))
@@ -50,18 +53,22 @@ def variants_of(
     whole = _excerpt(treebank, MOST_WORDS, random)
     texts = [
         whole,
-        _excerpt(whole, len(whole.form) * 3 // 4, random),
         _excerpt(whole, between(4000, 12_000), random),
         _excerpt(whole, between(200, 3000), random),
         _transcribed(_excerpt(whole, between(1000, 15_000), random)),
     ]
-    for corpus in texts:
+    real = len(texts)
+    for order in orders:
+        if len(made := synthetic(_excerpt(whole, between(4000, 20_000), random), order, random)):
+            texts.append(_transcribed(made) if random.random() < 0.2 else made)
+    for number, corpus in enumerate(texts):
         profile = Profile.of(corpus.text, seed=int(random.integers(2**31)))
         counts = _tag_counts(corpus, profile.text)
         size = min(between(20, 1500), len(corpus.text.vocabulary) // 3)
         shuffled = corpus is not whole and random.random() < 0.5
         listed = _lexicon(corpus, 200 if corpus is whole else size, random if shuffled else None)
-        for lexicon in None, listed:
+        either = [listed if random.random() < LISTED else None]
+        for lexicon in [None, listed] if number < real else either:
             evidence = KnownTags.of(profile.text.vocabulary, lexicon, COLUMNS, len(UPOS))
             yield Variant(language, corpus, profile, evidence, counts)
 
@@ -71,7 +78,7 @@ def _excerpt(corpus: LayeredText, words: int, random: np.random.Generator) -> La
     start = int(random.integers(max(len(corpus.form) - words, 0) + 1))
     first = int(corpus.offsets.searchsorted(start, "right")) - 1
     last = min(int(corpus.offsets.searchsorted(start + words)), len(corpus))
-    return corpus.take(np.arange(first, max(last, first + 1)))
+    return corpus.take(np.arange(first, max(last, first + 1))).compact()
 
 
 def _transcribed(corpus: LayeredText) -> LayeredText:

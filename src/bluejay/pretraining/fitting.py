@@ -14,7 +14,11 @@ from bluejay.errors import InputError, Option
 from bluejay.io.model_file import prior_part
 from bluejay.pretraining.augmentation import Families, Variant, variants_of
 from bluejay.pretraining.syntax import fit_network
+from bluejay.pretraining.synthetic import order_of
 from bluejay.pretraining.word_types import fit_tag_prior
+
+SYNTHETIC = 6
+"""How many synthetic languages are made of each treebank."""
 
 
 def fit_prior(
@@ -28,11 +32,14 @@ def fit_prior(
             Option("task", "tag"),
         )
     variants, generators = list[Variant](), np.random.default_rng(seed).spawn(len(treebanks))
+    families = Families.of(treebanks, family_of)
+    orders = [order_of(corpus) for corpus in treebanks.values()]
+    chances = np.array([families.weight[language] for language in treebanks]) / len(treebanks)
     with progress.stage("Describing the treebanks' words", len(treebanks)) as advance:
         for (language, corpus), random in zip(treebanks.items(), generators, strict=True):
-            variants += variants_of(language, corpus, random)
+            donors = random.choice(len(orders), SYNTHETIC, p=chances)
+            variants += variants_of(language, corpus, [orders[at] for at in donors], random)
             advance(1)
-    families = Families.of(treebanks, family_of)
     iterations, guesses = fit_tag_prior(variants, families, seed)
     start = None if trees else prior_part("network", None, NetworkPrior.restore)
     network = fit_network(variants, guesses, families, start, seed)

@@ -23,7 +23,7 @@ from bluejay.threads import map_threads
 
 ITERATIONS = 3
 HIDDEN = (128, 64)
-STEPS, BATCH, RATE, DECAY, DROPOUT = 5000, 256, 3e-3, 0.1, 0.2
+STEPS, BATCH, RATE, DECAY, DROPOUT = 5000, 256, 3e-3, 0.1, 0.15
 EXAMPLES_A_VARIANT = 700
 COUNT_POWER = 0.5
 
@@ -38,14 +38,15 @@ def fit_tag_prior(
         for number in range(ITERATIONS):
             seen = [Seen(v.profile, v.evidence, g) for v, g in zip(variants, guesses, strict=True)]
             names = LATER_ITERATIONS if number else FIRST_ITERATION
-            inputs = [side_by_side(BLOCKS.compute(names, replace(each))) for each in seen]
+            blocks = (BLOCKS.compute(names, replace(each)) for each in seen)
+            inputs = [side_by_side(each).astype(np.float16) for each in blocks]  # to save memory
             layout = layout_of(BLOCKS.compute(names, seen[0]))
             iterations.append(_fit_iteration(layout, inputs, variants, families, random))
             members = [
                 iterations[-1].member(families.fold[variant.language]) for variant in variants
             ]
             guesses = [
-                member.adjust(member.predict(table), each)
+                member.adjust(member.predict(table.astype(np.float32)), each)
                 for member, table, each in zip(members, inputs, seen, strict=True)
             ]
             advance(1)
@@ -64,7 +65,8 @@ def _fit_iteration(
         rows, weights = _draw(variant, random)
         targets, language = normalized(variant.tag_counts[rows]), variant.language
         fold = np.full(len(rows), families.fold[language])
-        drawn.append((table[rows], targets, weights * families.weight[language], fold))
+        weights *= families.weight[language]
+        drawn.append((table[rows].astype(np.float32), targets, weights, fold))
     examples, targets, weights, fold = map(np.concatenate, zip(*drawn, strict=True))
     typical = normalized(np.array([variant.tag_counts.sum(axis=0) for variant in variants]))
     spread = examples.std(axis=0) + 0.05

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from bluejay.components.word_types.clauses import clause_traits
 from bluejay.components.word_types.known_tags import KnownTags
 from bluejay.components.word_types.profile import RELATIVES, Profile
 from bluejay.components.word_types.shapes import TRAITS
@@ -58,6 +59,7 @@ BLOCKS = InputBlocks[Seen](
         **{f"{name} v1": partial(_trait, name) for name in TRAITS},
         **{f"traits by {name} v1": partial(_traits_of_relatives, name) for name in RELATIVES},
         **{f"tags by {name} v1": partial(_tags_of_relatives, name) for name in RELATIVES},
+        "clauses v1": lambda seen: clause_traits(seen.profile),
         "listed parts v1": lambda seen: seen.evidence.inside,
         "last guess v1": lambda seen: np.sqrt(seen.guess),
         "tags of neighbors v1": _tags_of_neighbors,
@@ -65,6 +67,7 @@ BLOCKS = InputBlocks[Seen](
 )
 FIRST_ITERATION = (
     *(f"{name} v1" for name in TRAITS),
+    "clauses v1",
     *(f"traits by {name} v1" for name in ("class 0", "class 2", "suffix 2", "nearest")),
 )
 # Later iterations see few of the word's own traits, so that they rely on its relatives.

@@ -1,5 +1,7 @@
 """Properties of a word that mean the same in every language, in named blocks."""
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -23,14 +25,7 @@ def traits(
     (commonness, *_), (length, *_) = blocks["frequency"], blocks["length"]
     upper = np.array([word[:1].isupper() for word in text.vocabulary])
 
-    def mean(by_token: Floats) -> Floats:
-        return np.bincount(text.words, by_token, size) / counts
-
-    def relative(by_token: Floats) -> Floats:
-        """The log of a word's rate over the text's, drawn towards 0 for a rare word."""
-        overall = by_token.mean() + 1e-3
-        return np.log((mean(by_token) * counts + 2 * overall) / (counts + 2) / overall + 0.1)
-
+    mean, relative = partial(mean_by_word, text), partial(relative_rate, text)
     seen = [*shapes.T[[0, 1, 2, 4]], upper, commonness > 0.75, commonness < 0.25]
     last_letters = np.append(encode([word[-1:] for word in text.vocabulary])[0], -1)
     classes = np.append(classes, classes.max() + 1)
@@ -54,12 +49,24 @@ def traits(
         mean(sentence_length - sentence_length.mean()),
         _burstiness(text),
     ]
-    # Each trait but the shapes is taken relative to the text's own mean, since languages differ.
-    tables = {"shape": shapes.astype(np.float32)}
-    for block, columns in blocks.items():
-        table = np.column_stack(columns)
-        tables[block] = (table - np.average(table, 0, counts**0.5)).astype(np.float32)
-    return tables
+    tables = {block: centered(text, columns) for block, columns in blocks.items()}
+    return {"shape": shapes.astype(np.float32), **tables}
+
+
+def mean_by_word(text: Text, by_token: Floats) -> Floats:
+    return np.bincount(text.words, by_token, len(text.vocabulary)) / text.counts
+
+
+def relative_rate(text: Text, by_token: Floats) -> Floats:
+    """The log of a word's rate over the text's, drawn towards 0 for a rare word."""
+    overall, total = by_token.mean() + 1e-3, mean_by_word(text, by_token) * text.counts
+    return np.log((total + 2 * overall) / (text.counts + 2) / overall + 0.1)
+
+
+def centered(text: Text, columns: list[Floats]) -> Floats:
+    """Traits are taken relative to the text's own mean, since languages differ."""
+    table = np.column_stack(columns)
+    return (table - np.average(table, 0, text.counts**0.5)).astype(np.float32)
 
 
 def _frequency(counts: Ints) -> list[Floats]:
