@@ -33,6 +33,8 @@ class Variant:
     """Part of a treebank, with what would be known of its words before any label is read."""
 
     language: str
+    dialect: int
+    """0 for the real language, and a number for each synthetic one that is made of it."""
     corpus: LayeredText
     profile: Profile
     evidence: KnownTags
@@ -57,20 +59,21 @@ def variants_of(
         _excerpt(whole, between(200, 3000), random),
         _transcribed(_excerpt(whole, between(1000, 15_000), random)),
     ]
-    real = len(texts)
+    dialects = [0] * len(texts)
     for order in orders:
         if len(made := synthetic(_excerpt(whole, between(4000, 20_000), random), order, random)):
             texts.append(_transcribed(made) if random.random() < 0.2 else made)
-    for number, corpus in enumerate(texts):
+            dialects.append(len(texts))
+    for dialect, corpus in zip(dialects, texts, strict=True):
         profile = Profile.of(corpus.text, seed=int(random.integers(2**31)))
         counts = _tag_counts(corpus, profile.text)
         size = min(between(20, 1500), len(corpus.text.vocabulary) // 3)
         shuffled = corpus is not whole and random.random() < 0.5
         listed = _lexicon(corpus, 200 if corpus is whole else size, random if shuffled else None)
         either = [listed if random.random() < LISTED else None]
-        for lexicon in [None, listed] if number < real else either:
+        for lexicon in either if dialect else [None, listed]:
             evidence = KnownTags.of(profile.text.vocabulary, lexicon, COLUMNS, len(UPOS))
-            yield Variant(language, corpus, profile, evidence, counts)
+            yield Variant(language, dialect, corpus, profile, evidence, counts)
 
 
 def _excerpt(corpus: LayeredText, words: int, random: np.random.Generator) -> LayeredText:

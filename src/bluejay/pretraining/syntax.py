@@ -1,6 +1,8 @@
 """Fitting the network to treebanks.
 
 It reads the guesses of networks that never saw the language, so it learns to parse despite errors.
+Given the chance, it would tell each language by its word order and learn it by heart. So it has
+embeddings for each language and its words, which take that up, and are thrown away.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,10 +19,11 @@ from bluejay.components.word_types.contrastive import learn_chain, swaps_of, wor
 from bluejay.components.word_types.guesser import TypeTags
 from bluejay.components.word_types.known_tags import final_shares, normalized
 from bluejay.components.word_types.known_words import word_tables
-from bluejay.data.arrays import Floats, offsets_of
+from bluejay.data.arrays import Floats, Ints, offsets_of
 from bluejay.data.relations import RELATIONS, universal
 from bluejay.data.universal_tags import UPOS
 from bluejay.engine.arcs import Arcs
+from bluejay.engine.letters import Letters
 from bluejay.errors import InputError
 from bluejay.nn.examples import Examples, shuffled_batches
 from bluejay.nn.input_blocks import layout_of, side_by_side
@@ -28,13 +31,17 @@ from bluejay.nn.network import Network, Pass
 from bluejay.pretraining.augmentation import Families, Variant
 
 UNITS = 128
-DESCENT = Descent(steps=15_000, rate=4e-3, decay=0.03, dropout=0.15, input_dropout=0.05)
+DESCENT = Descent(
+    steps=15_000, rate=4e-3, decay=0.03, dropout=0.2, input_dropout=0.15, speeds={"embeddings": 8}
+)
 BATCH_WORDS, MOST_EPOCHS = 500, 4
 WORDS_A_VARIANT, LONGEST = 8000, 70
 TAGGED, PARTLY_TAGGED = 0.3, 0.15
 """Of the variants with a lexicon, the shares that also come with all their tags, or with some."""
 BLOCK_DROPOUT = {"word order v1": 0.15, "tags of neighbors v1": 0.15}
 """From these blocks the network could tell each language, and learn them one by one."""
+EMBEDDED, FEATURE_DROPOUT, LEAST_USES = 0.6, 0.25, 4
+"""The first is the share of sentences that have their embeddings. The others are as a new text."""
 
 
 def fit_network(
@@ -81,6 +88,7 @@ def _examples(
         text.offsets,
         side_by_side(blocks).astype(np.float16),
         tag_bias(by_token).astype(np.float16),
+        features=_feature_keys(variant)[text.words],
         tags=allowed,
         heads=np.where(corpus.heads == Arcs(text.offsets).positions, -1, corpus.heads),
         relations=corpus.deprel.map(universal).index_in(RELATIONS),
@@ -89,6 +97,15 @@ def _examples(
     order = order[text.lengths[order] <= LONGEST]
     kept = order[offsets_of(text.lengths[order])[:-1] < WORDS_A_VARIANT]
     return layout_of(blocks), examples.take(kept)
+
+
+def _feature_keys(variant: Variant) -> Ints:
+    """[word, slot]: its language, and within that its spelling, ending and beginning."""
+    letters = Letters(list(map(str.lower, variant.corpus.text.vocabulary)))
+    whole = letters.prefixes(letters.lengths)
+    keys = np.column_stack([0 * whole, whole, letters.suffixes(2), letters.prefixes(2)])
+    slots = Letters([f"{slot} {variant.language} {variant.dialect}" for slot in range(4)])
+    return keys ^ slots.prefixes(slots.lengths)
 
 
 def train(
@@ -102,20 +119,28 @@ def train(
     examples, shares = Examples.join(parts), np.divide(weights, [len(p.inputs) for p in parts])
     chances = shares.repeat(list(map(len, parts)))
     draws = (random.choice(len(chances), 5000, p=chances / chances.sum()) for _ in count())
+    assert examples.features is not None
+    _, rows, uses = np.unique(examples.features, return_inverse=True, return_counts=True)
+    numbers = np.cumsum(uses >= LEAST_USES) * (uses >= LEAST_USES)
+    examples = replace(examples, features=numbers[rows].reshape(examples.features.shape))
     rates = np.array([BLOCK_DROPOUT.get(name, 0.0) for name in layout])
 
     def batches() -> Iterator[Examples]:
         for sentences in shuffled_batches(draws, examples.lengths, BATCH_WORDS, random):
             batch = examples.take(sentences)
             if start is not None:
-                teacher = Pass(start.network, batch)
+                teacher = Pass(start.network, replace(batch, features=None))
                 heads = teacher.head_scores().argmax(axis=1)
                 batch = replace(
                     batch, heads=heads, relations=teacher.relation_scores(heads).argmax(1)
                 )
             kept = random.random((len(batch), len(rates))) >= rates
             mask = kept.repeat(list(layout.values()), axis=1).repeat(batch.lengths, axis=0)
-            yield replace(batch, inputs=np.multiply(batch.inputs, mask, dtype=np.float32))
+            assert batch.features is not None
+            shown = random.random(batch.features.shape) >= [0, *[FEATURE_DROPOUT] * 3]
+            shown &= (random.random(len(batch)) < EMBEDDED).repeat(batch.lengths)[:, None]
+            inputs = np.multiply(batch.inputs, mask, dtype=np.float32)
+            yield replace(batch, inputs=inputs, features=batch.features * shown)
 
     steps = min(DESCENT.steps, 100 + MOST_EPOCHS * len(examples.inputs) // BATCH_WORDS)
     descent = replace(DESCENT, steps=steps)
@@ -126,5 +151,8 @@ def train(
             start.network, weights={k: w.copy() for k, w in start.network.weights.items()}
         )
         descent = replace(descent, steps=steps // MOST_EPOCHS, rate=descent.rate / 4)
+    units = network.weights["input"].shape[1]
+    network.weights["embeddings"] = np.zeros((numbers.max() + 1, units), np.float32)
     descend(network, batches(), descent, random, "Fitting the network")
+    del network.weights["embeddings"]
     return network
