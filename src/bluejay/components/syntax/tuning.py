@@ -28,7 +28,7 @@ DESCENT = Descent(
     2000, rate=2e-3, decay=0.0, dropout=0.3, input_dropout=0.1, speeds={"embeddings": 8}
 )
 BATCH_WORDS, FEATURE_DROPOUT = 128, 0.25
-STEPS_SCALE, STEPS_POWER = 0.9, 0.77
+STEPS_SCALE, STEPS_POWER = 0.9, 0.83
 FOLDS = 4
 FEWEST_LABELS, FEWEST_MARKS, MOST_WORDS = 5, 10, 100_000
 GROWTH = 1.4
