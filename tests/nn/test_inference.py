@@ -81,3 +81,10 @@ def test_the_instruction_for_arm_compiles():
     assert "sdot\tv0.4s, v1.16b, v2.16b" in machine.emit_assembly(
         binding.parse_assembly(str(function.module))
     )
+
+
+def test_a_sentences_states_do_not_depend_on_its_batch():
+    network, batch = tuned_problem(40)
+    frozen = FrozenNetwork.of(network)
+    alone = [Scores(frozen, batch.take(np.array([at]))).states for at in range(len(batch))]
+    assert np.array_equal(np.concatenate(alone), Scores(frozen, batch).states)

@@ -9,7 +9,7 @@ from unicodedata import category
 
 import numpy as np
 
-from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each
+from bluejay.data.arrays import Floats, Ints, offsets_of, row_of_each, take_rows
 from bluejay.data.text import encode, numbered
 from bluejay.engine.kernels.linear import lanes_for, sum_listed_rows
 from bluejay.engine.letters import KeyedNames, Letters
@@ -102,6 +102,12 @@ class Features:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def take(self, rows: Ints) -> tuple["Features", Ints]:
+        """These rows over only the columns that they use, and those columns."""
+        entries, offsets = take_rows(self.offsets, rows)
+        used, columns = np.unique(self.columns[entries], return_inverse=True)
+        return Features(offsets, columns.astype(np.int32), len(used)), used
 
     @cached_property
     def transposed(self) -> "Features":

@@ -142,7 +142,7 @@ def _uncut(corpus: LayeredText) -> Bools:
 
 
 def has_unspaced_script(text: str) -> bool:
-    return bool(_PERHAPS.search(text) and _ANY.search("".join(set(text))))
+    return not text.isascii() and bool(_PERHAPS.search(text) and _ANY.search("".join(set(text))))
 
 
 def _sizes_and_weights(corpus: LayeredText) -> tuple[Floats, Floats]:

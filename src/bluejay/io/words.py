@@ -13,7 +13,7 @@ from bluejay.io.text_file import TextFile
 
 PARAGRAPH_SEPARATOR = "\u2029"
 _SPACE = re.compile(r"[\s␣]")
-_ESCAPE = re.compile(r"␣\{([0-9a-f]{1,4})\}|␣(?<=.␣)(?=.)")
+_ESCAPE = re.compile(r"␣(?:\{([0-9a-f]{1,4})\}|(?<=.␣)(?=.))")
 _INVISIBLE = "[\xad\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]"
 _LONE_INVISIBLES = re.compile(rf"{_INVISIBLE}(?<!\S.){_INVISIBLE}*+(?!\S) ?")
 

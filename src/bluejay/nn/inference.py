@@ -14,6 +14,10 @@ from bluejay.nn.feedforward import affine
 from bluejay.nn.lstm import Weights
 from bluejay.nn.network import LAYERS, Network, distance_classes
 
+INPUT_STEP, WEIGHT_STEP = 2.0**-8, 2.0**-12
+"""With these, the first layer's sums are exact in single precision up to 16. Otherwise their last
+bits would depend on a row's place in its batch, and rounding to bytes would magnify that."""
+
 
 @dataclass(frozen=True, eq=False)
 class FrozenNetwork:
@@ -41,7 +45,7 @@ class FrozenNetwork:
         return cls(
             network.upos,
             network.universal,
-            weights["input"],
+            _rounded(weights["input"], WEIGHT_STEP),
             weights.get("embeddings"),
             [_directions(network.lstm(layer)) for layer in range(LAYERS)],
             ByteMatrix.of(roles[:-1], roles[-1]),
@@ -57,7 +61,7 @@ class FrozenNetwork:
         Its examples have only the other columns, and a token's word as their one feature.
         """
         rows = np.pad(columns, (0, len(self.input) - len(columns)))
-        sums = inputs @ self.input[rows]
+        sums = _rounded(inputs, INPUT_STEP) @ self.input[rows]
         self.add_embeddings(sums, features)
         return replace(self, input=self.input[~rows], embeddings=sums)
 
@@ -65,6 +69,12 @@ class FrozenNetwork:
         if self.embeddings is not None and features is not None:
             for slot in features.T:
                 sums += self.embeddings.take(slot, axis=0)
+
+
+def _rounded(table: Floats, step: float) -> Floats:
+    large = np.float32(1.5 * 2**23 * step)  # a sum with it has no bits below the step
+    total = np.add(table, large, dtype=np.float32)
+    return np.subtract(total, large, out=total)
 
 
 def _directions(weights: Weights) -> list[ByteMatrix]:
@@ -80,7 +90,7 @@ class Scores:
 
     def __init__(self, frozen: FrozenNetwork, batch: Examples) -> None:
         self.frozen, self.batch, self.arcs = frozen, batch, Arcs(batch.offsets)
-        embedded = affine(batch.inputs.astype(np.float32, copy=False), frozen.input)
+        embedded = affine(_rounded(batch.inputs, INPUT_STEP), frozen.input)
         frozen.add_embeddings(embedded, batch.features)
         words, self.units = np.tanh(embedded, out=embedded).shape
         order = np.argsort(-self.arcs.lengths, kind="stable")

@@ -117,7 +117,8 @@ BLOCKS = InputBlocks[TokenTables](
         "tags of neighbors v1": lambda tokens: (
             2 * np.sqrt(tokens.words["neighbors"])[tokens.text.words]
         ),
-        "word order v1": lambda tokens: 1.5 * tokens.posteriors @ tokens.order,
+        # In double precision, so that its bits do not depend on the other tokens.
+        "word order v1": lambda tokens: tokens.posteriors @ (1.5 * tokens.order.astype(float)),
     }
 )
 OF_WORDS = frozenset(f"{name} v1" for name in ("known", "form", *TRAITS, "tags of neighbors"))

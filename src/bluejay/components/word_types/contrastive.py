@@ -6,7 +6,7 @@ import numpy as np
 
 from bluejay.components.word_types.known_tags import LEAST_SHARE
 from bluejay.components.word_types.profile import Profile
-from bluejay.data.arrays import Floats
+from bluejay.data.arrays import Floats, Ints
 from bluejay.data.text import Text
 from bluejay.engine.chain import ChainModel
 from bluejay.engine.features import Features
@@ -38,25 +38,30 @@ def word_features(profile: Profile) -> Features:
 
 
 def swaps_of(text: Text) -> Lattices:
-    """Each sentence's versions with two adjacent words swapped."""
-    text = _thinned(text)
+    """The versions with two adjacent words swapped, of each sentence that `learn_chain` reads."""
+    text, _ = _thinned(text)
     return with_input_cost(neighborhood_lattices("trans1", text), text, "match-lm", ALPHA)
 
 
 def learn_chain(text: Text, features: Features, swaps: Lattices, shares: Floats) -> Chain:
     """Prefer the sentences to their swaps. `shares` is [word, tag], and 0 forbids a pair."""
-    text = _thinned(text)
+    text, words = _thinned(text)
+    (own, columns), shares = features.take(words), shares[words]
     with np.errstate(divide="ignore"):
-        model = ChainModel(features, shares.shape[1], bias=np.log(shares, dtype=float))
+        model = ChainModel(own, shares.shape[1], bias=np.log(shares, dtype=float))
     cost = {"emission": -np.log(shares.clip(LEAST_SHARE), dtype=float)}
     terms = contrast(Lattices.of_sentences(text), swaps, cost, BETA)
     objective = Objective(model, terms, L2_A_SENTENCE * len(text))
     weights, curve = maximize(objective, np.zeros(model.size), ITERATIONS)
-    by_feature, transition = model.split(weights)
+    by_feature = np.zeros((features.width, model.tags))
+    by_feature[columns], transition = model.split(weights)
     return Chain(features.times(by_feature), transition.copy(), curve)
 
 
-def _thinned(text: Text) -> Text:
-    """Evenly spaced sentences, with about `MOST_WORDS` words."""
-    step = len(text.words) / MOST_WORDS
-    return text.take(np.arange(0, len(text) - 0.5, step).astype(int)) if step > 1 else text
+def _thinned(text: Text) -> tuple[Text, Ints]:
+    """Evenly spaced sentences with at most about `MOST_WORDS`, over only their words; and those."""
+    step = max(len(text.words) / MOST_WORDS, 1)
+    text = text.take(np.arange(0, len(text) - 0.5, step).astype(int))
+    words, codes = np.unique(text.words, return_inverse=True)
+    vocabulary = tuple(text.vocabulary[word] for word in words.tolist())
+    return Text(codes.astype(np.int32), text.offsets, vocabulary), words
