@@ -78,18 +78,20 @@ class KnownTerm(Term):
 
     _kept: dict[str, tuple[Ints, Floats]] = field(default_factory=dict)
 
-    def expect(self, model: Counter, factors: Tables) -> tuple[float, Tables]:
+    def add_to(self, counts: Tables, model: Counter, factors: Tables) -> float:
+        """Add its few signed counts to those of the other terms. Returns its signed value."""
         if not self._kept:
-            for name, table in super().expect(model, factors)[1].items():
+            for name, table in self.expect(model, factors)[1].items():
                 cells: Ints = np.flatnonzero(table)
-                self._kept[name] = cells, table.take(cells).round()
-        value, counts = 0.0, Tables()
+                self._kept[name] = cells, self.sign * table.take(cells).round()
+        value = 0.0
         for name, (cells, times) in self._kept.items():
             with np.errstate(divide="raise"):
                 value += float((times * np.log(factors[name].take(cells))).sum())
-            counts[name] = np.zeros_like(factors[name])
-            counts[name].put(cells, times)
-        return value, counts
+            if name not in counts:
+                counts[name] = np.zeros(factors[name].shape)
+            np.add.at(counts[name].reshape(-1), cells, times)
+        return value
 
 
 def contrast(
@@ -127,6 +129,8 @@ class Objective:
 
 def expect_terms(model: Counter, terms: Sequence[Term], factors: Tables) -> tuple[float, Tables]:
     """The signed sums of the terms' values and of their counts."""
+    known = [term for term in terms if isinstance(term, KnownTerm)]
+    terms = [term for term in terms if term not in known]
     by_size = sorted(terms, key=lambda term: -len(term.lattices.symbol))
     found = map_threads(lambda term: term.expect(model, factors), by_size, nested=True)
     value, counts = 0.0, Tables()
@@ -138,8 +142,8 @@ def expect_terms(model: Counter, terms: Sequence[Term], factors: Tables) -> tupl
                 total = counts[name].reshape(-1)
                 add_scaled(total, total, float(term.sign), table.reshape(-1))
             else:
-                counts[name] = table if term.sign == 1 else term.sign * table
-    return value, counts
+                counts[name] = table if term.sign == 1 else np.multiply(table, term.sign, table)
+    return value + sum(term.add_to(counts, model, factors) for term in known), counts
 
 
 def penalize(gradient: Floats, weights: Floats, l2: float) -> float:

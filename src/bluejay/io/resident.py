@@ -38,6 +38,10 @@ class _Home(NamedTuple):
     """New at each move, since a worker may come back, empty, at the same address."""
 
 
+class _Stopped(Exception):
+    """Another part failed, or the user gave up."""
+
+
 class Workers:
     """Gives each numbered part of some work a worker to stay on."""
 
@@ -46,15 +50,17 @@ class Workers:
         self._homes: dict[int, _Home] = {}
         self._numbers, self._lock = count(), Lock()
 
-    def living(self, stop: Event | None = None) -> dict[str, int]:
+    def living(self, stop: Event) -> dict[str, int]:
         """The threads of each worker, once there is one."""
         with noticing_loss(self.client):
-            if not self.client.nthreads():
+            if not (threads := self.client.nthreads()):
                 log.warning("the Dask cluster has no workers; waiting for one to join")
-            while not (threads := self.client.nthreads()):
-                if (stop or Event()).wait(SECONDS_BETWEEN_CHECKS):
-                    break
+            while not (threads or stop.wait(SECONDS_BETWEEN_CHECKS)):
+                threads = self.client.nthreads()
         return dict(threads)
+
+    def size(self) -> int:
+        return len(self.living(Event()))
 
     def home(self, part: int, stop: Event) -> _Home:
         """A part moves if its worker is gone, or has several parts while another has none."""
@@ -70,10 +76,6 @@ class Workers:
     def evict(self, part: int) -> None:
         with self._lock:
             del self._homes[part]
-
-
-class _Stopped(Exception):
-    """Another part failed, or the user gave up."""
 
 
 @dataclass(frozen=True, eq=False)

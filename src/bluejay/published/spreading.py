@@ -71,10 +71,10 @@ class Spread:
     def read(cls, client: "Client", source: Source, reader: Reader, all_words: bool) -> "Spread":
         """With `all_words`, each part has the whole vocabulary and so gets whole tables."""
         workers = Workers(client)
-        sources = _divided(source.in_words(), len(living := workers.living()))
-        if len(sources) < len(living):
+        sources = _divided(source.in_words(), size := workers.size())
+        if len(sources) < size:
             log.warning(
-                f"only {len(sources)} of {len(living)} Dask workers can be used, since a worker "
+                f"only {len(sources)} of {size} Dask workers can be used, since a worker "
                 "reads whole files; cut the corpus into more files, of about one size"
             )
         parts = Resident(workers, {n: partial(_read, s, reader) for n, s in enumerate(sources)})
