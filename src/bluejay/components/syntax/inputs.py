@@ -24,7 +24,8 @@ WINDOW = 3
 _TELLING = [UPOS.index(tag) for tag in ("ADJ", "ADP", "AUX", "DET", "PRON", "SCONJ", "VERB")]
 _LANDMARKS = [UPOS.index("NOUN"), UPOS.index("VERB"), TAGS]
 
-SUFFIXES, PREFIXES = (1, 2, 3, 4), (1, 2, 3, 5)
+SUFFIXES, PREFIXES = (1, 2, 3, 4), (0, 1, 2, 3, 5)
+"""All words share the empty prefix, so its embedding is the language's."""
 
 
 @dataclass(frozen=True, eq=False)

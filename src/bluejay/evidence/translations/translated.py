@@ -36,7 +36,7 @@ EXCERPTS = (12_000, 1.0), (1500, 1.0), (6000, 0.35)
 LARGE = 10_000
 """A larger treebank weighs less, since the small ones are most like a field linguist's texts."""
 FEWEST_SENTENCES = 100
-BESIDE_A_GLOSS = 0.3
+BESIDE_A_GLOSS = 0.5
 """A word's gloss and its translation say much the same of its tag."""
 NAMED_SHARE = 0.05
 LANGUAGES = {"en": "English", "es": "Spanish", "fr": "French", "id": "Indonesian", "ru": "Russian"}
