@@ -92,7 +92,7 @@ def dask(folder: Path, options: Namespace) -> None:
 
     words, outputs = options.words or 20 * MILLION, [folder / f"{n}.conllu" for n in (1, 2)]
     files, saved = files_of(folder, words), dict(models(folder, options.models))
-    settings = {"threads_per_worker": 1, "dashboard_address": None}
+    settings = {"threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=1, **settings) as one, LocalCluster(n_workers=2, **settings) as two:
         work = f"`tag --model`, {words:,} words"
         header(work, "one worker", "two", "times as fast", "the client's processor time")
