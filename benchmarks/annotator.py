@@ -91,8 +91,15 @@ def learned_figures(gold: Corpus, result: Corpus) -> Figures:
 def from_words(gold: Corpus, threads: int | None) -> Figures:
     result = bluejay.parse(unlabelled(gold), threads=threads)
     tagger, text = result.model.tagger.tagging.model, gold.text
-    tokens, _ = tagger.tokens(text, np.ones((len(text.words), len(UPOS)), bool), None)
-    stages = {"12 tags by word type": tokens.shares, "12 tags by CE": tokens.posteriors}
+    allowed = np.ones((len(text.words), len(UPOS)), bool)
+    tokens, _ = tagger.tokens(text, allowed, None)
+    tables = {name: table for name, table in tagger.words.tables.items() if name != "means"}
+    alone = replace(tagger, words=replace(tagger.words, tables=tables))
+    stages = {
+        "12 tags by word type": tokens.shares,
+        "12 tags by CE": tokens.posteriors,
+        "12 tags by the network": alone.posteriors(text, allowed, None),
+    }
     figures = {name: twelve(gold, Column(p.argmax(axis=1), UPOS)) for name, p in stages.items()}
     return figures | tag_figures(gold, result.corpus) | tree_figures(gold, result.corpus)
 
