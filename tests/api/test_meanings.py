@@ -72,6 +72,20 @@ def test_they_are_found_again_only_when_a_word_or_a_translation_changes(write):
     assert found(changed.replace("mira", "nima"))["nima"][0].text == "brook"
 
 
+def test_of_two_lines_that_are_as_common_the_one_that_can_be_parsed_is_read(write):
+    both = translated().replace("# text_en", "# text_ipa = ŋa ʃo\n# text_en")
+    assert "text_ipa" in both and firsts(bluejay.glossary(write(both))) == MEANINGS
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [("Он не был в доме и на реке.", "ru"), ("He was in the house.", "en"), ("Ŋa ʃo kwe.", "und")],
+)
+def test_a_language_that_the_file_does_not_name_is_told_from_the_words(write, line, code):
+    unnamed = as_conllu(["ka", "mira"], line).replace("text_en", "translation")
+    assert bluejay.glossary(write(unnamed * 20)).translated_into == code
+
+
 def test_a_list_of_words_is_a_translated_text(write):
     listed = "".join(as_conllu([word], meaning) for word, meaning in MEANINGS.items())
     assert firsts(bluejay.glossary(write(listed))) == MEANINGS
@@ -114,6 +128,8 @@ def test_a_table_reads_back_with_only_what_was_typed(command, run, text, tmp_pat
     for without in (), ["tag"], ["gloss"], ["tag", "gloss"], ["tag", "gloss", "guess"]:
         with pytest.raises(bluejay.InputError):
             read_back(rows, path, without)
+    with pytest.raises(bluejay.InputError, match="likely meanings are guesses"):
+        read_back(rows, path, set(rows[0]) - {"word", column})
     rows[0]["tag"], rows[1]["gloss"] = "NOUN", "mine"
     tagged, glossed = {rows[0]["word"]: ("NOUN",)}, {rows[1]["word"]: ("mine",)}
     assert read_back(rows, path) == (tagged, glossed)

@@ -12,7 +12,7 @@ from bluejay.data.likely_meanings import LikelyMeanings
 from bluejay.data.notes import unacceptable
 from bluejay.data.spelling import fold_case
 from bluejay.errors import InputError
-from bluejay.evidence.translations.words import commonest_language, lines_in
+from bluejay.evidence.translations.reader import FOR_MEANINGS, Reader
 from bluejay.io.glossary import FirstGlossary, GlossaryEntry
 from bluejay.io.interlinear.new_files import VERNACULAR
 
@@ -25,9 +25,9 @@ def first_glossary(
     text: LayeredText, keys: Column, meanings: LikelyMeanings, flex: tuple[str, str] | None = None
 ) -> FirstGlossary:
     """`keys` are the words' `Lexicon.key`, and `flex` has a FLEx project's writing systems."""
-    lines = lines_in(text, language := commonest_language(text))
-    if not any(lines):
+    if (reader := Reader.of(text, None, FOR_MEANINGS)) is None:
         raise InputError("no sentence has a translation, and a glossary is made from those")
+    lines = reader.lines(text)
     sentence, small = row_of_each(text.offsets), [*map(fold_case, lines)]
     awkward = abs(np.diff(text.offsets) - EXAMPLE_WORDS) + 1e6 * ~np.array([*map(bool, lines)])
     is_word = keys.test(lambda key: key in meanings or any(map(str.isalpha, key)))
@@ -49,6 +49,6 @@ def first_glossary(
 
     entries = [*map(entry, np.flatnonzero(counts).tolist())]
     entries.sort(key=lambda entry: (-entry.occurrences, fold_case(entry.word)))
-    vernacular, glossed_in = flex or (VERNACULAR, "en")
-    is_named = _LANGUAGE_CODE.fullmatch(language)
-    return FirstGlossary(entries, vernacular, language if is_named else glossed_in)
+    vernacular, glossed_in = flex or (VERNACULAR, reader.language)
+    is_named = _LANGUAGE_CODE.fullmatch(reader.name)
+    return FirstGlossary(entries, vernacular, reader.name if is_named else glossed_in)

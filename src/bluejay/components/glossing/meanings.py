@@ -20,15 +20,9 @@ from bluejay.data.notes import unacceptable
 from bluejay.data.text import Text
 from bluejay.evidence.translations.aligner import Links, align, is_mark
 from bluejay.evidence.translations.matching import excess_association
+from bluejay.evidence.translations.reader import FOR_MEANINGS, Reader
 from bluejay.evidence.translations.translated import ASSOCIATION
-from bluejay.evidence.translations.words import (
-    MOST_WORDS,
-    WORD,
-    Translations,
-    commonest_language,
-    lines_in,
-    plain,
-)
+from bluejay.evidence.translations.words import MOST_WORDS, WORD, Translations, plain
 
 WEIGHTS = {
     "any": -3.79,
@@ -108,7 +102,9 @@ class Candidates:
     @classmethod
     def of(cls, text: LayeredText, keys: Column) -> "Candidates | None":
         """From the translated sentences that have no star. None if there is no candidate."""
-        lines = lines_in(text, commonest_language(text))
+        if (reader := Reader.of(text, None, FOR_MEANINGS)) is None:
+            return None
+        lines = reader.lines(text)
         theirs = Text.of(_WITH_CLITIC.findall(line)[:MOST_WORDS] for line in lines)
         lengths = np.diff(text.offsets)
         rows = np.flatnonzero(

@@ -121,7 +121,7 @@ def _given_tags(guesser: WordGuesser, labels: Labels) -> Floats:
     """[word, tag]: how often a person gave the pair."""
     profile = guesser.profile
     counts = np.zeros((len(profile.text.vocabulary), labels.counts.shape[1]), np.float32)
-    np.add.at(counts, profile.text.words, labels.counts)
+    np.add.at(counts, profile.text.words[labels.tagged], labels.counts[labels.tagged])
     return counts[profile.rows]
 
 

@@ -17,8 +17,8 @@ from bluejay.evidence.translations.words import Translations, lines_in
 from bluejay.io.model_file import PriorLike, prior_part
 
 MOST_NAMES, LINES_FOR_SHARES = 8, 300
-WORTH_UNREAD = 0.05
-"""Of a translation that cannot be read, beside one that can."""
+FOR_TAGS, FOR_MEANINGS = 0.05, 0.8
+"""What a translation that cannot be parsed is worth, beside one that can."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,9 @@ class Reader:
     """Of the languages, among the translations."""
 
     @classmethod
-    def of(cls, corpus: LayeredText, prior: "PriorLike | None") -> "Reader | None":
+    def of(
+        cls, corpus: LayeredText, prior: "PriorLike | None", worth: float = FOR_TAGS
+    ) -> "Reader | None":
         """None if there is no translation."""
         lines = defaultdict[str, list[str]](list)
         for header in corpus.headers:
@@ -47,8 +49,13 @@ class Reader:
 
         names = sorted(lines, key=lambda name: -len(lines[name]))[:MOST_NAMES]
         if len(names) > 1:
-            names.sort(key=lambda n: len(lines[n]) * (shares(lines[n])[-1] - 1 - WORTH_UNREAD))
+            names.sort(key=lambda n: len(lines[n]) * ((1 - worth) * shares(lines[n])[-1] - 1))
         return cls(parser, languages, names[0], shares([*filter(None, lines_in(corpus, names[0]))]))
+
+    @property
+    def language(self) -> str:
+        """The code of most translations' language, told from their words."""
+        return (*self.languages.names, "und")[self.shares.argmax()]
 
     def lines(self, corpus: LayeredText) -> list[str]:
         return lines_in(corpus, self.name)

@@ -1,7 +1,6 @@
 """The words of each sentence's translation, and what is read in them."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -30,12 +29,6 @@ def plain(word: str) -> str:
     """In small letters, without accents, tone marks and vowel points. Indic vowel signs stay."""
     apart = unicodedata.normalize("NFD", fold_case(word))
     return apart if apart.isascii() else "".join(filterfalse(unicodedata.combining, apart))
-
-
-def commonest_language(text: LayeredText) -> str:
-    """The name under which most sentences have a translation."""
-    names = Counter(name for header in text.headers for name, line in header.translations if line)
-    return max(names, key=names.__getitem__, default="")
 
 
 def lines_in(text: LayeredText, language: str) -> list[str]:

@@ -105,6 +105,9 @@ def find_layout(
     if header and any(map(_is_guessed, header.cells)):  # all the rest is ours, and no person's
         theirs = (*glossed, *_named([*_WORD_HEADINGS, *_TAG_HEADINGS], headings))
         by_column = {at: cells for at, cells in by_column.items() if at in theirs}
+        if not glossed and not _named([*_TAG_HEADINGS, "guess"], headings):
+            cause = "likely meanings are guesses; copy those you accept to a column named gloss"
+            raise found.error(header.line, cause)
     word = _word_column(headings, by_column, glossed)
     tag = _tag_column(headings, by_column, word, glossed)
     forms = (
@@ -243,6 +246,8 @@ def find_header(rows: Sequence[Row]) -> Row | None:
     top = [row for row in rows[:_HEADER_ROWS] if len(row.cells) > 1]
     for row in top:
         headings = set(map(_letters, row.cells))
+        if any(map(_is_guessed, row.cells)):
+            return row
         if headings & set(_WORD_HEADINGS) and headings & {*_TAG_HEADINGS, "guess"}:
             return None if _is_entry(row) else row  # such as the word "word", glossed "class"
     for row in top:
