@@ -181,7 +181,15 @@ def test_a_relative_of_a_known_language_counts_for_less(block):
 
 def test_of_several_translations_the_one_that_can_be_read_is_taken():
     headers = [Header(translations=(("tpi", "Dok i lukim meri"), ("x", line))) for line in LINES]
-    assert Reader.of(replace(TEXT, headers=headers), None).name == "x"
+    assert Reader.of(replace(TEXT, headers=headers), None).names == ["x", "tpi"]
+
+
+def test_a_sentence_without_the_best_line_has_the_next_best_and_then_any():
+    lines = [(("en", line),) for line in LINES[:80]]
+    lines += [(("tpi", "Dok i lukim meri"), ("eng", line)) for line in LINES[80:]]
+    text = replace(TEXT, headers=[Header(translations=own) for own in lines])
+    assert Reader.of(text, None).lines(text) == LINES
+    assert Reader.of(TEXT, None).lines(text)[-1] == "Dok i lukim meri"
 
 
 @given(st.lists(st.tuples(st.integers(1, 4), st.text(max_size=30)), min_size=1, max_size=4))
@@ -222,13 +230,20 @@ def test_a_saved_model_drafts_the_same_and_takes_new_text(tmp_path):
 
 
 @pytest.mark.parametrize("damaged", ["pool 0 counts", "words 1 keys", "kinds 2 counts"])
-def test_a_damaged_block_is_refused(block, tmp_path, damaged):
+@pytest.mark.parametrize("damage", [lambda table: table[1:], lambda table: table + np.inf])
+def test_a_damaged_block_is_refused(block, tmp_path, damaged, damage):
     record = Blocks([block]).record()
     arrays = record.parts["translations"].arrays
-    arrays[damaged] = arrays[damaged][1:]
+    arrays[damaged] = damage(arrays[damaged])
     write_record(record, tmp_path / "block")
     with pytest.raises(InputError, match="damaged"):
         read_record(tmp_path / "block", Blocks.restore)
+
+
+def test_a_contraction_with_an_empty_word_is_refused(block):
+    parser = replace(block.reader.parser, contractions={"the": [""]})
+    with pytest.raises(ValueError, match="lacks a word"):
+        parser.restore(parser.record())
 
 
 def test_an_edited_translation_is_learned_from():

@@ -81,7 +81,11 @@ class Tally:
     @classmethod
     def restore(cls, arrays: Mapping[str, NDArray[Any]], name: str, views: int) -> "Tally":
         seen, counts = arrays[f"{name} keys"], arrays[f"{name} counts"]
-        if seen.dtype != np.int64 or seen.ndim != 1 or not (counts >= 0).all():
+        if (
+            seen.dtype != np.int64
+            or seen.ndim != 1
+            or not (np.isfinite(counts) & (counts >= 0)).all()
+        ):
             raise ValueError("its counts are malformed")
         return cls(seen, counts.reshape(len(seen), views))
 

@@ -50,5 +50,5 @@ def first_glossary(
     entries = [*map(entry, np.flatnonzero(counts).tolist())]
     entries.sort(key=lambda entry: (-entry.occurrences, fold_case(entry.word)))
     vernacular, glossed_in = flex or (VERNACULAR, reader.language)
-    is_named = _LANGUAGE_CODE.fullmatch(reader.name)
-    return FirstGlossary(entries, vernacular, reader.name if is_named else glossed_in)
+    is_named = _LANGUAGE_CODE.fullmatch(name := reader.names[0])
+    return FirstGlossary(entries, vernacular, name if is_named else glossed_in)

@@ -120,4 +120,6 @@ class Parser:
         names, contractions = tuple(record.fields["names"]), record.fields["contractions"]
         if not network.is_sound(len(names)) or len(weights["input"]) != len(UPOS) + 1:
             raise ValueError("its arrays do not fit together")
-        return cls(network, names, {form: [*map(str, own)] for form, own in contractions.items()})
+        if not all(word and isinstance(word, str) for word in chain(*contractions.values())):
+            raise ValueError("a contraction lacks a word")
+        return cls(network, names, contractions)

@@ -25,8 +25,8 @@ FOR_TAGS, FOR_MEANINGS = 0.05, 0.8
 class Reader:
     parser: Parser
     languages: Languages
-    name: str
-    """Of the translation to read, where a sentence has several."""
+    names: Sequence[str]
+    """Of the translations, the best first, for a sentence that has several."""
     shares: Floats
     """Of the languages, among the translations."""
 
@@ -50,7 +50,7 @@ class Reader:
         names = sorted(lines, key=lambda name: -len(lines[name]))[:MOST_NAMES]
         if len(names) > 1:
             names.sort(key=lambda n: len(lines[n]) * ((1 - worth) * shares(lines[n])[-1] - 1))
-        return cls(parser, languages, names[0], shares([*filter(None, lines_in(corpus, names[0]))]))
+        return cls(parser, languages, names, shares([*filter(None, lines_in(corpus, *names))]))
 
     @property
     def language(self) -> str:
@@ -58,7 +58,7 @@ class Reader:
         return (*self.languages.names, "und")[self.shares.argmax()]
 
     def lines(self, corpus: LayeredText) -> list[str]:
-        return lines_in(corpus, self.name)
+        return lines_in(corpus, *self.names)
 
     def bitext(self, text: Text, lines: Sequence[str]) -> Bitext:
         translations = Translations(Text.of(map(self.parser.words_of, lines)))
@@ -67,14 +67,14 @@ class Reader:
 
     def record(self) -> Record:
         parts = {"parser": self.parser.record(), "languages": self.languages.record()}
-        return Record("reader", {"name": self.name}, {"shares": self.shares}, parts)
+        return Record("reader", {"names": self.names}, {"shares": self.shares}, parts)
 
     @classmethod
     def restore(cls, record: Record) -> "Reader":
         (parser, languages), shares = _restore_parts(record), record.arrays["shares"]
         if shares.shape != (len(languages.names) + 1,) or not (shares >= 0).all():
             raise ValueError("its arrays do not fit together")
-        return cls(parser, languages, str(record.fields["name"]), shares)
+        return cls(parser, languages, [*map(str, record.fields["names"])], shares)
 
 
 def _restore_parts(record: Record) -> tuple[Parser, Languages]:

@@ -31,10 +31,10 @@ def plain(word: str) -> str:
     return apart if apart.isascii() else "".join(filterfalse(unicodedata.combining, apart))
 
 
-def lines_in(text: LayeredText, language: str) -> list[str]:
-    """Each sentence's translation under this name, or else its only one, or else nothing."""
+def lines_in(text: LayeredText, *names: str) -> list[str]:
+    """Each sentence's translation under the first of these names that it has, or else its first."""
     found = (dict(header.translations) for header in text.headers)
-    return [own.get(language) or " ".join(own.values()) * (len(own) == 1) for own in found]
+    return [next(filter(None, (*map(own.get, names), *own.values())), "") for own in found]
 
 
 @dataclass(frozen=True, eq=False)
