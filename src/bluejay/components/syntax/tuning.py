@@ -34,7 +34,7 @@ FEWEST_LABELS, FEWEST_MARKS, MOST_WORDS = 5, 10, 100_000
 GROWTH = 1.4
 """Tuning goes on from where it was until the labels have grown so much, and then starts anew."""
 WARM_STEPS, WARM_RATE = 12, 0.4
-TAG_POWER, HEAD_POWER = 0.6, 0.47
+TAG_POWER, HEAD_POWER = 0.47, 0.33
 
 
 @dataclass(frozen=True, eq=False)
