@@ -1,6 +1,9 @@
 """One `train` run on a local Dask cluster, with one worker and with two. Linux only.
 
 python -m benchmarks.shared_training
+
+The invented language is learned in about 20 iterations. After that, rounding decides how long the
+line searches are, and so two runs do not do the same work.
 """
 
 import resource
@@ -64,7 +67,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--words", type=int, default=10_000_000)
     parser.add_argument("--files", nargs="+", type=Path, help="in the place of invented ones")
-    parser.add_argument("--iterations", type=int, default=50)
+    parser.add_argument("--iterations", type=int, default=20)
     parser.add_argument("--workers", nargs="+", type=int, default=[1, 2])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
