@@ -14,6 +14,8 @@ import tempfile
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -72,15 +74,30 @@ def learning(folder: Path, options: Namespace) -> None:
 
 
 def threads(folder: Path, options: Namespace) -> None:
-    sizes = {"fast": [2 * MILLION, 20 * MILLION], "network": [2 * MILLION]}
+    """The limit is what two cores gain for two separate commands, each with half of the files."""
+    sizes = {"fast": [2 * MILLION, 10 * MILLION], "network": [2 * MILLION]}
     outputs = {count: folder / f"{count}.conllu" for count in (1, 2)}
-    header("`tag --model`", "words", "one thread", "two", "times as fast")
+    header("`tag --model`", "words", "one thread", "two", "times as fast", "the limit")
     for name, model in models(folder, options.models):
         for words in [options.words] if options.words else sizes[name]:
-            command = "tag", *files_of(folder, words), "--model", model
-            one, two = (measure(*command, "--threads", n, "-o", outputs[n]) for n in outputs)
+            files, tag = files_of(folder, words), partial(measure, "tag", "--model", model)
+            one, two = (tag(*files, "--threads", n, "-o", outputs[n]) for n in outputs)
             check_same(*outputs.values())
-            row(name, f"{words:,}", one, two, f"{one.seconds / two.seconds:.2f}")
+            with ThreadPoolExecutor(2) as pool:
+                halves = [
+                    pool.submit(tag, *files[n - 1 :: 2], "--threads", 1, "-o", outputs[n])
+                    for n in outputs
+                ]
+            apart = max(half.result().seconds for half in halves)
+            for path in outputs.values():
+                path.unlink()
+            row(
+                name,
+                f"{words:,}",
+                one,
+                two,
+                *(f"{one.seconds / t:.2f}" for t in (two.seconds, apart)),
+            )
 
 
 def dask(folder: Path, options: Namespace) -> None:
