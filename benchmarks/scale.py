@@ -1,6 +1,6 @@
 """Time and peak memory of whole commands, on text in an invented language. Unix only.
 
-python -m benchmarks.scale starting|tag|files|train
+python -m benchmarks.scale starting|files|train
 """
 
 import os
@@ -93,23 +93,6 @@ def starting(folder: Path, sizes: Sequence[int]) -> None:
         twice(f"`tag` with {tags} tags of one's own", text, "--lexicon", lexicon)
 
 
-def tagging(folder: Path, sizes: Sequence[int]) -> None:
-    tagged, again, model = (folder / name for name in ("a.conllu", "b.conllu", "model"))
-
-    def costs(words: int) -> list[Cost]:
-        text = written(folder / "text.txt", words)
-        return [
-            measure("tag", text, "-o", tagged),
-            measure("tag", text, "-o", tagged, "--fast", "--save", model),
-            measure("tag", text, "-o", again, "--model", model),
-        ]
-
-    header("command", *(f"{words:,} words" for words in sizes))
-    names = "`tag`", "`tag --fast`", "`tag --model`, with that fast model"
-    for cells in zip(names, *map(costs, sizes), strict=True):
-        row(*cells)
-
-
 def fast_model(folder: Path) -> Path:
     text, model = written(folder / "text.txt", 20_000), folder / "model"
     measure("tag", text, "-o", folder / "learned.conllu", "--fast", "--save", model)
@@ -141,7 +124,6 @@ def training(folder: Path, sizes: Sequence[int]) -> None:
 
 PARTS = {
     "starting": (starting, [3000]),
-    "tag": (tagging, [2 * MILLION]),
     "files": (small_files, [300_000]),
     "train": (training, [MILLION, 10 * MILLION]),
 }
