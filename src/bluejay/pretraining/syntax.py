@@ -121,8 +121,9 @@ def train(
     draws = (random.choice(len(chances), 5000, p=chances / chances.sum()) for _ in count())
     assert examples.features is not None
     _, rows, uses = np.unique(examples.features, return_inverse=True, return_counts=True)
-    numbers = np.cumsum(uses >= LEAST_USES) * (uses >= LEAST_USES)
-    examples = replace(examples, features=numbers[rows].reshape(examples.features.shape))
+    numbers: Ints = np.where(uses < LEAST_USES, 0, np.cumsum(uses >= LEAST_USES))
+    features: Ints = numbers[rows].reshape(examples.features.shape)
+    examples = replace(examples, features=features)
     rates = np.array([BLOCK_DROPOUT.get(name, 0.0) for name in layout])
 
     def batches() -> Iterator[Examples]:

@@ -106,8 +106,8 @@ def find_layout(
         theirs = (*glossed, *_named([*_WORD_HEADINGS, *_TAG_HEADINGS], headings))
         by_column = {at: cells for at, cells in by_column.items() if at in theirs}
         if not glossed and not _named([*_TAG_HEADINGS, "guess"], headings):
-            cause = "likely meanings are guesses; copy those you accept to a column named gloss"
-            raise found.error(header.line, cause)
+            advice = "copy those that you accept to a column named gloss"
+            raise found.error(header.line, f"likely meanings are guesses; {advice}")
     word = _word_column(headings, by_column, glossed)
     tag = _tag_column(headings, by_column, word, glossed)
     forms = (
