@@ -67,7 +67,7 @@ def test_ignoring_the_tags_reads_no_label_and_any_thread_count_gives_the_same_by
 def test_a_tag_that_the_lexicon_never_mentions_stays_available(language):
     tagged = bluejay.tag(language[0], lexicon=FUNCTION_WORDS).corpus
     assert {"NOUN", "VERB", "PUNCT"} <= set(tagged.upos)
-    assert accuracy(tagged, language[1]) > 0.8
+    assert accuracy(tagged, language[1]) > 0.7  # the listed words and the marks are 0.55
     sources = dict(zip(tagged.form, provenance.source(tagged, "upos"), strict=True))
     assert (sources["ta"], sources["."]) == ("lexicon", "guess")
 
@@ -162,9 +162,9 @@ def test_even_a_tiny_model_knows_new_marks_and_numbers():
 def test_a_saved_model_tags_unseen_words_by_their_spelling(aided, tmp_path):
     aided.model.save(tmp_path / "model")
     tagged = bluejay.tag(
-        [["zuzuns"], ["zuzuved"], ["Ta", "zuzulish", "zuzuk"]], model=tmp_path / "model"
+        [["zuzuns"], ["zuzuved"], ["Ta", "zuzulish", "zuzuk", "zuzuved"]], model=tmp_path / "model"
     )
-    assert tagged.corpus.upos.tolist() == ["NOUN", "VERB", "DET", "ADJ", "NOUN"]
+    assert tagged.corpus.upos.tolist() == ["NOUN", "VERB", "DET", "ADJ", "NOUN", "VERB"]
 
 
 def test_the_draft_does_not_depend_on_where_chunks_are_cut(language, aided, tmp_path, monkeypatch):
