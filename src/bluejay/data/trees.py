@@ -27,6 +27,11 @@ def depths(parents: Ints) -> Ints:
     return np.where(above == NONE, depth, -1)
 
 
+def rooted(heads: Ints, offsets: Ints) -> Bools:
+    """The words that have a head, and no cycle above them."""
+    return (heads >= 0) & (depths(parents_of(heads, offsets)) >= 0)
+
+
 def extra_roots(heads: Ints, offsets: Ints) -> Bools:
     """Each sentence's roots after its first."""
     roots, extra = np.flatnonzero(heads == 0), np.zeros(len(heads), bool)

@@ -93,7 +93,7 @@ def map_on_cluster(
             while waiting and len(running) < 2 * max(threads, 1):
                 position, item = waiting.pop()
                 key = f"{name}-{position}"
-                running[client.submit(_call, function, common, Opaque(item), key=key)] = position
+                running[client.submit(_call, function, common, _Opaque(item), key=key)] = position
             awaited = [*running][: 1 if in_order else None]
             with suppress(TimeoutError):
                 wait(awaited, SECONDS_BETWEEN_CHECKS, "FIRST_COMPLETED")
@@ -120,13 +120,13 @@ def noticing_loss(client: "Client") -> Iterator[None]:
         raise InputError(f"the connection to the Dask scheduler at {address} was lost") from None
 
 
-class Opaque:
+class _Opaque:
     """Keeps Dask from looking inside an argument, and from rebuilding its dataclasses."""
 
     def __init__(self, value: object) -> None:
         self.value = value
 
 
-def _call(function: Callable[..., Result], shared: object, item: Opaque) -> Result:
+def _call(function: Callable[..., Result], shared: object, item: _Opaque) -> Result:
     reuse_freed_memory()
     return function(shared, item.value)

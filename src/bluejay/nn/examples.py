@@ -1,10 +1,11 @@
 """Sentences as the network reads them, with whatever labels are known."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, runs_of, take_rows
 from bluejay.engine.arcs import Arcs
@@ -47,6 +48,11 @@ class Examples:
             n: rows.take(cells if n == "head_bias" else words, 0) for n, rows in arrays.items()
         }
         return Examples(offsets, **taken)
+
+    def with_features_dropped(self, rate: ArrayLike, random: np.random.Generator) -> "Examples":
+        """The rate may be one for each slot."""
+        assert self.features is not None
+        return replace(self, features=self.features * (random.random(self.features.shape) >= rate))
 
     @cached_property
     def _arcs(self) -> Arcs:

@@ -8,7 +8,7 @@ from bluejay import progress
 from bluejay.components.syntax.model import NetworkPrior
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.record import Record
-from bluejay.data.trees import depths, parents_of
+from bluejay.data.trees import rooted
 from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError, Option
 from bluejay.io.model_file import prior_part
@@ -47,6 +47,5 @@ def fit_prior(
 
 
 def _has_a_tree(corpus: LayeredText) -> bool:
-    sound = (corpus.heads >= 0) & (depths(parents_of(corpus.heads, corpus.offsets)) >= 0)
-    sound &= corpus.upos.index_in(UPOS) >= 0
+    sound = rooted(corpus.heads, corpus.offsets) & (corpus.upos.index_in(UPOS) >= 0)
     return bool(np.logical_and.reduceat(sound, corpus.offsets[:-1]).any())

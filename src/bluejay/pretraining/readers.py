@@ -1,7 +1,7 @@
 """Fitting the reader of translations to treebanks of the languages that people translate into."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -16,7 +16,7 @@ from bluejay.data.universal_tags import UPOS
 from bluejay.errors import InputError
 from bluejay.evidence.translations.languages import Languages
 from bluejay.evidence.translations.parser import Parser, feature_names
-from bluejay.nn.examples import Examples, shuffled_batches
+from bluejay.nn.examples import shuffled_batches
 from bluejay.nn.network import Network
 
 UNITS = 64
@@ -52,16 +52,12 @@ def fit_readers(treebanks: Mapping[str, LayeredText], seed: int) -> dict[str, Re
     )
     weights *= examples.lengths <= max(LONGEST, examples.lengths.min())
     draws = (random.choice(len(weights), 2000, p=weights / weights.sum()) for _ in count())
-
-    def batches() -> Iterator[Examples]:
-        for sentences in shuffled_batches(draws, examples.lengths, BATCH_WORDS, random):
-            batch = examples.take(sentences)
-            assert batch.features is not None
-            kept = random.random(batch.features.shape) >= FEATURE_DROPOUT
-            yield replace(batch, features=batch.features * kept)
-
+    batches = (
+        examples.take(sentences).with_features_dropped(FEATURE_DROPOUT, random)
+        for sentences in shuffled_batches(draws, examples.lengths, BATCH_WORDS, random)
+    )
     steps = min(DESCENT.steps, 100 + MOST_EPOCHS * len(corpus.form) // BATCH_WORDS)
-    descend(network, batches(), replace(DESCENT, steps=steps), random, "Fitting the reader")
+    descend(network, batches, replace(DESCENT, steps=steps), random, "Fitting the reader")
     languages = Languages.of({name: own.text for name, own in treebanks.items()})
     parts = {"parser": parser.record(), "languages": languages.record()}
     return {"readers": Record("readers", parts=parts)}

@@ -56,7 +56,10 @@ def fit_network(
     with progress.stage("Tagging the treebanks without their labels", len(variants)) as advance:
         for number, (variant, guess) in enumerate(zip(variants, guesses, strict=True)):
             random = np.random.default_rng(seed * len(variants) + number)
-            layout, examples = _examples(variant, guess, start.layout if start else None, random)
+            with progress.listening(progress.silence):  # or each variant's training is announced
+                layout, examples = _examples(
+                    variant, guess, start.layout if start else None, random
+                )
             if len(examples):
                 parts.append(examples)
                 size = min(len(variant.corpus.form), 15_000)
@@ -137,9 +140,9 @@ def train(
                 )
             kept = random.random((len(batch), len(rates))) >= rates
             mask = kept.repeat(list(layout.values()), axis=1).repeat(batch.lengths, axis=0)
+            batch = batch.with_features_dropped([0, *[FEATURE_DROPOUT] * 3], random)
             assert batch.features is not None
-            shown = random.random(batch.features.shape) >= [0, *[FEATURE_DROPOUT] * 3]
-            shown &= (random.random(len(batch)) < EMBEDDED).repeat(batch.lengths)[:, None]
+            shown = (random.random(len(batch)) < EMBEDDED).repeat(batch.lengths)[:, None]
             inputs = np.multiply(batch.inputs, mask, dtype=np.float32)
             yield replace(batch, inputs=inputs, features=batch.features * shown)
 

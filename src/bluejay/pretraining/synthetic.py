@@ -17,7 +17,7 @@ from bluejay.data.arrays import offsets_of
 from bluejay.data.column import BLANK, Column
 from bluejay.data.layered_text import LayeredText
 from bluejay.data.relations import universal
-from bluejay.data.trees import depths, parents_of
+from bluejay.data.trees import rooted
 
 Order: TypeAlias = Mapping[tuple[bool, str], tuple[float, float]]
 """By a head's being nominal, and a relation: how often it comes first, and how far out, 0 to 1."""
@@ -58,7 +58,7 @@ class Phrase:
 def trees_of(treebank: LayeredText) -> list[Phrase]:
     """The sentences that have a whole tree."""
     heads, roots = treebank.heads.tolist(), list[Phrase]()
-    sound = (treebank.heads >= 0) & (depths(parents_of(treebank.heads, treebank.offsets)) >= 0)
+    sound = rooted(treebank.heads, treebank.offsets)
     relations = treebank.deprel.map(universal)
     words = [*map(Phrase, treebank.form, treebank.upos, relations, treebank.lemma, treebank.feats)]
     for start, end in pairwise(treebank.offsets.tolist()):

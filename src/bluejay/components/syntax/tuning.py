@@ -218,10 +218,7 @@ def _batches(
     orders = (random.permutation(len(examples)) for _ in count())
     draws = (order[random.random(len(order)) < chances[order]] for order in orders)
     for sentences in shuffled_batches(filter(len, draws), examples.lengths, BATCH_WORDS, random):
-        batch = examples.take(sentences)
-        assert batch.features is not None
-        kept = random.random(batch.features.shape) >= FEATURE_DROPOUT
-        yield replace(batch, features=batch.features * kept)
+        yield examples.take(sentences).with_features_dropped(FEATURE_DROPOUT, random)
 
 
 def _copy_weights(old: JointModel, new: JointModel) -> None:
