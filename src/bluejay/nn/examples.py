@@ -5,7 +5,6 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bluejay.data.arrays import Bools, Floats, Ints, offsets_of, runs_of, take_rows
 from bluejay.engine.arcs import Arcs
@@ -49,7 +48,9 @@ class Examples:
         }
         return Examples(offsets, **taken)
 
-    def with_features_dropped(self, rate: ArrayLike, random: np.random.Generator) -> "Examples":
+    def with_features_dropped(
+        self, rate: float | Sequence[float], random: np.random.Generator
+    ) -> "Examples":
         """The rate may be one for each slot."""
         assert self.features is not None
         return replace(self, features=self.features * (random.random(self.features.shape) >= rate))
